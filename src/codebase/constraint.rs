@@ -1,0 +1,208 @@
+//! Version constraints by Terraform's rules, which are not Cargo's.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+use semver::Version;
+
+use super::version::{Range, Series, next_patch, parse_version};
+use crate::finding::code;
+
+/// In the order that a lock file lists terms of one version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Operator {
+    Above,
+    AtLeast,
+    Exactly,
+    /// `~> 1.2.3`
+    SameMinor,
+    /// `~> 1.2` and `~> 1`
+    SameMajor,
+    AtMost,
+    Below,
+    Not,
+}
+
+const SYMBOLS: [(&str, Operator); 7] = [
+    (">=", Operator::AtLeast),
+    ("<=", Operator::AtMost),
+    ("!=", Operator::Not),
+    ("~>", Operator::SameMajor),
+    (">", Operator::Above),
+    ("<", Operator::Below),
+    ("=", Operator::Exactly),
+];
+
+#[derive(Clone, Debug)]
+struct Term {
+    operator: Operator,
+    version: Version,
+    /// How many numbers were written.
+    precision: usize,
+    /// As written, blanks included.
+    text: String,
+}
+
+/// All terms must hold. With none, any release does.
+#[derive(Clone, Debug, Default)]
+pub struct Constraint {
+    terms: Vec<Term>,
+}
+
+impl Constraint {
+    /// A `required_version`, which may start with `v`, and where `~> 1` sets no upper bound.
+    pub fn of_terraform(text: &str) -> Result<Self> {
+        let mut constraint: Self = text.replace('v', "").parse()?;
+        for term in constraint.terms.iter_mut().filter(|term| term.operator == Operator::SameMajor && term.precision == 1) {
+            term.operator = Operator::AtLeast;
+        }
+        Ok(constraint)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    pub fn allows(&self, version: &Version) -> bool {
+        let pinned = || self.terms.iter().any(|term| term.operator == Operator::Exactly);
+        self.terms.iter().all(|term| term.allows(version)) && (version.pre.is_empty() || pinned())
+    }
+
+    /// Whether a `!=` names `version`.
+    pub fn bans(&self, version: &Version) -> bool {
+        self.terms.iter().any(|term| term.operator == Operator::Not && term.version == *version)
+    }
+
+    pub fn range(&self) -> Range {
+        self.terms.iter().map(Term::range).fold(Range::ANY, Range::intersect)
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        Self { terms: self.terms.iter().filter(|term| other.terms.iter().all(|known| known.key() != term.key())).cloned().collect() }
+    }
+
+    /// The text that allows `target` and nothing below `floor`, in the style of this one.
+    pub fn moved_to(&self, target: &Version, floor: Option<&Version>) -> String {
+        if !target.pre.is_empty() {
+            return target.to_string();
+        }
+        let mut terms: Vec<String> = self.terms.iter().map(|term| term.moved_to(target, floor)).collect();
+        let sets_floor = |term: &Term| term.operator <= Operator::SameMajor;
+        if let Some(floor) = floor.filter(|_| !self.terms.iter().any(sets_floor)) {
+            terms.iter_mut().take(1).for_each(|first| *first = format!(" {}", first.trim_start()));
+            terms.insert(0, format!(">= {floor}"));
+        }
+        terms.join(",")
+    }
+
+    /// The spelling that `terraform init` insists on in a lock file.
+    pub fn normal_form(&self) -> String {
+        let mut keys: Vec<(&Version, Operator)> = self.terms.iter().map(Term::key).collect();
+        keys.sort();
+        keys.dedup();
+        let terms = keys.into_iter().map(|(version, operator)| match operator {
+            Operator::Exactly => version.to_string(),
+            Operator::SameMajor => format!("~> {}.{}", version.major, version.minor),
+            Operator::SameMinor => format!("~> {version}"),
+            _ => SYMBOLS.iter().filter(|(_, known)| *known == operator).map(|(symbol, _)| format!("{symbol} {version}")).collect(),
+        });
+        terms.collect::<Vec<String>>().join(", ")
+    }
+}
+
+impl Term {
+    fn parse(text: &str) -> Result<Self> {
+        let written = text.trim();
+        let symbol = SYMBOLS.iter().find_map(|(symbol, operator)| Some((*operator, written.strip_prefix(symbol)?)));
+        let (operator, number) = symbol.unwrap_or((Operator::Exactly, written));
+        let (version, precision) = parse_version(number.trim_start())?;
+        let operator = if operator == Operator::SameMajor && precision == 3 { Operator::SameMinor } else { operator };
+        Ok(Self { operator, version, precision, text: text.to_owned() })
+    }
+
+    fn key(&self) -> (&Version, Operator) {
+        (&self.version, self.operator)
+    }
+
+    fn range(&self) -> Range {
+        let (version, lowest) = (self.version.clone(), Range::ANY.low);
+        let (low, high) = match self.operator {
+            Operator::Above => (next_patch(&version), None),
+            Operator::AtLeast => (version, None),
+            Operator::Exactly => return Range::exactly(&version),
+            Operator::SameMinor => (version, Some(Version::new(self.version.major, self.version.minor + 1, 0))),
+            Operator::SameMajor => (version, Some(Version::new(self.version.major + 1, 0, 0))),
+            Operator::AtMost => (lowest, Some(next_patch(&version))),
+            Operator::Below => (lowest, Some(version)),
+            Operator::Not => return Range::ANY,
+        };
+        Range { low, high }
+    }
+
+    fn allows(&self, version: &Version) -> bool {
+        match self.operator {
+            Operator::Exactly => self.version == *version,
+            Operator::Not => self.version != *version,
+            _ => self.range().low <= *version && !self.range().is_below(version),
+        }
+    }
+
+    fn moved_to(&self, target: &Version, floor: Option<&Version>) -> String {
+        let raised = floor.filter(|floor| self.range().reaches_below(floor));
+        match (self.operator, raised) {
+            (Operator::AtLeast, Some(floor)) => self.with_number(floor, self.precision.max(significant(floor))),
+            (Operator::Above, Some(floor)) => self.with_number(floor, self.precision.max(significant(floor))).replacen('>', ">=", 1),
+            (Operator::SameMajor, Some(floor)) => self.with_number(target, self.precision.max(significant(floor)).min(2)),
+            (Operator::SameMinor, Some(_)) => self.with_number(target, 3),
+            (Operator::Above | Operator::AtLeast | Operator::Not, _) => self.text.clone(),
+            _ if self.allows(target) => self.text.clone(),
+            (Operator::SameMajor | Operator::SameMinor, _) => self.with_number(target, self.precision),
+            (Operator::Exactly | Operator::AtMost, _) => self.with_number(target, self.precision.max(significant(target))),
+            (Operator::Below, _) => {
+                // A ceiling inside a series was chosen with care, so the new one is as tight.
+                let ceiling = match Series::of(&self.version) {
+                    Series(first) if first != self.version => Version::new(target.major, target.minor + 1, 0),
+                    _ if self.version.minor == 0 => Version::new(target.major + 1, 0, 0),
+                    _ => Series::of(target).next().0,
+                };
+                self.with_number(&ceiling, self.precision.max(significant(&ceiling)))
+            }
+        }
+    }
+
+    fn with_number(&self, version: &Version, precision: usize) -> String {
+        let start = self.text.find(|c: char| c.is_ascii_digit()).unwrap_or_default();
+        let number = [version.major, version.minor, version.patch].map(|part| part.to_string())[..precision].join(".");
+        format!("{}{number}{}", &self.text[..start], &self.text[self.text.trim_end().len()..])
+    }
+}
+
+/// How many numbers it takes to write `version`.
+fn significant(version: &Version) -> usize {
+    if version.patch > 0 { 3 } else { 1 + usize::from(version.minor > 0) }
+}
+
+impl FromStr for Constraint {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.trim().is_empty() {
+            return Ok(Self::default());
+        }
+        let terms: Result<Vec<Term>> = text.split(',').map(Term::parse).collect();
+        Ok(Self { terms: terms.with_context(|| format!("{} is not a version constraint", code(text)))? })
+    }
+}
+
+impl<'a> FromIterator<&'a Constraint> for Constraint {
+    fn from_iter<I: IntoIterator<Item = &'a Constraint>>(constraints: I) -> Self {
+        Self { terms: constraints.into_iter().flat_map(|constraint| constraint.terms.clone()).collect() }
+    }
+}
+
+impl fmt::Display for Constraint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.normal_form())
+    }
+}

@@ -1,0 +1,58 @@
+//! Entries of `.terraform.lock.hcl`.
+
+use semver::Version;
+
+use super::{Address, Constraint};
+use crate::hcl::{Block, Document, Edits, quoted};
+
+pub const LOCK_FILE: &str = ".terraform.lock.hcl";
+
+pub struct LockEntry<'a> {
+    pub provider: Address,
+    /// The registry that the entry names, also where it is a public one.
+    pub host: &'a str,
+    pub version: Version,
+    pub constraint: Constraint,
+    pub hashes: Vec<&'a str>,
+    pub block: &'a Block,
+    document: &'a Document,
+}
+
+impl<'a> LockEntry<'a> {
+    pub fn all(document: &'a Document) -> impl Iterator<Item = Self> {
+        document.body.blocks_of("provider").filter_map(move |block| Self::read(document, block))
+    }
+
+    pub fn read(document: &'a Document, block: &'a Block) -> Option<Self> {
+        let label = block.labels.first()?;
+        let hashes = block.body.value("hashes").and_then(|hashes| hashes.as_list()).unwrap_or_default();
+        Some(Self {
+            provider: label.parse().ok()?,
+            host: label.split('/').next()?,
+            version: block.body.text("version")?.parse().ok()?,
+            constraint: block.body.text("constraints").unwrap_or_default().parse().ok()?,
+            hashes: hashes.iter().filter_map(|hash| hash.as_text()).collect(),
+            block,
+            document,
+        })
+    }
+
+    /// Replaces this entry's contents, and no other's.
+    pub fn replace(&self, edits: &mut Edits, version: &Version, constraint: &Constraint, hashes: &[impl AsRef<str>]) {
+        let comments = self.document.comments_in(&self.block.braces).iter().map(|comment| self.document.source(comment));
+        let mut lines: Vec<String> = ["{"].into_iter().chain(comments).map(str::to_owned).collect();
+        if constraint.is_empty() {
+            lines.push(format!("version = \"{version}\""));
+        } else {
+            lines.extend([format!("version     = \"{version}\""), format!("constraints = \"{constraint}\"")]);
+        }
+        // Terraform refuses an empty list, but accepts no list.
+        if !hashes.is_empty() {
+            lines.push("hashes = [".to_owned());
+            lines.extend(hashes.iter().map(|hash| quoted(hash.as_ref()) + ","));
+            lines.push("]".to_owned());
+        }
+        lines.push("}".to_owned());
+        edits.replace(self.block.braces.clone(), lines.join(self.document.newline()));
+    }
+}

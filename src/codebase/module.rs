@@ -1,0 +1,136 @@
+//! One folder of Terraform code, and its place among the others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Address, Codebase, Constraint, LockEntry, OPENTOFU_REGISTRY, Requirements};
+use crate::finding::Place;
+use crate::hcl::{Block, Document, Expr, Span};
+
+/// What only the file system can tell about a module.
+#[derive(Clone, Default)]
+pub struct Outline {
+    /// Override files come last.
+    pub files: Vec<String>,
+    pub lock: Option<String>,
+    /// The folder behind each `module` block with a local source.
+    pub calls: BTreeMap<String, String>,
+    /// Files that Terraform reads and regrade does not, with their text.
+    pub unread: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Module<'a> {
+    pub codebase: &'a Codebase,
+    pub dir: &'a str,
+    pub outline: &'a Outline,
+}
+
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub path: &'a str,
+    pub document: &'a Document,
+}
+
+impl<'a> Module<'a> {
+    pub fn files(self) -> impl Iterator<Item = File<'a>> {
+        self.outline.files.iter().filter_map(|path| self.codebase.file(path))
+    }
+
+    /// Its code files and its lock file.
+    pub fn paths(self) -> impl Iterator<Item = &'a str> {
+        self.outline.files.iter().chain(&self.outline.lock).map(String::as_str)
+    }
+
+    pub fn blocks(self, kind: &'a str) -> impl Iterator<Item = (File<'a>, &'a Block)> {
+        self.files().flat_map(move |file| file.document.body.blocks_of(kind).map(move |block| (file, block)))
+    }
+
+    pub fn requirements(self) -> Requirements<'a> {
+        Requirements::read(&self.files().collect::<Vec<File>>())
+    }
+
+    pub fn uses(self, provider: &Address) -> bool {
+        self.requirements().of(provider).next().is_some()
+    }
+
+    pub fn lock(self) -> Option<File<'a>> {
+        self.codebase.file(self.outline.lock.as_ref()?)
+    }
+
+    pub fn locked(self, provider: &Address) -> Option<LockEntry<'a>> {
+        LockEntry::all(self.lock()?.document).find(|entry| entry.provider == *provider)
+    }
+
+    pub fn callee(self, call: &str) -> Option<Self> {
+        self.codebase.module(self.outline.calls.get(call)?)
+    }
+
+    pub fn has_caller(self) -> bool {
+        self.codebase.callers.contains_key(self.dir)
+    }
+
+    /// This module first, then every local module that it calls, however indirectly.
+    pub fn tree(self) -> Vec<Self> {
+        let mut tree = vec![self];
+        let mut seen = BTreeSet::from([self.dir]);
+        let mut next = 0;
+        while let Some(module) = tree.get(next).copied() {
+            let callees = module.outline.calls.keys().filter_map(|call| module.callee(call));
+            tree.extend(callees.filter(|callee| seen.insert(callee.dir)));
+            next += 1;
+        }
+        tree
+    }
+
+    /// What this module and those it calls allow together.
+    pub fn tree_constraint(self, provider: &Address) -> Constraint {
+        let constraints: Vec<Constraint> = self.tree().iter().map(|module| module.requirements().constraint(provider)).collect();
+        constraints.iter().collect()
+    }
+
+    /// Whether Terraform is run in this folder. A folder with state of its own is a root even if another calls it.
+    pub fn is_root(self) -> bool {
+        let mut settings = self.blocks("terraform").flat_map(|(_, block)| block.body.blocks());
+        settings.any(|block| block.kind == "backend" || block.kind == "cloud")
+            || (!self.has_caller() && (self.outline.lock.is_some() || self.blocks("provider").next().is_some()))
+    }
+
+    /// Whether it is proved by itself: a root, a module with a lock file, or one with no caller in sight.
+    pub fn stands_alone(self) -> bool {
+        !self.has_caller() || self.outline.lock.is_some() || self.is_root()
+    }
+
+    pub fn calls_remote_module(self) -> bool {
+        self.blocks("module").any(|(_, call)| call.body.text("source").is_some_and(|source| !is_local(source)))
+    }
+
+    pub fn uses_opentofu(self) -> bool {
+        self.outline.files.iter().any(|path| path.ends_with(".tofu"))
+            || self.lock().is_some_and(|lock| LockEntry::all(lock.document).any(|entry| entry.host == OPENTOFU_REGISTRY))
+    }
+}
+
+impl<'a> File<'a> {
+    pub fn place(self, span: &Span) -> Place {
+        Place::span(self.path, self.document, span)
+    }
+
+    /// The blocks that belong to a provider, the data sources of `check` blocks included.
+    pub fn provider_users(self) -> impl Iterator<Item = &'a Block> {
+        let body = &self.document.body;
+        let scoped = body.blocks_of("check").flat_map(|check| check.body.blocks());
+        body.blocks().chain(scoped).filter(|block| matches!(block.kind.as_str(), "provider" | "resource" | "data" | "ephemeral"))
+    }
+}
+
+/// The name and the `source` of each call to a local module.
+pub fn local_sources(document: &Document) -> impl Iterator<Item = (&str, &Expr, &str)> {
+    document.body.blocks_of("module").filter_map(|call| {
+        let source = call.body.value("source")?;
+        Some((call.labels.first()?.as_str(), source, source.as_text().filter(|path| is_local(path))?))
+    })
+}
+
+fn is_local(source: &str) -> bool {
+    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
+}

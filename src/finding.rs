@@ -1,0 +1,143 @@
+//! What regrade tells people about one place in the code.
+
+use serde::{Deserialize, Serialize};
+
+use crate::hcl::{Document, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// Untouched; the remedy says what to do.
+    Manual,
+    /// Rewritten, with a named risk or a step to take on the state.
+    Review,
+    /// Behaviour changes, but there is nothing to edit.
+    Note,
+    /// Same infrastructure.
+    Rewritten,
+}
+
+/// Messages are plain text, in which `backticks` mark code. Put anything from a repository through [`code`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Finding {
+    pub file: String,
+    pub line: usize,
+    pub rule: String,
+    pub outcome: Outcome,
+    pub message: String,
+    pub remedy: Option<String>,
+    /// The part of the line to underline.
+    #[serde(skip)]
+    pub focus: String,
+}
+
+/// A line of a file, to hang a finding on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+    focus: String,
+}
+
+/// Findings that regrade makes by itself, not through a rule pack.
+#[derive(Clone, Copy)]
+pub enum Builtin {
+    Unreadable,
+    Outdated,
+    VersionsUnknown,
+    HeldBack,
+    LockFile,
+    NoRules,
+    RewriteRefused,
+}
+
+impl Builtin {
+    pub const ALL: [Self; 7] =
+        [Self::Unreadable, Self::Outdated, Self::VersionsUnknown, Self::HeldBack, Self::LockFile, Self::NoRules, Self::RewriteRefused];
+
+    pub fn id(self) -> &'static str {
+        self.describe().0
+    }
+
+    pub fn why(self) -> &'static str {
+        self.describe().1
+    }
+
+    fn describe(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Unreadable => ("regrade/unreadable", "A file, link or setting could not be read, so nothing in it was checked."),
+            Self::Outdated => ("regrade/outdated-provider", "A newer release of the provider exists."),
+            Self::VersionsUnknown => ("regrade/versions-unknown", "The provider's releases, or the one in use, could not be found out."),
+            Self::HeldBack => ("regrade/held-back", "Something keeps a module from moving to the target version."),
+            Self::LockFile => ("regrade/lock-file", "The lock file holds the selected version and its hashes."),
+            Self::NoRules => ("regrade/no-rules", "No rule pack covers a breaking release on the way to the target."),
+            Self::RewriteRefused => ("regrade/rewrite-refused", "A rewrite failed regrade's own checks and was dropped."),
+        }
+    }
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::Manual, Self::Review, Self::Note, Self::Rewritten];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Manual => "manual",
+            Self::Review => "review",
+            Self::Note => "note",
+            Self::Rewritten => "rewritten",
+        }
+    }
+}
+
+impl Place {
+    pub fn line(file: &str, line: usize) -> Self {
+        Self { file: file.to_owned(), line, focus: String::new() }
+    }
+
+    pub fn span(file: &str, document: &Document, span: &Span) -> Self {
+        let focus = document.source(span).lines().next().unwrap_or_default().trim_end_matches([' ', '{']);
+        Self { file: file.to_owned(), line: document.line_of(span.start), focus: focus.to_owned() }
+    }
+
+    pub fn finding(self, rule: &str, outcome: Outcome, message: impl Into<String>) -> Finding {
+        let Self { file, line, focus } = self;
+        Finding { file, line, rule: rule.to_owned(), outcome, message: message.into(), remedy: None, focus }
+    }
+
+    pub fn manual(self, rule: Builtin, message: impl Into<String>, remedy: impl Into<String>) -> Finding {
+        self.finding(rule.id(), Outcome::Manual, message).with_remedy(remedy)
+    }
+}
+
+impl Finding {
+    pub fn with_remedy(self, remedy: impl Into<String>) -> Self {
+        Self { remedy: Some(remedy.into()), ..self }
+    }
+}
+
+/// Marks `text` as code, on one line, with nothing in it that could end the marking.
+pub fn code(text: impl std::fmt::Display) -> String {
+    format!("`{}`", printable(&text.to_string()).replace('`', "'"))
+}
+
+/// `text` on one line, without the control characters that would steer a terminal or forge a log entry.
+pub fn printable(text: &str) -> String {
+    let words: Vec<&str> = text.split(|c: char| c.is_control() || c == ' ').filter(|word| !word.is_empty()).collect();
+    words.join(" ")
+}
+
+/// "`a`, `b` and 3 more".
+pub fn code_list<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 6;
+    let items: Vec<String> = items.into_iter().map(code).collect();
+    match items.as_slice() {
+        [] | [_] => items.concat(),
+        _ if items.len() > SHOWN => format!("{} and {} more", items[..SHOWN].join(", "), items.len() - SHOWN),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

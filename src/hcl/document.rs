@@ -1,0 +1,102 @@
+//! A parsed file, and questions about its lines and comments.
+
+use super::lower::Lowering;
+use super::tokens::{BOM, Kind, tokenize};
+use super::{Body, Span, mask::mask};
+
+#[derive(Debug)]
+pub struct Document {
+    pub text: String,
+    pub body: Body,
+    comments: Vec<Span>,
+    line_starts: Vec<usize>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct ParseError {
+    pub line: usize,
+    pub message: String,
+}
+
+impl Document {
+    pub fn parse(text: impl Into<String>) -> Result<Self, ParseError> {
+        let text: String = text.into();
+        let tokens = tokenize(&text);
+        let masked = mask(&text, &tokens);
+        let line_starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let parsed = hcl_edit::parser::parse_body(&masked).map_err(|error| {
+            let offset = error.location().offset().min(text.trim_end().len());
+            ParseError { line: line_starts.partition_point(|start| *start <= offset), message: error.message().to_owned() }
+        })?;
+        let body = Lowering { text: &text, masked: &masked }.body(&parsed);
+        let comments = tokens.into_iter().filter(|token| token.kind == Kind::Comment).map(|token| token.span).collect();
+        Ok(Self { text, body, comments, line_starts })
+    }
+
+    pub fn source(&self, span: &Span) -> &str {
+        &self.text[span.clone()]
+    }
+
+    /// Counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|start| *start <= offset)
+    }
+
+    /// The line end that new text should use.
+    pub fn newline(&self) -> &'static str {
+        if self.text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
+    }
+
+    pub fn comments_in(&self, span: &Span) -> &[Span] {
+        let first = self.comments.partition_point(|comment| comment.start < span.start);
+        let count = self.comments[first..].partition_point(|comment| comment.end <= span.end);
+        &self.comments[first..first + count]
+    }
+
+    /// Every comment's text, sorted, for telling whether an edit lost one.
+    pub fn comment_texts(&self) -> Vec<&str> {
+        let mut texts: Vec<&str> = self.comments.iter().map(|comment| self.source(comment)).collect();
+        texts.sort_unstable();
+        texts
+    }
+
+    /// `span` and the comments that belong to it: those directly above, and those after it on its last line.
+    pub fn with_comments(&self, span: &Span) -> Span {
+        let (mut start, mut end) = (span.start, span.end);
+        for comment in self.comments_in(&(0..span.start)).iter().rev() {
+            let gap = &self.text[comment.end..start];
+            if !gap.trim().is_empty() || gap.matches('\n').count() > 1 || !self.starts_line(comment.start) {
+                break;
+            }
+            start = comment.start;
+        }
+        for comment in self.comments_in(&(span.end..self.text.len())) {
+            if !self.text[end..comment.start].trim_matches([' ', '\t']).is_empty() {
+                break;
+            }
+            end = comment.end;
+        }
+        start..end
+    }
+
+    /// What to delete so that `span` leaves no empty line behind, and no doubled blank line.
+    pub fn removal(&self, span: &Span) -> Span {
+        let end = self.line_starts.get(self.line_of(span.end)).copied().unwrap_or(self.text.len());
+        if !self.starts_line(span.start) || !self.text[span.end..end].trim().is_empty() {
+            return self.text[..span.start].trim_end_matches([' ', '\t']).len()..span.end;
+        }
+        let next_line = self.text[end..].lines().next().unwrap_or_default().trim();
+        let ends_paragraph = next_line.is_empty() || next_line.starts_with('}');
+        let first_line = if ends_paragraph {
+            self.line_of(self.text[..span.start].trim_end().len()).min(self.line_of(span.start) - 1)
+        } else {
+            self.line_of(span.start) - 1
+        };
+        self.line_starts[first_line]..end
+    }
+
+    fn starts_line(&self, offset: usize) -> bool {
+        self.text[self.line_starts[self.line_of(offset) - 1]..offset].trim_start_matches(BOM).trim().is_empty()
+    }
+}

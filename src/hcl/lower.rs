@@ -1,0 +1,145 @@
+//! Turns hcl-edit's tree into ours. It was parsed from the masked copy, so keys and numbers are read from `text`.
+
+use hcl_edit::expr::{Expression, ObjectKey, TraversalOperator};
+use hcl_edit::structure::{self, Structure};
+use hcl_edit::template::{Directive, Element, Template};
+
+use super::{Attribute, Block, Body, Expr, ExprKind, For, Item, Span, Step, StepKind};
+
+pub struct Lowering<'a> {
+    pub text: &'a str,
+    pub masked: &'a str,
+}
+
+fn span_of(node: &impl hcl_edit::Span) -> Span {
+    node.span().unwrap_or_default()
+}
+
+impl Lowering<'_> {
+    pub fn body(&self, body: &structure::Body) -> Body {
+        let items = body.iter().map(|structure| match structure {
+            Structure::Attribute(attribute) => {
+                let value = self.expr(&attribute.value);
+                let span = span_of(&attribute.key).start..value.span.end;
+                Item::Attribute(Attribute { name: attribute.key.as_str().to_owned(), value, span })
+            }
+            Structure::Block(block) => Item::Block(self.block(block)),
+        });
+        Body { items: items.collect() }
+    }
+
+    fn block(&self, block: &structure::Block) -> Block {
+        let span = span_of(block);
+        let header_end = block.labels.last().map_or(span_of(&block.ident), span_of).end;
+        let open = header_end + self.masked[header_end..].find('{').unwrap_or_default();
+        Block {
+            kind: block.ident.as_str().to_owned(),
+            labels: block.labels.iter().map(|label| label.as_str().to_owned()).collect(),
+            body: self.body(&block.body),
+            braces: open..span.end,
+            span,
+        }
+    }
+
+    fn expr(&self, expression: &Expression) -> Expr {
+        let span = span_of(expression);
+        let source = &self.text[span.clone()];
+        let kind = match expression {
+            Expression::Null(_) => ExprKind::Null,
+            Expression::Bool(value) => ExprKind::Bool(**value),
+            Expression::Number(_) => ExprKind::Number(source.to_owned()),
+            Expression::String(_) if source.starts_with("<<") => ExprKind::Template(Vec::new()),
+            Expression::String(_) if source != &self.masked[span.clone()] => ExprKind::Text(source.trim_matches('"').into()),
+            Expression::String(value) => ExprKind::Text(value.value().clone()),
+            Expression::Array(items) => ExprKind::List(self.all(items.iter())),
+            Expression::Object(members) => {
+                ExprKind::Object(members.iter().map(|(key, value)| (self.key(key), self.expr(value.expr()))).collect())
+            }
+            Expression::StringTemplate(template) => match template.as_single_element() {
+                Some(Element::Interpolation(only)) => ExprKind::Wrapped(Box::new(self.expr(&only.expr))),
+                _ => ExprKind::Template(self.template(template)),
+            },
+            Expression::HeredocTemplate(heredoc) => ExprKind::Template(self.template(&heredoc.template)),
+            Expression::Parenthesis(inner) => ExprKind::Wrapped(Box::new(self.expr(inner.inner()))),
+            Expression::Variable(name) => ExprKind::Variable(name.as_str().to_owned()),
+            Expression::Conditional(it) => {
+                ExprKind::Conditional(Box::new([&it.cond_expr, &it.true_expr, &it.false_expr].map(|part| self.expr(part))))
+            }
+            Expression::FuncCall(call) => {
+                let parts: Vec<&str> = call.name.namespace.iter().chain([&call.name.name]).map(|part| part.as_str()).collect();
+                // `f(list...)` is another function of its arguments than `f(list)`.
+                let expands = if call.args.expand_final() { "..." } else { "" };
+                ExprKind::Call(parts.join("::") + expands, self.all(call.args.iter()))
+            }
+            Expression::Traversal(traversal) => {
+                let steps = traversal.operators.iter().map(|step| self.step(step, span_of(step)));
+                ExprKind::Traversal(Box::new(self.expr(&traversal.expr)), steps.collect())
+            }
+            Expression::UnaryOp(operation) => ExprKind::Operation(self.all([&operation.expr])),
+            Expression::BinaryOp(operation) => ExprKind::Operation(self.all([&operation.lhs_expr, &operation.rhs_expr])),
+            Expression::ForExpr(each) => ExprKind::For(Box::new(For {
+                key_name: each.intro.key_var.as_ref().map(|name| name.as_str().to_owned()),
+                value_name: each.intro.value_var.as_str().to_owned(),
+                collection: self.expr(&each.intro.collection_expr),
+                key: each.key_expr.as_ref().map(|key| self.expr(key)),
+                value: self.expr(&each.value_expr),
+                grouping: each.grouping,
+                condition: each.cond.as_ref().map(|condition| self.expr(&condition.expr)),
+            })),
+        };
+        Expr { kind, span }
+    }
+
+    fn all<'e>(&self, expressions: impl IntoIterator<Item = &'e Expression>) -> Vec<Expr> {
+        expressions.into_iter().map(|expression| self.expr(expression)).collect()
+    }
+
+    fn key(&self, key: &ObjectKey) -> Expr {
+        match key {
+            ObjectKey::Ident(name) => Expr { kind: ExprKind::Text(self.text[span_of(name)].to_owned()), span: span_of(name) },
+            ObjectKey::Expression(expression) => self.expr(expression),
+        }
+    }
+
+    fn step(&self, operator: &TraversalOperator, span: Span) -> Step {
+        let kind = match operator {
+            TraversalOperator::AttrSplat(_) => StepKind::LegacySplat,
+            TraversalOperator::FullSplat(_) => StepKind::Splat,
+            TraversalOperator::GetAttr(name) => StepKind::Attribute(name.as_str().to_owned()),
+            TraversalOperator::Index(key) => StepKind::Index(self.expr(key)),
+            TraversalOperator::LegacyIndex(index) => StepKind::LegacyIndex(self.text[span_of(index)].parse().unwrap_or(**index)),
+        };
+        Step { kind, span }
+    }
+
+    fn template(&self, template: &Template) -> Vec<Expr> {
+        let mut parts = Vec::new();
+        for element in template {
+            match element {
+                Element::Literal(_) => {}
+                Element::Interpolation(interpolation) => parts.push(self.expr(&interpolation.expr)),
+                Element::Directive(directive) => match &**directive {
+                    Directive::If(branches) => {
+                        parts.push(self.expr(&branches.if_expr.cond_expr));
+                        parts.extend(self.template(&branches.if_expr.template));
+                        parts.extend(branches.else_expr.iter().flat_map(|otherwise| self.template(&otherwise.template)));
+                    }
+                    Directive::For(each) => {
+                        let (span, each) = (span_of(element), &each.for_expr);
+                        let each = For {
+                            key_name: each.key_var.as_ref().map(|name| name.as_str().to_owned()),
+                            value_name: each.value_var.as_str().to_owned(),
+                            collection: self.expr(&each.collection_expr),
+                            key: None,
+                            value: Expr { kind: ExprKind::Template(self.template(&each.template)), span: span.clone() },
+                            grouping: false,
+                            condition: None,
+                        };
+                        parts.push(Expr { kind: ExprKind::For(Box::new(each)), span });
+                    }
+                },
+            }
+        }
+        parts
+    }
+}

@@ -1,0 +1,245 @@
+//! The syntax tree, reduced to what rules ask about.
+
+use super::Span;
+
+#[derive(Debug, Default)]
+pub struct Body {
+    pub items: Vec<Item>,
+}
+
+#[derive(Debug)]
+pub enum Item {
+    Attribute(Attribute),
+    Block(Block),
+}
+
+#[derive(Debug)]
+pub struct Attribute {
+    pub name: String,
+    pub value: Expr,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub kind: String,
+    pub labels: Vec<String>,
+    pub body: Body,
+    pub span: Span,
+    /// From `{` to `}`, both included.
+    pub braces: Span,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Null,
+    Bool(bool),
+    Number(String),
+    /// A string with nothing interpolated, or a bare object key.
+    Text(String),
+    /// The expressions inside a string or heredoc.
+    Template(Vec<Expr>),
+    List(Vec<Expr>),
+    Object(Vec<(Expr, Expr)>),
+    /// `(x)` or `"${x}"`: both give the value of `x`.
+    Wrapped(Box<Expr>),
+    Variable(String),
+    Traversal(Box<Expr>, Vec<Step>),
+    Call(String, Vec<Expr>),
+    /// The condition, then both results.
+    Conditional(Box<[Expr; 3]>),
+    Operation(Vec<Expr>),
+    For(Box<For>),
+}
+
+/// A `for` expression or a `%{ for }` directive.
+#[derive(Debug)]
+pub struct For {
+    pub key_name: Option<String>,
+    pub value_name: String,
+    pub collection: Expr,
+    pub key: Option<Expr>,
+    pub value: Expr,
+    pub grouping: bool,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub kind: StepKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StepKind {
+    Attribute(String),
+    Index(Expr),
+    /// `.0`
+    LegacyIndex(u64),
+    /// `[*]`: every later step applies to each element.
+    Splat,
+    /// `.*`: later steps apply to each element only up to the next bracket.
+    LegacySplat,
+}
+
+impl Body {
+    pub fn attributes(&self) -> impl Iterator<Item = &Attribute> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Attribute(attribute) => Some(attribute),
+            Item::Block(_) => None,
+        })
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Block(block) => Some(block),
+            Item::Attribute(_) => None,
+        })
+    }
+
+    pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
+        self.blocks().filter(move |block| block.kind == kind)
+    }
+
+    pub fn value(&self, name: &str) -> Option<&Expr> {
+        self.attributes().find(|attribute| attribute.name == name).map(|attribute| &attribute.value)
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.value(name)?.as_text()
+    }
+}
+
+impl Item {
+    pub fn name(&self) -> &str {
+        match self {
+            Item::Attribute(attribute) => &attribute.name,
+            Item::Block(block) => block.name(),
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        match self {
+            Item::Attribute(Attribute { span, .. }) | Item::Block(Block { span, .. }) => span.clone(),
+        }
+    }
+}
+
+impl Block {
+    pub fn is_dynamic(&self) -> bool {
+        self.kind == "dynamic" && self.labels.len() == 1
+    }
+
+    /// The block's type; for a `dynamic` block, the type it generates.
+    pub fn name(&self) -> &str {
+        if self.is_dynamic() { &self.labels[0] } else { &self.kind }
+    }
+
+    /// The block that holds the arguments: itself, or the `content` of a `dynamic` block.
+    pub fn content(&self) -> Option<&Block> {
+        if self.is_dynamic() { self.body.blocks_of("content").next() } else { Some(self) }
+    }
+
+    /// The variable that a `dynamic` block binds.
+    pub fn iterator(&self) -> Option<&str> {
+        self.is_dynamic().then(|| self.body.value("iterator").and_then(Expr::root_name).unwrap_or(self.name()))
+    }
+}
+
+impl Expr {
+    pub fn as_text(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_list(&self) -> Option<&[Expr]> {
+        match &self.kind {
+            ExprKind::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn member(&self, name: &str) -> Option<&Expr> {
+        let ExprKind::Object(members) = &self.kind else { return None };
+        members.iter().rev().find(|(key, _)| key.as_text() == Some(name)).map(|(_, value)| value)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(&self.kind, ExprKind::Number(number) if number.parse() == Ok(0_u64))
+    }
+
+    /// The variable and the steps of `a.b[0]`; a lone variable has no steps.
+    pub fn as_reference(&self) -> Option<(&str, &[Step])> {
+        match &self.kind {
+            ExprKind::Variable(name) => Some((name, &[])),
+            ExprKind::Traversal(base, steps) if let ExprKind::Variable(name) = &base.kind => Some((name, steps)),
+            _ => None,
+        }
+    }
+
+    /// The `a` of `a.b`, also in the quoted spelling of Terraform 0.11.
+    pub fn root_name(&self) -> Option<&str> {
+        self.as_reference().map(|(name, _)| name).or_else(|| self.as_text()?.split('.').next())
+    }
+
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {
+                Vec::new()
+            }
+            ExprKind::Template(parts) | ExprKind::List(parts) | ExprKind::Call(_, parts) | ExprKind::Operation(parts) => {
+                parts.iter().collect()
+            }
+            ExprKind::Object(members) => members.iter().flat_map(|(key, value)| [key, value]).collect(),
+            ExprKind::Wrapped(inner) => vec![inner],
+            ExprKind::Traversal(base, steps) => [&**base].into_iter().chain(steps.iter().filter_map(Step::index)).collect(),
+            ExprKind::Conditional(parts) => parts.iter().collect(),
+            ExprKind::For(each) => [&each.collection].into_iter().chain(each.scoped()).collect(),
+        }
+    }
+}
+
+impl For {
+    /// The parts that see the loop's variables.
+    pub fn scoped(&self) -> impl Iterator<Item = &Expr> {
+        self.key.iter().chain([&self.value]).chain(&self.condition)
+    }
+
+    pub fn binds(&self, name: &str) -> bool {
+        self.value_name == name || self.key_name.as_deref() == Some(name)
+    }
+}
+
+impl Step {
+    /// The `a` of `.a` or `["a"]`.
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            StepKind::Attribute(name) => Some(name),
+            StepKind::Index(key) => key.as_text(),
+            _ => None,
+        }
+    }
+
+    pub fn index(&self) -> Option<&Expr> {
+        match &self.kind {
+            StepKind::Index(key) => Some(key),
+            _ => None,
+        }
+    }
+
+    pub fn is_first_element(&self) -> bool {
+        matches!(self.kind, StepKind::LegacyIndex(0)) || self.index().is_some_and(Expr::is_zero)
+    }
+
+    pub fn is_splat(&self) -> bool {
+        matches!(self.kind, StepKind::Splat | StepKind::LegacySplat)
+    }
+}

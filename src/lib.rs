@@ -1,0 +1,5 @@
+pub mod codebase;
+pub mod finding;
+pub mod hcl;
+pub mod rewrite;
+pub mod worktree;

@@ -1,0 +1,96 @@
+//! The checks that every example of every rule gets.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use semver::Version;
+use similar::TextDiff;
+
+use super::{Example, InUse, Pack, Rewrite, Rule, rewrite};
+use crate::codebase::{Codebase, Outline, Range, local_sources, parent};
+use crate::hcl::{Document, is_laid_out};
+
+type Files = BTreeMap<String, String>;
+
+/// How people's editors save a file. Each must give the same result, and be kept.
+const SPELLINGS: [(&str, fn(&str) -> String); 6] = [
+    ("as written", |text| text.to_owned()),
+    ("with CRLF", |text| text.replace('\n', "\r\n")),
+    ("with a BOM", |text| format!("\u{feff}{text}")),
+    ("with no last newline", |text| text.trim_end().to_owned()),
+    ("with tabs", with_tabs),
+    // Code that is not formatted must come through byte for byte.
+    ("beside untidy code", |text| format!("{text}\nlocals   {{\n     untidy=[ 1 ,2 ]   # größe 大小\n  longer_name  = 2\n  }}\n")),
+];
+
+/// Runs the whole pack, as an upgrade does, and compares the findings of `rule` alone.
+pub fn check_example(pack: &Pack, rule: &Rule, example: &Example) -> Result<()> {
+    let expected: Files = example.before.clone().into_iter().chain(example.after.clone()).collect();
+    ensure!(!example.before.is_empty(), "there is no `hcl before` block");
+    for (path, text) in &example.after {
+        let was_formatted = example.before.get(path).is_some_and(|before| is_laid_out(before));
+        ensure!(!was_formatted || is_laid_out(text), "{path} was formatted, and no longer is");
+    }
+    for (spelling, respell) in SPELLINGS {
+        let respelled = |files: &Files| files.iter().map(|(path, text)| (path.clone(), respell(text))).collect::<Files>();
+        check_spelling(pack, rule, example, &respelled(&example.before), &respelled(&expected)).context(spelling)?;
+    }
+    Ok(())
+}
+
+/// That the result parses and keeps every comment is checked whenever edits are applied, and shows as a finding.
+fn check_spelling(pack: &Pack, rule: &Rule, example: &Example, before: &Files, expected: &Files) -> Result<()> {
+    let first = run(pack, before, "")?;
+    let findings = first.findings.values().flatten().filter(|finding| finding.rule == rule.id || finding.rule.starts_with("regrade/"));
+    let (mut found, mut messages) = (Vec::new(), String::new());
+    for finding in findings {
+        found.push(format!("{} {}:{}", finding.outcome.name(), finding.file, finding.line));
+        messages += &format!("\n  {}:{} {}", finding.file, finding.line, finding.message);
+    }
+    found.sort();
+    compare(expected, &first.codebase, &format!("the result differs{messages}"))?;
+    ensure!(found == example.findings, "expected the findings {:?}, and got {found:?}{messages}", example.findings);
+    let second = run(pack, expected, &format!(">= {}", pack.since))?;
+    compare(expected, &second.codebase, "a second run changed the result")
+}
+
+fn compare(expected: &Files, codebase: &Codebase, fault: &str) -> Result<()> {
+    for (path, text) in expected {
+        let actual = codebase.text(path).unwrap_or_default();
+        if actual != text {
+            bail!("{fault}\n{}", TextDiff::from_lines(text.as_str(), actual).unified_diff().header("expected", path));
+        }
+    }
+    Ok(())
+}
+
+fn run(pack: &Pack, files: &Files, constraint: &str) -> Result<Rewrite> {
+    let (name, source) = (&pack.provider.name, &pack.provider);
+    let requirement = format!("terraform {{\nrequired_providers {{\n{name} = {{ source = \"{source}\", version = \"{constraint}\" }}\n}}\n}}\n");
+    let mut documents: BTreeMap<String, Arc<Document>> = BTreeMap::from([("requirement".to_owned(), Arc::new(Document::parse(requirement)?))]);
+    let mut outlines: BTreeMap<String, Outline> = BTreeMap::new();
+    for (path, text) in files {
+        let document = Document::parse(text).with_context(|| path.clone())?;
+        let outline = outlines.entry(parent(path).to_owned());
+        let outline = outline.or_insert_with(|| Outline { files: vec!["requirement".to_owned()], ..Outline::default() });
+        outline.files.push(path.clone());
+        outline.calls.extend(local_sources(&document).map(|(call, _, dir)| (call.to_owned(), dir.trim_start_matches("./").to_owned())));
+        documents.insert(path.clone(), Arc::new(document));
+    }
+    let old = Range { low: Version::new(0, 0, 0), high: Some(pack.since.clone()) };
+    let in_use: InUse = outlines.keys().map(|dir| (dir.clone(), old.clone())).collect();
+    Ok(rewrite(&Codebase::new(documents, outlines), &pack.provider, &in_use, &[(pack, pack.rules.iter().collect())]))
+}
+
+/// Heredocs and block comments keep their own indentation when they move, so a file with one is left as it is.
+fn with_tabs(text: &str) -> String {
+    if text.contains("<<") || text.contains("/*") {
+        return text.to_owned();
+    }
+    let lines = text.split_inclusive('\n').map(|line| {
+        let code = line.trim_start_matches("  ");
+        "\t".repeat((line.len() - code.len()) / 2) + code
+    });
+    lines.collect()
+}

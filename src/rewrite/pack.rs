@@ -1,0 +1,136 @@
+//! What a rule pack says. `docs/rules.md` describes the file format.
+
+use globset::GlobMatcher;
+use semver::Version;
+
+use crate::codebase::Address;
+use crate::finding::Outcome;
+
+/// The rules for one breaking release of one provider.
+#[derive(Debug)]
+pub struct Pack {
+    pub provider: Address,
+    pub since: Version,
+    pub guide: Option<String>,
+    /// The oldest Terraform that can run the release.
+    pub terraform: Option<Version>,
+    /// The first release after `since` without known serious faults, and what those were.
+    pub recommended: Option<(Version, String)>,
+    /// What people must do around the merge, in order.
+    pub steps: Vec<String>,
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    /// `<provider type>/<name>`.
+    pub id: String,
+    pub why: String,
+    pub guide: Option<String>,
+    pub stage: Stage,
+    pub until: Option<Version>,
+    /// Makes the rule's rewrites a matter for review.
+    pub risk: Option<String>,
+    pub subjects: Vec<Subject>,
+    pub operations: Vec<Operation>,
+    /// The Markdown file beside the pack.
+    pub examples: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Required,
+    Cleanup,
+}
+
+#[derive(Debug)]
+pub enum Subject {
+    Provider,
+    Resource(String),
+    Data(String),
+}
+
+#[derive(Debug)]
+pub enum Operation {
+    Convert(Conversion),
+    Unwrap(Unwrap),
+    /// Deletes arguments that the old provider ignored.
+    Remove(Vec<String>),
+    Advise(Advice),
+}
+
+/// Blocks of one type become one attribute.
+#[derive(Debug)]
+pub struct Conversion {
+    pub block: String,
+    pub attribute: String,
+    pub shape: Shape,
+    /// Terraform drops unknown keys of an object without a word, so a block with any other is left alone.
+    pub keys: Vec<String>,
+    pub nested: Vec<Conversion>,
+    /// A key whose values should not repeat, because the order of the entries is new.
+    pub unique: Option<String>,
+    pub presence: Presence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Object,
+    List,
+}
+
+/// A value that was a collection of at most one object is now that object.
+#[derive(Debug)]
+pub struct Unwrap {
+    pub path: Vec<String>,
+    pub presence: Presence,
+}
+
+/// When an object is there, compared with the collection that it replaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// Null where the collection was empty.
+    Optional,
+    /// Never null, and the collection was never empty.
+    Always,
+    /// The provider now fills it in where the collection was empty.
+    Filled,
+}
+
+/// Reports code without editing it.
+#[derive(Debug)]
+pub struct Advice {
+    pub set: Vec<Vec<String>>,
+    pub unset: Vec<String>,
+    pub read: Vec<Vec<String>>,
+    /// Narrows `set` to values with a string that matches.
+    pub matching: Option<GlobMatcher>,
+    /// Whether a value that is not a literal counts as matching.
+    pub or_unknown: bool,
+    /// The code is valid on both sides, so only the version in use tells whether it is affected.
+    pub stays_valid: bool,
+    pub outcome: Outcome,
+    pub remedy: String,
+}
+
+impl Pack {
+    /// Code that names no source gets `hashicorp/<type>` from Terraform, whoever publishes the provider.
+    pub fn covers(&self, provider: &Address) -> bool {
+        self.provider.name == provider.name && [self.provider.namespace.as_str(), "hashicorp"].contains(&provider.namespace.as_str())
+    }
+}
+
+impl Rule {
+    pub fn applies_at(&self, target: &Version) -> bool {
+        self.until.as_ref().is_none_or(|until| target < until)
+    }
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Required => "required",
+            Self::Cleanup => "cleanup",
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The files on disk: where a repository ends, reading it, copying it, and writing an upgrade back.
+//! Nothing is read or written through a link that leaves the repository.
+
+mod copy;
+mod load;
+mod write;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub use copy::copy_to;
+pub use write::write_all;
+
+use crate::codebase::Codebase;
+use crate::finding::Finding;
+
+/// Folders that tools fill with other people's code.
+const DOWNLOADS: [&str; 5] = [".git", ".terraform", ".terragrunt-cache", ".external_modules", "node_modules"];
+
+#[derive(Clone)]
+pub struct Worktree {
+    /// What paths are relative to.
+    pub root: PathBuf,
+    pub codebase: Codebase,
+    /// The modules under the folder that was asked for, and the local modules they call.
+    pub scope: Vec<String>,
+    /// What could not be read, by module.
+    pub problems: Vec<(String, Finding)>,
+    /// The folders that make up the repository.
+    areas: Vec<PathBuf>,
+}
+
+impl Worktree {
+    /// The repository is the git work tree around `dir`. Without one, it is `dir` and the local modules it calls.
+    pub fn around(dir: &Path) -> Result<Self> {
+        let dir = fs::canonicalize(dir).with_context(|| format!("cannot open {}", dir.display()))?;
+        ensure!(dir.is_dir(), "{} is a file; give the folder that holds it", dir.display());
+        match dir.ancestors().find(|folder| folder.join(".git").exists()) {
+            Some(top) => Ok(load::load(top, &dir, false)),
+            None => Ok(load::load(&dir, &dir, true)),
+        }
+    }
+
+    /// The repository is `dir` and nothing else.
+    pub fn exactly(dir: &Path) -> Result<Self> {
+        let dir = fs::canonicalize(dir).with_context(|| format!("cannot open {}", dir.display()))?;
+        Ok(load::load(&dir, &dir, false))
+    }
+}
+
+/// Everything under `area`, without following links.
+fn walk(area: &Path, enter: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
+    walkdir::WalkDir::new(area).sort_by_file_name().into_iter().filter_entry(move |entry| {
+        entry.depth() == 0 || !(DOWNLOADS.iter().any(|name| entry.file_name() == *name) || (entry.file_type().is_dir() && !enter(entry.path())))
+    })
+}
+
+/// The `.hcl` and `.md` files under a folder of rule packs.
+pub fn read_pack_files(dir: &Path) -> Result<crate::rewrite::PackFiles> {
+    let mut files = crate::rewrite::PackFiles::new();
+    for entry in walk(dir, |_| true) {
+        let path = entry.with_context(|| format!("cannot read the rule packs in {}", dir.display()))?.into_path();
+        if path.extension().is_some_and(|extension| extension == "hcl" || extension == "md") {
+            let text = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            files.insert(path.display().to_string(), text);
+        }
+    }
+    ensure!(files.keys().any(|path| path.ends_with(".hcl")), "there is no rule pack (*.hcl) in {}", dir.display());
+    Ok(files)
+}
