@@ -29,6 +29,9 @@ pub struct Finding {
     /// The part of the line to underline.
     #[serde(skip)]
     pub focus: String,
+    /// The line itself, where the file did not parse and so is not kept.
+    #[serde(skip)]
+    pub source_line: Option<String>,
 }
 
 /// A line of a file, to hang a finding on.
@@ -52,8 +55,18 @@ pub enum Builtin {
 }
 
 impl Builtin {
-    pub const ALL: [Self; 7] =
-        [Self::Unreadable, Self::Outdated, Self::VersionsUnknown, Self::HeldBack, Self::LockFile, Self::NoRules, Self::RewriteRefused];
+    pub fn named(id: &str) -> Option<Self> {
+        let all = [
+            Self::Unreadable,
+            Self::Outdated,
+            Self::VersionsUnknown,
+            Self::HeldBack,
+            Self::LockFile,
+            Self::NoRules,
+            Self::RewriteRefused,
+        ];
+        all.into_iter().find(|builtin| builtin.id().eq_ignore_ascii_case(id))
+    }
 
     pub fn id(self) -> &'static str {
         self.describe().0
@@ -65,20 +78,24 @@ impl Builtin {
 
     fn describe(self) -> (&'static str, &'static str) {
         match self {
-            Self::Unreadable => ("regrade/unreadable", "A file, link or setting could not be read, so nothing in it was checked."),
+            Self::Unreadable => {
+                ("regrade/unreadable", "A file, link or setting could not be read, so nothing in it was checked.")
+            }
             Self::Outdated => ("regrade/outdated-provider", "A newer release of the provider exists."),
-            Self::VersionsUnknown => ("regrade/versions-unknown", "The provider's releases, or the one in use, could not be found out."),
+            Self::VersionsUnknown => {
+                ("regrade/versions-unknown", "The provider's releases, or the one in use, could not be found out.")
+            }
             Self::HeldBack => ("regrade/held-back", "Something keeps a module from moving to the target version."),
             Self::LockFile => ("regrade/lock-file", "The lock file holds the selected version and its hashes."),
             Self::NoRules => ("regrade/no-rules", "No rule pack covers a breaking release on the way to the target."),
-            Self::RewriteRefused => ("regrade/rewrite-refused", "A rewrite failed regrade's own checks and was dropped."),
+            Self::RewriteRefused => {
+                ("regrade/rewrite-refused", "A rewrite failed regrade's own checks and was dropped.")
+            }
         }
     }
 }
 
 impl Outcome {
-    pub const ALL: [Self; 4] = [Self::Manual, Self::Review, Self::Note, Self::Rewritten];
-
     pub fn name(self) -> &'static str {
         match self {
             Self::Manual => "manual",
@@ -101,7 +118,16 @@ impl Place {
 
     pub fn finding(self, rule: &str, outcome: Outcome, message: impl Into<String>) -> Finding {
         let Self { file, line, focus } = self;
-        Finding { file, line, rule: rule.to_owned(), outcome, message: message.into(), remedy: None, focus }
+        Finding {
+            file,
+            line,
+            rule: rule.to_owned(),
+            outcome,
+            message: message.into(),
+            remedy: None,
+            focus,
+            source_line: None,
+        }
     }
 
     pub fn manual(self, rule: Builtin, message: impl Into<String>, remedy: impl Into<String>) -> Finding {

@@ -1,5 +1,22 @@
+//! regrade's internals. They are public only for the `regrade` binary and its tests, and may change in any release.
+//! `docs/architecture.md` is the map.
+#![doc(hidden)]
+#![forbid(unsafe_code)]
+
+mod bot;
+pub mod cli;
 pub mod codebase;
-pub mod finding;
+mod config;
+mod finding;
+mod forge;
+mod git;
 pub mod hcl;
+mod launch;
+mod proof;
+mod registry;
 pub mod rewrite;
-pub mod worktree;
+mod runner;
+pub mod store;
+mod upgrade;
+mod web;
+mod worktree;

@@ -31,7 +31,8 @@ impl Address {
 
     /// Whether `name`, a type or a source address as people type it, means this provider.
     pub fn is_called(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name) || (name.contains('/') && name.parse().is_ok_and(|other: Self| other == *self))
+        self.name.eq_ignore_ascii_case(name)
+            || (name.contains('/') && name.parse().is_ok_and(|other: Self| other == *self))
     }
 
     /// `host/namespace/name`.
@@ -51,8 +52,14 @@ impl FromStr for Address {
             [host, namespace, name] => (host, namespace, name),
             _ => bail!("{} has more parts than `host/namespace/type`", code(text)),
         };
-        let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-        ensure!(is_word(namespace) && is_word(name) && host.split(['.', ':']).all(is_word), "{} is not a provider address", code(text));
+        let is_word = |word: &str| {
+            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        ensure!(
+            is_word(namespace) && is_word(name) && host.split(['.', ':']).all(is_word),
+            "{} is not a provider address",
+            code(text)
+        );
         let host = (host != TERRAFORM_REGISTRY && host != OPENTOFU_REGISTRY).then(|| host.to_owned());
         Ok(Self { host, namespace: namespace.to_owned(), name: name.to_owned() })
     }

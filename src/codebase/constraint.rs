@@ -54,7 +54,9 @@ impl Constraint {
     /// A `required_version`, which may start with `v`, and where `~> 1` sets no upper bound.
     pub fn of_terraform(text: &str) -> Result<Self> {
         let mut constraint: Self = text.replace('v', "").parse()?;
-        for term in constraint.terms.iter_mut().filter(|term| term.operator == Operator::SameMajor && term.precision == 1) {
+        for term in
+            constraint.terms.iter_mut().filter(|term| term.operator == Operator::SameMajor && term.precision == 1)
+        {
             term.operator = Operator::AtLeast;
         }
         Ok(constraint)
@@ -79,7 +81,14 @@ impl Constraint {
     }
 
     pub fn without(&self, other: &Self) -> Self {
-        Self { terms: self.terms.iter().filter(|term| other.terms.iter().all(|known| known.key() != term.key())).cloned().collect() }
+        Self {
+            terms: self
+                .terms
+                .iter()
+                .filter(|term| other.terms.iter().all(|known| known.key() != term.key()))
+                .cloned()
+                .collect(),
+        }
     }
 
     /// The text that allows `target` and nothing below `floor`, in the style of this one.
@@ -105,7 +114,11 @@ impl Constraint {
             Operator::Exactly => version.to_string(),
             Operator::SameMajor => format!("~> {}.{}", version.major, version.minor),
             Operator::SameMinor => format!("~> {version}"),
-            _ => SYMBOLS.iter().filter(|(_, known)| *known == operator).map(|(symbol, _)| format!("{symbol} {version}")).collect(),
+            _ => SYMBOLS
+                .iter()
+                .filter(|(_, known)| *known == operator)
+                .map(|(symbol, _)| format!("{symbol} {version}"))
+                .collect(),
         });
         terms.collect::<Vec<String>>().join(", ")
     }
@@ -152,19 +165,25 @@ impl Term {
         let raised = floor.filter(|floor| self.range().reaches_below(floor));
         match (self.operator, raised) {
             (Operator::AtLeast, Some(floor)) => self.with_number(floor, self.precision.max(significant(floor))),
-            (Operator::Above, Some(floor)) => self.with_number(floor, self.precision.max(significant(floor))).replacen('>', ">=", 1),
-            (Operator::SameMajor, Some(floor)) => self.with_number(target, self.precision.max(significant(floor)).min(2)),
+            (Operator::Above, Some(floor)) => {
+                self.with_number(floor, self.precision.max(significant(floor))).replacen('>', ">=", 1)
+            }
+            (Operator::SameMajor, Some(floor)) => {
+                self.with_number(target, self.precision.max(significant(floor)).min(2))
+            }
             (Operator::SameMinor, Some(_)) => self.with_number(target, 3),
             (Operator::Above | Operator::AtLeast | Operator::Not, _) => self.text.clone(),
             _ if self.allows(target) => self.text.clone(),
             (Operator::SameMajor | Operator::SameMinor, _) => self.with_number(target, self.precision),
-            (Operator::Exactly | Operator::AtMost, _) => self.with_number(target, self.precision.max(significant(target))),
+            (Operator::Exactly | Operator::AtMost, _) => {
+                self.with_number(target, self.precision.max(significant(target)))
+            }
             (Operator::Below, _) => {
                 // A ceiling inside a series was chosen with care, so the new one is as tight.
                 let ceiling = match Series::of(&self.version) {
                     Series(first) if first != self.version => Version::new(target.major, target.minor + 1, 0),
                     _ if self.version.minor == 0 => Version::new(target.major + 1, 0, 0),
-                    _ => Series::of(target).next().0,
+                    _ => Series::of(target).next_towards(target).0,
                 };
                 self.with_number(&ceiling, self.precision.max(significant(&ceiling)))
             }

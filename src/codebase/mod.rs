@@ -60,7 +60,9 @@ impl Codebase {
     }
 
     pub fn providers<'a>(modules: impl Iterator<Item = Module<'a>>) -> BTreeSet<Address> {
-        modules.flat_map(|module| module.requirements().providers.into_values().map(|requirement| requirement.provider)).collect()
+        modules
+            .flat_map(|module| module.requirements().providers.into_values().map(|requirement| requirement.provider))
+            .collect()
     }
 
     /// Whether the repository shows signs of being run with OpenTofu.
@@ -95,9 +97,14 @@ impl Codebase {
 
 /// Parses one of the repository's files, or says why it cannot be.
 pub fn parse_file(path: &str, text: String) -> Result<Document, Box<Finding>> {
-    Document::parse(text).map_err(|error| {
+    Document::parse(&text).map_err(|error| {
         let message = format!("This file does not parse: {}.", printable(&error.message));
-        Box::new(Place::line(path, error.line).manual(Builtin::Unreadable, message, "Correct the syntax. Nothing in this file was checked or changed."))
+        let finding = Place::line(path, error.line).manual(
+            Builtin::Unreadable,
+            message,
+            "Correct the syntax. Nothing in this file was checked or changed.",
+        );
+        Box::new(Finding { source_line: text.lines().nth(error.line - 1).map(str::to_owned), ..finding })
     })
 }
 

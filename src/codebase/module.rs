@@ -12,6 +12,8 @@ pub struct Outline {
     /// Override files come last.
     pub files: Vec<String>,
     pub lock: Option<String>,
+    /// What the folder calls its code files, in lower case, be they links or unreadable. A new file needs another name.
+    pub names: BTreeSet<String>,
     /// The folder behind each `module` block with a local source.
     pub calls: BTreeMap<String, String>,
     /// Files that Terraform reads and regrade does not, with their text.
@@ -49,10 +51,6 @@ impl<'a> Module<'a> {
         Requirements::read(&self.files().collect::<Vec<File>>())
     }
 
-    pub fn uses(self, provider: &Address) -> bool {
-        self.requirements().of(provider).next().is_some()
-    }
-
     pub fn lock(self) -> Option<File<'a>> {
         self.codebase.file(self.outline.lock.as_ref()?)
     }
@@ -84,7 +82,8 @@ impl<'a> Module<'a> {
 
     /// What this module and those it calls allow together.
     pub fn tree_constraint(self, provider: &Address) -> Constraint {
-        let constraints: Vec<Constraint> = self.tree().iter().map(|module| module.requirements().constraint(provider)).collect();
+        let constraints: Vec<Constraint> =
+            self.tree().iter().map(|module| module.requirements().constraint(provider)).collect();
         constraints.iter().collect()
     }
 
@@ -106,7 +105,9 @@ impl<'a> Module<'a> {
 
     pub fn uses_opentofu(self) -> bool {
         self.outline.files.iter().any(|path| path.ends_with(".tofu"))
-            || self.lock().is_some_and(|lock| LockEntry::all(lock.document).any(|entry| entry.host == OPENTOFU_REGISTRY))
+            || self
+                .lock()
+                .is_some_and(|lock| LockEntry::all(lock.document).any(|entry| entry.host == OPENTOFU_REGISTRY))
     }
 }
 
@@ -119,7 +120,9 @@ impl<'a> File<'a> {
     pub fn provider_users(self) -> impl Iterator<Item = &'a Block> {
         let body = &self.document.body;
         let scoped = body.blocks_of("check").flat_map(|check| check.body.blocks());
-        body.blocks().chain(scoped).filter(|block| matches!(block.kind.as_str(), "provider" | "resource" | "data" | "ephemeral"))
+        body.blocks()
+            .chain(scoped)
+            .filter(|block| matches!(block.kind.as_str(), "provider" | "resource" | "data" | "ephemeral"))
     }
 }
 

@@ -85,9 +85,13 @@ impl<'a> Requirements<'a> {
             Ok(provider) => provider,
             Err(error) => return self.report(place, &error),
         };
-        let mut versions = self.providers.remove(entry.name.as_str()).map(|earlier| earlier.versions).unwrap_or_default();
+        let mut versions =
+            self.providers.remove(entry.name.as_str()).map(|earlier| earlier.versions).unwrap_or_default();
         versions.iter_mut().for_each(|site| site.is_overridden = true);
-        self.providers.insert(&entry.name, Requirement { provider, place, entry: Some((file, entry)), versions, is_garbled: false });
+        self.providers.insert(
+            &entry.name,
+            Requirement { provider, place, entry: Some((file, entry)), versions, is_garbled: false },
+        );
         // Before Terraform 0.13 the entry was the constraint itself.
         let is_object = matches!(entry.value.kind, ExprKind::Object(_));
         if let Some(version) = if is_object { entry.value.member("version") } else { Some(&entry.value) } {
@@ -101,7 +105,10 @@ impl<'a> Requirements<'a> {
             let place = file.place(&block.span);
             match Address::implied(name) {
                 Ok(provider) => {
-                    self.providers.insert(name, Requirement { provider, place, entry: None, versions: Vec::new(), is_garbled: false });
+                    self.providers.insert(
+                        name,
+                        Requirement { provider, place, entry: None, versions: Vec::new(), is_garbled: false },
+                    );
                 }
                 Err(error) => self.report(place, &error),
             }

@@ -27,8 +27,13 @@ impl Series {
         Self(Version::new(version.major, if version.major == 0 { version.minor } else { 0 }, 0))
     }
 
-    pub fn next(&self) -> Self {
-        Self(if self.0.major == 0 { Version::new(0, self.0.minor + 1, 0) } else { Version::new(self.0.major + 1, 0, 0) })
+    /// Numbers do not tell which 0.x series lie on the way to 1.0, so those are passed over.
+    pub fn next_towards(&self, target: &Version) -> Self {
+        Self(if target.major == 0 && self.0.major == 0 {
+            Version::new(0, self.0.minor + 1, 0)
+        } else {
+            Version::new(self.0.major + 1, 0, 0)
+        })
     }
 }
 

@@ -27,7 +27,10 @@ impl Document {
         let line_starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let parsed = hcl_edit::parser::parse_body(&masked).map_err(|error| {
             let offset = error.location().offset().min(text.trim_end().len());
-            ParseError { line: line_starts.partition_point(|start| *start <= offset), message: error.message().to_owned() }
+            ParseError {
+                line: line_starts.partition_point(|start| *start <= offset),
+                message: error.message().to_owned(),
+            }
         })?;
         let body = Lowering { text: &text, masked: &masked }.body(&parsed);
         let comments = tokens.into_iter().filter(|token| token.kind == Kind::Comment).map(|token| token.span).collect();
@@ -41,6 +44,10 @@ impl Document {
     /// Counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|start| *start <= offset)
+    }
+
+    pub fn line_start(&self, offset: usize) -> usize {
+        self.line_starts[self.line_of(offset) - 1]
     }
 
     /// The line end that new text should use.
@@ -97,6 +104,6 @@ impl Document {
     }
 
     fn starts_line(&self, offset: usize) -> bool {
-        self.text[self.line_starts[self.line_of(offset) - 1]..offset].trim_start_matches(BOM).trim().is_empty()
+        self.text[self.line_start(offset)..offset].trim_start_matches(BOM).trim().is_empty()
     }
 }

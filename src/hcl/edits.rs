@@ -28,7 +28,8 @@ impl Edits {
 
     /// The text of `span` with the edits inside it carried out and used up, for a caller that moves that text.
     pub fn take(&mut self, document: &Document, span: &Span) -> String {
-        let inside = self.replacements.extract_if((span.start, 0)..=(span.end, span.end), |(_, end), _| *end <= span.end);
+        let inside =
+            self.replacements.extract_if((span.start, 0)..=(span.end, span.end), |(_, end), _| *end <= span.end);
         let (mut text, mut cursor) = (String::new(), span.start);
         let mut overlapping = Vec::new();
         for ((start, end), replacement) in inside {
@@ -47,17 +48,31 @@ impl Edits {
 
     /// Refuses a result that does not parse or has lost a comment: either is a fault in the rule.
     pub fn apply(&self, document: &Document) -> Result<Document> {
+        let unit = layout::indent_unit(&document.text);
+        let mut replacements = self.replacements.iter().peekable();
         let (mut text, mut cursor) = (String::new(), 0);
-        let mut written: Vec<Span> = Vec::new();
-        for (&(start, end), replacement) in &self.replacements {
-            ensure!(start >= cursor, "two edits overlap on line {}", document.line_of(start));
-            text += &document.text[cursor..start];
-            written.push(text.len()..text.len() + replacement.len());
-            text += replacement;
-            cursor = end;
+        // Layout is judged block by block, so that one untidy block does not count against the others.
+        let block_starts = document.body.blocks().map(|block| document.line_start(block.span.start));
+        for boundary in block_starts.chain([usize::MAX]) {
+            let (first, mut part, mut written) = (cursor, String::new(), Vec::new());
+            while let Some((&(start, end), replacement)) =
+                replacements.next_if(|((start, _), _)| *start < boundary.max(cursor))
+            {
+                ensure!(start >= cursor, "two edits overlap on line {}", document.line_of(start));
+                part += &document.text[cursor..start];
+                written.push(part.len()..part.len() + replacement.len());
+                part += replacement;
+                cursor = end;
+            }
+            let end = boundary.clamp(cursor, document.text.len());
+            part += &document.text[std::mem::replace(&mut cursor, end)..end];
+            text += &if written.is_empty() {
+                part
+            } else {
+                layout::after_edit(&document.text[first..end], &part, &written, &unit)
+            };
         }
-        text += &document.text[cursor..];
-        let edited = Document::parse(layout::after_edit(&document.text, &text, &written)).context("the result would not parse")?;
+        let edited = Document::parse(text).context("the result would not parse")?;
         ensure!(edited.comment_texts() == document.comment_texts(), "a comment would be lost");
         Ok(edited)
     }

@@ -5,22 +5,21 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Span;
 use super::tokens::{BOM, Kind, Token, tokenize};
 
-/// A file that was laid out stays so, which may realign an `=` beside an edit. In any other file only the
+/// Code that was laid out stays so, which may realign an `=` beside an edit. In any other code only the
 /// `written` lines are indented.
-pub fn after_edit(original: &str, edited: &str, written: &[Span]) -> String {
-    let unit = indent_unit(&lines(original));
-    if lay_out(original, &unit) == original {
-        return lay_out(edited, &unit);
+pub fn after_edit(original: &str, edited: &str, written: &[Span], unit: &str) -> String {
+    if lay_out(original, unit) == original {
+        return lay_out(edited, unit);
     }
     let mut lines = lines(edited);
-    indent(&mut lines, &unit, |start| {
+    indent(&mut lines, unit, |start| {
         written.get(written.partition_point(|span| span.end <= start)).is_some_and(|span| span.contains(&start))
     });
     join(edited, &lines)
 }
 
 pub fn is_laid_out(text: &str) -> bool {
-    lay_out(text, &indent_unit(&lines(text))) == text
+    lay_out(text, &indent_unit(text)) == text
 }
 
 fn lay_out(text: &str, unit: &str) -> String {
@@ -76,7 +75,8 @@ fn lines(text: &str) -> Vec<Line<'_>> {
 }
 
 fn line<'a>(text: &'a str, tokens: &[Token], span: Span) -> Line<'a> {
-    let has_comment = matches!(tokens, [_, .., last] if last.kind == Kind::Comment && !text[last.span.clone()].starts_with("/*"));
+    let has_comment =
+        matches!(tokens, [_, .., last] if last.kind == Kind::Comment && !text[last.span.clone()].starts_with("/*"));
     let (code, comment) = tokens.split_at(tokens.len() - usize::from(has_comment));
     let equals = code.iter().position(|token| token.kind == Kind::Equals).filter(|at| opens(&code[*at..]) == 0);
     let (lead, value) = code.split_at(equals.unwrap_or(code.len()));
@@ -95,7 +95,8 @@ fn opens(tokens: &[Token]) -> isize {
     tokens.iter().map(|token| isize::from(token.kind == Kind::Open) - isize::from(token.kind == Kind::Close)).sum()
 }
 
-fn indent_unit(lines: &[Line]) -> String {
+pub fn indent_unit(text: &str) -> String {
+    let lines = lines(text);
     let mut nested = lines.iter().skip_while(|line| line.opens <= 0).skip(1).map(|line| &line.cells[LEAD].padding);
     nested.find(|padding| !padding.is_empty()).map_or("  ", String::as_str).to_owned()
 }

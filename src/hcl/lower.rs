@@ -49,7 +49,9 @@ impl Lowering<'_> {
             Expression::Bool(value) => ExprKind::Bool(**value),
             Expression::Number(_) => ExprKind::Number(source.to_owned()),
             Expression::String(_) if source.starts_with("<<") => ExprKind::Template(Vec::new()),
-            Expression::String(_) if source != &self.masked[span.clone()] => ExprKind::Text(source.trim_matches('"').into()),
+            Expression::String(_) if source != &self.masked[span.clone()] => {
+                ExprKind::Text(source.trim_matches('"').into())
+            }
             Expression::String(value) => ExprKind::Text(value.value().clone()),
             Expression::Array(items) => ExprKind::List(self.all(items.iter())),
             Expression::Object(members) => {
@@ -62,11 +64,12 @@ impl Lowering<'_> {
             Expression::HeredocTemplate(heredoc) => ExprKind::Template(self.template(&heredoc.template)),
             Expression::Parenthesis(inner) => ExprKind::Wrapped(Box::new(self.expr(inner.inner()))),
             Expression::Variable(name) => ExprKind::Variable(name.as_str().to_owned()),
-            Expression::Conditional(it) => {
-                ExprKind::Conditional(Box::new([&it.cond_expr, &it.true_expr, &it.false_expr].map(|part| self.expr(part))))
-            }
+            Expression::Conditional(it) => ExprKind::Conditional(Box::new(
+                [&it.cond_expr, &it.true_expr, &it.false_expr].map(|part| self.expr(part)),
+            )),
             Expression::FuncCall(call) => {
-                let parts: Vec<&str> = call.name.namespace.iter().chain([&call.name.name]).map(|part| part.as_str()).collect();
+                let parts: Vec<&str> =
+                    call.name.namespace.iter().chain([&call.name.name]).map(|part| part.as_str()).collect();
                 // `f(list...)` is another function of its arguments than `f(list)`.
                 let expands = if call.args.expand_final() { "..." } else { "" };
                 ExprKind::Call(parts.join("::") + expands, self.all(call.args.iter()))
@@ -76,7 +79,9 @@ impl Lowering<'_> {
                 ExprKind::Traversal(Box::new(self.expr(&traversal.expr)), steps.collect())
             }
             Expression::UnaryOp(operation) => ExprKind::Operation(self.all([&operation.expr])),
-            Expression::BinaryOp(operation) => ExprKind::Operation(self.all([&operation.lhs_expr, &operation.rhs_expr])),
+            Expression::BinaryOp(operation) => {
+                ExprKind::Operation(self.all([&operation.lhs_expr, &operation.rhs_expr]))
+            }
             Expression::ForExpr(each) => ExprKind::For(Box::new(For {
                 key_name: each.intro.key_var.as_ref().map(|name| name.as_str().to_owned()),
                 value_name: each.intro.value_var.as_str().to_owned(),
@@ -96,7 +101,9 @@ impl Lowering<'_> {
 
     fn key(&self, key: &ObjectKey) -> Expr {
         match key {
-            ObjectKey::Ident(name) => Expr { kind: ExprKind::Text(self.text[span_of(name)].to_owned()), span: span_of(name) },
+            ObjectKey::Ident(name) => {
+                Expr { kind: ExprKind::Text(self.text[span_of(name)].to_owned()), span: span_of(name) }
+            }
             ObjectKey::Expression(expression) => self.expr(expression),
         }
     }
@@ -107,7 +114,9 @@ impl Lowering<'_> {
             TraversalOperator::FullSplat(_) => StepKind::Splat,
             TraversalOperator::GetAttr(name) => StepKind::Attribute(name.as_str().to_owned()),
             TraversalOperator::Index(key) => StepKind::Index(self.expr(key)),
-            TraversalOperator::LegacyIndex(index) => StepKind::LegacyIndex(self.text[span_of(index)].parse().unwrap_or(**index)),
+            TraversalOperator::LegacyIndex(index) => {
+                StepKind::LegacyIndex(self.text[span_of(index)].parse().unwrap_or(**index))
+            }
         };
         Step { kind, span }
     }
@@ -122,7 +131,8 @@ impl Lowering<'_> {
                     Directive::If(branches) => {
                         parts.push(self.expr(&branches.if_expr.cond_expr));
                         parts.extend(self.template(&branches.if_expr.template));
-                        parts.extend(branches.else_expr.iter().flat_map(|otherwise| self.template(&otherwise.template)));
+                        parts
+                            .extend(branches.else_expr.iter().flat_map(|otherwise| self.template(&otherwise.template)));
                     }
                     Directive::For(each) => {
                         let (span, each) = (span_of(element), &each.for_expr);

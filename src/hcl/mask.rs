@@ -6,8 +6,13 @@ use std::collections::HashSet;
 use super::tokens::{BOM, Kind, Token};
 
 enum Context {
-    Body { in_attribute: bool },
-    Object { keys: HashSet<String>, at_key: bool },
+    Body {
+        in_attribute: bool,
+    },
+    Object {
+        keys: HashSet<String>,
+        at_key: bool,
+    },
     /// Brackets, interpolations and `for` expressions, where a line end means nothing.
     Flowing,
 }

@@ -195,12 +195,15 @@ impl Expr {
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {
                 Vec::new()
             }
-            ExprKind::Template(parts) | ExprKind::List(parts) | ExprKind::Call(_, parts) | ExprKind::Operation(parts) => {
-                parts.iter().collect()
-            }
+            ExprKind::Template(parts)
+            | ExprKind::List(parts)
+            | ExprKind::Call(_, parts)
+            | ExprKind::Operation(parts) => parts.iter().collect(),
             ExprKind::Object(members) => members.iter().flat_map(|(key, value)| [key, value]).collect(),
             ExprKind::Wrapped(inner) => vec![inner],
-            ExprKind::Traversal(base, steps) => [&**base].into_iter().chain(steps.iter().filter_map(Step::index)).collect(),
+            ExprKind::Traversal(base, steps) => {
+                [&**base].into_iter().chain(steps.iter().filter_map(Step::index)).collect()
+            }
             ExprKind::Conditional(parts) => parts.iter().collect(),
             ExprKind::For(each) => [&each.collection].into_iter().chain(each.scoped()).collect(),
         }

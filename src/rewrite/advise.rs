@@ -17,7 +17,8 @@ pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
                 pass.advise(file.place(&item.span()), advice.outcome, message, &advice.remedy);
             }
         }
-        let unset: Vec<&String> = advice.unset.iter().filter(|name| block.body.items.iter().all(|item| item.name() != *name)).collect();
+        let unset: Vec<&String> =
+            advice.unset.iter().filter(|name| block.body.items.iter().all(|item| item.name() != *name)).collect();
         if !unset.is_empty() {
             let message = format!("{} leaves {} unset.", address(block), code_list(unset));
             pass.advise(file.place(&block.span), advice.outcome, message, &advice.remedy);
@@ -25,7 +26,8 @@ pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
     }
     for path in &advice.read {
         for read in reads::find(pass.module, pass.provider, subject, path).reads {
-            let message = format!("{} reads {}.", code(read.file.document.source(&read.expr.span)), code(path.join(".")));
+            let message =
+                format!("{} reads {}.", code(read.file.document.source(&read.expr.span)), code(path.join(".")));
             pass.advise(read.file.place(&read.expr.span), advice.outcome, message, &advice.remedy);
         }
     }

@@ -35,7 +35,10 @@ enum Source {
     /// `for x in y`
     Loop(String),
     /// The usual way to make a block optional: `for_each = condition ? [1] : []`.
-    Switch { condition: String, is_on_when_true: bool },
+    Switch {
+        condition: String,
+        is_on_when_true: bool,
+    },
 }
 
 impl Writer<'_> {
@@ -51,7 +54,9 @@ impl Writer<'_> {
         let mut runs: Vec<Span> = Vec::new();
         let mut entries: Vec<Entry> = Vec::new();
         for (block, extent) in blocks.iter().zip(extents) {
-            let is_interrupted = |run: &Span| owner.body.items.iter().any(|item| (run.end..block.span.start).contains(&item.span().start));
+            let is_interrupted = |run: &Span| {
+                owner.body.items.iter().any(|item| (run.end..block.span.start).contains(&item.span().start))
+            };
             let run = runs.pop_if(|run| !is_interrupted(run)).unwrap_or(extent.start..extent.start);
             entries.push(self.entry(block, run.end..extent.end, conversion));
             runs.push(run.start..extent.end);
@@ -79,7 +84,7 @@ impl Writer<'_> {
                         if matches!(collection.kind, ExprKind::Conditional(_)) {
                             text = format!("({text})");
                         }
-                        Source::Loop(format!("for {} in {text}", iterator.rewrite(self.edits)))
+                        Source::Loop(loop_head(&iterator.rewrite(self.edits), &text))
                     }
                 }
             }
@@ -100,6 +105,11 @@ impl Writer<'_> {
     }
 }
 
+/// `terraform fmt` takes `in (` for a function call, and closes the gap.
+fn loop_head(variables: &str, collection: &str) -> String {
+    format!("for {variables} in{}{collection}", if collection.starts_with('(') { "" } else { " " })
+}
+
 fn as_switch(collection: &Expr) -> Option<(&Expr, bool)> {
     let ExprKind::Conditional(parts) = &collection.kind else { return None };
     let is_constant = |only: &Expr| matches!(only.kind, ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Bool(_));
@@ -113,7 +123,9 @@ fn as_switch(collection: &Expr) -> Option<(&Expr, bool)> {
 /// The lines of `name = value`.
 fn attribute(conversion: &Conversion, entries: &[Entry]) -> Vec<String> {
     let name = &conversion.attribute;
-    if let (Shape::Object, [only @ Entry { source: Source::Static | Source::Switch { .. }, .. }]) = (conversion.shape, entries) {
+    if let (Shape::Object, [only @ Entry { source: Source::Static | Source::Switch { .. }, .. }]) =
+        (conversion.shape, entries)
+    {
         return [only.above.clone(), vec![format!("{name} = {}{}", only.value(), only.beside)]].concat();
     }
     let lists: Vec<&[Entry]> = entries.chunk_by(|a, b| a.is_static() && b.is_static()).collect();
@@ -137,7 +149,8 @@ fn elements(entries: &[Entry]) -> Vec<String> {
             Source::Static => format!("{},", entry.object),
             Source::Loop(head) => format!("{head} : {}", entry.object),
             Source::Switch { condition, is_on_when_true } => {
-                format!("for _ in ({condition} ? {}) : {}", if *is_on_when_true { "[1] : []" } else { "[] : [1]" }, entry.object)
+                let collection = format!("({condition} ? {})", if *is_on_when_true { "[1] : []" } else { "[] : [1]" });
+                format!("{} : {}", loop_head("_", &collection), entry.object)
             }
         };
         entry.above.iter().cloned().chain([element + &entry.beside])

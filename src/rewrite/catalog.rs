@@ -23,7 +23,9 @@ pub struct Catalog {
 impl Catalog {
     pub fn built_in_files() -> PackFiles {
         let files = BUILT_IN.dirs().flat_map(Dir::files);
-        files.map(|file| (file.path().display().to_string(), String::from_utf8_lossy(file.contents()).into_owned())).collect()
+        files
+            .map(|file| (file.path().display().to_string(), String::from_utf8_lossy(file.contents()).into_owned()))
+            .collect()
     }
 
     pub fn new(files: &PackFiles) -> Result<Self> {
@@ -62,7 +64,8 @@ impl Catalog {
 
     /// The rules that `name` stands for: one id, or a whole provider's.
     pub fn named(&self, name: &str) -> Result<Vec<(&Pack, &Rule)>> {
-        let named = self.rules().filter(|(pack, rule)| rule.id.eq_ignore_ascii_case(name) || pack.provider.is_called(name));
+        let named =
+            self.rules().filter(|(pack, rule)| rule.id.eq_ignore_ascii_case(name) || pack.provider.is_called(name));
         let named: Vec<(&Pack, &Rule)> = named.collect();
         ensure!(!named.is_empty(), "there is no rule or pack called `{name}`; `regrade rules list` shows them all");
         Ok(named)

@@ -25,14 +25,20 @@ pub fn read_pack(text: &str) -> Result<Pack> {
         terraform: pack.version("terraform")?,
         recommended: recommended.transpose()?,
         steps: pack.texts("steps")?,
-        rules: document.body.blocks_of("rule").map(|block| rule(pack.of(block), block, &provider)).collect::<Result<_>>()?,
+        rules: document
+            .body
+            .blocks_of("rule")
+            .map(|block| rule(pack.of(block), block, &provider))
+            .collect::<Result<_>>()?,
         provider,
     })
 }
 
 fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
     const OPERATIONS: [&str; 5] = ["to_object", "to_list", "unwrap", "remove", "advise"];
-    fields.allow(&[&["why", "guide", "stage", "until", "risk", "provider_block", "resource", "data"][..], &OPERATIONS].concat())?;
+    fields.allow(
+        &[&["why", "guide", "stage", "until", "risk", "provider_block", "resource", "data"][..], &OPERATIONS].concat(),
+    )?;
     let mut subjects: Vec<Subject> = fields.flag("provider_block")?.then_some(Subject::Provider).into_iter().collect();
     subjects.extend(fields.texts("resource")?.into_iter().map(Subject::Resource));
     subjects.extend(fields.texts("data")?.into_iter().map(Subject::Data));
@@ -78,21 +84,31 @@ fn conversion(fields: Fields, block: &Block, can_be_read: bool) -> Result<Conver
     };
     fields.allow(&["keys", "as", "to_object", "to_list", option])?;
     let (name, new_name) = (fields.label(block)?.to_owned(), fields.text("as")?);
-    ensure!(new_name.is_none() || !can_be_read, fields.fault("`as` is for provider blocks: it does not mend references"));
+    ensure!(
+        new_name.is_none() || !can_be_read,
+        fields.fault("`as` is for provider blocks: it does not mend references")
+    );
     ensure!(block.body.value("keys").is_some(), fields.missing("keys"));
     Ok(Conversion {
         attribute: new_name.unwrap_or_else(|| name.clone()),
         block: name,
         shape,
         keys: fields.texts("keys")?,
-        nested: block.body.blocks().map(|block| conversion(fields.of(block), block, can_be_read)).collect::<Result<_>>()?,
+        nested: block
+            .body
+            .blocks()
+            .map(|block| conversion(fields.of(block), block, can_be_read))
+            .collect::<Result<_>>()?,
         unique: fields.text("unique")?,
         presence: presence(fields)?,
     })
 }
 
 fn presence(fields: Fields) -> Result<Presence> {
-    fields.choice("presence", &[("optional", Presence::Optional), ("always", Presence::Always), ("filled", Presence::Filled)])
+    fields.choice(
+        "presence",
+        &[("optional", Presence::Optional), ("always", Presence::Always), ("filled", Presence::Filled)],
+    )
 }
 
 fn advice(fields: Fields) -> Result<Advice> {
@@ -105,7 +121,9 @@ fn advice(fields: Fields) -> Result<Advice> {
         set,
         unset,
         read,
-        matching: matching.with_context(|| fields.fault("`matching` is not a glob"))?.map(|glob| glob.compile_matcher()),
+        matching: matching
+            .with_context(|| fields.fault("`matching` is not a glob"))?
+            .map(|glob| glob.compile_matcher()),
         or_unknown: fields.flag("or_unknown")?,
         stays_valid: fields.flag("stays_valid")?,
         outcome: fields.choice("outcome", &[("manual", Outcome::Manual), ("note", Outcome::Note)])?,
@@ -143,7 +161,11 @@ impl<'a> Fields<'a> {
 
     fn allow(self, names: &[&str]) -> Result<()> {
         let Some(item) = self.body.items.iter().find(|item| !names.contains(&item.name())) else { return Ok(()) };
-        bail!(self.at(item.span().start).fault(&format!("unknown key {}; known here: {}", code(item.name()), names.join(", "))))
+        bail!(self.at(item.span().start).fault(&format!(
+            "unknown key {}; known here: {}",
+            code(item.name()),
+            names.join(", ")
+        )))
     }
 
     fn label(self, block: &'a Block) -> Result<&'a str> {

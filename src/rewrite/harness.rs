@@ -21,7 +21,9 @@ const SPELLINGS: [(&str, fn(&str) -> String); 6] = [
     ("with no last newline", |text| text.trim_end().to_owned()),
     ("with tabs", with_tabs),
     // Code that is not formatted must come through byte for byte.
-    ("beside untidy code", |text| format!("{text}\nlocals   {{\n     untidy=[ 1 ,2 ]   # größe 大小\n  longer_name  = 2\n  }}\n")),
+    ("beside untidy code", |text| {
+        format!("{text}\nlocals   {{\n     untidy=[ 1 ,2 ]   # größe 大小\n  longer_name  = 2\n  }}\n")
+    }),
 ];
 
 /// Runs the whole pack, as an upgrade does, and compares the findings of `rule` alone.
@@ -33,7 +35,8 @@ pub fn check_example(pack: &Pack, rule: &Rule, example: &Example) -> Result<()> 
         ensure!(!was_formatted || is_laid_out(text), "{path} was formatted, and no longer is");
     }
     for (spelling, respell) in SPELLINGS {
-        let respelled = |files: &Files| files.iter().map(|(path, text)| (path.clone(), respell(text))).collect::<Files>();
+        let respelled =
+            |files: &Files| files.iter().map(|(path, text)| (path.clone(), respell(text))).collect::<Files>();
         check_spelling(pack, rule, example, &respelled(&example.before), &respelled(&expected)).context(spelling)?;
     }
     Ok(())
@@ -42,7 +45,11 @@ pub fn check_example(pack: &Pack, rule: &Rule, example: &Example) -> Result<()> 
 /// That the result parses and keeps every comment is checked whenever edits are applied, and shows as a finding.
 fn check_spelling(pack: &Pack, rule: &Rule, example: &Example, before: &Files, expected: &Files) -> Result<()> {
     let first = run(pack, before, "")?;
-    let findings = first.findings.values().flatten().filter(|finding| finding.rule == rule.id || finding.rule.starts_with("regrade/"));
+    let findings = first
+        .findings
+        .values()
+        .flatten()
+        .filter(|finding| finding.rule == rule.id || finding.rule.starts_with("regrade/"));
     let (mut found, mut messages) = (Vec::new(), String::new());
     for finding in findings {
         found.push(format!("{} {}:{}", finding.outcome.name(), finding.file, finding.line));
@@ -67,15 +74,21 @@ fn compare(expected: &Files, codebase: &Codebase, fault: &str) -> Result<()> {
 
 fn run(pack: &Pack, files: &Files, constraint: &str) -> Result<Rewrite> {
     let (name, source) = (&pack.provider.name, &pack.provider);
-    let requirement = format!("terraform {{\nrequired_providers {{\n{name} = {{ source = \"{source}\", version = \"{constraint}\" }}\n}}\n}}\n");
-    let mut documents: BTreeMap<String, Arc<Document>> = BTreeMap::from([("requirement".to_owned(), Arc::new(Document::parse(requirement)?))]);
+    let requirement = format!(
+        "terraform {{\nrequired_providers {{\n{name} = {{ source = \"{source}\", version = \"{constraint}\" }}\n}}\n}}\n"
+    );
+    let mut documents: BTreeMap<String, Arc<Document>> =
+        BTreeMap::from([("requirement".to_owned(), Arc::new(Document::parse(requirement)?))]);
     let mut outlines: BTreeMap<String, Outline> = BTreeMap::new();
     for (path, text) in files {
         let document = Document::parse(text).with_context(|| path.clone())?;
         let outline = outlines.entry(parent(path).to_owned());
-        let outline = outline.or_insert_with(|| Outline { files: vec!["requirement".to_owned()], ..Outline::default() });
+        let outline =
+            outline.or_insert_with(|| Outline { files: vec!["requirement".to_owned()], ..Outline::default() });
         outline.files.push(path.clone());
-        outline.calls.extend(local_sources(&document).map(|(call, _, dir)| (call.to_owned(), dir.trim_start_matches("./").to_owned())));
+        outline.calls.extend(
+            local_sources(&document).map(|(call, _, dir)| (call.to_owned(), dir.trim_start_matches("./").to_owned())),
+        );
         documents.insert(path.clone(), Arc::new(document));
     }
     let old = Range { low: Version::new(0, 0, 0), high: Some(pack.since.clone()) };

@@ -43,7 +43,12 @@ pub struct Rewrite {
 
 /// Runs the packs in order, each on the result of the one before.
 pub fn rewrite(original: &Codebase, provider: &Address, in_use: &InUse, packs: &[(&Pack, Vec<&Rule>)]) -> Rewrite {
-    let mut done = Rewrite { codebase: original.clone(), findings: BTreeMap::new(), needs: BTreeMap::new(), crossings: BTreeMap::new() };
+    let mut done = Rewrite {
+        codebase: original.clone(),
+        findings: BTreeMap::new(),
+        needs: BTreeMap::new(),
+        crossings: BTreeMap::new(),
+    };
     for (pack, rules) in packs {
         let before = done.codebase.clone();
         let mut results: BTreeMap<&str, Vec<anyhow::Result<Document>>> = BTreeMap::new();
@@ -78,7 +83,13 @@ pub fn rewrite(original: &Codebase, provider: &Address, in_use: &InUse, packs: &
 }
 
 /// A first pass edits only what can be nothing but old, and so shows what the code was written for.
-fn run_in_its_era<'a>(module: Module<'a>, provider: &'a Address, in_use: &Range, since: &Version, rules: &[&'a Rule]) -> Option<Pass<'a>> {
+fn run_in_its_era<'a>(
+    module: Module<'a>,
+    provider: &'a Address,
+    in_use: &Range,
+    since: &Version,
+    rules: &[&'a Rule],
+) -> Option<Pass<'a>> {
     let probe = Pass::run(module, provider, rules, Era::Unsure)?;
     let (has_old, has_new) = (!probe.edited.is_empty(), probe.saw_new_shape);
     // A rewritten module demands the new release, which keeps a second run with the same `--from` from editing.
@@ -97,12 +108,19 @@ fn agreed(results: Vec<anyhow::Result<Document>>) -> anyhow::Result<Document> {
     let mut documents = results.into_iter().collect::<anyhow::Result<Vec<Document>>>()?;
     documents.dedup_by(|a, b| a.text == b.text);
     let only: Result<[Document; 1], _> = documents.try_into();
-    only.map(|[document]| document).map_err(|_| anyhow::anyhow!("the modules that link to this file need different edits"))
+    only.map(|[document]| document)
+        .map_err(|_| anyhow::anyhow!("the modules that link to this file need different edits"))
 }
 
 fn withdraw<'a>(findings: impl Iterator<Item = &'a mut Finding>, path: &str, cause: &anyhow::Error) {
-    for finding in findings.filter(|finding| finding.file == path && matches!(finding.outcome, Outcome::Rewritten | Outcome::Review)) {
+    for finding in findings
+        .filter(|finding| finding.file == path && matches!(finding.outcome, Outcome::Rewritten | Outcome::Review))
+    {
         let message = format!("This file was left alone: {}.", printable(&format!("{cause:#}")));
-        *finding = Place::line(path, finding.line).manual(Builtin::RewriteRefused, message, format!("Make this change by hand. {}", finding.message));
+        *finding = Place::line(path, finding.line).manual(
+            Builtin::RewriteRefused,
+            message,
+            format!("Make this change by hand. {}", finding.message),
+        );
     }
 }

@@ -116,11 +116,19 @@ pub struct Advice {
 impl Pack {
     /// Code that names no source gets `hashicorp/<type>` from Terraform, whoever publishes the provider.
     pub fn covers(&self, provider: &Address) -> bool {
-        self.provider.name == provider.name && [self.provider.namespace.as_str(), "hashicorp"].contains(&provider.namespace.as_str())
+        self.provider.name == provider.name
+            && [self.provider.namespace.as_str(), "hashicorp"].contains(&provider.namespace.as_str())
     }
 }
 
 impl Rule {
+    pub fn remedies(&self) -> impl Iterator<Item = &str> {
+        self.operations.iter().filter_map(|operation| match operation {
+            Operation::Advise(advice) => Some(advice.remedy.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn applies_at(&self, target: &Version) -> bool {
         self.until.as_ref().is_none_or(|until| target < until)
     }

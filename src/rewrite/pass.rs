@@ -28,7 +28,15 @@ pub struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     pub fn run(module: Module<'a>, provider: &'a Address, rules: &[&'a Rule], era: Era) -> Option<Self> {
-        let mut pass = Self { module, provider, era, saw_new_shape: false, findings: Vec::new(), edited: BTreeMap::new(), rule: rules.first()? };
+        let mut pass = Self {
+            module,
+            provider,
+            era,
+            saw_new_shape: false,
+            findings: Vec::new(),
+            edited: BTreeMap::new(),
+            rule: rules.first()?,
+        };
         // References come first: the text that holds them may then move, and takes their edits along.
         pass.for_each_operation(rules, Self::mend_references);
         pass.for_each_operation(rules, Self::reshape);

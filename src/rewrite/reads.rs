@@ -106,7 +106,9 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
 
     fn block(&mut self, block: &'a Block) {
         let depth = self.scope.len();
-        if self.search.subject.matches_type(block) && block.labels.get(1).is_some_and(|name| self.instance(name).is_some()) {
+        if self.search.subject.matches_type(block)
+            && block.labels.get(1).is_some_and(|name| self.instance(name).is_some())
+        {
             self.scope.push(("self", Binding::Value(Some(Holder::default()))));
             self.ignore_changes(block);
         }
@@ -130,7 +132,8 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
     }
 
     fn ignore_changes(&mut self, resource: &'a Block) {
-        let lists = resource.body.blocks_of("lifecycle").filter_map(|block| block.body.value("ignore_changes")?.as_list());
+        let lists =
+            resource.body.blocks_of("lifecycle").filter_map(|block| block.body.value("ignore_changes")?.as_list());
         let first = self.found.reads.len();
         for entry in lists.flatten() {
             let Some((name, steps)) = entry.as_reference() else { continue };
@@ -199,9 +202,11 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                 self.consume(index);
                 self.value(collection)?.element()
             }
-            ("try" | "coalesce" | "coalescelist" | "concat" | "values" | "tolist" | "toset" | "tomap" | "sensitive" | "nonsensitive", _) => {
-                self.common(arguments)
-            }
+            (
+                "try" | "coalesce" | "coalescelist" | "concat" | "values" | "tolist" | "toset" | "tomap" | "sensitive"
+                | "nonsensitive",
+                _,
+            ) => self.common(arguments),
             _ => {
                 arguments.iter().for_each(|argument| self.consume(argument));
                 None
@@ -222,14 +227,18 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
 
     /// What all of `alternatives` hold, leaving aside the empty ones. Mixed with anything else, it escapes.
     fn common(&mut self, alternatives: impl IntoIterator<Item = &'a Expr>) -> Option<Holder> {
-        let is_empty = |expr: &Expr| matches!(expr.kind, ExprKind::Null | ExprKind::List(_) | ExprKind::Object(_)) && expr.children().is_empty();
+        let is_empty = |expr: &Expr| {
+            matches!(expr.kind, ExprKind::Null | ExprKind::List(_) | ExprKind::Object(_)) && expr.children().is_empty()
+        };
         let held: Vec<(&Expr, Option<Holder>)> =
             alternatives.into_iter().filter(|expr| !is_empty(expr)).map(|expr| (expr, self.value(expr))).collect();
         let first = held.first()?.1;
         if held.iter().all(|(_, holder)| *holder == first) {
             return first;
         }
-        self.found.escapes.extend(held.iter().filter(|(_, holder)| holder.is_some()).map(|(expr, _)| (self.file, *expr)));
+        self.found
+            .escapes
+            .extend(held.iter().filter(|(_, holder)| holder.is_some()).map(|(expr, _)| (self.file, *expr)));
         None
     }
 
@@ -282,7 +291,10 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
         *named.entry((module.dir.to_owned(), name.to_owned())).or_insert_with(|| {
             let blocks = subject.blocks(module, provider);
             let declared = blocks.iter().filter(|(_, block)| block.labels.get(1).is_some_and(|label| label == name));
-            declared.map(|(_, block)| usize::from(is_repeated(block))).max().map(|layers| Holder::default().collected(layers))
+            declared
+                .map(|(_, block)| usize::from(is_repeated(block)))
+                .max()
+                .map(|layers| Holder::default().collected(layers))
         })
     }
 

@@ -30,6 +30,8 @@ pub fn copy_to(worktree: &Worktree, destination: &Path) -> Result<()> {
 }
 
 fn link_target(worktree: &Worktree, link: &Path) -> Option<PathBuf> {
-    let target = fs::canonicalize(link).ok().filter(|target| link.is_symlink() && worktree.areas.iter().any(|area| target.starts_with(area)))?;
+    let target = fs::canonicalize(link)
+        .ok()
+        .filter(|target| link.is_symlink() && worktree.areas.iter().any(|area| target.starts_with(area)))?;
     Some(target.strip_prefix(&worktree.root).ok()?.to_owned())
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Worktree, walk};
 use crate::codebase::{Codebase, LOCK_FILE, LockEntry, Outline, local_sources, parse_file};
-use crate::finding::{Builtin, Finding, Place, code, printable};
+use crate::finding::{Builtin, Finding, Outcome, Place, code, printable};
 use crate::hcl::Document;
 
 /// The parser is quadratic in an object's keys, so one huge file could stall a job.
@@ -26,7 +26,13 @@ struct Loader {
 }
 
 pub fn load(top: &Path, asked: &Path, follows_calls_out: bool) -> Worktree {
-    let mut loader = Loader { areas: vec![top.to_owned()], follows_calls_out, documents: BTreeMap::new(), outlines: BTreeMap::new(), problems: Vec::new() };
+    let mut loader = Loader {
+        areas: vec![top.to_owned()],
+        follows_calls_out,
+        documents: BTreeMap::new(),
+        outlines: BTreeMap::new(),
+        problems: Vec::new(),
+    };
     let mut pending = vec![asked.to_owned()];
     // A nested checkout is another repository.
     for entry in walk(top, |dir| !dir.join(".git").exists()) {
@@ -61,6 +67,7 @@ impl Loader {
         for path in paths {
             let (name, is_own) = (key(Path::new(path.file_name().unwrap_or_default())), path.parent() == Some(dir));
             let is_code = is_own && !name.starts_with('.') && (name.ends_with(".tf") || name.ends_with(".tofu"));
+            outline.names.extend(is_code.then(|| name.to_lowercase()));
             if is_code && !path.is_dir() {
                 outline.files.extend(self.read_document(dir, &path));
             } else if is_own && name == LOCK_FILE {
@@ -84,7 +91,8 @@ impl Loader {
     fn read_document(&mut self, dir: &Path, path: &Path) -> Option<String> {
         let (target, text) = self.read_text(path).map_err(|error| self.report(dir, path, &error)).ok()?;
         if !self.documents.contains_key(&target) {
-            let document = parse_file(&target, text).map_err(|finding| self.problems.push((key(dir), *finding))).ok()?;
+            let document =
+                parse_file(&target, text).map_err(|finding| self.problems.push((key(dir), *finding))).ok()?;
             self.documents.insert(target.clone(), Arc::new(document));
         }
         Some(target)
@@ -101,14 +109,22 @@ impl Loader {
 
     fn contains(&self, path: &Path) -> bool {
         let is_other_repository = |dir: &Path| dir.ends_with(".git") || dir.join(".git").exists();
-        self.areas.iter().any(|area| path.starts_with(area) && !path.ancestors().take_while(|dir| dir != area).any(is_other_repository))
+        self.areas.iter().any(|area| {
+            path.starts_with(area) && !path.ancestors().take_while(|dir| dir != area).any(is_other_repository)
+        })
     }
 
     fn check_lock(&mut self, dir: &Path, outline: &Outline) {
-        let Some((path, lock)) = outline.lock.as_ref().and_then(|path| self.documents.get_key_value(path)) else { return };
+        let Some((path, lock)) = outline.lock.as_ref().and_then(|path| self.documents.get_key_value(path)) else {
+            return;
+        };
         for block in lock.body.blocks_of("provider").filter(|block| LockEntry::read(lock, block).is_none()) {
             let message = "This lock entry has no valid address, version or constraint.";
-            let finding = Place::span(path, lock, &block.span).manual(Builtin::Unreadable, message, "Delete it and run `terraform init`.");
+            let finding = Place::span(path, lock, &block.span).manual(
+                Builtin::Unreadable,
+                message,
+                "Delete it and run `terraform init`.",
+            );
             self.problems.push((key(dir), finding));
         }
     }
@@ -125,7 +141,11 @@ impl Loader {
                     }
                     Err(error) => {
                         let message = format!("The module {} cannot be read: {error}.", code(source));
-                        let finding = Place::span(path, &document, &expr.span).manual(Builtin::Unreadable, message, "Correct the path, or upgrade that module where it lives.");
+                        let finding = Place::span(path, &document, &expr.span).manual(
+                            Builtin::Unreadable,
+                            message,
+                            "Correct the path, or upgrade that module where it lives.",
+                        );
                         self.problems.push((key(dir), finding));
                     }
                 }
@@ -168,6 +188,7 @@ impl Loader {
             let outline = Outline {
                 files: outline.files.iter().map(relative).collect(),
                 lock: outline.lock.as_ref().map(relative),
+                names: outline.names.clone(),
                 calls: outline.calls.iter().map(|(name, callee)| (name.clone(), relative(callee))).collect(),
                 unread: outline.unread.iter().map(|(path, text)| (relative(path), text.clone())).collect(),
             };
@@ -178,18 +199,36 @@ impl Loader {
         let is_asked = |dir: &str| root.join(dir).starts_with(asked);
         let trees = codebase.modules().filter(|module| is_asked(module.dir)).flat_map(|module| module.tree());
         let scope: BTreeSet<String> = trees.map(|module| module.dir.to_owned()).collect();
-        let mut problems: Vec<(String, Finding)> =
-            self.problems.into_iter().map(|(dir, finding)| (relative(&dir), Finding { file: relative(&finding.file), ..finding })).collect();
+        let mut problems: Vec<(String, Finding)> = self
+            .problems
+            .into_iter()
+            .map(|(dir, finding)| (relative(&dir), Finding { file: relative(&finding.file), ..finding }))
+            .collect();
         for module in codebase.modules() {
             problems.extend(module.requirements().problems.into_iter().map(|finding| (module.dir.to_owned(), finding)));
+            for path in module.outline.unread.keys().filter(|path| path.ends_with(".json")) {
+                let finding = Place::line(path, 1).finding(
+                    Builtin::Unreadable.id(),
+                    Outcome::Note,
+                    "Terraform's JSON syntax is not read.",
+                );
+                problems
+                    .push((module.dir.to_owned(), finding.with_remedy("Check the providers in this file yourself.")));
+            }
         }
         // A folder none of whose files could be read is no module, but may still be called.
-        let called: BTreeSet<&String> = scope.iter().filter_map(|dir| codebase.module(dir)).flat_map(|module| module.outline.calls.values()).collect();
+        let called: BTreeSet<&String> = scope
+            .iter()
+            .filter_map(|dir| codebase.module(dir))
+            .flat_map(|module| module.outline.calls.values())
+            .collect();
         problems.retain(|(dir, _)| is_asked(dir) || called.contains(dir));
         Worktree { root, scope: scope.iter().cloned().collect(), codebase, problems, areas: self.areas }
     }
 }
 
 fn is_override(path: &Path) -> bool {
-    path.file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
+    path.file_stem()
+        .and_then(|stem| stem.to_str())
+        .is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
 }

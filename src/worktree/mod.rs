@@ -53,7 +53,9 @@ impl Worktree {
 /// Everything under `area`, without following links.
 fn walk(area: &Path, enter: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
     walkdir::WalkDir::new(area).sort_by_file_name().into_iter().filter_entry(move |entry| {
-        entry.depth() == 0 || !(DOWNLOADS.iter().any(|name| entry.file_name() == *name) || (entry.file_type().is_dir() && !enter(entry.path())))
+        entry.depth() == 0
+            || !(DOWNLOADS.iter().any(|name| entry.file_name() == *name)
+                || (entry.file_type().is_dir() && !enter(entry.path())))
     })
 }
 

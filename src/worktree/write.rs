@@ -20,7 +20,9 @@ pub fn write_all(root: &Path, before: &Codebase, after: &Codebase) -> Result<()>
     for (path, file) in staged.collect::<Result<Vec<(&str, NamedTempFile)>>>()? {
         if let Err(error) = file.persist(root.join(path)) {
             for path in written {
-                let undone = before.text(path).map_or_else(|| fs::remove_file(root.join(path)), |text| fs::write(root.join(path), text));
+                let undone = before
+                    .text(path)
+                    .map_or_else(|| fs::remove_file(root.join(path)), |text| fs::write(root.join(path), text));
                 undone.with_context(|| format!("cannot put {path} back after: {error}"))?;
             }
             bail!("cannot write {path}; nothing was changed: {error}");
@@ -36,7 +38,10 @@ fn stage(root: &Path, path: &str, expected: Option<&str>, text: &str) -> Result<
         (Err(error), None) if error.kind() == ErrorKind::NotFound => Permissions::from_mode(0o644),
         (metadata, _) => {
             let metadata = metadata?;
-            ensure!(metadata.is_file() && Some(fs::read_to_string(&target)?.as_str()) == expected, "it changed after regrade read it");
+            ensure!(
+                metadata.is_file() && Some(fs::read_to_string(&target)?.as_str()) == expected,
+                "it changed after regrade read it"
+            );
             metadata.permissions()
         }
     };

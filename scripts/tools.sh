@@ -1,0 +1,115 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Installs what is missing into .tools (or $REGRADE_TOOLS), from conda-forge.
+
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+tools=${REGRADE_TOOLS:-$repository/.tools}
+mkdir -p "$tools/bin" "$tools/packages" "$tools/mirror"
+tools=$(cd "$tools" && pwd)
+export REGRADE_TOOLS=$tools PATH=$tools/bin:$PATH CHECKPOINT_DISABLE=1
+
+say() { printf '%s\n' "$*" >&2; }
+fail() { say "error: $*"; exit 2; }
+has() { command -v "$1" >/dev/null; }
+
+platform() {
+  case $(uname -sm) in
+    'Linux x86_64') echo linux-64 linux_amd64 ;;
+    'Linux aarch64') echo linux-aarch64 linux_arm64 ;;
+    'Darwin x86_64') echo osx-64 darwin_amd64 ;;
+    'Darwin arm64') echo osx-arm64 darwin_arm64 ;;
+    *) fail "there are no packages for $(uname -sm)" ;;
+  esac
+}
+platforms=$(platform)
+read -r conda_platform go_platform <<<"$platforms"
+
+download() {
+  if has curl; then curl -fsSL --retry 2 -o "$2" "$1"; else wget -q -O "$2" "$1"; fi
+}
+
+# Any conda client will do. Without one, micromamba is fetched from its makers' releases.
+conda_client() {
+  local client url sum
+  for client in micromamba mamba conda; do
+    if has "$client"; then echo "$client"; return; fi
+  done
+  url=${MICROMAMBA_RELEASE:-https://github.com/mamba-org/micromamba-releases/releases/latest/download}/micromamba-$conda_platform
+  say "downloading micromamba"
+  if ! download "$url" "$tools/micromamba.part" || ! download "$url.sha256" "$tools/micromamba.sha256"; then
+    fail "cannot download $url; install micromamba, mamba or conda, and run this again"
+  fi
+  if has sha256sum; then sum=$(sha256sum <"$tools/micromamba.part"); else sum=$(shasum -a 256 <"$tools/micromamba.part"); fi
+  grep -qi "^${sum%% *}" "$tools/micromamba.sha256" || fail "the download of micromamba does not match its checksum"
+  chmod +x "$tools/micromamba.part"
+  mv "$tools/micromamba.part" "$tools/bin/micromamba"
+  echo micromamba
+}
+
+# package NAME VERSION [--no-deps]: sets $prefix to the folder that holds the package.
+package() {
+  prefix=$tools/packages/$1-$2
+  [ ! -e "$prefix/.complete" ] || return 0
+  local client
+  client=$(conda_client)
+  say "installing $1 $2"
+  rm -rf "$prefix"
+  MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$tools/mamba} \
+    "$client" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:3}" "$1=$2" >&2 ||
+    fail "cannot install $1 $2 from conda-forge"
+  touch "$prefix/.complete"
+}
+
+# program NAME PACKAGE VERSION [--no-deps]: puts that version first on PATH.
+program() {
+  package "${@:2}"
+  ln -sf "$prefix/bin/$1" "$tools/bin/$1"
+}
+
+# provider NAME VERSION...: adds hashicorp/NAME to the mirror.
+provider() {
+  local version binary host slot
+  for version in "${@:2}"; do
+    package "terraform-provider-$1" "$version" --no-deps
+    binary=$(find "$prefix" -type f -name "terraform-provider-$1*" -perm -u+x | head -n 1)
+    for host in registry.terraform.io registry.opentofu.org; do
+      slot=$tools/mirror/$host/hashicorp/$1/$version/$go_platform
+      mkdir -p "$slot"
+      [ -e "$slot/terraform-provider-$1_v$version" ] || ln "$binary" "$slot/terraform-provider-$1_v$version"
+    done
+  done
+}
+
+# What both the demo and the tests need.
+install_basics() {
+  has cargo || fail "Rust is missing; see https://rustup.rs"
+  has git || program git git 2
+  if [ -z "${OPENSSL_DIR:-}" ] && ! pkg-config --exists openssl 2>/dev/null; then
+    package openssl 3
+    export OPENSSL_DIR=$prefix RUSTFLAGS="${RUSTFLAGS:-} -C link-arg=-Wl,-rpath,$prefix/lib"
+  fi
+  if ! has initdb && ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
+    program initdb postgresql 17
+  fi
+  program terraform terraform 1.15.5 --no-deps
+  provider helm 2.17.0 3.1.2
+  provider random 3.1.0 3.9.0
+}
+
+install_for_tests() {
+  install_basics
+  program tofu opentofu 1.11.5 --no-deps
+  program gitea gitea 1.25.5 --no-deps
+  # The stand-in for GitHub takes its routes and schemas from the description that GitHub publishes.
+  if [ ! -e "$tools/api.github.com.json" ]; then
+    if ! has npm; then
+      package nodejs 22
+      PATH=$PATH:$prefix/bin
+    fi
+    say "installing @octokit/openapi"
+    local archive
+    archive=$tools/$(cd "$tools" && npm pack --silent @octokit/openapi@24.0.0)
+    tar -xzOf "$archive" package/generated/api.github.com.json >"$tools/description.part"
+    mv "$tools/description.part" "$tools/api.github.com.json"
+    rm "$archive"
+  fi
+}

@@ -1,0 +1,195 @@
+//! The words of a pull request and its commit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::markdown::{cell, from_message};
+use super::verdict::Verdict;
+use crate::finding::{Builtin, Finding, Outcome, code, code_list, printable};
+use crate::proof::{Action, PlanSummary, Proof};
+use crate::rewrite::Catalog;
+use crate::upgrade::Upgrade;
+
+/// GitHub's limit is 65,536 characters.
+const MAX_BYTES: usize = 60_000;
+const MAX_ITEMS: usize = 25;
+
+pub struct Description<'a> {
+    pub upgrade: &'a Upgrade,
+    pub catalog: &'a Catalog,
+    pub findings: &'a [Finding],
+    pub proofs: &'a [Proof],
+    pub verdict: &'a Verdict,
+    pub base: &'a str,
+}
+
+pub fn title(subject: &str, upgrade: &Upgrade) -> String {
+    let is_plain = |dir: &str| dir.len() <= 80 && dir.chars().all(|c| c.is_alphanumeric() || "/-_.".contains(c));
+    match &upgrade.claims()[..] {
+        [only] if only.module != "." && is_plain(&only.module) => format!("{subject} in {}", only.module),
+        _ => subject.to_owned(),
+    }
+}
+
+pub fn commit_message(title: &str, findings: &[Finding], catalog: &Catalog) -> String {
+    let applied: BTreeSet<&str> =
+        findings.iter().filter(|finding| is_edit(finding)).map(|finding| finding.rule.as_str()).collect();
+    let reasons =
+        applied.into_iter().filter_map(|id| catalog.rule(id)).map(|(_, rule)| format!("\n{}\n", printable(&rule.why)));
+    format!("{title}\n{}", reasons.collect::<String>())
+}
+
+fn is_edit(finding: &Finding) -> bool {
+    matches!(finding.outcome, Outcome::Rewritten | Outcome::Review)
+}
+
+impl Description<'_> {
+    pub fn render(&self) -> String {
+        let sections = [
+            ("What changed", self.changes()),
+            ("What needs a person", self.for_people()),
+            ("Good to know", list(self.with(Outcome::Note).map(|finding| format!("- {}", item(finding))))),
+            (if self.proofs.iter().any(|proof| proof.plan.is_some()) { "Plan summary" } else { "Proof" }, self.proof()),
+        ];
+        let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
+        // Each section is cut by itself, so that a long one cannot push the others out.
+        let sections =
+            sections.map(|(heading, text)| format!("\n## {heading}\n\n{}\n", cut(text.trim_end(), MAX_BYTES / 4)));
+        format!("**{}**\n{}", from_message(&self.verdict.text), sections.collect::<String>())
+    }
+
+    fn with(&self, outcome: Outcome) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.outcome == outcome)
+    }
+
+    fn changes(&self) -> String {
+        let mut by_rule: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
+        self.findings
+            .iter()
+            .filter(|finding| is_edit(finding))
+            .for_each(|finding| by_rule.entry(&finding.rule).or_default().push(finding));
+        let places = |findings: &[&Finding]| {
+            list(findings.iter().map(|finding| format!("- {} {}", place(finding), from_message(&finding.message))))
+        };
+        let mut text = String::new();
+        for (pack, rule) in self.catalog.rules() {
+            let Some(findings) = by_rule.get(rule.id.as_str()) else { continue };
+            let guide = rule.guide.as_ref().or(pack.guide.as_ref()).map(|url| format!(", [upgrade guide]({url})"));
+            text += &format!(
+                "{} (`{}`{})\n\n{}\n",
+                from_message(&rule.why),
+                rule.id,
+                guide.unwrap_or_default(),
+                places(findings)
+            );
+        }
+        if let Some(findings) = by_rule.get(Builtin::Outdated.id()) {
+            let moved: Vec<&Finding> =
+                findings.iter().copied().filter(|finding| finding.outcome == Outcome::Rewritten).collect();
+            text += &format!("The version:\n\n{}", places(&moved));
+        }
+        text
+    }
+
+    fn for_people(&self) -> String {
+        let tasks = list(
+            self.with(Outcome::Manual)
+                .chain(self.with(Outcome::Review))
+                .map(|finding| format!("- [ ] {}", item(finding))),
+        );
+        let steps = self.upgrade.moves.iter().flat_map(|moved| &moved.steps).enumerate();
+        let steps: String = steps.map(|(index, step)| format!("{}. {}\n", index + 1, from_message(step))).collect();
+        let tasks = if tasks.is_empty() { "Nothing in the code.\n".to_owned() } else { tasks };
+        if steps.is_empty() { tasks } else { format!("{tasks}\nWhen you roll it out:\n\n{steps}") }
+    }
+
+    fn proof(&self) -> String {
+        let Some(first) = self.proofs.first() else { return String::new() };
+        let is_used = |action: &Action| *action != Action::Forget || self.plans().any(|plan| plan.count(*action) > 0);
+        let actions: Vec<Action> =
+            Action::ALL.into_iter().filter(|action| self.plans().next().is_some() && is_used(action)).collect();
+        let heads: String = actions
+            .iter()
+            .map(|action| format!(" {}{} |", action.name()[..1].to_uppercase(), &action.name()[1..]))
+            .collect();
+        let tool = first.tool.as_ref().map(|tool| format!(" with {}", from_message(tool))).unwrap_or_default();
+        let mut text = format!(
+            "Checked on top of `{}`{tool}.\n\n| Module | Before | After |{heads}\n|---|---|---|{}\n",
+            &self.base[..7],
+            "--:|".repeat(actions.len())
+        );
+        let mut proofs: Vec<&Proof> = self.proofs.iter().collect();
+        proofs.sort_by_key(|proof| proof.passed);
+        for proof in &proofs {
+            let count = |action: &Action| {
+                format!(" {} |", proof.plan.as_ref().map_or("–".to_owned(), |plan| plan.count(*action).to_string()))
+            };
+            let before =
+                proof.valid_before.map_or("not checked", |is_valid| if is_valid { "valid" } else { "invalid" });
+            text += &format!(
+                "| {} | {before} | {} |{}\n",
+                cell(&code(&proof.module)),
+                cell(&proof.headline()),
+                actions.iter().map(count).collect::<String>()
+            );
+        }
+        text.extend(proofs.into_iter().map(details));
+        if self.plans().any(|plan| !plan.from_empty_state && !plan.is_no_op()) {
+            text += "\nThe base branch was not planned, so some of these changes may be drift that it has too.\n";
+        }
+        text
+    }
+
+    fn plans(&self) -> impl Iterator<Item = &PlanSummary> {
+        self.proofs.iter().filter_map(|proof| proof.plan.as_ref())
+    }
+}
+
+fn details(proof: &Proof) -> String {
+    let limit = proof.limit.iter().map(|limit| format!("The proof went no further: {limit}."));
+    let errors = proof.errors.iter().map(code);
+    let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(|change| {
+        let cause = if change.action == Action::Replace { "forced by " } else { "" };
+        let attributes = if change.attributes.is_empty() {
+            String::new()
+        } else {
+            format!(" ({cause}{})", code_list(&change.attributes))
+        };
+        format!("{} {}{attributes}", change.action.name(), code(&change.address))
+    });
+    let outputs = proof
+        .plan
+        .iter()
+        .filter(|plan| !plan.from_empty_state)
+        .flat_map(|plan| &plan.outputs)
+        .map(|name| format!("change output {}", code(name)));
+    let lines =
+        list(limit.chain(errors).chain(changes).chain(outputs).map(|line| format!("- {}", from_message(&line))));
+    if lines.is_empty() { lines } else { format!("\nIn {}:\n\n{lines}", code(&proof.module)) }
+}
+
+fn place(finding: &Finding) -> String {
+    code(format!("{}:{}", finding.file, finding.line))
+}
+
+fn item(finding: &Finding) -> String {
+    format!(
+        "{} {}",
+        place(finding),
+        from_message(&format!("{} {}", finding.message, finding.remedy.as_deref().unwrap_or_default()))
+    )
+}
+
+fn list(lines: impl Iterator<Item = String>) -> String {
+    let lines: Vec<String> = lines.collect();
+    let more = (lines.len() > MAX_ITEMS).then(|| format!("- and {} more", lines.len() - MAX_ITEMS));
+    lines.into_iter().take(MAX_ITEMS).chain(more).map(|line| line + "\n").collect()
+}
+
+/// No construct here spans lines, so a cut between two is safe.
+fn cut(text: &str, limit: usize) -> String {
+    if text.len() <= limit {
+        return text.to_owned();
+    }
+    let kept = text[..text.floor_char_boundary(limit)].rsplit_once('\n').map_or("", |(kept, _)| kept);
+    format!("{kept}\n\nThe rest is left out for length.")
+}

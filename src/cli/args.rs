@@ -1,0 +1,138 @@
+//! The command line. Scripts are written against it, so nothing here is renamed or taken away.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::proof::Level;
+use crate::upgrade::Wanted;
+
+/// Upgrades Terraform and OpenTofu providers: rewrites the code, and proves the result.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 when nothing is left for a person, 1 when something is, 2 on an error."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report outdated providers, and the code that their upgrade would change
+    Check(Check),
+    /// Rewrite the code, move the versions, and prove the result
+    Upgrade(Upgrade),
+    /// Run the bot: webhooks, pull requests and the dashboard
+    Serve(Serve),
+    /// List, explain or test the rules
+    Rules(Rules),
+}
+
+#[derive(Args)]
+pub struct Packs {
+    /// A folder of your own rule packs, used beside the built-in ones
+    #[arg(long = "rule-folder", value_name = "DIR", global = true)]
+    pub folders: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A repository, or any module in one
+    #[arg(default_value = ".")]
+    pub dir: PathBuf,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: CheckFormat,
+    #[command(flatten)]
+    pub packs: Packs,
+}
+
+#[derive(Args)]
+pub struct Upgrade {
+    /// Covers the modules under it, and the local modules they call
+    #[arg(default_value = ".")]
+    pub dir: PathBuf,
+    /// A type (helm) or a source address (hashicorp/helm) [default: every provider]
+    #[arg(long, value_name = "NAME")]
+    pub provider: Option<String>,
+    /// The target; 3 or 3.1 means the newest release that starts so [default: the newest release]
+    #[arg(long, value_name = "VERSION", requires = "provider")]
+    pub to: Option<Wanted>,
+    /// The version in use [default: the lock file's, or else the constraint's range]
+    #[arg(long, value_name = "VERSION", requires = "provider")]
+    pub from: Option<Wanted>,
+    /// Run only this rule or pack, and move no version
+    #[arg(long = "rule", value_name = "ID", conflicts_with = "to")]
+    pub rules: Vec<String>,
+    /// Also rewrite what is deprecated but still works
+    #[arg(long)]
+    pub cleanup: bool,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub proof: Level,
+    /// Print a diff, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+    /// A platform to hash for lock files, such as darwin_arm64, beside this one
+    #[arg(long = "lock-platform", value_name = "OS_ARCH")]
+    pub lock_platforms: Vec<String>,
+    /// The terraform or tofu to prove with [default: from PATH]
+    #[arg(long, value_name = "PROGRAM")]
+    pub terraform: Option<PathBuf>,
+    /// Environment variables to let terraform see, such as 'AWS_*'; a plan always sees TF_VAR_* and TF_WORKSPACE
+    #[arg(long = "pass-env", value_name = "PATTERN")]
+    pub env_patterns: Vec<String>,
+    /// A file or folder outside the repository to let terraform read
+    #[arg(long = "allow-read", value_name = "PATH")]
+    pub readable: Vec<PathBuf>,
+    #[command(flatten)]
+    pub packs: Packs,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// The configuration; see config.example.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// A git repository with no forge: regrade pushes its branches, and the dashboard shows the rest
+    #[arg(long = "repo", value_name = "PATH_OR_URL")]
+    pub repositories: Vec<String>,
+    /// Handle every repository once, then exit
+    #[arg(long)]
+    pub once: bool,
+}
+
+#[derive(Args)]
+pub struct Rules {
+    #[command(subcommand)]
+    pub command: RulesCommand,
+    #[command(flatten)]
+    pub packs: Packs,
+}
+
+#[derive(Subcommand)]
+pub enum RulesCommand {
+    /// List every rule
+    List,
+    /// Say what a rule does and why, with an example
+    Explain { id: String },
+    /// Check every example of the built-in rules, or of the packs in DIR
+    Test { dir: Option<PathBuf> },
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum CheckFormat {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}

@@ -1,0 +1,91 @@
+//! `check` and `upgrade`: the pipeline on a local folder, with no database and no account.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use globset::{Glob, GlobSet};
+
+use super::args::{self, CheckFormat, Format};
+use super::report::Report;
+use super::{Answer, sarif, text};
+use crate::config::DEFAULT_TIMEOUT;
+use crate::finding::Outcome;
+use crate::proof::{Level, Prover};
+use crate::runner::{Access, Settings};
+use crate::upgrade::{Request, Upgrader};
+use crate::worktree::{Worktree, write_all};
+
+pub async fn check(args: args::Check) -> Result<Answer> {
+    let upgrader = upgrader(&args.packs, &[], None)?;
+    let worktree = read(&args.dir)?;
+    let upgrade =
+        upgrader.upgrade(&worktree, &Request { cleanup: true, is_preview: true, ..Request::default() }).await?;
+    let report = Report::of_check(&worktree, &upgrade);
+    let output = match args.format {
+        CheckFormat::Text => text::check(&report),
+        CheckFormat::Json => report.to_json()?,
+        CheckFormat::Sarif => sarif::render(&report.findings, &upgrader.catalog)?,
+    };
+    Ok(Answer { output, needs_person: !report.findings.is_empty() })
+}
+
+pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
+    let access = access(&args)?;
+    let upgrader = upgrader(&args.packs, &args.lock_platforms, args.terraform)?;
+    let worktree = read(&args.dir)?;
+    let request = Request {
+        provider: args.provider,
+        to: args.to,
+        from: args.from.map(|from| from.version),
+        rules: args.rules,
+        cleanup: args.cleanup,
+        is_preview: false,
+    };
+    let upgrade = upgrader.upgrade(&worktree, &request).await?;
+    let proofs = Prover { runner: &upgrader.runner, access: &access, level: args.proof }
+        .prove(&worktree, &upgrade.after, &upgrade.claims())
+        .await;
+    if !args.dry_run {
+        write_all(&worktree.root, &upgrade.before, &upgrade.after)?;
+    }
+    let report = Report::of_upgrade(&worktree, &upgrade, proofs, args.dry_run);
+    let needs_person = report.findings.iter().any(|finding| finding.outcome == Outcome::Manual)
+        || report.proofs.iter().any(|proof| !proof.passed);
+    let output = match args.format {
+        Format::Text => text::upgrade(&report),
+        Format::Json => report.to_json()?,
+    };
+    Ok(Answer { output, needs_person })
+}
+
+fn read(dir: &Path) -> Result<Worktree> {
+    tracing::info!("reading {}", dir.display());
+    Worktree::around(dir)
+}
+
+fn upgrader(packs: &args::Packs, platforms: &[String], program: Option<PathBuf>) -> Result<Upgrader> {
+    let cache = dirs::cache_dir().context("there is no cache folder; set XDG_CACHE_HOME")?.join("regrade");
+    // People run their own code here, also on systems that have no Landlock.
+    super::upgrader(
+        &packs.folders,
+        &cache,
+        platforms,
+        Settings { program, timeout: DEFAULT_TIMEOUT, allow_unconfined: true },
+    )
+}
+
+fn access(args: &args::Upgrade) -> Result<Access> {
+    let for_plans = ["TF_VAR_*", "TF_WORKSPACE"].into_iter().filter(|_| args.proof == Level::Plan);
+    let globs = args.env_patterns.iter().map(String::as_str).chain(for_plans).map(Glob::new);
+    let patterns = GlobSet::new(globs.collect::<Result<Vec<Glob>, _>>().context("--pass-env")?)?;
+    let variables =
+        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    let readable = args
+        .readable
+        .iter()
+        .map(|path| std::fs::canonicalize(path).with_context(|| format!("--allow-read {}", path.display())));
+    Ok(Access {
+        env: variables.filter(|(name, _)| patterns.is_match(name)).map(|(name, value)| (name, value.into())).collect(),
+        readable: readable.collect::<Result<_>>()?,
+    })
+}

@@ -1,0 +1,105 @@
+//! Arguments, and output for terminals and scripts. Results go to standard output; all else to standard error.
+
+mod args;
+mod local;
+mod progress;
+mod report;
+mod rules;
+mod sarif;
+mod serve;
+mod text;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use tokio::signal::unix::{SignalKind, signal};
+
+use args::{Cli, Command};
+
+use crate::launch;
+use crate::registry::{CliConfig, Registry};
+use crate::rewrite::Catalog;
+use crate::runner::{self, Runner};
+use crate::upgrade::Upgrader;
+use crate::worktree::read_pack_files;
+
+/// What a command has to say, and whether that leaves something for a person.
+struct Answer {
+    output: String,
+    needs_person: bool,
+}
+
+pub fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1).peekable();
+    let result = match arguments.next_if(|first| first == launch::MARKER) {
+        Some(_) => launch::become_child(arguments).map(|()| Answer { output: String::new(), needs_person: false }),
+        None => run(Cli::parse().command),
+    };
+    match result.and_then(|answer| print(&answer.output).map(|()| answer.needs_person)) {
+        Ok(needs_person) => ExitCode::from(u8::from(needs_person)),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command) -> Result<Answer> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    match command {
+        Command::Check(check) => runtime.block_on(progress::show(local::check(check))),
+        Command::Upgrade(upgrade) => runtime.block_on(progress::show(local::upgrade(upgrade))),
+        Command::Rules(rules) => rules::run(rules),
+        Command::Serve(serve) => {
+            let answer = runtime.block_on(serve::serve(serve));
+            // A scan that is stuck in a git call cannot be cancelled.
+            runtime.shutdown_timeout(std::time::Duration::from_secs(5));
+            answer
+        }
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Listens from the call on, not only once it is awaited.
+fn interrupted() -> Result<impl Future<Output = ()>> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+fn catalog(folders: &[PathBuf]) -> Result<Catalog> {
+    let mut files = Catalog::built_in_files();
+    for folder in folders {
+        files.extend(read_pack_files(&std::path::absolute(folder)?)?);
+    }
+    Catalog::new(&files)
+}
+
+fn upgrader(
+    rule_folders: &[PathBuf],
+    cache: &Path,
+    platforms: &[String],
+    settings: runner::Settings,
+) -> Result<Upgrader> {
+    let config = CliConfig::from_environment()?;
+    Ok(Upgrader {
+        catalog: catalog(rule_folders)?,
+        runner: Runner::new(settings, &config, cache)?,
+        registry: Registry::new(config, cache, platforms)?,
+    })
+}

@@ -1,0 +1,135 @@
+//! `serve`: starts the parts of the service in order, and stops them again.
+
+use std::collections::BTreeMap;
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use futures_util::FutureExt;
+use sqlx::postgres::PgConnectOptions;
+use tokio::net::TcpListener;
+use tracing_subscriber::EnvFilter;
+
+use super::{Answer, args, interrupted, print};
+use crate::bot::Bot;
+use crate::config::{self, Config, ForgeKind, Secret};
+use crate::forge::{self, Forge};
+use crate::proof::Level;
+use crate::runner::Settings;
+use crate::store::{Cluster, Store};
+use crate::web;
+
+/// The forge that `--repo` adds.
+const COMMAND_LINE_FORGE: &str = "command-line";
+
+pub async fn serve(args: args::Serve) -> Result<Answer> {
+    let filter = EnvFilter::try_from_env("REGRADE_LOG")
+        .unwrap_or_else(|_| "regrade=info,graphile_worker=off,sqlx=error,warn".into());
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .with_ansi(std::io::stderr().is_terminal())
+        .with_writer(std::io::stderr)
+        .init();
+    let config = configuration(&args)?;
+    let forges = config.forges.iter().map(|forge| Ok((forge.name.clone(), forge::connect(forge)?)));
+    let forges: BTreeMap<String, Box<dyn Forge>> = forges.collect::<Result<_>>()?;
+    let config::Proof { level, terraform, timeout, allow_unconfined, plans } = &config.proof;
+    let settings = Settings { program: terraform.clone(), timeout: *timeout, allow_unconfined: *allow_unconfined };
+    let upgrader = super::upgrader(
+        &config.upgrade.rule_folders,
+        &config.server.data_dir.join("cache"),
+        &config.upgrade.lock_platforms,
+        settings,
+    )?;
+    if let (true, Err(error)) = (
+        *level != Level::None || !plans.is_empty(),
+        upgrader.runner.tool(false).and_then(|_| upgrader.runner.check_sandbox()),
+    ) {
+        tracing::warn!("upgrades will be drafts, since they cannot be proved: {error:#}");
+    }
+    let listen = config.server.listen;
+    let listener = if args.once {
+        None
+    } else {
+        Some(TcpListener::bind(listen).await.with_context(|| format!("cannot listen on {listen}"))?)
+    };
+    let stop = interrupted()?.shared();
+    let (options, cluster) = database(&config).await?;
+    let run = async {
+        let bot = Arc::new(Bot { store: Store::open(options).await?, config, forges, upgrader });
+        match listener {
+            Some(listener) => run_until(stop, bot, listener).await,
+            None => run_once(stop, bot).await,
+        }
+    };
+    let result = run.await;
+    if let Some(cluster) = cluster {
+        cluster.stop().await?;
+    }
+    result.map(|()| Answer { output: String::new(), needs_person: false })
+}
+
+fn configuration(args: &args::Serve) -> Result<Config> {
+    let mut config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+    if !args.repositories.is_empty() {
+        ensure!(
+            config.forges.iter().all(|forge| forge.name != COMMAND_LINE_FORGE),
+            "the forge name `{COMMAND_LINE_FORGE}` is kept for `--repo`"
+        );
+        config.forges.push(config::Forge {
+            name: COMMAND_LINE_FORGE.to_owned(),
+            kind: ForgeKind::Git,
+            repositories: args.repositories.clone(),
+            url: None,
+            api_url: None,
+            token: None,
+            app_id: None,
+            private_key: None,
+            webhook_secret: None,
+        });
+    }
+    ensure!(!config.forges.is_empty(), "there is nothing to watch: give `--repo`, or a `--config` with a [[forge]]");
+    config.server.data_dir = std::path::absolute(&config.server.data_dir)?;
+    Ok(config)
+}
+
+async fn database(config: &Config) -> Result<(PgConnectOptions, Option<Cluster>)> {
+    if let Some(url) = &config.database.url {
+        return Ok((url.expose().parse().ok().context("`database.url` is not a Postgres URL")?, None));
+    }
+    let cluster = Cluster::start(&std::env::current_exe()?, &config.server.data_dir).await?;
+    Ok((cluster.options.clone(), Some(cluster)))
+}
+
+async fn run_once(stop: impl Future<Output = ()>, bot: Arc<Bot>) -> Result<()> {
+    let failures = tokio::select! {
+        failures = bot.run_once() => failures,
+        () = stop => anyhow::bail!("interrupted"),
+    };
+    ensure!(failures == 0, "{failures} of the forges and repositories failed; the log above has the causes");
+    Ok(())
+}
+
+async fn run_until(
+    stop: impl Future<Output = ()> + Send + 'static,
+    bot: Arc<Bot>,
+    listener: TcpListener,
+) -> Result<()> {
+    let address = listener.local_addr()?;
+    let (token, link) = match &bot.config.server.admin_token {
+        Some(token) => (token.clone(), format!("http://{address}/")),
+        None => {
+            Secret::random().map(|token| (token.clone(), format!("http://{address}/login?token={}", token.expose())))?
+        }
+    };
+    // Not logged: the link may hold the token.
+    print(&format!("The dashboard is at {link}\n"))?;
+    let worker = bot.clone();
+    let work = bot.store.work(bot.config.server.workers.get(), move |job| worker.clone().handle(job).boxed(), stop);
+    tokio::select! {
+        result = work => result.context("the job queue failed"),
+        result = axum::serve(listener, web::router(bot.clone(), token)).into_future() => result.context("the web server failed"),
+        () = bot.rescan_forever() => Ok(()),
+    }
+}

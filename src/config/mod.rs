@@ -1,0 +1,206 @@
+//! The service's configuration file. `config.example.toml` explains each key.
+
+mod secret;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::net::SocketAddr;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use globset::{GlobBuilder, GlobSet};
+use serde::Deserialize;
+use url::Url;
+
+pub use secret::Secret;
+
+use crate::proof::Level;
+use crate::runner::Access;
+
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub server: Server,
+    pub database: Database,
+    #[serde(rename = "forge")]
+    pub forges: Vec<Forge>,
+    pub proof: Proof,
+    pub upgrade: Upgrade,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Server {
+    pub listen: SocketAddr,
+    pub data_dir: PathBuf,
+    pub admin_token: Option<Secret>,
+    #[serde(with = "humantime_serde")]
+    pub rescan_every: Duration,
+    pub workers: NonZeroUsize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Database {
+    pub url: Option<Secret>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Forge {
+    pub name: String,
+    pub kind: ForgeKind,
+    pub url: Option<Url>,
+    pub api_url: Option<Url>,
+    pub token: Option<Secret>,
+    pub app_id: Option<u64>,
+    pub private_key: Option<Secret>,
+    pub webhook_secret: Option<Secret>,
+    #[serde(default)]
+    pub repositories: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ForgeKind {
+    Github,
+    Gitea,
+    Git,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Proof {
+    pub level: Level,
+    pub terraform: Option<PathBuf>,
+    #[serde(with = "humantime_serde")]
+    pub timeout: Duration,
+    pub allow_unconfined: bool,
+    #[serde(rename = "plan")]
+    pub plans: Vec<PlanGrant>,
+}
+
+/// Allows `plan` for some repositories, and gives it what it needs.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlanGrant {
+    pub repositories: Patterns,
+    /// Without it, the patterns apply on every forge.
+    pub forge: Option<String>,
+    #[serde(default)]
+    pub env: BTreeMap<String, Secret>,
+    #[serde(default)]
+    pub readable: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Upgrade {
+    pub rule_folders: Vec<PathBuf>,
+    pub lock_platforms: Vec<String>,
+    pub author_name: String,
+    pub author_email: String,
+}
+
+/// Globs over repository names. Forges ignore letter case in those, and so does this.
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct Patterns(GlobSet);
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Self::parse(&text).with_context(|| path.display().to_string())
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        // The error's own rendering quotes the line, which may hold a secret.
+        let config: Self = toml::from_str(text).map_err(|error: toml::de::Error| {
+            let line = error
+                .span()
+                .map_or(1, |span| text.as_bytes()[..span.start].iter().filter(|byte| **byte == b'\n').count() + 1);
+            anyhow!("line {line}: {}", error.message())
+        })?;
+        let mut names = BTreeSet::new();
+        for name in config.forges.iter().map(|forge| &forge.name) {
+            let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+            ensure!(
+                is_plain,
+                "the forge name `{name}` must be letters, digits, `-`, `_` or `.`, since it is part of a URL"
+            );
+            ensure!(names.insert(name), "two forges are called `{name}`");
+        }
+        for name in config.proof.plans.iter().filter_map(|grant| grant.forge.as_ref()) {
+            ensure!(names.contains(name), "`proof.plan` names the forge `{name}`, which is not configured");
+        }
+        ensure!(!config.server.rescan_every.is_zero(), "`server.rescan_every` must be longer than 0");
+        Ok(config)
+    }
+}
+
+impl Proof {
+    /// How far one repository is proved, and with what.
+    pub fn for_repository(&self, forge: &str, name: &str) -> (Level, Access) {
+        let applies = |grant: &&PlanGrant| {
+            grant.repositories.matches(name) && grant.forge.as_deref().is_none_or(|only| only == forge)
+        };
+        let Some(grant) = self.plans.iter().find(applies) else { return (self.level, Access::default()) };
+        let env = grant.env.iter().map(|(name, value)| (name.clone(), value.0.clone()));
+        (Level::Plan, Access { env: env.collect(), readable: grant.readable.clone() })
+    }
+}
+
+impl Patterns {
+    pub fn matches(&self, name: &str) -> bool {
+        self.0.is_match(name)
+    }
+}
+
+impl TryFrom<Vec<String>> for Patterns {
+    type Error = globset::Error;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
+        let globs = patterns.iter().map(|pattern| GlobBuilder::new(pattern.trim()).case_insensitive(true).build());
+        GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?).map(Self)
+    }
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        // Postgres does not run as root, and could not enter root's home.
+        let own = dirs::data_local_dir().filter(|_| !nix::unistd::geteuid().is_root());
+        Self {
+            listen: SocketAddr::from(([127, 0, 0, 1], 8080)),
+            data_dir: own.unwrap_or_else(|| "/var/lib".into()).join("regrade"),
+            admin_token: None,
+            rescan_every: Duration::from_secs(60 * 60),
+            workers: NonZeroUsize::MIN.saturating_add(1),
+        }
+    }
+}
+
+impl Default for Proof {
+    fn default() -> Self {
+        Self {
+            level: Level::default(),
+            terraform: None,
+            timeout: DEFAULT_TIMEOUT,
+            allow_unconfined: false,
+            plans: Vec::new(),
+        }
+    }
+}
+
+impl Default for Upgrade {
+    fn default() -> Self {
+        Self {
+            rule_folders: Vec::new(),
+            lock_platforms: Vec::new(),
+            author_name: "regrade".into(),
+            author_email: "bot@regrade.invalid".into(),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A setting that must never be shown.
+
+use std::path::PathBuf;
+
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Source")]
+pub struct Secret(pub SecretString);
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a secret is a string, { env = \"NAME\" } or { file = \"PATH\" }")]
+enum Source {
+    Text(String),
+    Env { env: String },
+    File { file: PathBuf },
+}
+
+impl TryFrom<Source> for Secret {
+    type Error = String;
+
+    fn try_from(source: Source) -> Result<Self, String> {
+        let text = match source {
+            Source::Text(text) => text,
+            Source::Env { env } => {
+                std::env::var(&env).map_err(|_| format!("the environment variable {env} is not set"))?
+            }
+            Source::File { file } => {
+                std::fs::read_to_string(&file).map_err(|error| format!("cannot read {}: {error}", file.display()))?
+            }
+        };
+        // Editors add a last newline, and some a BOM.
+        match text.trim_start_matches('\u{feff}').trim() {
+            "" => Err("the secret is empty".to_owned()),
+            secret => Ok(Self(secret.into())),
+        }
+    }
+}
+
+impl Secret {
+    pub fn random() -> anyhow::Result<Self> {
+        let mut bytes = [0; 24];
+        getrandom::fill(&mut bytes)?;
+        Ok(Self(hex::encode(bytes).into()))
+    }
+
+    pub fn expose(&self) -> &str {
+        self.0.expose_secret()
+    }
+}

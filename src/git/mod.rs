@@ -1,0 +1,122 @@
+//! Fetching, committing and pushing. Every call blocks.
+
+mod commit;
+mod transport;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use git2::build::CheckoutBuilder;
+use git2::{Oid, Repository};
+use secrecy::SecretString;
+use url::Url;
+
+pub use commit::Author;
+
+#[derive(Clone)]
+pub enum Remote {
+    /// On this machine. It is worked on in place, through its objects and branches only.
+    Path(PathBuf),
+    /// The URL holds no credentials: they would end up in error messages.
+    Http { url: Url, login: Option<(String, SecretString)> },
+}
+
+pub struct Git {
+    repository: Repository,
+}
+
+/// The branches of a remote that has at least one commit.
+pub struct Branches {
+    pub default: String,
+    pub tips: BTreeMap<String, Oid>,
+}
+
+impl Git {
+    /// `cache` holds what is fetched over HTTP.
+    pub fn open(remote: &Remote, cache: &Path) -> Result<Self> {
+        let repository = match remote {
+            Remote::Path(path) => Repository::open(path)
+                .with_context(|| format!("{} is not the top of a git repository", path.display()))?,
+            Remote::Http { .. } => {
+                Repository::init_bare(cache).with_context(|| format!("cannot create {}", cache.display()))?
+            }
+        };
+        Ok(Self { repository })
+    }
+
+    pub fn branches(&self, remote: &Remote) -> Result<Option<Branches>> {
+        let (head, references) = match remote {
+            Remote::Http { url, login } => transport::list(&self.repository, url, login.as_ref())?,
+            Remote::Path(_) => {
+                let head = self.repository.find_reference("HEAD")?;
+                let name = head.symbolic_target_bytes().context("no branch is checked out")?;
+                let references = self.repository.references()?.flatten();
+                let named = references.filter_map(|reference| {
+                    Some((String::from_utf8_lossy(reference.name_bytes()).into_owned(), reference.target()?))
+                });
+                (Some(String::from_utf8_lossy(name).into_owned()), named.collect())
+            }
+        };
+        let branch = |name: &str| name.strip_prefix("refs/heads/").map(str::to_owned);
+        let tips: BTreeMap<String, Oid> =
+            references.iter().filter_map(|(name, tip)| Some((branch(name)?, *tip))).collect();
+        if tips.is_empty() {
+            return Ok(None);
+        }
+        let default = head
+            .as_deref()
+            .and_then(branch)
+            .filter(|name| tips.contains_key(name))
+            .context("its HEAD names no existing branch")?;
+        Ok(Some(Branches { default, tips }))
+    }
+
+    /// Makes `tip`, the tip of `branch`, available.
+    pub fn fetch(&self, remote: &Remote, branch: &str, tip: Oid) -> Result<()> {
+        if let (Remote::Http { url, login }, Err(_)) = (remote, self.repository.find_commit(tip)) {
+            transport::fetch(&self.repository, url, login.as_ref(), branch)?;
+        }
+        // Fetching a branch that has gone, or moved, is no error to libgit2.
+        ensure!(self.repository.find_commit(tip).is_ok(), "{branch} moved while it was being fetched");
+        Ok(())
+    }
+
+    /// Writes the commit's files into `folder` byte for byte.
+    pub fn export(&self, commit: Oid, folder: &Path) -> Result<()> {
+        let mut options = CheckoutBuilder::new();
+        options.target_dir(folder).force().recreate_missing(true).update_index(false).disable_filters(true);
+        // A bare view leaves the index and the work tree of a local repository out of it.
+        let objects = Repository::from_odb(self.repository.odb()?)?;
+        let tree = objects.find_commit(commit)?.tree()?;
+        objects.checkout_tree(tree.as_object(), Some(&mut options)).context("cannot write out the repository's files")
+    }
+
+    /// Points `branch` at `commit`, provided that it is still at `expected`.
+    pub fn push(&self, remote: &Remote, branch: &str, commit: Oid, expected: Option<Oid>) -> Result<()> {
+        let name = format!("refs/heads/{branch}");
+        match (remote, expected) {
+            (Remote::Http { url, login }, _) => {
+                transport::push(&self.repository, url, login.as_ref(), &name, commit, expected)?
+            }
+            (Remote::Path(_), None) => drop(self.repository.reference(&name, commit, false, "regrade")?),
+            (Remote::Path(_), Some(expected)) => {
+                ensure!(!self.is_checked_out(&name)?, "{branch} is checked out");
+                self.repository.reference_matching(&name, commit, true, expected, "regrade")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_checked_out(&self, reference: &str) -> Result<bool> {
+        let mut checkouts = vec![Repository::open(self.repository.commondir())?];
+        for name in self.repository.worktrees()?.iter_bytes() {
+            checkouts.extend(Repository::open_from_worktree(
+                &self.repository.find_worktree(&String::from_utf8_lossy(name))?,
+            ));
+        }
+        Ok(checkouts.iter().any(|checkout| {
+            !checkout.is_bare() && checkout.head().is_ok_and(|head| head.name_bytes() == reference.as_bytes())
+        }))
+    }
+}

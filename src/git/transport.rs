@@ -1,0 +1,93 @@
+//! Git over HTTP.
+
+use std::cell::RefCell;
+
+use anyhow::{Context, Result, bail};
+use git2::{
+    AutotagOption, Cred, Direction, FetchOptions, Oid, ProxyOptions, PushOptions, RemoteCallbacks, RemoteRedirect,
+    Repository,
+};
+use secrecy::{ExposeSecret, SecretString};
+use url::Url;
+
+type Login<'a> = Option<&'a (String, SecretString)>;
+
+/// What HEAD points to, and every reference.
+pub fn list(repository: &Repository, url: &Url, login: Login) -> Result<(Option<String>, Vec<(String, Oid)>)> {
+    let mut remote = repository.remote_anonymous(url.as_str())?;
+    let connection = remote
+        .connect_auth(Direction::Fetch, Some(callbacks(url, login)), Some(proxy()))
+        .with_context(|| format!("cannot reach {url}"))?;
+    let default = connection.default_branch().ok().map(|name| String::from_utf8_lossy(&name).into_owned());
+    Ok((default, connection.list()?.iter().map(|head| (head.name().to_owned(), head.oid())).collect()))
+}
+
+pub fn fetch(repository: &Repository, url: &Url, login: Login, branch: &str) -> Result<()> {
+    let mut options = FetchOptions::new();
+    options
+        .remote_callbacks(callbacks(url, login))
+        .proxy_options(proxy())
+        .depth(1)
+        .download_tags(AutotagOption::None)
+        .follow_redirects(RemoteRedirect::Initial);
+    // Named by digest, since `a` and `a/b` may both have been branches.
+    let refspec =
+        format!("+refs/heads/{branch}:refs/fetched/{}", Oid::hash_object(git2::ObjectType::Blob, branch.as_bytes())?);
+    repository
+        .remote_anonymous(url.as_str())?
+        .fetch(&[refspec], Some(&mut options), None)
+        .with_context(|| format!("cannot fetch {branch} from {url}"))
+}
+
+pub fn push(
+    repository: &Repository,
+    url: &Url,
+    login: Login,
+    reference: &str,
+    commit: Oid,
+    expected: Option<Oid>,
+) -> Result<()> {
+    // A push that the server refuses still returns `Ok`; only this callback hears of it.
+    let refusal: RefCell<Option<String>> = RefCell::new(None);
+    let mut callbacks = callbacks(url, login);
+    callbacks.push_update_reference(|_, status| {
+        refusal.replace(status.map(str::to_owned));
+        Ok(())
+    });
+    callbacks.push_negotiation(|updates| {
+        match updates.iter().all(|update| Some(update.src()).filter(|tip| !tip.is_zero()) == expected) {
+            true => Ok(()),
+            false => Err(git2::Error::from_str("someone else moved the branch meanwhile")),
+        }
+    });
+    let mut options = PushOptions::new();
+    options.remote_callbacks(callbacks).proxy_options(proxy());
+    let mut remote = repository.remote_anonymous(url.as_str())?;
+    remote
+        .push(&[format!("+{commit}:{reference}")], Some(&mut options))
+        .with_context(|| format!("cannot push {reference} to {url}"))?;
+    match refusal.take() {
+        Some(reason) => bail!("{url} refused {reference}: {reason}"),
+        None => Ok(()),
+    }
+}
+
+fn callbacks<'a>(url: &'a Url, mut login: Login<'a>) -> RemoteCallbacks<'a> {
+    let mut callbacks = RemoteCallbacks::new();
+    callbacks.credentials(move |asked, _, _| {
+        // libgit2 asks again and again after a refusal, and also asks on behalf of a host it was redirected to.
+        let is_same_host = Url::parse(asked).is_ok_and(|asked| asked.origin() == url.origin());
+        let (user, password) = login
+            .take()
+            .filter(|_| is_same_host)
+            .ok_or_else(|| git2::Error::from_str("the server wants a valid token"))?;
+        Cred::userpass_plaintext(user, password.expose_secret())
+    });
+    callbacks
+}
+
+fn proxy() -> ProxyOptions<'static> {
+    let mut proxy = ProxyOptions::new();
+    proxy.auto();
+    proxy
+}

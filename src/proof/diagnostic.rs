@@ -1,0 +1,112 @@
+//! Terraform's errors, from its JSON or, where it printed none, from its text.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::codebase::join;
+use crate::finding::printable;
+use crate::runner::{Output, Session};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub summary: String,
+    pub detail: String,
+    /// Whether the code had this error before the upgrade.
+    pub is_preexisting: bool,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    /// In the one document of `validate`.
+    #[serde(default)]
+    diagnostics: Vec<Reported>,
+    /// In the stream of `plan`.
+    diagnostic: Option<Reported>,
+}
+
+#[derive(Deserialize)]
+struct Reported {
+    severity: String,
+    summary: String,
+    #[serde(default)]
+    detail: String,
+    range: Option<SourceRange>,
+}
+
+#[derive(Deserialize)]
+struct SourceRange {
+    filename: String,
+    start: Position,
+}
+
+#[derive(Deserialize)]
+struct Position {
+    line: usize,
+}
+
+const MAX_DETAIL_CHARS: usize = 600;
+
+/// Why a command failed. There is at least one error unless it succeeded.
+pub fn errors(session: &Session, module: &str, output: anyhow::Result<Output>) -> Vec<Diagnostic> {
+    let clean = |text: &str| printable(&session.redact(text)).chars().take(MAX_DETAIL_CHARS).collect::<String>();
+    let plain = |summary: &str, detail: &str| Diagnostic {
+        summary: clean(summary),
+        detail: clean(detail),
+        ..Diagnostic::default()
+    };
+    let output = match output {
+        Ok(output) if output.succeeded => return Vec::new(),
+        Ok(output) => output,
+        Err(error) => return vec![plain(&format!("{error:#}"), "")],
+    };
+    let messages = serde_json::Deserializer::from_str(&output.stdout).into_iter::<Message>().map_while(Result::ok);
+    let reported = messages.flat_map(|message| message.diagnostics.into_iter().chain(message.diagnostic));
+    let mut errors: Vec<Diagnostic> = reported
+        .filter(|reported| reported.severity == "error")
+        .map(|Reported { summary, detail, range, .. }| Diagnostic {
+            file: range
+                .as_ref()
+                .map(|range| clean(&path_clean::clean(join(module, &range.filename)).to_string_lossy())),
+            line: range.map(|range| range.start.line),
+            ..plain(&summary, &detail)
+        })
+        .collect();
+    if errors.is_empty() {
+        let stderr = format!("\n{}", output.stderr);
+        let paragraphs = stderr.split("\nError: ").skip(1).map(|error| error.split_once('\n').unwrap_or((error, "")));
+        errors.extend(paragraphs.map(|(summary, detail)| plain(summary, detail)));
+    }
+    if errors.is_empty() {
+        errors.push(plain("terraform failed", &output.stderr));
+    }
+    errors.sort();
+    errors.dedup();
+    errors
+}
+
+impl Diagnostic {
+    /// Lines shift with the upgrade, and the text of an `init` error holds line and version numbers.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+        (&self.file, &self.summary, words(&self.detail)) == (&other.file, &other.summary, words(&other.detail))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some((file, line)) = self.file.as_ref().zip(self.line) {
+            write!(f, "{file}:{line}: ")?;
+        }
+        let separator = if self.detail.is_empty() { "" } else { ": " };
+        write!(
+            f,
+            "{}{separator}{}{}",
+            self.summary,
+            self.detail,
+            if self.is_preexisting { " (also before the upgrade)" } else { "" }
+        )
+    }
+}

@@ -1,0 +1,187 @@
+//! What the real terraform says about an upgrade: `validate` before and after, then `plan` where that is allowed.
+
+mod diagnostic;
+mod side;
+mod summary;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+pub use diagnostic::Diagnostic;
+pub use side::Pins;
+use side::Side;
+pub use summary::{Action, PlanSummary};
+
+use crate::codebase::Codebase;
+use crate::finding::printable;
+use crate::runner::{Access, Runner, Tool};
+use crate::worktree::Worktree;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Do not run terraform
+    None,
+    /// `init` and `validate`, before and after
+    #[default]
+    Validate,
+    /// Also `plan`, on the state that the backend gives
+    Plan,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proof {
+    pub module: String,
+    /// The highest level that gave a verdict.
+    pub level: Level,
+    pub passed: bool,
+    /// Such as "Terraform 1.15.5".
+    pub tool: Option<String>,
+    /// `None` where the old code could not be judged.
+    pub valid_before: Option<bool>,
+    /// Why it did not reach the level that was asked for.
+    pub limit: Option<String>,
+    pub errors: Vec<Diagnostic>,
+    pub plan: Option<PlanSummary>,
+}
+
+/// A module to prove, and the versions to judge each side on.
+#[derive(Default)]
+pub struct Claim {
+    pub module: String,
+    pub before: Pins,
+    pub after: Pins,
+}
+
+pub struct Prover<'a> {
+    pub runner: &'a Runner,
+    pub access: &'a Access,
+    pub level: Level,
+}
+
+impl Prover<'_> {
+    /// Whatever goes wrong is part of the answer.
+    pub async fn prove(&self, worktree: &Worktree, upgraded: &Codebase, claims: &[Claim]) -> Vec<Proof> {
+        if self.level == Level::None || claims.is_empty() {
+            return Vec::new();
+        }
+        self.prove_all(worktree, upgraded, claims).await.unwrap_or_else(|error| {
+            let limit = Some(printable(&format!("{error:#}")));
+            claims.iter().map(|claim| Proof { limit: limit.clone(), ..Proof::unproved(&claim.module) }).collect()
+        })
+    }
+
+    async fn prove_all(&self, worktree: &Worktree, upgraded: &Codebase, claims: &[Claim]) -> Result<Vec<Proof>> {
+        let prefers_opentofu =
+            |claim: &Claim| upgraded.module(&claim.module).is_some_and(|module| module.uses_opentofu());
+        let tools =
+            claims.iter().map(|claim| self.runner.tool(prefers_opentofu(claim))).collect::<Result<Vec<Tool>>>()?;
+        tracing::info!("copying the repository");
+        let prepare = |code: &Codebase, pins: fn(&Claim) -> &Pins| {
+            let modules: Vec<_> =
+                claims.iter().zip(&tools).map(|(claim, tool)| (claim.module.as_str(), tool, pins(claim))).collect();
+            Side::prepare(self.runner, self.access, worktree, code, &modules)
+        };
+        let (before, after) =
+            (prepare(&worktree.codebase, |claim| &claim.before)?, prepare(upgraded, |claim| &claim.after)?);
+        let mut proofs = Vec::new();
+        for (index, (claim, tool)) in claims.iter().zip(&tools).enumerate() {
+            let shown = format!("{} ({} of {})", printable(&claim.module), index + 1, claims.len());
+            tracing::info!("validating {shown}");
+            let mut proof = validate(&before, &after, tool, &claim.module).await;
+            if proof.passed && self.level == Level::Plan {
+                if upgraded.module(&claim.module).is_some_and(|module| module.is_root()) {
+                    tracing::info!("planning {shown}");
+                    plan(&before, &after, tool, &mut proof).await;
+                } else {
+                    proof.limit = Some(
+                        "it has no backend, lock file or provider block, so it is taken for a module that others call"
+                            .into(),
+                    );
+                }
+            }
+            proofs.push(proof);
+        }
+        Ok(proofs)
+    }
+}
+
+async fn validate(before: &Side<'_>, after: &Side<'_>, tool: &Tool, module: &str) -> Proof {
+    let judge = async |side: &Side| match side.install(tool, module).await {
+        Ok(()) => (true, side.validate(tool, module).await.err().unwrap_or_default()),
+        Err(errors) => (false, errors),
+    };
+    let ((was_installed, old_errors), (_, errors)) = tokio::join!(judge(before), judge(after));
+    Proof {
+        level: Level::Validate,
+        passed: errors.is_empty(),
+        tool: after.tool_version(tool, module).await,
+        valid_before: was_installed.then_some(old_errors.is_empty()),
+        errors: marked(errors, &old_errors),
+        ..Proof::unproved(module)
+    }
+}
+
+async fn plan(before: &Side<'_>, after: &Side<'_>, tool: &Tool, proof: &mut Proof) {
+    let errors = match after.plan(tool, &proof.module).await {
+        Ok(summary) => {
+            (proof.level, proof.passed, proof.plan) = (Level::Plan, !summary.destroys(), Some(summary));
+            return;
+        }
+        Err(errors) => errors,
+    };
+    let old_errors = before.plan(tool, &proof.module).await.err().unwrap_or_default();
+    proof.errors = marked(errors, &old_errors);
+    if proof.errors.iter().all(|error| error.is_preexisting) {
+        proof.limit = Some("it cannot be planned here, with or without the upgrade".into());
+    } else {
+        (proof.level, proof.passed) = (Level::Plan, false);
+    }
+}
+
+fn marked(errors: Vec<Diagnostic>, old_errors: &[Diagnostic]) -> Vec<Diagnostic> {
+    errors
+        .into_iter()
+        .map(|error| Diagnostic { is_preexisting: old_errors.iter().any(|old| old.is_same_as(&error)), ..error })
+        .collect()
+}
+
+impl Proof {
+    fn unproved(module: &str) -> Self {
+        Self {
+            module: module.to_owned(),
+            level: Level::None,
+            passed: false,
+            tool: None,
+            valid_before: None,
+            limit: None,
+            errors: Vec::new(),
+            plan: None,
+        }
+    }
+
+    /// What was shown, in a few words.
+    pub fn headline(&self) -> String {
+        let is_old_fault = self.errors.iter().all(|error| error.is_preexisting);
+        match (self.level, self.passed, &self.plan) {
+            (_, _, Some(plan)) => format!("valid, and {}", plan.headline()),
+            (Level::None, ..) => "not proved".to_owned(),
+            (Level::Validate, true, _) => "valid; not planned".to_owned(),
+            (Level::Validate, false, _) if is_old_fault => {
+                "not proved: it fails `validate` before the upgrade too".to_owned()
+            }
+            (Level::Validate, false, _) => "fails `validate`".to_owned(),
+            (Level::Plan, ..) => "valid, but `plan` fails".to_owned(),
+        }
+    }
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Validate => "validate",
+            Self::Plan => "plan",
+        }
+    }
+}

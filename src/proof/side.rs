@@ -1,0 +1,125 @@
+//! The code before or after an upgrade, in a scratch copy where terraform can judge it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use semver::Version;
+
+use super::diagnostic::{Diagnostic, errors};
+use super::summary::PlanSummary;
+use crate::codebase::{Address, Codebase, LOCK_FILE, LockEntry, Module};
+use crate::runner::{Access, Runner, Session, Tool};
+use crate::worktree::{Worktree, copy_to, write_all};
+
+/// The provider versions that a module is to be judged on, beyond what its lock file says.
+pub type Pins = BTreeMap<Address, Version>;
+
+pub struct Side<'a> {
+    session: Session<'a>,
+    has_credentials: bool,
+}
+
+impl<'a> Side<'a> {
+    pub fn prepare(
+        runner: &'a Runner,
+        access: &'a Access,
+        worktree: &Worktree,
+        code: &Codebase,
+        modules: &[(&str, &Tool, &Pins)],
+    ) -> Result<Self> {
+        let side = Self { session: Session::new(runner, access)?, has_credentials: !access.is_empty() };
+        let root = side.session.code();
+        copy_to(worktree, &root)?;
+        write_all(&root, &worktree.codebase, code)?;
+        for (module, tool, pins) in modules.iter().filter_map(|(dir, tool, pins)| Some((code.module(dir)?, tool, pins)))
+        {
+            replace(&root.join(module.dir).join(LOCK_FILE), &side.lock_file(module, tool, pins))?;
+            if let Some(providers) = missing_aliases(module) {
+                replace(&root.join(module.dir).join("regrade-aliases.tf"), &providers)?;
+            }
+        }
+        Ok(side)
+    }
+
+    pub async fn tool_version(&self, tool: &Tool, module: &str) -> Option<String> {
+        let output = self.session.run(tool, module, &["version"]).await.ok().filter(|output| output.succeeded)?;
+        Some(crate::finding::printable(output.stdout.lines().next()?).replace(" v", " "))
+    }
+
+    pub async fn install(&self, tool: &Tool, module: &str) -> Result<(), Vec<Diagnostic>> {
+        passed(errors(&self.session, module, self.session.install(tool, module).await))
+    }
+
+    pub async fn validate(&self, tool: &Tool, module: &str) -> Result<(), Vec<Diagnostic>> {
+        passed(errors(&self.session, module, self.session.run(tool, module, &["validate", "-json"]).await))
+    }
+
+    /// The plan takes no lock on the state, and writes nothing to it.
+    pub async fn plan(&self, tool: &Tool, module: &str) -> Result<PlanSummary, Vec<Diagnostic>> {
+        const PLAN: &[&str] = &["plan", "-input=false", "-lock=false", "-json", "-out=.terraform/regrade.tfplan"];
+        let mut json = String::new();
+        for arguments in [&["init", "-input=false", "-no-color"], PLAN, &["show", "-json", ".terraform/regrade.tfplan"]]
+        {
+            let mut output = self.session.run(tool, module, arguments).await;
+            if let Some(output) = output.as_mut().ok().filter(|output| output.succeeded) {
+                json = std::mem::take(&mut output.stdout);
+            }
+            let mut errors = errors(&self.session, module, output);
+            // With credentials, a provider's explanation may quote the state or the cloud.
+            errors.iter_mut().filter(|_| self.has_credentials).for_each(|error| error.detail.clear());
+            passed(errors)?;
+        }
+        PlanSummary::of(&json).map_err(|error| vec![Diagnostic { summary: error.to_string(), ..Diagnostic::default() }])
+    }
+
+    /// Hashes stay only where they guard credentials: a lock file made on one platform often fails on another.
+    fn lock_file(&self, module: Module, tool: &Tool, pins: &Pins) -> String {
+        let mut entries: BTreeMap<Address, (Version, Vec<&str>)> = BTreeMap::new();
+        for entry in module.lock().iter().flat_map(|lock| LockEntry::all(lock.document)) {
+            entries
+                .insert(entry.provider, (entry.version, if self.has_credentials { entry.hashes } else { Vec::new() }));
+        }
+        for (provider, version) in pins {
+            if entries.get(provider).is_none_or(|(locked, _)| locked != version) {
+                entries.insert(provider.clone(), (version.clone(), Vec::new()));
+            }
+        }
+        let blocks = entries.iter().map(|(provider, (version, hashes))| {
+            let hashes = if hashes.is_empty() { String::new() } else { format!("hashes = {hashes:?}\n") };
+            format!("provider \"{}\" {{\nversion = \"{version}\"\n{hashes}}}\n", provider.on(tool.registry()))
+        });
+        blocks.collect()
+    }
+}
+
+fn passed(errors: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// Writes a file of this module alone, also where it was a link.
+fn replace(path: &Path, text: &str) -> Result<()> {
+    if path.is_symlink() {
+        fs::remove_file(path)?;
+    }
+    Ok(fs::write(path, text)?)
+}
+
+/// A module that expects provider configurations from a caller cannot be validated without them.
+fn missing_aliases(module: Module) -> Option<String> {
+    let requirements = module.requirements();
+    let lists = requirements
+        .providers
+        .values()
+        .filter_map(|requirement| requirement.entry?.1.value.member("configuration_aliases")?.as_list());
+    let is_configured = |name: &str, alias: &str| {
+        module.blocks("provider").any(|(_, block)| block.labels == [name] && block.body.text("alias") == Some(alias))
+    };
+    let blocks = lists.flatten().filter_map(|reference| {
+        let (name, steps) = reference.as_reference()?;
+        let alias = steps.first()?.name().filter(|alias| !is_configured(name, alias))?;
+        Some(format!("provider \"{name}\" {{\nalias = {}\n}}\n", crate::hcl::quoted(alias)))
+    });
+    Some(blocks.collect::<String>()).filter(|blocks| !blocks.is_empty() && !module.has_caller())
+}

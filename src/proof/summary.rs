@@ -1,0 +1,183 @@
+//! Reduces a plan to addresses, actions and attribute names. The plan holds secrets in clear; the summary never does.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlanSummary {
+    /// With no resources in the state, a plan cannot show what happens to existing ones.
+    pub from_empty_state: bool,
+    #[serde(flatten)]
+    pub counts: BTreeMap<Action, usize>,
+    pub changes: Vec<Change>,
+    /// The names of the outputs that change.
+    pub outputs: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Change {
+    pub action: Action,
+    pub address: String,
+    /// What changes, or what forces the replacement.
+    pub attributes: Vec<String>,
+}
+
+/// Gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Destroy,
+    Replace,
+    /// Leaves the state, and lives on.
+    Forget,
+    Change,
+    Add,
+    Import,
+    Move,
+}
+
+#[derive(Deserialize)]
+struct Plan {
+    #[serde(default)]
+    errored: bool,
+    #[serde(default)]
+    resource_changes: Vec<ResourceChange>,
+    #[serde(default)]
+    output_changes: BTreeMap<String, PlannedChange>,
+}
+
+#[derive(Deserialize)]
+struct ResourceChange {
+    address: String,
+    previous_address: Option<String>,
+    mode: String,
+    change: PlannedChange,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PlannedChange {
+    actions: Vec<String>,
+    before: Value,
+    after: Value,
+    importing: Option<Value>,
+    replace_paths: Vec<Vec<Value>>,
+}
+
+impl PlanSummary {
+    /// `json` is the output of `terraform show -json`.
+    pub fn of(json: &str) -> Result<Self> {
+        // A serde error would quote the value that it stumbled over.
+        let plan: Plan =
+            serde_json::from_str(json).ok().context("terraform's plan is not in a form that regrade knows")?;
+        ensure!(!plan.errored, "the plan is incomplete");
+        let managed: Vec<&ResourceChange> =
+            plan.resource_changes.iter().filter(|resource| resource.mode == "managed").collect();
+        let mut changes = Vec::new();
+        for ResourceChange { address, previous_address, change, .. } in &managed {
+            let is_moved = previous_address.as_ref().is_some_and(|previous| previous != address);
+            // Imports and moves are not actions: they can sit on an entry that is a no-op.
+            let actions =
+                [change.action()?, change.importing.as_ref().map(|_| Action::Import), is_moved.then_some(Action::Move)];
+            changes.extend(actions.into_iter().flatten().map(|action| Change {
+                action,
+                address: address.clone(),
+                attributes: change.attributes(action),
+            }));
+        }
+        changes.sort();
+        let count = |action: Action| (action, changes.iter().filter(|change| change.action == action).count());
+        Ok(Self {
+            from_empty_state: managed
+                .iter()
+                .all(|resource| resource.change.before.is_null() || resource.change.importing.is_some()),
+            counts: Action::ALL.map(count).into(),
+            outputs: plan
+                .output_changes
+                .iter()
+                .filter(|(_, output)| output.actions != ["no-op"])
+                .map(|(name, _)| name.clone())
+                .collect(),
+            changes,
+        })
+    }
+
+    pub fn count(&self, action: Action) -> usize {
+        self.counts.get(&action).copied().unwrap_or_default()
+    }
+
+    pub fn is_no_op(&self) -> bool {
+        self.changes.is_empty() && self.outputs.is_empty()
+    }
+
+    pub fn destroys(&self) -> bool {
+        self.count(Action::Destroy) + self.count(Action::Replace) > 0
+    }
+
+    /// "planned from empty state: 2 to add"
+    pub fn headline(&self) -> String {
+        let counts = Action::ALL.into_iter().filter(|action| self.count(*action) > 0);
+        let mut parts: Vec<String> =
+            counts.map(|action| format!("{} to {}", self.count(action), action.name())).collect();
+        if !self.outputs.is_empty() && !self.from_empty_state {
+            parts.push(format!("{} to change", crate::finding::counted(self.outputs.len(), "output")));
+        }
+        match (self.from_empty_state, parts.is_empty()) {
+            (true, true) => "planned from empty state: no resources".to_owned(),
+            (true, false) => format!("planned from empty state: {}", parts.join(", ")),
+            (false, true) => "planned on existing state: no changes".to_owned(),
+            (false, false) => format!("planned on existing state: {}", parts.join(", ")),
+        }
+    }
+}
+
+impl PlannedChange {
+    fn action(&self) -> Result<Option<Action>> {
+        Ok(Some(match self.actions.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
+            ["no-op"] => return Ok(None),
+            ["create"] => Action::Add,
+            ["update"] => Action::Change,
+            ["delete"] => Action::Destroy,
+            ["forget"] => Action::Forget,
+            ["create", "delete" | "forget"] | ["delete" | "forget", "create"] => Action::Replace,
+            _ => anyhow::bail!("the plan has an action that regrade does not know"),
+        }))
+    }
+
+    /// Top-level names only: deeper ones may be map keys, which are values.
+    fn attributes(&self, action: Action) -> Vec<String> {
+        let names: BTreeSet<&str> = match action {
+            Action::Replace => self.replace_paths.iter().filter_map(|path| path.first()?.as_str()).collect(),
+            Action::Change => {
+                let names = [&self.before, &self.after]
+                    .into_iter()
+                    .filter_map(Value::as_object)
+                    .flat_map(|object| object.keys());
+                names.filter(|name| self.before.get(name) != self.after.get(name)).map(String::as_str).collect()
+            }
+            _ => BTreeSet::new(),
+        };
+        names.into_iter().map(str::to_owned).collect()
+    }
+}
+
+impl Action {
+    /// In the order that people expect them.
+    pub const ALL: [Self; 7] =
+        [Self::Add, Self::Change, Self::Replace, Self::Destroy, Self::Import, Self::Move, Self::Forget];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Add => "add",
+            Self::Change => "change",
+            Self::Replace => "replace",
+            Self::Destroy => "destroy",
+            Self::Import => "import",
+            Self::Move => "move",
+            Self::Forget => "forget",
+        }
+    }
+}

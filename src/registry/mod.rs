@@ -1,0 +1,121 @@
+//! Which releases of a provider exist, and their hashes: from registries, or from the operator's mirrors.
+
+mod cli_config;
+mod folder;
+mod hash;
+mod protocol;
+mod web;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use semver::Version;
+use url::Url;
+
+pub use cli_config::CliConfig;
+use cli_config::Source;
+use web::Web;
+pub use web::http_client;
+
+const LISTING_MAX_AGE: Duration = Duration::from_secs(10 * 60);
+
+/// Providers are named `host/namespace/type` here.
+pub struct Registry {
+    config: CliConfig,
+    web: Web,
+    platforms: Vec<String>,
+}
+
+pub struct Releases {
+    pub versions: BTreeSet<Version>,
+    /// Whether the provider's own registry was asked. A mirror may hold only some releases.
+    pub is_complete: bool,
+}
+
+impl Registry {
+    /// `platforms` get an `h1:` hash in lock files, beside the one that regrade runs on.
+    pub fn new(config: CliConfig, cache: &Path, platforms: &[String]) -> Result<Self> {
+        let is_platform = |name: &&String| {
+            name.split_once('_')
+                .is_some_and(|(os, arch)| [os, arch].iter().all(|word| word.chars().all(char::is_alphanumeric)))
+        };
+        let wrong = platforms.iter().find(|name| !is_platform(name));
+        ensure!(wrong.is_none(), "`{}` is not a platform such as linux_amd64", wrong.map_or("", String::as_str));
+        let platforms: BTreeSet<String> = platforms.iter().cloned().chain([own_platform()]).collect();
+        Ok(Self { config, web: Web::new(cache.join("registry"))?, platforms: platforms.into_iter().collect() })
+    }
+
+    pub async fn releases(&self, provider: &str) -> Result<Releases> {
+        let mut releases = Releases { versions: BTreeSet::new(), is_complete: false };
+        for source in self.config.sources(provider) {
+            releases.is_complete |= matches!(source, Source::Registry);
+            releases.versions.extend(match source {
+                Source::Folder(mirror) => folder::versions(mirror, provider)?,
+                Source::Mirror(mirror) => {
+                    let url = mirror.join(&format!("./{provider}/"))?;
+                    self.web.cached(url.as_str(), LISTING_MAX_AGE, protocol::mirror_versions(&self.web, &url)).await?
+                }
+                Source::Registry => {
+                    let url = self.registry_url(provider).await?;
+                    self.web.cached(url.as_str(), LISTING_MAX_AGE, protocol::registry_versions(&self.web, &url)).await?
+                }
+            });
+        }
+        ensure!(
+            !releases.versions.is_empty(),
+            "no registry or mirror in the Terraform CLI configuration has this provider"
+        );
+        Ok(releases)
+    }
+
+    /// From the first source that has the release, as terraform would install it.
+    pub async fn hashes(&self, provider: &str, version: &Version) -> Result<BTreeSet<String>> {
+        let mut hashes = BTreeSet::new();
+        for source in self.config.sources(provider) {
+            match source {
+                Source::Folder(mirror) => hashes.extend(folder::hashes(mirror, provider, version)?),
+                Source::Mirror(mirror) => {
+                    let url = mirror.join(&format!("./{provider}/"))?;
+                    for platform in &self.platforms {
+                        let hash = protocol::mirror_hashes(&self.web, &url, version, platform);
+                        hashes.extend(
+                            self.web.cached(&format!("{url} {version} {platform}"), LISTING_MAX_AGE, hash).await?,
+                        );
+                    }
+                }
+                Source::Registry => {
+                    let url = self.registry_url(provider).await?;
+                    for platform in &self.platforms {
+                        // A published release never changes.
+                        let hash = protocol::registry_hashes(&self.web, &url, version, platform);
+                        hashes.extend(
+                            self.web.cached(&format!("{url} {version} {platform}"), Duration::MAX, hash).await?,
+                        );
+                    }
+                }
+            }
+            if !hashes.is_empty() {
+                break;
+            }
+        }
+        ensure!(!hashes.is_empty(), "no registry or mirror in the Terraform CLI configuration has this release");
+        Ok(hashes)
+    }
+
+    async fn registry_url(&self, provider: &str) -> Result<Url> {
+        let (host, path) = provider.split_once('/').context("the provider's address has no host")?;
+        let service = match self.config.provider_services.get(host) {
+            Some(service) => service.clone(),
+            None => self.web.cached(host, LISTING_MAX_AGE, protocol::discover(&self.web, host)).await?,
+        };
+        Ok(service.join(&format!("{path}/"))?)
+    }
+}
+
+/// In Go's names, as providers are published.
+fn own_platform() -> String {
+    let os = std::env::consts::OS.replace("macos", "darwin");
+    format!("{os}_{}", std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64"))
+}

@@ -1,0 +1,143 @@
+//! Runs: one upgrade of one commit, with its proofs and plan summaries.
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::FromRow;
+use sqlx::types::Json;
+
+use super::{Store, storable};
+use crate::forge::{Proposal, PullRequest};
+use crate::proof::Proof;
+
+#[derive(FromRow, Serialize)]
+pub struct Run {
+    pub id: i64,
+    pub repository_id: i64,
+    pub repository: String,
+    pub branch: String,
+    pub base_commit: String,
+    #[serde(skip)]
+    pub fingerprint: String,
+    pub title: String,
+    pub verdict: String,
+    pub is_draft: bool,
+    pub head_commit: Option<String>,
+    pub pull_number: Option<i64>,
+    pub pull_url: Option<String>,
+    pub error: Option<String>,
+    pub created_at: DateTime<Utc>,
+    pub proofs: Json<Vec<Proof>>,
+}
+
+/// The long parts of a run, which lists do without.
+#[derive(FromRow, Serialize)]
+pub struct RunText {
+    pub description: String,
+    pub diff: String,
+}
+
+pub struct NewRun<'a> {
+    pub repository_id: i64,
+    pub base_commit: &'a str,
+    pub fingerprint: &'a str,
+    pub proposal: &'a Proposal,
+    pub verdict: &'a str,
+    pub diff: &'a str,
+    pub proofs: &'a [Proof],
+}
+
+macro_rules! select_runs {
+    ($rest:literal) => {
+        concat!(
+            "SELECT runs.id, repository_id, repositories.name AS repository, branch, base_commit, fingerprint, title, verdict,
+                    is_draft, head_commit, pull_number, pull_url, runs.error, created_at,
+                    (SELECT coalesce(jsonb_agg(to_jsonb(p) || jsonb_build_object('plan', plan_summary) ORDER BY module), '[]')
+                     FROM proofs p WHERE run_id = runs.id) AS proofs
+             FROM runs JOIN repositories ON repositories.id = repository_id ",
+            $rest
+        )
+    };
+}
+
+impl Store {
+    /// Newest first, starting below the id `before`.
+    pub async fn runs(&self, before: Option<i64>, limit: i64) -> Result<Vec<Run>> {
+        let query =
+            sqlx::query_as(select_runs!("WHERE $1::bigint IS NULL OR runs.id < $1 ORDER BY runs.id DESC LIMIT $2"));
+        Ok(query.bind(before).bind(limit).fetch_all(&self.pool).await?)
+    }
+
+    pub async fn run(&self, id: i64) -> Result<Option<(Run, RunText)>> {
+        let run = sqlx::query_as(select_runs!("WHERE runs.id = $1")).bind(id).fetch_optional(&self.pool).await?;
+        let text = sqlx::query_as("SELECT description, diff FROM runs WHERE id = $1")
+            .bind(id)
+            .fetch_optional(&self.pool)
+            .await?;
+        Ok(run.zip(text))
+    }
+
+    pub async fn latest_run(&self, repository_id: i64, branch: &str) -> Result<Option<Run>> {
+        let query =
+            sqlx::query_as(select_runs!("WHERE repository_id = $1 AND branch = $2 ORDER BY created_at DESC LIMIT 1"));
+        Ok(query.bind(repository_id).bind(branch).fetch_optional(&self.pool).await?)
+    }
+
+    /// A second attempt at the same upgrade of the same commit takes the place of the first.
+    pub async fn record_run(&self, run: NewRun<'_>) -> Result<i64> {
+        let mut transaction = self.pool.begin().await?;
+        let id: i64 = sqlx::query_scalar(
+            "INSERT INTO runs (repository_id, branch, base_commit, fingerprint, title, verdict, is_draft, description, diff)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+             ON CONFLICT (repository_id, branch, base_commit, fingerprint) DO UPDATE
+             SET title = $5, verdict = $6, is_draft = $7, description = $8, head_commit = NULL, created_at = now()
+             RETURNING id",
+        )
+        .bind(run.repository_id)
+        .bind(&run.proposal.branch)
+        .bind(run.base_commit)
+        .bind(run.fingerprint)
+        .bind(&run.proposal.title)
+        .bind(run.verdict)
+        .bind(run.proposal.is_draft)
+        .bind(&run.proposal.description)
+        .bind(storable(run.diff))
+        .fetch_one(&mut *transaction)
+        .await?;
+        sqlx::query("DELETE FROM proofs WHERE run_id = $1").bind(id).execute(&mut *transaction).await?;
+        sqlx::query(
+            r#"INSERT INTO proofs (run_id, module, level, passed, tool, valid_before, "limit", errors, plan_summary)
+               SELECT $1, p.* FROM jsonb_to_recordset($2)
+               AS p(module text, level text, passed boolean, tool text, valid_before boolean, "limit" text, errors jsonb, plan jsonb)"#,
+        )
+        .bind(id)
+        .bind(Json(run.proofs))
+        .execute(&mut *transaction)
+        .await?;
+        transaction.commit().await?;
+        Ok(id)
+    }
+
+    pub async fn record_published(&self, id: i64, head_commit: &str, pull: Option<&PullRequest>) -> Result<()> {
+        let query = sqlx::query(
+            "UPDATE runs SET head_commit = $2, pull_number = $3, pull_url = $4, error = NULL WHERE id = $1",
+        );
+        query
+            .bind(id)
+            .bind(head_commit)
+            .bind(pull.map(|pull| pull.number))
+            .bind(pull.map(|pull| &pull.url))
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+
+    pub async fn record_unpublished(&self, id: i64, error: &str) -> Result<()> {
+        sqlx::query("UPDATE runs SET error = $2 WHERE id = $1")
+            .bind(id)
+            .bind(storable(error))
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! One provider's upgrade while it is being put together.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::codebase::{Codebase, relocate};
+use crate::finding::Finding;
+use crate::hcl::Edits;
+
+pub struct Draft<'a> {
+    pub original: &'a Codebase,
+    pub code: Codebase,
+    /// By module, so that they go when a module is held back. Lines count in `original`.
+    pub findings: BTreeMap<String, Vec<Finding>>,
+}
+
+impl Draft<'_> {
+    pub fn report(&mut self, module: &str, finding: Finding) {
+        self.findings.entry(module.to_owned()).or_default().push(finding);
+    }
+
+    /// Carries out `edits`. They, and the lines of `findings`, count in the code as it is now.
+    pub fn edit(&mut self, edits: BTreeMap<String, Edits>, mut findings: Vec<(String, Finding)>) -> Result<()> {
+        relocate(findings.iter_mut().map(|(_, finding)| finding), &self.code, self.original);
+        findings.into_iter().for_each(|(module, finding)| self.report(&module, finding));
+        for (path, edits) in edits.iter().filter(|(_, edits)| !edits.is_empty()) {
+            let empty = crate::hcl::Document::parse("")?;
+            let edited = edits.apply(self.code.file(path).map_or(&empty, |file| file.document));
+            self.code.set(path, edited.map_err(|error| error.context(format!("cannot edit {path}")))?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! Takes back the edits that cannot stand. Stacks that share an edited file move together, or not at all.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::draft::Draft;
+use super::stacks::Stack;
+use crate::finding::{Builtin, Finding, Place, code, code_list};
+
+/// Why a stack cannot be edited.
+pub enum Obstacle {
+    /// Outside the folder that was asked for.
+    OutOfScope,
+    /// Already past the newest release that is known.
+    Ahead,
+    Reported(Box<Finding>),
+}
+
+/// Returns the stacks that keep their edits, and drops the findings of modules that only the others use.
+pub fn settle<'s, 'a>(
+    draft: &mut Draft,
+    stacks: &'s [Stack<'a>],
+    scope: &BTreeSet<&str>,
+    obstacle: impl Fn(&Stack) -> Option<Obstacle>,
+) -> Vec<&'s Stack<'a>> {
+    let edited = draft.code.clone();
+    let changed: BTreeSet<&str> = edited.changed_since(draft.original).collect();
+    let edits_of = |stack: &Stack| -> BTreeSet<&str> {
+        let modules = stack.modules.iter().filter_map(|module| edited.module(module.dir));
+        let paths = modules.flat_map(|module| &module.outline.files).map(String::as_str).chain(stack.paths());
+        paths.filter_map(|path| changed.get(path).copied()).collect()
+    };
+    let covered: BTreeSet<&str> =
+        edited.modules().filter(|module| scope.contains(module.dir)).flat_map(|module| module.paths()).collect();
+    let mut moving: Vec<(&Stack, BTreeSet<&str>)> = Vec::new();
+    // For each file that must stay as it is, the stacks that are the cause.
+    let mut frozen: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    let mut held: Vec<(&Stack, Option<Finding>)> = Vec::new();
+    for (stack, edits) in stacks.iter().map(|stack| (stack, edits_of(stack))).filter(|(_, edits)| !edits.is_empty()) {
+        let reaches_out = !edits.is_subset(&covered);
+        let Some(obstacle) = reaches_out.then_some(Obstacle::OutOfScope).or_else(|| obstacle(stack)) else {
+            moving.push((stack, edits));
+            continue;
+        };
+        edits.iter().for_each(|path| _ = frozen.entry(path).or_default().insert(stack.top.dir));
+        held.push((stack, if let Obstacle::Reported(finding) = obstacle { Some(*finding) } else { None }));
+    }
+    // A module that was asked for may have no stack of its own, only callers outside.
+    for module in edited.modules().filter(|module| scope.contains(module.dir)) {
+        let is_in_a_stack = stacks
+            .iter()
+            .any(|stack| scope.contains(stack.top.dir) && stack.modules.iter().any(|known| known.dir == module.dir));
+        if let Some((path, causes)) =
+            module.paths().find_map(|path| frozen.get_key_value(path)).filter(|_| !is_in_a_stack)
+        {
+            let stack = stacks.iter().find(|stack| causes.contains(stack.top.dir));
+            held.extend(stack.map(|stack| (stack, Some(shared(Place::line(path, 1), module.dir, path, causes)))));
+        }
+    }
+    while let Some(index) = moving.iter().position(|(_, edits)| edits.iter().any(|path| frozen.contains_key(path))) {
+        let (stack, edits) = moving.remove(index);
+        let Some((path, causes)) = edits.iter().find_map(|path| Some((*path, frozen.get(path)?.clone()))) else {
+            continue;
+        };
+        held.push((stack, Some(shared(stack.place.clone(), stack.top.dir, path, &causes))));
+        edits.iter().for_each(|path| _ = frozen.entry(path).or_insert_with(|| causes.clone()));
+    }
+    frozen.keys().for_each(|path| draft.code.restore(path, draft.original));
+    let is_held = |stack: &&Stack| held.iter().any(|(other, _)| other.top.dir == stack.top.dir);
+    let free: BTreeSet<&str> = stacks
+        .iter()
+        .filter(|stack| !is_held(stack))
+        .flat_map(|stack| &stack.modules)
+        .map(|module| module.dir)
+        .collect();
+    draft.findings.retain(|module, _| free.contains(module.as_str()) && scope.contains(module.as_str()));
+    for (stack, finding) in held {
+        finding.into_iter().for_each(|finding| draft.report(stack.top.dir, finding));
+    }
+    moving.into_iter().map(|(stack, _)| stack).collect()
+}
+
+fn shared(place: Place, module: &str, path: &str, causes: &BTreeSet<&str>) -> Finding {
+    let message = format!(
+        "{} was left alone: it must move together with {}, through {}.",
+        code(module),
+        code_list(causes),
+        code(path)
+    );
+    place.manual(
+        Builtin::HeldBack,
+        message,
+        "Upgrade from a folder that holds them all, after settling whatever holds the others back.",
+    )
+}

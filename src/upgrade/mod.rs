@@ -1,0 +1,168 @@
+//! The pipeline that the command line and the service share: find what is due, rewrite it, and bump the version.
+
+mod bump;
+mod draft;
+mod hold;
+mod lock;
+mod provider;
+mod result;
+mod stacks;
+mod target;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, ensure};
+use futures_util::future::join_all;
+use semver::Version;
+
+use draft::Draft;
+use provider::ProviderUpgrade;
+pub use result::{Move, Upgrade};
+pub use target::Wanted;
+
+use crate::codebase::{Address, Codebase, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
+use crate::finding::{Builtin, Finding, Outcome, code_list, printable};
+use crate::registry::{Registry, Releases};
+use crate::rewrite::{Catalog, Rule};
+use crate::runner::Runner;
+use crate::worktree::Worktree;
+
+pub struct Upgrader {
+    pub catalog: Catalog,
+    pub registry: Registry,
+    pub runner: Runner,
+}
+
+#[derive(Default)]
+pub struct Request {
+    /// A type or a source address. Without one, every provider.
+    pub provider: Option<String>,
+    pub to: Option<Wanted>,
+    pub from: Option<Version>,
+    /// Ids or pack names. With any, only these run and no version moves.
+    pub rules: Vec<String>,
+    pub cleanup: bool,
+    /// Only the findings are wanted, so nothing is hashed, and nothing is held back for reaching outside the folder.
+    pub is_preview: bool,
+}
+
+impl Upgrader {
+    pub async fn upgrade(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
+        let named = request.rules.iter().map(|name| self.catalog.named(name)).collect::<Result<Vec<_>>>()?;
+        let rules: Vec<&Rule> = named.into_iter().flatten().map(|(_, rule)| rule).collect();
+        let providers = chosen_providers(worktree, request)?;
+        let host = self.public_registry(&worktree.codebase);
+        let looked_up = providers
+            .iter()
+            .filter(|_| rules.is_empty())
+            .map(async |provider| (provider, self.releases(provider, host).await));
+        let releases: BTreeMap<&Address, Result<Releases>> = join_all(looked_up).await.into_iter().collect();
+        let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
+        let everything: BTreeSet<&str> = worktree.codebase.modules().map(|module| module.dir).collect();
+        let mut upgrade = Upgrade::new(worktree);
+        for provider in &providers {
+            let original = upgrade.after.clone();
+            let stacks = stacks::stacks(&original, provider, &asked, request.from.as_ref());
+            let scope = if request.is_preview { &everything } else { &asked };
+            let run = ProviderUpgrade {
+                provider,
+                original: &original,
+                stacks: &stacks,
+                scope,
+                request,
+                packs: self.catalog.packs_for(provider),
+            };
+            let (mut draft, moved) = match releases.get(provider) {
+                Some(releases) => self.bump(&run, releases).await?,
+                None => (run.apply_rules(&rules), None),
+            };
+            draft.findings.retain(|module, _| !request.is_preview || asked.contains(module.as_str()));
+            upgrade.absorb(draft, moved);
+        }
+        Ok(upgrade)
+    }
+
+    /// Where providers without a host are looked up.
+    pub fn public_registry(&self, codebase: &Codebase) -> &'static str {
+        let by_tool = self.runner.tool(false).map_or(TERRAFORM_REGISTRY, |tool| tool.registry());
+        if codebase.uses_opentofu() { OPENTOFU_REGISTRY } else { by_tool }
+    }
+
+    async fn releases(&self, provider: &Address, host: &str) -> Result<Releases> {
+        tracing::info!("looking up the releases of {provider}");
+        self.registry.releases(&provider.on(host)).await
+    }
+
+    async fn bump<'a>(
+        &self,
+        run: &ProviderUpgrade<'a>,
+        releases: &Result<Releases>,
+    ) -> Result<(Draft<'a>, Option<Move>)> {
+        let (provider, request) = (run.provider, run.request);
+        let cause = |error: &anyhow::Error| printable(&format!("{error:#}"));
+        let newest = releases.as_ref().map_err(cause).and_then(|releases| {
+            target::newest(releases, |release| !run.stacks.iter().any(|stack| stack.constraint.bans(release)))
+                .map_err(|error| cause(&error))
+        });
+        let unknown = |outcome: Outcome, message: String, remedy: &str| -> Option<(&str, Finding)> {
+            let stack = run.stacks.iter().find(|stack| run.scope.contains(stack.top.dir)).or(run.stacks.first())?;
+            Some((
+                stack.top.dir,
+                stack.place.clone().finding(Builtin::VersionsUnknown.id(), outcome, message).with_remedy(remedy),
+            ))
+        };
+        let (target, remark) = match (&request.to, newest) {
+            (Some(wanted), newest) => {
+                let (target, is_listed) = wanted.resolve(provider, releases.as_ref().ok())?;
+                let cause = newest.err().unwrap_or_else(|| "no mirror has it".to_owned());
+                let message = format!("The check that {provider} {target} exists was skipped: {cause}.");
+                (Some(target), unknown(Outcome::Note, message, "Make sure of the version.").filter(|_| !is_listed))
+            }
+            (None, Ok(newest)) => (Some(newest), None),
+            (None, Err(cause)) => {
+                let message = format!("The releases of {provider} could not be listed: {cause}.");
+                // A pack is itself evidence of a release, which is enough to show what the code will need.
+                let known = run
+                    .packs
+                    .last()
+                    .filter(|_| request.is_preview)
+                    .map(|pack| pack.recommended.as_ref().map_or(&pack.since, |(version, _)| version));
+                (
+                    known.cloned(),
+                    unknown(
+                        Outcome::Manual,
+                        message,
+                        "Check the provider's `source` and the registry, or name a version with `--provider` and `--to`.",
+                    ),
+                )
+            }
+        };
+        let (mut draft, moved) = match target {
+            Some(target) => run.bump(&target, releases.as_ref().ok(), &self.registry).await?,
+            None => (Draft { original: run.original, code: run.original.clone(), findings: BTreeMap::new() }, None),
+        };
+        remark.into_iter().for_each(|(module, finding)| draft.report(module, finding));
+        Ok((draft, moved))
+    }
+}
+
+pub fn providers_in_scope(worktree: &Worktree) -> BTreeSet<Address> {
+    Codebase::providers(worktree.scope.iter().filter_map(|dir| worktree.codebase.module(dir)))
+}
+
+fn chosen_providers(worktree: &Worktree, request: &Request) -> Result<Vec<Address>> {
+    let used = providers_in_scope(worktree);
+    let Some(name) = request.provider.as_deref().map(str::trim) else { return Ok(used.into_iter().collect()) };
+    let chosen: Vec<Address> = used.iter().filter(|provider| provider.is_called(name)).cloned().collect();
+    // The provider may be in a file that could not be read, which is reported.
+    if chosen.is_empty() && worktree.problems.is_empty() {
+        let found = if used.is_empty() { "none".to_owned() } else { code_list(&used) };
+        anyhow::bail!("no module here uses a provider called `{name}`; the providers in use are: {found}");
+    }
+    ensure!(
+        chosen.len() <= 1 || request.to.is_none(),
+        "`{name}` may be {}; give the source address",
+        code_list(&chosen)
+    );
+    Ok(chosen)
+}

@@ -1,0 +1,250 @@
+//! Everything that happens for one provider: rules, constraints, lock files, and what to say about each stack.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use semver::Version;
+
+use super::bump::Bump;
+use super::draft::Draft;
+use super::hold::{Obstacle, settle};
+use super::stacks::{Stack, in_use};
+use super::{Move, Request, lock};
+use crate::codebase::{Address, Codebase, Series};
+use crate::finding::{Builtin, Finding, Outcome, Place, code};
+use crate::registry::{Registry, Releases};
+use crate::rewrite::{Pack, Rewrite, Rule, Stage, rewrite};
+
+pub struct ProviderUpgrade<'a> {
+    pub provider: &'a Address,
+    pub original: &'a Codebase,
+    pub stacks: &'a [Stack<'a>],
+    pub scope: &'a BTreeSet<&'a str>,
+    pub request: &'a Request,
+    pub packs: Vec<&'a Pack>,
+}
+
+impl<'a> ProviderUpgrade<'a> {
+    /// Runs the rules up to `target`, and moves there.
+    pub async fn bump(
+        &self,
+        target: &Version,
+        releases: Option<&Releases>,
+        registry: &Registry,
+    ) -> Result<(Draft<'a>, Option<Move>)> {
+        let is_due = |rule: &Rule| rule.applies_at(target) && (rule.stage == Stage::Required || self.request.cleanup);
+        let packs = self.packs.iter().filter(|pack| pack.since <= *target);
+        let packs: Vec<(&Pack, Vec<&Rule>)> =
+            packs.map(|pack| (*pack, pack.rules.iter().filter(|rule| is_due(rule)).collect())).collect();
+        let in_use = in_use(self.stacks);
+        let Rewrite { codebase, findings, needs, crossings } = rewrite(self.original, self.provider, &in_use, &packs);
+        let mut draft = Draft { original: self.original, code: codebase, findings };
+        let source =
+            self.packs.first().map(|pack| &pack.provider).filter(|source| source.namespace != self.provider.namespace);
+        Bump { provider: self.provider, source: source.unwrap_or(self.provider), target, needs: &needs }
+            .apply(&mut draft, in_use.keys())?;
+        lock::update(
+            &mut draft,
+            self.stacks,
+            self.provider,
+            target,
+            Some(registry).filter(|_| !self.request.is_preview),
+        )
+        .await?;
+        let crossed = |stack: &Stack| -> Vec<&Pack> {
+            let crosses = |pack: &&Pack| {
+                crossings
+                    .get(&pack.since)
+                    .is_some_and(|dirs| stack.modules.iter().any(|module| dirs.contains(module.dir)))
+            };
+            packs.iter().map(|(pack, _)| *pack).filter(crosses).collect()
+        };
+        let moving = settle(&mut draft, self.stacks, self.scope, |stack| self.obstacle(stack, target, &crossed(stack)));
+        let mut done = Move {
+            provider: self.provider.clone(),
+            to: target.clone(),
+            from: BTreeSet::new(),
+            modules: BTreeMap::new(),
+            steps: Vec::new(),
+        };
+        for stack in &moving {
+            let needed = stack.paths().filter_map(|path| needs.get(path)).min();
+            let before = self.version_before(stack, needed, releases);
+            self.remarks(stack, target, before.as_ref(), needed, &crossed(stack))
+                .into_iter()
+                .for_each(|finding| draft.report(stack.top.dir, finding));
+            done.from.extend(stack.describe_version());
+            done.modules.insert(stack.top.dir.to_owned(), before);
+        }
+        let is_crossed =
+            |pack: &&Pack| moving.iter().any(|stack| crossed(stack).iter().any(|other| other.since == pack.since));
+        done.steps = self.packs.iter().copied().filter(is_crossed).flat_map(|pack| pack.steps.clone()).collect();
+        for stack in self
+            .stacks
+            .iter()
+            .filter(|stack| self.scope.contains(stack.top.dir) && !done.modules.contains_key(stack.top.dir))
+        {
+            self.unknown_version(stack, target).into_iter().for_each(|finding| draft.report(stack.top.dir, finding));
+        }
+        Ok((draft, Some(done).filter(|done| !done.modules.is_empty())))
+    }
+
+    /// Runs just `rules`, and moves no version.
+    pub fn apply_rules(&self, rules: &[&Rule]) -> Draft<'a> {
+        let in_use = in_use(self.stacks);
+        let is_chosen = |rule: &&Rule| {
+            rules.iter().any(|chosen| chosen.id == rule.id) && in_use.values().any(|range| rule.applies_at(&range.low))
+        };
+        let packs: Vec<(&Pack, Vec<&Rule>)> =
+            self.packs.iter().map(|pack| (*pack, pack.rules.iter().filter(is_chosen).collect())).collect();
+        let Rewrite { codebase, findings, needs, .. } = rewrite(self.original, self.provider, &in_use, &packs);
+        let mut draft = Draft { original: self.original, code: codebase, findings };
+        settle(&mut draft, self.stacks, self.scope, |stack| {
+            let needed = stack
+                .paths()
+                .filter_map(|path| needs.get(path))
+                .max()
+                .filter(|needed| stack.range().is_below(needed))?;
+            let message = format!(
+                "The rewrite needs {} {needed} or later, and {} is on {}.",
+                self.provider,
+                code(stack.top.dir),
+                code(stack.describe_version()?)
+            );
+            let remedy = format!(
+                "Run {}, which moves the version too.",
+                code(format!("regrade upgrade --provider {}", self.provider.name))
+            );
+            Some(Obstacle::Reported(Box::new(stack.place.clone().manual(Builtin::HeldBack, message, remedy))))
+        });
+        draft
+    }
+
+    fn obstacle(&self, stack: &Stack, target: &Version, crossed: &[&Pack]) -> Option<Obstacle> {
+        let held = |place: &Place, cause: String, remedy: &str| {
+            let message = format!("{} cannot move to {} {target}: {cause}.", code(stack.top.dir), self.provider);
+            Some(Obstacle::Reported(Box::new(place.clone().manual(Builtin::HeldBack, message, remedy))))
+        };
+        let lowest = stack.range().low.max(stack.constraint.range().low);
+        if lowest > *target {
+            let downgrade = held(
+                &stack.place,
+                format!("it is on {lowest} or later, and regrade does not downgrade"),
+                "Choose a later version.",
+            );
+            return downgrade.filter(|_| self.request.to.is_some()).or(Some(Obstacle::Ahead));
+        }
+        if stack.constraint.bans(target) {
+            return held(
+                &stack.place,
+                "a constraint excludes that release".into(),
+                "Choose another version, or delete the `!=`.",
+            );
+        }
+        let remote = stack.remote_constraint(self.provider);
+        if !remote.is_empty() && !remote.allows(target) {
+            return held(
+                &stack.place,
+                format!("its lock file shows that a remote module requires {}", code(remote)),
+                "Upgrade that module first.",
+            );
+        }
+        let terraform = crossed.iter().filter_map(|pack| pack.terraform.as_ref()).max();
+        stack.modules.iter().map(|module| module.requirements()).find_map(|requirements| {
+            if let Some(garbled) = requirements.of(self.provider).find(|requirement| requirement.is_garbled) {
+                return held(&garbled.place, "a version constraint cannot be read".into(), "Correct the constraint.");
+            }
+            let terraform = terraform?;
+            let (place, allowed) =
+                requirements.terraform.iter().find(|(_, allowed)| allowed.range().is_below(terraform))?;
+            held(
+                place,
+                format!("that needs Terraform {terraform}, and `required_version` is {}", code(allowed)),
+                "Upgrade Terraform first.",
+            )
+        })
+    }
+
+    /// The release that the old code is judged on. Old shapes in it show that it is below the release they `needed`.
+    fn version_before(&self, stack: &Stack, needed: Option<&Version>, releases: Option<&Releases>) -> Option<Version> {
+        let fits =
+            |release: &&Version| stack.constraint.allows(release) && needed.is_none_or(|needed| *release < needed);
+        stack.known_version.clone().or_else(|| releases?.versions.iter().rfind(fits).cloned())
+    }
+
+    fn remarks(
+        &self,
+        stack: &Stack,
+        target: &Version,
+        before: Option<&Version>,
+        needed: Option<&Version>,
+        crossed: &[&Pack],
+    ) -> Vec<Finding> {
+        let provider = self.provider;
+        let remark = |rule: Builtin, outcome: Outcome, message: String, remedy: String| {
+            stack.place.clone().finding(rule.id(), outcome, message).with_remedy(remedy)
+        };
+        let mut remarks = Vec::new();
+        if let Some(needed) = needed.filter(|_| stack.range().high.is_none()) {
+            let message = format!(
+                "No lock file or upper bound says which {provider} is in use; from the code, it was inferred to be older than {needed}."
+            );
+            remarks.push(remark(
+                Builtin::VersionsUnknown,
+                Outcome::Note,
+                message,
+                "Check that against the state, or commit a lock file.".into(),
+            ));
+        }
+        if let Some((version, why)) =
+            crossed.iter().filter_map(|pack| pack.recommended.as_ref()).find(|(version, _)| target < version)
+        {
+            remarks.push(remark(
+                Builtin::Outdated,
+                Outcome::Review,
+                format!("{provider} {target} has known faults."),
+                format!("Aim at {version} or later. {why}"),
+            ));
+        }
+        let oldest = before.cloned().or_else(|| Some(stack.range().low).filter(|low| *low > Version::new(0, 0, 0)));
+        let next = |series: &Series| Some(series.next_towards(target));
+        let mut on_the_way = std::iter::successors(oldest.and_then(|oldest| next(&Series::of(&oldest))), next)
+            .take_while(|series| series.0 <= *target);
+        let first_uncovered =
+            on_the_way.find(|series| self.packs.iter().all(|pack| Series::of(&pack.since) != *series));
+        if let Some(series) = first_uncovered {
+            let message = format!("regrade has no rules for {provider} {series}, so the code was not adapted to it.");
+            remarks.push(remark(
+                Builtin::NoRules,
+                Outcome::Note,
+                message,
+                "Read the provider's upgrade guide: `validate` does not notice a changed default.".into(),
+            ));
+        }
+        let unread = stack.modules.iter().flat_map(|module| &module.outline.unread);
+        for (path, text) in unread.filter(|(path, _)| path.ends_with(".json") || needed.is_some()) {
+            let mentions = |line: &str| {
+                line.contains(&format!("{}\"", provider.name)) || line.contains(&format!("{}_", provider.name))
+            };
+            if let Some(index) = text.lines().position(mentions) {
+                let message = format!("This file mentions {provider}, and is of a kind that regrade does not edit.");
+                remarks.push(Place::line(path, index + 1).manual(
+                    Builtin::Unreadable,
+                    message,
+                    "Make the same changes in it by hand.",
+                ));
+            }
+        }
+        remarks
+    }
+
+    /// A root that may be on any version is never called current.
+    fn unknown_version(&self, stack: &Stack, target: &Version) -> Option<Finding> {
+        let range = stack.range();
+        let message =
+            format!("No lock file or upper bound says which {} is in use; the newest is {target}.", self.provider);
+        let finding = stack.place.clone().finding(Builtin::VersionsUnknown.id(), Outcome::Note, message);
+        let is_unknown = stack.top.is_root() && range.high.is_none() && range.reaches_below(&Series::of(target).0);
+        is_unknown.then(|| finding.with_remedy("Commit `.terraform.lock.hcl`, or pass `--from`."))
+    }
+}

@@ -1,0 +1,120 @@
+//! An upgrade that is ready to be shown, proved or written.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use semver::Version;
+use similar::TextDiff;
+
+use super::draft::Draft;
+use super::stacks::tops;
+use crate::codebase::{Address, Codebase, relocate};
+use crate::finding::Finding;
+use crate::proof::Claim;
+use crate::worktree::Worktree;
+
+pub struct Upgrade {
+    pub before: Codebase,
+    pub after: Codebase,
+    pub moves: Vec<Move>,
+    /// With the module that each is about. Lines count in `before`.
+    findings: Vec<(String, Finding)>,
+}
+
+/// One provider's change of version.
+pub struct Move {
+    pub provider: Address,
+    /// The versions or constraints that it replaces.
+    pub from: BTreeSet<String>,
+    pub to: Version,
+    /// The stand-alone modules that move, each with the release that its old code is judged on.
+    pub modules: BTreeMap<String, Option<Version>>,
+    /// What people must do around the merge, in order.
+    pub steps: Vec<String>,
+}
+
+impl Upgrade {
+    pub(super) fn new(worktree: &Worktree) -> Self {
+        Self {
+            before: worktree.codebase.clone(),
+            after: worktree.codebase.clone(),
+            moves: Vec::new(),
+            findings: worktree.problems.clone(),
+        }
+    }
+
+    pub(super) fn absorb(&mut self, mut draft: Draft, moved: Option<Move>) {
+        relocate(draft.findings.values_mut().flatten(), draft.original, &self.before);
+        for (module, findings) in draft.findings {
+            self.findings.extend(findings.into_iter().map(|finding| (module.clone(), finding)));
+        }
+        self.after = draft.code;
+        self.moves.extend(moved);
+    }
+
+    pub fn changed_files(&self) -> Vec<&str> {
+        self.after.changed_since(&self.before).collect()
+    }
+
+    /// In file order, with lines that count in `code`: either side of the upgrade.
+    pub fn findings_in(&self, code: &Codebase) -> Vec<Finding> {
+        self.findings_about(code, |_| true)
+    }
+
+    /// The findings in the modules that are proved, and in those they call. Lines count in `after`.
+    pub fn findings_in_changed_stacks(&self) -> Vec<Finding> {
+        let claims = self.claims();
+        let modules = claims.iter().filter_map(|claim| self.after.module(&claim.module)).flat_map(|top| top.tree());
+        let dirs: BTreeSet<&str> =
+            modules.flat_map(|module| module.outline.calls.values().map(String::as_str).chain([module.dir])).collect();
+        self.findings_about(&self.after, |module| dirs.contains(module))
+    }
+
+    fn findings_about(&self, code: &Codebase, is_wanted: impl Fn(&str) -> bool) -> Vec<Finding> {
+        let wanted = self.findings.iter().filter(|(module, _)| is_wanted(module));
+        let distinct: BTreeSet<&Finding> = wanted.map(|(_, finding)| finding).collect();
+        let mut findings: Vec<Finding> = distinct.into_iter().cloned().collect();
+        relocate(&mut findings, &self.before, code);
+        findings.sort();
+        findings
+    }
+
+    /// What must be proved: every stand-alone module that reaches a changed file.
+    pub fn claims(&self) -> Vec<Claim> {
+        let changed: BTreeSet<&str> = self.changed_files().into_iter().collect();
+        let affected = tops(&self.after)
+            .into_iter()
+            .filter(|top| top.tree().iter().flat_map(|module| module.paths()).any(|path| changed.contains(path)));
+        let claims = affected.map(|top| {
+            let mut claim = Claim { module: top.dir.to_owned(), ..Claim::default() };
+            for (moved, before) in self.moves.iter().filter_map(|moved| Some((moved, moved.modules.get(top.dir)?))) {
+                claim.before.extend(before.clone().map(|version| (moved.provider.clone(), version)));
+                claim.after.insert(moved.provider.clone(), moved.to.clone());
+            }
+            claim
+        });
+        claims.collect()
+    }
+
+    /// A unified diff that `git apply` takes at the root.
+    pub fn diff(&self) -> String {
+        let diffs = self.changed_files().into_iter().map(|path| {
+            let (old, new) = (self.before.text(path), self.after.text(path).unwrap_or_default());
+            let old_name = old.map_or("/dev/null".to_owned(), |_| format!("a/{path}"));
+            TextDiff::from_lines(old.unwrap_or_default(), new)
+                .unified_diff()
+                .header(&old_name, &format!("b/{path}"))
+                .to_string()
+        });
+        diffs.collect()
+    }
+}
+
+impl Move {
+    /// "hashicorp/helm 2.17.0 → 3.1.2"
+    pub fn describe(&self) -> String {
+        match self.from.iter().collect::<Vec<&String>>()[..] {
+            [only] => format!("{} {only} → {}", self.provider, self.to),
+            _ => format!("{} to {}", self.provider, self.to),
+        }
+    }
+}
