@@ -167,3 +167,8 @@ pub fn code_list<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> St
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// A module's folder, marked as code. A lone dot is easily missed.
+pub fn folder(dir: &str) -> String {
+    if dir == "." { "the top folder".to_owned() } else { code(dir) }
+}

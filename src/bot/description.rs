@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::markdown::{cell, from_message};
 use super::verdict::Verdict;
-use crate::finding::{Builtin, Finding, Outcome, code, code_list, printable};
+use crate::finding::{Builtin, Finding, Outcome, code, code_list, folder, printable};
 use crate::proof::{Action, PlanSummary, Proof};
 use crate::rewrite::Catalog;
 use crate::upgrade::Upgrade;
@@ -127,7 +127,7 @@ impl Description<'_> {
                 proof.valid_before.map_or("not checked", |is_valid| if is_valid { "valid" } else { "invalid" });
             text += &format!(
                 "| {} | {before} | {} |{}\n",
-                cell(&code(&proof.module)),
+                cell(&folder(&proof.module)),
                 cell(&proof.headline()),
                 actions.iter().map(count).collect::<String>()
             );
@@ -164,7 +164,7 @@ fn details(proof: &Proof) -> String {
         .map(|name| format!("change output {}", code(name)));
     let lines =
         list(limit.chain(errors).chain(changes).chain(outputs).map(|line| format!("- {}", from_message(&line))));
-    if lines.is_empty() { lines } else { format!("\nIn {}:\n\n{lines}", code(&proof.module)) }
+    if lines.is_empty() { lines } else { format!("\nIn {}:\n\n{lines}", folder(&proof.module)) }
 }
 
 fn place(finding: &Finding) -> String {

@@ -61,7 +61,7 @@ impl Bot {
                 for forge in self.forges.keys() {
                     self.store.enqueue(Job::Discover { forge: forge.clone() }).await?;
                 }
-                self.store.forget_old_deliveries().await
+                self.store.tidy().await
             };
             _ = enqueue.await.context("cannot queue the rescan").inspect_err(log);
             tokio::time::sleep(self.config.server.rescan_every).await;

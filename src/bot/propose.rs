@@ -93,7 +93,7 @@ impl Target<'_> {
             Ok((head, pull)) => {
                 self.bot.store.record_published(id, &head.to_string(), pull.as_ref()).await?;
                 tracing::info!(
-                    "{}: {} {}",
+                    "{}: {}. {}",
                     pull.as_ref().map_or(branch, |pull| &pull.url),
                     proposal.title,
                     verdict.text

@@ -23,7 +23,7 @@ pub enum Command {
     /// Report outdated providers, and the code that their upgrade would change
     Check(Check),
     /// Rewrite the code, move the versions, and prove the result
-    Upgrade(Upgrade),
+    Upgrade(Box<Upgrade>),
     /// Run the bot: webhooks, pull requests and the dashboard
     Serve(Serve),
     /// List, explain or test the rules

@@ -51,7 +51,7 @@ fn run(command: Command) -> Result<Answer> {
     let runtime = tokio::runtime::Runtime::new()?;
     match command {
         Command::Check(check) => runtime.block_on(progress::show(local::check(check))),
-        Command::Upgrade(upgrade) => runtime.block_on(progress::show(local::upgrade(upgrade))),
+        Command::Upgrade(upgrade) => runtime.block_on(progress::show(local::upgrade(*upgrade))),
         Command::Rules(rules) => rules::run(rules),
         Command::Serve(serve) => {
             let answer = runtime.block_on(serve::serve(serve));

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::report::Report;
-use crate::finding::{Finding, Outcome, counted, printable};
+use crate::finding::{Finding, Outcome, counted, folder, printable};
 use crate::proof::Proof;
 
 pub fn check(report: &Report) -> String {
@@ -68,7 +68,7 @@ fn proof(proof: &Proof) -> String {
     let details = proof.limit.iter().cloned().chain(proof.errors.iter().map(ToString::to_string)).chain(changes);
     format!(
         "proof of {}: {}{tool}\n{}",
-        printable(&proof.module),
+        folder(&proof.module),
         proof.headline(),
         details.map(|line| format!("  {line}\n")).collect::<String>()
     )

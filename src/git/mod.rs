@@ -87,7 +87,7 @@ impl Git {
         let mut options = CheckoutBuilder::new();
         options.target_dir(folder).force().recreate_missing(true).update_index(false).disable_filters(true);
         // A bare view leaves the index and the work tree of a local repository out of it.
-        let objects = Repository::from_odb(self.repository.odb()?)?;
+        let objects = Repository::open_bare(self.repository.commondir())?;
         let tree = objects.find_commit(commit)?.tree()?;
         objects.checkout_tree(tree.as_object(), Some(&mut options)).context("cannot write out the repository's files")
     }

@@ -10,10 +10,11 @@ use git2::{
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
+type References = Vec<(String, Oid)>;
 type Login<'a> = Option<&'a (String, SecretString)>;
 
 /// What HEAD points to, and every reference.
-pub fn list(repository: &Repository, url: &Url, login: Login) -> Result<(Option<String>, Vec<(String, Oid)>)> {
+pub fn list(repository: &Repository, url: &Url, login: Login) -> Result<(Option<String>, References)> {
     let mut remote = repository.remote_anonymous(url.as_str())?;
     let connection = remote
         .connect_auth(Direction::Fetch, Some(callbacks(url, login)), Some(proxy()))

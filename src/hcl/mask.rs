@@ -49,10 +49,9 @@ pub fn mask(text: &str, tokens: &[Token]) -> String {
                 *at_key = true;
             }
             (Kind::Symbol, Context::Object { at_key, .. }) if source == "," => *at_key = true,
-            (_, Context::Object { keys, at_key }) => {
-                if std::mem::take(at_key) {
-                    rename_repeated_key(text, &tokens[index..], keys, &mut masked);
-                }
+            (_, Context::Object { keys, at_key: at_key @ true }) => {
+                *at_key = false;
+                rename_repeated_key(text, &tokens[index..], keys, &mut masked);
             }
             _ => {}
         }

@@ -77,6 +77,8 @@ pub fn errors(session: &Session, module: &str, output: anyhow::Result<Output>) -
     if errors.is_empty() {
         let stderr = format!("\n{}", output.stderr);
         let paragraphs = stderr.split("\nError: ").skip(1).map(|error| error.split_once('\n').unwrap_or((error, "")));
+        // `init` opens its list of errors with one that only announces them.
+        let paragraphs = paragraphs.filter(|(summary, _)| !summary.contains("encountered problems during"));
         errors.extend(paragraphs.map(|(summary, detail)| plain(summary, detail)));
     }
     if errors.is_empty() {

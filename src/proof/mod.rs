@@ -13,7 +13,7 @@ use side::Side;
 pub use summary::{Action, PlanSummary};
 
 use crate::codebase::Codebase;
-use crate::finding::printable;
+use crate::finding::{folder, printable};
 use crate::runner::{Access, Runner, Tool};
 use crate::worktree::Worktree;
 
@@ -86,7 +86,7 @@ impl Prover<'_> {
             (prepare(&worktree.codebase, |claim| &claim.before)?, prepare(upgraded, |claim| &claim.after)?);
         let mut proofs = Vec::new();
         for (index, (claim, tool)) in claims.iter().zip(&tools).enumerate() {
-            let shown = format!("{} ({} of {})", printable(&claim.module), index + 1, claims.len());
+            let shown = format!("{} ({} of {})", folder(&claim.module), index + 1, claims.len());
             tracing::info!("validating {shown}");
             let mut proof = validate(&before, &after, tool, &claim.module).await;
             if proof.passed && self.level == Level::Plan {

@@ -12,9 +12,10 @@ use crate::codebase::{Codebase, Outline, Range, local_sources, parent};
 use crate::hcl::{Document, is_laid_out};
 
 type Files = BTreeMap<String, String>;
+type Respell = fn(&str) -> String;
 
 /// How people's editors save a file. Each must give the same result, and be kept.
-const SPELLINGS: [(&str, fn(&str) -> String); 6] = [
+const SPELLINGS: [(&str, Respell); 6] = [
     ("as written", |text| text.to_owned()),
     ("with CRLF", |text| text.replace('\n', "\r\n")),
     ("with a BOM", |text| format!("\u{feff}{text}")),

@@ -21,7 +21,7 @@ use semver::Version;
 pub use catalog::{Catalog, PackFiles};
 pub use examples::{Example, examples};
 pub use harness::check_example;
-pub use pack::{Operation, Pack, Rule, Stage, Subject};
+pub use pack::{Conversion, Operation, Pack, Rule, Shape, Stage, Subject};
 use pass::{Era, Pass};
 
 use crate::codebase::{Address, Codebase, Module, Range, relocate};

@@ -33,7 +33,7 @@ pub async fn run(mut command: Command, timeout: Duration) -> Result<Output> {
     let _group = Group(Pid::from_raw(child.id().context("it ended at once")?.try_into()?));
     let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("its output is not piped")?;
     let finished = async { tokio::try_join!(read(stdout), read(stderr), async { Ok(child.wait().await?) }) };
-    let limit = || format!("it was stopped after {} seconds", timeout.as_secs());
+    let limit = || format!("it was stopped after {}", humantime_serde::re::humantime::format_duration(timeout));
     let (stdout, stderr, status) = tokio::time::timeout(timeout, finished).await.ok().with_context(limit)??;
     Ok(Output { succeeded: status.success(), stdout, stderr })
 }

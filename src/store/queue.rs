@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use futures_util::future::BoxFuture;
+use graphile_worker::worker_utils::types::CleanupTask;
 use graphile_worker::{
     IntoTaskHandlerResult, JobSpec, JobSpecBuilder, TaskHandler, WorkerContext, WorkerOptions, WorkerRecoveryConfig,
 };
@@ -81,8 +82,9 @@ impl Store {
         Ok(true)
     }
 
-    /// No forge repeats a delivery after a week.
-    pub async fn forget_old_deliveries(&self) -> Result<()> {
+    /// No forge repeats a delivery after a week, and the rescan takes the place of jobs that gave up.
+    pub async fn tidy(&self) -> Result<()> {
+        self.jobs().cleanup(&[CleanupTask::DeletePermanentlyFailedJobs]).await?;
         sqlx::query("DELETE FROM deliveries WHERE received_at < now() - interval '8 days'").execute(&self.pool).await?;
         Ok(())
     }

@@ -5,6 +5,7 @@ mod draft;
 mod hold;
 mod lock;
 mod provider;
+mod remarks;
 mod result;
 mod stacks;
 mod target;

@@ -10,8 +10,8 @@ use super::draft::Draft;
 use super::hold::{Obstacle, settle};
 use super::stacks::{Stack, in_use};
 use super::{Move, Request, lock};
-use crate::codebase::{Address, Codebase, Series};
-use crate::finding::{Builtin, Finding, Outcome, Place, code};
+use crate::codebase::{Address, Codebase};
+use crate::finding::{Builtin, Place, code};
 use crate::registry::{Registry, Releases};
 use crate::rewrite::{Pack, Rewrite, Rule, Stage, rewrite};
 
@@ -170,81 +170,5 @@ impl<'a> ProviderUpgrade<'a> {
         let fits =
             |release: &&Version| stack.constraint.allows(release) && needed.is_none_or(|needed| *release < needed);
         stack.known_version.clone().or_else(|| releases?.versions.iter().rfind(fits).cloned())
-    }
-
-    fn remarks(
-        &self,
-        stack: &Stack,
-        target: &Version,
-        before: Option<&Version>,
-        needed: Option<&Version>,
-        crossed: &[&Pack],
-    ) -> Vec<Finding> {
-        let provider = self.provider;
-        let remark = |rule: Builtin, outcome: Outcome, message: String, remedy: String| {
-            stack.place.clone().finding(rule.id(), outcome, message).with_remedy(remedy)
-        };
-        let mut remarks = Vec::new();
-        if let Some(needed) = needed.filter(|_| stack.range().high.is_none()) {
-            let message = format!(
-                "No lock file or upper bound says which {provider} is in use; from the code, it was inferred to be older than {needed}."
-            );
-            remarks.push(remark(
-                Builtin::VersionsUnknown,
-                Outcome::Note,
-                message,
-                "Check that against the state, or commit a lock file.".into(),
-            ));
-        }
-        if let Some((version, why)) =
-            crossed.iter().filter_map(|pack| pack.recommended.as_ref()).find(|(version, _)| target < version)
-        {
-            remarks.push(remark(
-                Builtin::Outdated,
-                Outcome::Review,
-                format!("{provider} {target} has known faults."),
-                format!("Aim at {version} or later. {why}"),
-            ));
-        }
-        let oldest = before.cloned().or_else(|| Some(stack.range().low).filter(|low| *low > Version::new(0, 0, 0)));
-        let next = |series: &Series| Some(series.next_towards(target));
-        let mut on_the_way = std::iter::successors(oldest.and_then(|oldest| next(&Series::of(&oldest))), next)
-            .take_while(|series| series.0 <= *target);
-        let first_uncovered =
-            on_the_way.find(|series| self.packs.iter().all(|pack| Series::of(&pack.since) != *series));
-        if let Some(series) = first_uncovered {
-            let message = format!("regrade has no rules for {provider} {series}, so the code was not adapted to it.");
-            remarks.push(remark(
-                Builtin::NoRules,
-                Outcome::Note,
-                message,
-                "Read the provider's upgrade guide: `validate` does not notice a changed default.".into(),
-            ));
-        }
-        let unread = stack.modules.iter().flat_map(|module| &module.outline.unread);
-        for (path, text) in unread.filter(|(path, _)| path.ends_with(".json") || needed.is_some()) {
-            let mentions = |line: &str| {
-                line.contains(&format!("{}\"", provider.name)) || line.contains(&format!("{}_", provider.name))
-            };
-            if let Some(index) = text.lines().position(mentions) {
-                let message = format!("This file mentions {provider}, and is of a kind that regrade does not edit.");
-                remarks.push(Place::line(path, index + 1).manual(
-                    Builtin::Unreadable,
-                    message,
-                    "Make the same changes in it by hand.",
-                ));
-            }
-        }
-        remarks
-    }
-
-    /// A root that may be on any version is never called current.
-    fn unknown_version(&self, stack: &Stack, target: &Version) -> Option<Finding> {
-        let range = stack.range();
-        let message =
-            format!("No lock file or upper bound says which {} is in use; the newest is {target}.", self.provider);
-        let finding = stack.place.clone().finding(Builtin::VersionsUnknown.id(), Outcome::Note, message);
-        let is_unknown = stack.top.is_root() && range.high.is_none() && range.reaches_below(&Series::of(target).0);
-        is_unknown.then(|| finding.with_remedy("Commit `.terraform.lock.hcl`, or pass `--from`."))
     }
 }

@@ -1,0 +1,15 @@
+//! Tests that run the `regrade` binary against real terraform, providers, git, Postgres and Gitea.
+//! `scripts/test` installs those. One binary holds them all, since each takes long to link.
+
+mod bad_input;
+mod commands;
+mod constraints;
+mod forges;
+mod helm;
+mod modules;
+mod parsing;
+mod proof;
+mod registries;
+mod rules;
+mod service;
+mod support;

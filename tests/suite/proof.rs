@@ -1,0 +1,180 @@
+//! What terraform is asked, what is made of its answers, and what it cannot reach.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn random(code: &str) -> Project {
+    Project::new(&[
+        ("versions.tf", &format!("{}provider \"random\" {{}}\n", requiring("hashicorp/random", "3.1.0"))),
+        ("main.tf", code),
+    ])
+}
+
+fn proof(project: &Project, arguments: &str, code: i32) -> Value {
+    project.regrade(&format!("upgrade --dry-run --format json {arguments}")).exits(code).json()["proofs"][0].clone()
+}
+
+#[test]
+fn a_summary_counts_every_kind_of_action_and_holds_no_value() {
+    let data = |name: &str, body: &str| format!("resource \"terraform_data\" \"{name}\" {{\n{body}\n}}\n");
+    let (same, old) = (data("same", "input = \"secret-1\""), data("old", ""));
+    let project = random(
+        &[
+            same.clone(),
+            old,
+            data("gone", ""),
+            data("forgotten", ""),
+            data("edited", "input = \"secret-2\""),
+            data("swapped", "triggers_replace = { secret-3 = 1 }"),
+        ]
+        .concat(),
+    );
+    project.terraform("init");
+    project.terraform("apply -auto-approve");
+    let rest = "moved {\nfrom = terraform_data.old\nto = terraform_data.renamed\n}\nimport {\nto = terraform_data.adopted\nid = \"secret-4\"\n}\n\
+        removed {\nfrom = terraform_data.forgotten\nlifecycle {\ndestroy = false\n}\n}\noutput \"fresh\" {\nvalue = \"secret-5\"\n}\n";
+    let parts = [
+        same,
+        data("renamed", ""),
+        data("adopted", ""),
+        data("new", ""),
+        data("edited", "input = \"secret-6\""),
+        data("swapped", "triggers_replace = { secret-3 = 2 }"),
+        rest.into(),
+    ];
+    project.write("main.tf", parts.concat());
+    let state = project.snapshot();
+    let proof = proof(&project, "--proof plan", 1);
+    let change = |action: &str, name: &str, attributes: &[&str]| json!({ "action": action, "address": format!("terraform_data.{name}"), "attributes": attributes });
+    let changes = [
+        change("destroy", "gone", &[]),
+        change("replace", "swapped", &["triggers_replace"]),
+        change("forget", "forgotten", &[]),
+        change("change", "edited", &["input", "output"]),
+        change("add", "new", &[]),
+        change("import", "adopted", &[]),
+        change("move", "renamed", &[]),
+    ];
+    let expected = json!({ "from_empty_state": false, "add": 1, "change": 1, "replace": 1, "destroy": 1, "import": 1, "move": 1, "forget": 1, "changes": changes, "outputs": ["fresh"] });
+    assert_eq!((&proof["plan"], &proof["passed"]), (&expected, &json!(false)));
+    assert!(!proof.to_string().contains("secret"));
+    assert_eq!(project.snapshot(), state);
+}
+
+#[test]
+fn an_error_that_the_code_had_already_is_told_from_a_new_one() {
+    let template = "data \"helm_template\" \"a\" {\n  name  = \"a\"\n  chart = \"a\"\n  id    = \"a\"\n}\noutput \"a\" {\n  value = var.undeclared\n}\n";
+    let project = Project::new(&[
+        ("versions.tf", &helm("~> 2.17")),
+        ("main.tf", &calling("./child")),
+        ("child/main.tf", template),
+    ]);
+    let proof = proof(&project, "", 1);
+    let errors: Vec<Value> = proof["errors"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|error| json!([error["file"], error["line"], error["is_preexisting"]]))
+        .collect();
+    assert_eq!(errors, [json!(["child/main.tf", 4, false]), json!(["child/main.tf", 7, true])]);
+    assert_eq!(proof["valid_before"], false);
+}
+
+#[test]
+fn the_target_is_what_is_proved_and_not_the_newest_release() {
+    let project = Project::new(&[("versions.tf", &helm(">= 2.0")), ("main.tf", RELEASE)]);
+    let proof = proof(&project, "--provider helm --to 3.0.2", 1);
+    assert_has(&proof["errors"].to_string(), "3.0.2");
+    assert_eq!(proof["valid_before"], true);
+}
+
+#[test]
+fn a_module_with_no_caller_is_validated_with_the_aliases_it_expects_and_not_planned() {
+    let versions = helm("~> 2.17").replace("version =", "configuration_aliases = [helm.other]\nversion =");
+    let project = Project::new(&[
+        ("versions.tf", &versions),
+        ("main.tf", &RELEASE.replace("  name  = \"web\"", "provider = helm.other\nname = \"web\"")),
+    ]);
+    let proof = proof(&project, "--proof plan", 0);
+    assert_eq!(proof["level"], "validate");
+    assert_has(proof["limit"].as_str().unwrap(), "a module that others call");
+}
+
+#[test]
+fn a_repository_that_uses_opentofu_is_locked_for_it_and_proved_with_it() {
+    let project = Project::example("helm-2");
+    let tofu = |arguments: &[&str]| Ran::of(project.command(tool("bin/tofu")).args(arguments)).exits(0);
+    tofu(&["init"]);
+    let proof = &project.regrade("upgrade --proof plan --format json").exits(0).json()["proofs"][0];
+    assert_eq!([&proof["tool"], &proof["level"]], ["OpenTofu 1.11.5", "plan"]);
+    tofu(&["init", "-lockfile=readonly"]);
+    tofu(&["validate"]);
+}
+
+/// An output that fails unless `condition` holds.
+fn requiring_that(condition: &str) -> String {
+    format!(
+        "output \"probe\" {{\n  value = 1\n  precondition {{\n    condition     = path.module != \"\" && {condition}\n    error_message = \"Out of reach.\"\n  }}\n}}\n"
+    )
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn repository_code_reads_nothing_outside_unless_it_is_allowed() {
+    let project = random("");
+    project.write("../canary", "canary");
+    project.write("main.tf", requiring_that(&format!("can(file({:?}))", project.outside("canary"))));
+    assert_has(&proof(&project, "", 1)["errors"].to_string(), "Out of reach.");
+    assert_eq!(proof(&project, "--proof plan --allow-read ../canary", 0)["level"], "plan");
+    project.link("link", "../canary");
+    project.write("main.tf", requiring_that("can(file(\"link\"))"));
+    assert_has(&proof(&project, "--allow-read ../canary", 1)["errors"].to_string(), "Out of reach.");
+}
+
+fn with_fake_terraform(script: &str) -> Project {
+    let project = random("");
+    project.write("../terraform", format!("#!/bin/sh\n{script}\n"));
+    Ran::of(project.command("chmod").args(["+x", "../terraform"])).exits(0);
+    project
+}
+
+#[test]
+fn terraform_sees_only_the_environment_that_it_is_given() {
+    let project = with_fake_terraform("echo \"Error: $(env | cut -d= -f1 | sort | tr '\\n' ' ') $GIVEN\" >&2; exit 1");
+    let mut command = project.command(REGRADE);
+    command
+        .args(["upgrade", "--terraform", "../terraform", "--pass-env", "GIV*"])
+        .env("CANARY", "1")
+        .env("GIVEN", "a-credential");
+    let output = Ran::of(&mut command).exits(1).stdout;
+    assert!(!output.contains("CANARY"), "{output}");
+    for part in ["AWS_EC2_METADATA_DISABLED", "GIVEN", "[redacted]"] {
+        assert_has(&output, part);
+    }
+}
+
+#[tokio::test]
+async fn a_terraform_that_hangs_is_stopped_with_its_children() {
+    let marker = format!("600.{}", std::process::id());
+    let project = with_fake_terraform(&format!("sleep {marker} & wait"));
+    project.commit();
+    configure(
+        &project,
+        "admin_token = { env = \"REGRADE_ADMIN_TOKEN\" }\n[proof]\nterraform = \"../terraform\"\ntimeout = \"1s\"",
+    );
+    let service = Service::start(&project, "--repo .");
+    let run = service.run(1).await;
+    assert_has(run["description"].as_str().unwrap(), "it was stopped after 1s");
+    assert_eq!(run["is_draft"], true);
+    eventually("its child to end", async || {
+        (!Ran::of(project.command("ps").arg("-Aoargs")).exits(0).stdout.contains(&marker)).then_some(())
+    })
+    .await;
+}
+
+#[test]
+fn a_terraform_that_floods_its_output_is_stopped() {
+    let project = with_fake_terraform("[ \"$1\" != validate ] || exec yes");
+    assert_has(&proof(&project, "--terraform ../terraform", 1)["errors"].to_string(), "MiB of output");
+}
