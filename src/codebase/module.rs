@@ -1,6 +1,7 @@
 //! One folder of Terraform code, and its place among the others.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use super::{Address, Codebase, Constraint, LockEntry, OPENTOFU_REGISTRY, Requirements};
 use crate::finding::Place;
@@ -63,8 +64,10 @@ impl<'a> Module<'a> {
         self.codebase.module(self.outline.calls.get(call)?)
     }
 
+    /// Callers inside the module's own folder are its examples and tests. Its real ones are then out of sight.
     pub fn has_caller(self) -> bool {
-        self.codebase.callers.contains_key(self.dir)
+        let is_outside = |caller: &String| self.dir != "." && !Path::new(caller).starts_with(self.dir);
+        self.codebase.callers.get(self.dir).is_some_and(|callers| callers.iter().any(is_outside))
     }
 
     /// This module first, then every local module that it calls, however indirectly.

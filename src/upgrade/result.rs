@@ -113,7 +113,7 @@ impl Move {
     /// "hashicorp/helm 2.17.0 → 3.1.2"
     pub fn describe(&self) -> String {
         match self.from.iter().collect::<Vec<&String>>()[..] {
-            [only] => format!("{} {only} → {}", self.provider, self.to),
+            [only] if Version::parse(only).is_ok() => format!("{} {only} → {}", self.provider, self.to),
             _ => format!("{} to {}", self.provider, self.to),
         }
     }

@@ -185,3 +185,12 @@ fn files_that_are_not_edited_are_reported() {
         assert!(findings.iter().any(|finding| finding == expected), "{findings:?}");
     }
 }
+
+#[test]
+fn a_module_that_only_its_own_example_calls_is_proved_by_itself_too() {
+    let project = Project::new(&[("main.tf", RELEASE), ("example/main.tf", &calling("../").repeat(2))]);
+    let json = project.regrade("upgrade --format json").exits(1).json();
+    let proofs: Vec<_> =
+        json["proofs"].as_array().unwrap().iter().map(|proof| json!([proof["module"], proof["passed"]])).collect();
+    assert_eq!(proofs, [json!([".", true]), json!(["example", false])]);
+}
