@@ -65,16 +65,16 @@ program() {
   ln -sf "$prefix/bin/$1" "$tools/bin/$1"
 }
 
-# provider NAME VERSION...: adds hashicorp/NAME to the mirror.
+# provider NAMESPACE/NAME VERSION...: adds those releases to the mirror.
 provider() {
-  local version binary host slot
+  local name=${1#*/} version binary host slot
   for version in "${@:2}"; do
-    package "terraform-provider-$1" "$version" --no-deps
-    binary=$(find "$prefix" -type f -name "terraform-provider-$1*" -perm -u+x | head -n 1)
+    package "terraform-provider-$name" "$version" --no-deps
+    binary=$(find "$prefix" -type f -name "terraform-provider-$name*" -perm -u+x | head -n 1)
     for host in registry.terraform.io registry.opentofu.org; do
-      slot=$tools/mirror/$host/hashicorp/$1/$version/$go_platform
+      slot=$tools/mirror/$host/$1/$version/$go_platform
       mkdir -p "$slot"
-      [ -e "$slot/terraform-provider-$1_v$version" ] || ln "$binary" "$slot/terraform-provider-$1_v$version"
+      [ -e "$slot/terraform-provider-${name}_v$version" ] || ln "$binary" "$slot/terraform-provider-${name}_v$version"
     done
   done
 }
@@ -91,14 +91,15 @@ install_basics() {
     program initdb postgresql 17
   fi
   program terraform terraform 1.15.5 --no-deps
-  provider helm 2.17.0 3.1.2
-  provider random 3.1.0 3.9.0
+  provider hashicorp/helm 2.17.0 3.1.2
+  provider hashicorp/random 3.1.0 3.9.0
 }
 
 install_for_tests() {
   install_basics
   program tofu opentofu 1.11.5 --no-deps
   program gitea gitea 1.25.5 --no-deps
+  provider rancher/rancher2 13.1.4
   # The stand-in for GitHub takes its routes and schemas from the description that GitHub publishes.
   if [ ! -e "$tools/api.github.com.json" ]; then
     if ! has npm; then

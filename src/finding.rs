@@ -52,6 +52,7 @@ pub enum Builtin {
     LockFile,
     NoRules,
     RewriteRefused,
+    Schema,
 }
 
 impl Builtin {
@@ -64,6 +65,7 @@ impl Builtin {
             Self::LockFile,
             Self::NoRules,
             Self::RewriteRefused,
+            Self::Schema,
         ];
         all.into_iter().find(|builtin| builtin.id().eq_ignore_ascii_case(id))
     }
@@ -88,6 +90,10 @@ impl Builtin {
             Self::HeldBack => ("regrade/held-back", "Something keeps a module from moving to the target version."),
             Self::LockFile => ("regrade/lock-file", "The lock file holds the selected version and its hashes."),
             Self::NoRules => ("regrade/no-rules", "No rule pack covers a breaking release on the way to the target."),
+            Self::Schema => (
+                "regrade/schema",
+                "No rule pack covers the release, so the code was compared with the provider's schema.",
+            ),
             Self::RewriteRefused => {
                 ("regrade/rewrite-refused", "A rewrite failed regrade's own checks and was dropped.")
             }
@@ -136,6 +142,9 @@ impl Place {
 }
 
 impl Finding {
+    pub fn is_edit(&self) -> bool {
+        matches!(self.outcome, Outcome::Rewritten | Outcome::Review)
+    }
     pub fn with_remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: Some(remedy.into()), ..self }
     }

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod bot;
+mod cache;
 pub mod cli;
 pub mod codebase;
 mod config;

@@ -9,7 +9,7 @@ recommended "0.73.2" {
 
 steps = [
   "Run `terraform init -upgrade`.",
-  "Run `terraform apply -refresh-only` once in every workspace. It converts the node pools in the state and changes no infrastructure.",
+  "Run `terraform apply -refresh-only` once in every workspace. It converts the state and changes no infrastructure.",
   "Run `terraform plan`, which should show no changes.",
 ]
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::markdown::{cell, from_message};
 use super::verdict::Verdict;
-use crate::finding::{Builtin, Finding, Outcome, code, code_list, folder, printable};
+use crate::finding::{Builtin, Finding, Outcome, code, folder, printable};
 use crate::proof::{Action, PlanSummary, Proof};
 use crate::rewrite::Catalog;
 use crate::upgrade::Upgrade;
@@ -32,14 +32,10 @@ pub fn title(subject: &str, upgrade: &Upgrade) -> String {
 
 pub fn commit_message(title: &str, findings: &[Finding], catalog: &Catalog) -> String {
     let applied: BTreeSet<&str> =
-        findings.iter().filter(|finding| is_edit(finding)).map(|finding| finding.rule.as_str()).collect();
+        findings.iter().filter(|finding| finding.is_edit()).map(|finding| finding.rule.as_str()).collect();
     let reasons =
         applied.into_iter().filter_map(|id| catalog.rule(id)).map(|(_, rule)| format!("\n{}\n", printable(&rule.why)));
     format!("{title}\n{}", reasons.collect::<String>())
-}
-
-fn is_edit(finding: &Finding) -> bool {
-    matches!(finding.outcome, Outcome::Rewritten | Outcome::Review)
 }
 
 impl Description<'_> {
@@ -65,7 +61,7 @@ impl Description<'_> {
         let mut by_rule: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
         self.findings
             .iter()
-            .filter(|finding| is_edit(finding))
+            .filter(|finding| finding.is_edit())
             .for_each(|finding| by_rule.entry(&finding.rule).or_default().push(finding));
         let places = |findings: &[&Finding]| {
             list(findings.iter().map(|finding| format!("- {} {}", place(finding), from_message(&finding.message))))
@@ -82,6 +78,9 @@ impl Description<'_> {
                 places(findings)
             );
         }
+        if let Some(findings) = by_rule.get(Builtin::Schema.id()) {
+            text += &format!("{}\n\n{}\n", Builtin::Schema.why(), places(findings));
+        }
         if let Some(findings) = by_rule.get(Builtin::Outdated.id()) {
             let moved: Vec<&Finding> =
                 findings.iter().copied().filter(|finding| finding.outcome == Outcome::Rewritten).collect();
@@ -96,7 +95,7 @@ impl Description<'_> {
                 .chain(self.with(Outcome::Review))
                 .map(|finding| format!("- [ ] {}", item(finding))),
         );
-        let steps = self.upgrade.moves.iter().flat_map(|moved| &moved.steps).enumerate();
+        let steps = self.upgrade.steps.iter().enumerate();
         let steps: String = steps.map(|(index, step)| format!("{}. {}\n", index + 1, from_message(step))).collect();
         let tasks = if tasks.is_empty() { "Nothing in the code.\n".to_owned() } else { tasks };
         if steps.is_empty() { tasks } else { format!("{tasks}\nWhen you roll it out:\n\n{steps}") }
@@ -147,15 +146,7 @@ impl Description<'_> {
 fn details(proof: &Proof) -> String {
     let limit = proof.limit.iter().map(|limit| format!("The proof went no further: {limit}."));
     let errors = proof.errors.iter().map(code);
-    let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(|change| {
-        let cause = if change.action == Action::Replace { "forced by " } else { "" };
-        let attributes = if change.attributes.is_empty() {
-            String::new()
-        } else {
-            format!(" ({cause}{})", code_list(&change.attributes))
-        };
-        format!("{} {}{attributes}", change.action.name(), code(&change.address))
-    });
+    let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string);
     let outputs = proof
         .plan
         .iter()

@@ -35,6 +35,9 @@ pub struct Packs {
     /// A folder of your own rule packs, used beside the built-in ones
     #[arg(long = "rule-folder", value_name = "DIR", global = true)]
     pub folders: Vec<PathBuf>,
+    /// Switch a provider's built-in rules off, in favour of your own or of its schema
+    #[arg(long = "skip-pack", value_name = "NAME", global = true)]
+    pub skipped: Vec<String>,
 }
 
 #[derive(Args)]

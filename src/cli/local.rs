@@ -66,12 +66,7 @@ fn read(dir: &Path) -> Result<Worktree> {
 fn upgrader(packs: &args::Packs, platforms: &[String], program: Option<PathBuf>) -> Result<Upgrader> {
     let cache = dirs::cache_dir().context("there is no cache folder; set XDG_CACHE_HOME")?.join("regrade");
     // People run their own code here, also on systems that have no Landlock.
-    super::upgrader(
-        &packs.folders,
-        &cache,
-        platforms,
-        Settings { program, timeout: DEFAULT_TIMEOUT, allow_unconfined: true },
-    )
+    super::upgrader(packs, &cache, platforms, Settings { program, timeout: DEFAULT_TIMEOUT, allow_unconfined: true })
 }
 
 fn access(args: &args::Upgrade) -> Result<Access> {

@@ -10,15 +10,16 @@ mod serve;
 mod text;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
 use tokio::signal::unix::{SignalKind, signal};
 
-use args::{Cli, Command};
+use args::{Cli, Command, Packs};
 
+use crate::cache::Cache;
 use crate::launch;
 use crate::registry::{CliConfig, Registry};
 use crate::rewrite::Catalog;
@@ -82,23 +83,24 @@ fn interrupted() -> Result<impl Future<Output = ()>> {
     })
 }
 
-fn catalog(folders: &[PathBuf]) -> Result<Catalog> {
+fn catalog(packs: &Packs) -> Result<Catalog> {
     let mut files = Catalog::built_in_files();
-    for folder in folders {
+    for name in &packs.skipped {
+        let count = files.len();
+        files.retain(|path, _| !path.starts_with(&format!("{}/", name.to_lowercase())));
+        anyhow::ensure!(files.len() < count, "there is no built-in pack called `{name}`");
+    }
+    for folder in &packs.folders {
         files.extend(read_pack_files(&std::path::absolute(folder)?)?);
     }
     Catalog::new(&files)
 }
 
-fn upgrader(
-    rule_folders: &[PathBuf],
-    cache: &Path,
-    platforms: &[String],
-    settings: runner::Settings,
-) -> Result<Upgrader> {
+fn upgrader(packs: &Packs, cache: &Path, platforms: &[String], settings: runner::Settings) -> Result<Upgrader> {
     let config = CliConfig::from_environment()?;
     Ok(Upgrader {
-        catalog: catalog(rule_folders)?,
+        catalog: catalog(packs)?,
+        cache: Cache(cache.join("schemas")),
         runner: Runner::new(settings, &config, cache)?,
         registry: Registry::new(config, cache, platforms)?,
     })

@@ -17,6 +17,7 @@ pub struct Report<'a> {
     pub findings: Vec<Finding>,
     pub proofs: Vec<Proof>,
     pub upgrades: Vec<Moved<'a>>,
+    pub steps: &'a [String],
     pub changed_files: Vec<&'a str>,
     /// Only for a dry run.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,7 +35,7 @@ pub struct Moved<'a> {
     from: Vec<&'a String>,
     to: &'a Version,
     modules: Vec<&'a String>,
-    pub steps: &'a [String],
+
     #[serde(skip)]
     pub summary: String,
 }
@@ -59,7 +60,7 @@ impl<'a> Report<'a> {
             from: moved.from.iter().collect(),
             to: &moved.to,
             modules: moved.modules.keys().collect(),
-            steps: &moved.steps,
+
             summary: moved.describe(),
         });
         Self {
@@ -67,6 +68,7 @@ impl<'a> Report<'a> {
             findings: upgrade.findings_in(code),
             proofs: Vec::new(),
             upgrades: upgrades.collect(),
+            steps: &upgrade.steps,
             changed_files: Vec::new(),
             diff: None,
             code,

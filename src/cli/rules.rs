@@ -11,15 +11,13 @@ use crate::worktree::read_pack_files;
 
 pub fn run(args: Rules) -> Result<Answer> {
     let output = match args.command {
-        RulesCommand::List => list(&catalog(&args.packs.folders)?),
+        RulesCommand::List => list(&catalog(&args.packs)?),
         RulesCommand::Explain { id } => match Builtin::named(&id) {
             Some(builtin) => format!("{}\n\n{}\n", builtin.id(), builtin.why()),
-            None => {
-                catalog(&args.packs.folders)?.named(&id)?.into_iter().map(explain).collect::<Vec<String>>().join("\n")
-            }
+            None => catalog(&args.packs)?.named(&id)?.into_iter().map(explain).collect::<Vec<String>>().join("\n"),
         },
         RulesCommand::Test { dir: Some(dir) } => return Ok(test(&Catalog::new(&read_pack_files(&dir)?)?)),
-        RulesCommand::Test { dir: None } => return Ok(test(&catalog(&args.packs.folders)?)),
+        RulesCommand::Test { dir: None } => return Ok(test(&catalog(&args.packs)?)),
     };
     Ok(Answer { output, needs_person: false })
 }

@@ -37,7 +37,7 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
     let config::Proof { level, terraform, timeout, allow_unconfined, plans } = &config.proof;
     let settings = Settings { program: terraform.clone(), timeout: *timeout, allow_unconfined: *allow_unconfined };
     let upgrader = super::upgrader(
-        &config.upgrade.rule_folders,
+        &args::Packs { folders: config.upgrade.rule_folders.clone(), skipped: Vec::new() },
         &config.server.data_dir.join("cache"),
         &config.upgrade.lock_platforms,
         settings,

@@ -32,7 +32,7 @@ pub fn upgrade(report: &Report) -> String {
     let mut paragraphs: Vec<String> = vec![report.diff.clone().unwrap_or_default(), lines.collect()];
     paragraphs.extend(others.iter().map(|finding| snippet(report, finding, false)));
     paragraphs.push(report.proofs.iter().map(proof).collect());
-    let steps = report.upgrades.iter().flat_map(|moved| moved.steps).enumerate();
+    let steps = report.steps.iter().enumerate();
     let steps: String = steps.map(|(index, step)| format!("  {}. {step}\n", index + 1)).collect();
     paragraphs.extend((!steps.is_empty()).then(|| format!("When you roll it out:\n{steps}")));
     paragraphs.push(summary(report));
@@ -60,11 +60,7 @@ fn summary(report: &Report) -> String {
 
 fn proof(proof: &Proof) -> String {
     let tool = proof.tool.as_ref().map(|tool| format!(" ({tool})")).unwrap_or_default();
-    let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(|change| {
-        let attributes =
-            if change.attributes.is_empty() { String::new() } else { format!(" ({})", change.attributes.join(", ")) };
-        printable(&format!("{} {}{attributes}", change.action.name(), change.address))
-    });
+    let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string);
     let details = proof.limit.iter().cloned().chain(proof.errors.iter().map(ToString::to_string)).chain(changes);
     format!(
         "proof of {}: {}{tool}\n{}",

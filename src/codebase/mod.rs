@@ -2,10 +2,13 @@
 
 mod address;
 mod constraint;
+mod environments;
 mod lines;
 mod lock;
 mod module;
 mod requirements;
+pub mod schema;
+mod values;
 mod version;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,6 +20,7 @@ pub use lines::relocate;
 pub use lock::{LOCK_FILE, LockEntry};
 pub use module::{File, Module, Outline, local_sources};
 pub use requirements::{Requirement, Requirements, VersionSite};
+pub use values::{Value, decoded_files, possible_values};
 pub use version::{Range, Series, parse_version};
 
 use crate::finding::{Builtin, Finding, Place, printable};

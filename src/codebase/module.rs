@@ -19,6 +19,8 @@ pub struct Outline {
     pub calls: BTreeMap<String, String>,
     /// Files that Terraform reads and regrade does not, with their text.
     pub unread: BTreeMap<String, String>,
+    /// Variable files, and the files that the code decodes, by their path from the module.
+    pub data: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +54,13 @@ impl<'a> Module<'a> {
         Requirements::read(&self.files().collect::<Vec<File>>())
     }
 
+    /// The `provider`, `resource` and `data` blocks of `provider`, whatever the module calls it.
+    pub fn blocks_of(self, provider: &Address) -> Vec<(File<'a>, &'a Block)> {
+        let requirements = self.requirements();
+        let blocks = self.files().flat_map(|file| file.provider_users().map(move |block| (file, block)));
+        blocks.filter(|(_, block)| requirements.provider_of(block) == Some(provider)).collect()
+    }
+
     pub fn lock(self) -> Option<File<'a>> {
         self.codebase.file(self.outline.lock.as_ref()?)
     }
@@ -70,6 +79,18 @@ impl<'a> Module<'a> {
         self.codebase.callers.get(self.dir).is_some_and(|callers| callers.iter().any(is_outside))
     }
 
+    /// Each `module` block that calls this module, with the module that it stands in.
+    pub fn calls_to_it(self) -> Vec<(Self, File<'a>, &'a Block)> {
+        let callers =
+            self.codebase.callers.get(self.dir).into_iter().flatten().filter_map(|dir| self.codebase.module(dir));
+        let calls = callers.flat_map(|caller| caller.blocks("module").map(move |(file, call)| (caller, file, call)));
+        calls
+            .filter(|(caller, _, call)| {
+                call.labels.first().and_then(|name| caller.callee(name)).is_some_and(|callee| callee.dir == self.dir)
+            })
+            .collect()
+    }
+
     /// This module first, then every local module that it calls, however indirectly.
     pub fn tree(self) -> Vec<Self> {
         let mut tree = vec![self];
@@ -81,6 +102,13 @@ impl<'a> Module<'a> {
             next += 1;
         }
         tree
+    }
+
+    /// Every module that shares a caller with this one, however indirect: all that may share a state with it.
+    pub fn relatives(self) -> Vec<Self> {
+        let trees =
+            self.codebase.modules().map(Self::tree).filter(|tree| tree.iter().any(|module| module.dir == self.dir));
+        trees.flatten().map(|module| (module.dir, module)).collect::<BTreeMap<&str, Self>>().into_values().collect()
     }
 
     /// What this module and those it calls allow together.

@@ -6,12 +6,14 @@ mod layout;
 mod lower;
 mod mask;
 mod syntax;
+mod template;
 mod tokens;
 
 pub use document::{Document, ParseError};
 pub use edits::Edits;
 pub use layout::is_laid_out;
 pub use syntax::{Attribute, Block, Body, Expr, ExprKind, For, Item, Step, StepKind};
+pub use template::{fold, substitute};
 
 pub type Span = std::ops::Range<usize>;
 

@@ -107,6 +107,18 @@ impl Body {
         self.blocks().filter(move |block| block.kind == kind)
     }
 
+    /// Every expression in it, however deep, except those in `lifecycle` blocks, which name things.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        let mut all: Vec<&Expr> = self.attributes().map(|attribute| &attribute.value).collect();
+        let mut next = 0;
+        while let Some(expr) = all.get(next).copied() {
+            all.extend(expr.children());
+            next += 1;
+        }
+        all.extend(self.blocks().filter(|block| block.kind != "lifecycle").flat_map(|block| block.body.expressions()));
+        all
+    }
+
     pub fn value(&self, name: &str) -> Option<&Expr> {
         self.attributes().find(|attribute| attribute.name == name).map(|attribute| &attribute.value)
     }
@@ -146,6 +158,23 @@ impl Block {
         if self.is_dynamic() { self.body.blocks_of("content").next() } else { Some(self) }
     }
 
+    /// The contents of the nested blocks at `path`, static or `dynamic`.
+    pub fn descend(&self, path: &[String]) -> Vec<&Block> {
+        let [name, rest @ ..] = path else { return vec![self] };
+        let nested = self.body.blocks().filter(|nested| nested.name() == name).filter_map(Block::content);
+        nested.flat_map(|content| content.descend(rest)).collect()
+    }
+
+    /// The arguments and blocks at `path`, each with the block that holds it.
+    pub fn items_at(&self, path: &[String]) -> Vec<(&Block, &Item)> {
+        let [within @ .., name] = path else { return Vec::new() };
+        let items = self
+            .descend(within)
+            .into_iter()
+            .flat_map(|holder| holder.body.items.iter().map(move |item| (holder, item)));
+        items.filter(|(_, item)| item.name() == name).collect()
+    }
+
     /// The variable that a `dynamic` block binds.
     pub fn iterator(&self) -> Option<&str> {
         self.is_dynamic().then(|| self.body.value("iterator").and_then(Expr::root_name).unwrap_or(self.name()))
@@ -170,6 +199,11 @@ impl Expr {
     pub fn member(&self, name: &str) -> Option<&Expr> {
         let ExprKind::Object(members) = &self.kind else { return None };
         members.iter().rev().find(|(key, _)| key.as_text() == Some(name)).map(|(_, value)| value)
+    }
+
+    /// `null`, `[]` or `{}`.
+    pub fn is_empty(&self) -> bool {
+        matches!(self.kind, ExprKind::Null | ExprKind::List(_) | ExprKind::Object(_)) && self.children().is_empty()
     }
 
     pub fn is_zero(&self) -> bool {
@@ -238,8 +272,17 @@ impl Step {
         }
     }
 
+    /// The `2` of `[2]` or `.2`.
+    pub fn position(&self) -> Option<usize> {
+        match &self.kind {
+            StepKind::LegacyIndex(index) => (*index).try_into().ok(),
+            StepKind::Index(Expr { kind: ExprKind::Number(number), .. }) => number.parse().ok(),
+            _ => None,
+        }
+    }
+
     pub fn is_first_element(&self) -> bool {
-        matches!(self.kind, StepKind::LegacyIndex(0)) || self.index().is_some_and(Expr::is_zero)
+        self.position() == Some(0)
     }
 
     pub fn is_splat(&self) -> bool {

@@ -1,13 +1,17 @@
 //! What the real terraform says about an upgrade: `validate` before and after, then `plan` where that is allowed.
 
 mod diagnostic;
+mod keys;
+mod shift;
 mod side;
 mod summary;
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-pub use diagnostic::Diagnostic;
+pub use diagnostic::{Diagnostic, errors};
 pub use side::Pins;
 use side::Side;
 pub use summary::{Action, PlanSummary};
@@ -51,6 +55,9 @@ pub struct Claim {
     pub module: String,
     pub before: Pins,
     pub after: Pins,
+    /// Whether more than versions changed.
+    pub is_rewritten: bool,
+    pub plan_env: BTreeMap<String, String>,
 }
 
 pub struct Prover<'a> {
@@ -89,10 +96,17 @@ impl Prover<'_> {
             let shown = format!("{} ({} of {})", folder(&claim.module), index + 1, claims.len());
             tracing::info!("validating {shown}");
             let mut proof = validate(&before, &after, tool, &claim.module).await;
+            if proof.passed && claim.is_rewritten {
+                proof.errors = match after.schemas(tool, &claim.module).await {
+                    Ok(schemas) => keys::dropped(&worktree.codebase, upgraded, &claim.module, &schemas),
+                    Err(errors) => errors,
+                };
+                proof.passed = proof.errors.is_empty();
+            }
             if proof.passed && self.level == Level::Plan {
                 if upgraded.module(&claim.module).is_some_and(|module| module.is_root()) {
                     tracing::info!("planning {shown}");
-                    plan(&before, &after, tool, &mut proof).await;
+                    plan(&before, &after, tool, &claim.plan_env, &mut proof).await;
                 } else {
                     proof.limit = Some(
                         "it has no backend, lock file or provider block, so it is taken for a module that others call"
@@ -122,15 +136,15 @@ async fn validate(before: &Side<'_>, after: &Side<'_>, tool: &Tool, module: &str
     }
 }
 
-async fn plan(before: &Side<'_>, after: &Side<'_>, tool: &Tool, proof: &mut Proof) {
-    let errors = match after.plan(tool, &proof.module).await {
+async fn plan(before: &Side<'_>, after: &Side<'_>, tool: &Tool, env: &BTreeMap<String, String>, proof: &mut Proof) {
+    let errors = match after.plan(tool, &proof.module, env).await {
         Ok(summary) => {
             (proof.level, proof.passed, proof.plan) = (Level::Plan, !summary.destroys(), Some(summary));
             return;
         }
         Err(errors) => errors,
     };
-    let old_errors = before.plan(tool, &proof.module).await.err().unwrap_or_default();
+    let old_errors = before.plan(tool, &proof.module, &BTreeMap::new()).await.err().unwrap_or_default();
     proof.errors = marked(errors, &old_errors);
     if proof.errors.iter().all(|error| error.is_preexisting) {
         proof.limit = Some("it cannot be planned here, with or without the upgrade".into());

@@ -9,6 +9,7 @@ use semver::Version;
 
 use super::diagnostic::{Diagnostic, errors};
 use super::summary::PlanSummary;
+use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Codebase, LOCK_FILE, LockEntry, Module};
 use crate::runner::{Access, Runner, Session, Tool};
 use crate::worktree::{Worktree, copy_to, write_all};
@@ -57,12 +58,17 @@ impl<'a> Side<'a> {
     }
 
     /// The plan takes no lock on the state, and writes nothing to it.
-    pub async fn plan(&self, tool: &Tool, module: &str) -> Result<PlanSummary, Vec<Diagnostic>> {
+    pub async fn plan(
+        &self,
+        tool: &Tool,
+        module: &str,
+        env: &BTreeMap<String, String>,
+    ) -> Result<PlanSummary, Vec<Diagnostic>> {
         const PLAN: &[&str] = &["plan", "-input=false", "-lock=false", "-json", "-out=.terraform/regrade.tfplan"];
         let mut json = String::new();
         for arguments in [&["init", "-input=false", "-no-color"], PLAN, &["show", "-json", ".terraform/regrade.tfplan"]]
         {
-            let mut output = self.session.run(tool, module, arguments).await;
+            let mut output = self.session.run_with(tool, module, arguments, env).await;
             if let Some(output) = output.as_mut().ok().filter(|output| output.succeeded) {
                 json = std::mem::take(&mut output.stdout);
             }
@@ -71,7 +77,25 @@ impl<'a> Side<'a> {
             errors.iter_mut().filter(|_| self.has_credentials).for_each(|error| error.detail.clear());
             passed(errors)?;
         }
-        PlanSummary::of(&json).map_err(|error| vec![Diagnostic { summary: error.to_string(), ..Diagnostic::default() }])
+        let summary = PlanSummary::of(&json, |_, _, _| true).map_err(as_diagnostic)?;
+        if summary.changes.iter().all(|change| change.shifted.is_empty()) {
+            return Ok(summary);
+        }
+        let schemas = self.schemas(tool, module).await?;
+        let is_list = |provider: &str, kind: &str, path: &[String]| {
+            let schema =
+                provider.parse().ok().and_then(|provider: Address| schemas.get(&provider)?.of("resource", kind));
+            schema.is_some_and(|schema| schema.is_list_at(path))
+        };
+        PlanSummary::of(&json, is_list).map_err(as_diagnostic)
+    }
+
+    /// Of the providers as they are installed.
+    pub async fn schemas(&self, tool: &Tool, module: &str) -> Result<BTreeMap<Address, Schema>, Vec<Diagnostic>> {
+        match self.session.schemas(tool, module).await {
+            Ok(output) if output.succeeded => Schema::all(&output.stdout).map_err(as_diagnostic),
+            failed => Err(errors(&self.session, module, failed)),
+        }
     }
 
     /// Hashes stay only where they guard credentials: a lock file made on one platform often fails on another.
@@ -92,6 +116,10 @@ impl<'a> Side<'a> {
         });
         blocks.collect()
     }
+}
+
+fn as_diagnostic(error: anyhow::Error) -> Vec<Diagnostic> {
+    vec![Diagnostic { summary: error.to_string(), ..Diagnostic::default() }]
 }
 
 fn passed(errors: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {

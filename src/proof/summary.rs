@@ -6,6 +6,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::shift::shifted_lists;
+use crate::finding::{code, code_list, counted};
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlanSummary {
     /// With no resources in the state, a plan cannot show what happens to existing ones.
@@ -23,6 +26,9 @@ pub struct Change {
     pub address: String,
     /// What changes, or what forces the replacement.
     pub attributes: Vec<String>,
+    /// The lists in which named entries change places.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shifted: Vec<String>,
 }
 
 /// Gravest first.
@@ -54,6 +60,9 @@ struct ResourceChange {
     address: String,
     previous_address: Option<String>,
     mode: String,
+    #[serde(rename = "type")]
+    kind: String,
+    provider_name: String,
     change: PlannedChange,
 }
 
@@ -68,8 +77,9 @@ struct PlannedChange {
 }
 
 impl PlanSummary {
-    /// `json` is the output of `terraform show -json`.
-    pub fn of(json: &str) -> Result<Self> {
+    /// `json` is the output of `terraform show -json`. `is_list` says whether a provider's resource type has a list,
+    /// and not a set, at a path.
+    pub fn of(json: &str, is_list: impl Fn(&str, &str, &[String]) -> bool) -> Result<Self> {
         // A serde error would quote the value that it stumbled over.
         let plan: Plan =
             serde_json::from_str(json).ok().context("terraform's plan is not in a form that regrade knows")?;
@@ -77,7 +87,11 @@ impl PlanSummary {
         let managed: Vec<&ResourceChange> =
             plan.resource_changes.iter().filter(|resource| resource.mode == "managed").collect();
         let mut changes = Vec::new();
-        for ResourceChange { address, previous_address, change, .. } in &managed {
+        for ResourceChange { address, previous_address, change, kind, provider_name, .. } in &managed {
+            let lists = shifted_lists(&change.before, &change.after)
+                .into_iter()
+                .filter(|path| is_list(provider_name, kind, path));
+            let mut shifted: Vec<String> = lists.map(|path| path.join(".")).collect();
             let is_moved = previous_address.as_ref().is_some_and(|previous| previous != address);
             // Imports and moves are not actions: they can sit on an entry that is a no-op.
             let actions =
@@ -86,6 +100,7 @@ impl PlanSummary {
                 action,
                 address: address.clone(),
                 attributes: change.attributes(action),
+                shifted: std::mem::take(&mut shifted),
             }));
         }
         changes.sort();
@@ -123,7 +138,7 @@ impl PlanSummary {
         let mut parts: Vec<String> =
             counts.map(|action| format!("{} to {}", self.count(action), action.name())).collect();
         if !self.outputs.is_empty() && !self.from_empty_state {
-            parts.push(format!("{} to change", crate::finding::counted(self.outputs.len(), "output")));
+            parts.push(format!("{} to change", counted(self.outputs.len(), "output")));
         }
         match (self.from_empty_state, parts.is_empty()) {
             (true, true) => "planned from empty state: no resources".to_owned(),
@@ -131,6 +146,29 @@ impl PlanSummary {
             (false, true) => "planned on existing state: no changes".to_owned(),
             (false, false) => format!("planned on existing state: {}", parts.join(", ")),
         }
+    }
+}
+
+/// Backticks mark code.
+impl std::fmt::Display for Change {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {}", self.action.name(), code(&self.address))?;
+        if !self.attributes.is_empty() {
+            write!(
+                f,
+                " ({}{})",
+                if self.action == Action::Replace { "forced by " } else { "" },
+                code_list(&self.attributes)
+            )?;
+        }
+        if !self.shifted.is_empty() {
+            write!(
+                f,
+                ": named entries of {} shift position, so one may get another's settings",
+                code_list(&self.shifted)
+            )?;
+        }
+        Ok(())
     }
 }
 

@@ -19,12 +19,15 @@ use cli_config::Source;
 use web::Web;
 pub use web::http_client;
 
+use crate::cache::Cache;
+
 const LISTING_MAX_AGE: Duration = Duration::from_secs(10 * 60);
 
 /// Providers are named `host/namespace/type` here.
 pub struct Registry {
     config: CliConfig,
     web: Web,
+    cache: Cache,
     platforms: Vec<String>,
 }
 
@@ -44,7 +47,12 @@ impl Registry {
         let wrong = platforms.iter().find(|name| !is_platform(name));
         ensure!(wrong.is_none(), "`{}` is not a platform such as linux_amd64", wrong.map_or("", String::as_str));
         let platforms: BTreeSet<String> = platforms.iter().cloned().chain([own_platform()]).collect();
-        Ok(Self { config, web: Web::new(cache.join("registry"))?, platforms: platforms.into_iter().collect() })
+        Ok(Self {
+            config,
+            web: Web::new()?,
+            cache: Cache(cache.join("registry")),
+            platforms: platforms.into_iter().collect(),
+        })
     }
 
     pub async fn releases(&self, provider: &str) -> Result<Releases> {
@@ -55,11 +63,13 @@ impl Registry {
                 Source::Folder(mirror) => folder::versions(mirror, provider)?,
                 Source::Mirror(mirror) => {
                     let url = mirror.join(&format!("./{provider}/"))?;
-                    self.web.cached(url.as_str(), LISTING_MAX_AGE, protocol::mirror_versions(&self.web, &url)).await?
+                    self.cache.get_or(url.as_str(), LISTING_MAX_AGE, protocol::mirror_versions(&self.web, &url)).await?
                 }
                 Source::Registry => {
                     let url = self.registry_url(provider).await?;
-                    self.web.cached(url.as_str(), LISTING_MAX_AGE, protocol::registry_versions(&self.web, &url)).await?
+                    self.cache
+                        .get_or(url.as_str(), LISTING_MAX_AGE, protocol::registry_versions(&self.web, &url))
+                        .await?
                 }
             });
         }
@@ -81,7 +91,7 @@ impl Registry {
                     for platform in &self.platforms {
                         let hash = protocol::mirror_hashes(&self.web, &url, version, platform);
                         hashes.extend(
-                            self.web.cached(&format!("{url} {version} {platform}"), LISTING_MAX_AGE, hash).await?,
+                            self.cache.get_or(&format!("{url} {version} {platform}"), LISTING_MAX_AGE, hash).await?,
                         );
                     }
                 }
@@ -91,7 +101,7 @@ impl Registry {
                         // A published release never changes.
                         let hash = protocol::registry_hashes(&self.web, &url, version, platform);
                         hashes.extend(
-                            self.web.cached(&format!("{url} {version} {platform}"), Duration::MAX, hash).await?,
+                            self.cache.get_or(&format!("{url} {version} {platform}"), Duration::MAX, hash).await?,
                         );
                     }
                 }
@@ -108,7 +118,7 @@ impl Registry {
         let (host, path) = provider.split_once('/').context("the provider's address has no host")?;
         let service = match self.config.provider_services.get(host) {
             Some(service) => service.clone(),
-            None => self.web.cached(host, LISTING_MAX_AGE, protocol::discover(&self.web, host)).await?,
+            None => self.cache.get_or(host, LISTING_MAX_AGE, protocol::discover(&self.web, host)).await?,
         };
         Ok(service.join(&format!("{path}/"))?)
     }

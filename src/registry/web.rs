@@ -1,20 +1,19 @@
-//! HTTP for registries and network mirrors, with a cache on disk.
+//! HTTP for registries and network mirrors.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{Seek, Write};
-use std::path::PathBuf;
+
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use reqwest::{Response, StatusCode};
-use serde::Serialize;
+
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
+
 use url::Url;
 
 pub struct Web {
     client: reqwest::Client,
-    cache: PathBuf,
 }
 
 pub fn http_client() -> Result<reqwest::Client> {
@@ -23,8 +22,8 @@ pub fn http_client() -> Result<reqwest::Client> {
 }
 
 impl Web {
-    pub fn new(cache: PathBuf) -> Result<Self> {
-        Ok(Self { client: http_client()?, cache })
+    pub fn new() -> Result<Self> {
+        Ok(Self { client: http_client()? })
     }
 
     /// `None` for a 404.
@@ -55,28 +54,5 @@ impl Web {
         }
         file.rewind()?;
         Ok(file)
-    }
-
-    /// The stored result for `key` if it is younger than `max_age`, or else that of `compute`.
-    pub async fn cached<T: Serialize + DeserializeOwned>(
-        &self,
-        key: &str,
-        max_age: Duration,
-        compute: impl Future<Output = Result<T>>,
-    ) -> Result<T> {
-        let path = self.cache.join(hex::encode(Sha256::digest(key)));
-        let age = fs::metadata(&path).ok().and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
-        if let Some(stored) =
-            age.filter(|age| *age < max_age).and_then(|_| serde_json::from_slice(&fs::read(&path).ok()?).ok())
-        {
-            return Ok(stored);
-        }
-        let fresh = compute.await?;
-        // A half-written entry does not parse, and is computed again.
-        let json = serde_json::to_vec(&fresh)?;
-        if let Err(error) = fs::create_dir_all(&self.cache).and_then(|()| fs::write(&path, json)) {
-            tracing::warn!("cannot write to the cache {}: {error}", self.cache.display());
-        }
-        Ok(fresh)
     }
 }

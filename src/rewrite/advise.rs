@@ -4,15 +4,23 @@ use super::pack::{Advice, Subject};
 use super::pass::{Era, Pass, address};
 use super::reads;
 use crate::finding::{code, code_list};
-use crate::hcl::{Block, Expr, ExprKind, Item};
+use crate::hcl::{Expr, ExprKind, Item};
 
 pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
     if advice.stays_valid && pass.era == Era::New {
         return;
     }
     for (file, block) in subject.blocks(pass.module, pass.provider) {
+        if advice.declared {
+            pass.advise(
+                file.place(&block.span),
+                advice.outcome,
+                format!("{} is of a type that is gone.", address(block)),
+                &advice.remedy,
+            );
+        }
         for path in &advice.set {
-            for item in items_at(block, path).into_iter().filter(|item| advice.concerns(item)) {
+            for (_, item) in block.items_at(path).into_iter().filter(|(_, item)| advice.concerns(item)) {
                 let message = format!("{} sets {}.", address(block), code(path.join(".")));
                 pass.advise(file.place(&item.span()), advice.outcome, message, &advice.remedy);
             }
@@ -26,21 +34,10 @@ pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
     }
     for path in &advice.read {
         for read in reads::find(pass.module, pass.provider, subject, path).reads {
-            let message =
-                format!("{} reads {}.", code(read.file.document.source(&read.expr.span)), code(path.join(".")));
+            let message = format!("{} reads {}.", read.shown(), code(path.join(".")));
             pass.advise(read.file.place(&read.expr.span), advice.outcome, message, &advice.remedy);
         }
     }
-}
-
-fn items_at<'a>(block: &'a Block, path: &[String]) -> Vec<&'a Item> {
-    let [name, rest @ ..] = path else { return Vec::new() };
-    let named = block.body.items.iter().filter(|item| item.name() == name);
-    if rest.is_empty() {
-        return named.collect();
-    }
-    let nested = block.body.blocks().filter(|nested| nested.name() == name).filter_map(Block::content);
-    nested.flat_map(|content| items_at(content, rest)).collect()
 }
 
 impl Advice {

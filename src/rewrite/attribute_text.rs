@@ -14,6 +14,7 @@
 use super::convert::blocks_named;
 use super::iterator::Loop;
 use super::pack::{Conversion, Shape};
+use super::remove::delete;
 use crate::hcl::{Block, Document, Edits, Expr, ExprKind, Span};
 
 pub struct Writer<'a> {
@@ -25,6 +26,8 @@ pub struct Writer<'a> {
 struct Entry {
     above: Vec<String>,
     source: Source,
+    /// In a map.
+    key: Option<String>,
     object: String,
     /// Comments after the closing brace.
     beside: String,
@@ -66,6 +69,24 @@ impl Writer<'_> {
         runs[1..].iter().for_each(|run| self.edits.replace(self.document.removal(run), ""));
     }
 
+    /// Moves the argument's value out of the block. Its comments stay there, unless they are inside the value.
+    fn take_key(&mut self, content: &Block, name: &str, is_in_loop: bool) -> Option<String> {
+        let attribute = content.body.attributes().find(|attribute| attribute.name == name)?;
+        let value = self.edits.take(self.document, &attribute.value.span);
+        delete(self.document, self.edits, &attribute.span, Some(&attribute.value.span));
+        // A bare name before `=` would be taken for the key itself.
+        Some(
+            if is_in_loop
+                || value.starts_with('"')
+                    && !matches!(attribute.value.kind, ExprKind::Conditional(_) | ExprKind::Operation(_))
+            {
+                value
+            } else {
+                format!("({value})")
+            },
+        )
+    }
+
     fn entry(&mut self, block: &Block, extent: Span, conversion: &Conversion) -> Entry {
         let content = block.content().unwrap_or(block);
         let mut moved = vec![content.braces.clone()];
@@ -80,14 +101,16 @@ impl Writer<'_> {
                     }
                     None => {
                         moved.push(collection.span.clone());
-                        let mut text = self.edits.take(self.document, &collection.span);
-                        if matches!(collection.kind, ExprKind::Conditional(_)) {
-                            text = format!("({text})");
-                        }
-                        Source::Loop(loop_head(&iterator.rewrite(self.edits), &text))
+                        let text = self.edits.take(self.document, &collection.span);
+                        Source::Loop(loop_head(&iterator.rewrite(self.edits), collection, &text))
                     }
                 }
             }
+        };
+        let key = if let Shape::Map(name) = &conversion.shape {
+            self.take_key(content, name, block.is_dynamic())
+        } else {
+            None
         };
         conversion.nested.iter().for_each(|nested| self.convert(content, nested));
         // As an object's first key, a bare `for` would start a loop.
@@ -99,15 +122,29 @@ impl Writer<'_> {
         Entry {
             above: above.map(|comment| self.document.source(comment).to_owned()).collect(),
             source,
-            object: self.edits.take(self.document, &content.braces),
+            key,
+            object: without_leading_blank_line(
+                self.edits.take(self.document, &content.braces),
+                self.document.newline(),
+            ),
             beside: self.document.source(&(block.span.end..extent.end)).to_owned(),
         }
     }
 }
 
-/// `terraform fmt` takes `in (` for a function call, and closes the gap.
-fn loop_head(variables: &str, collection: &str) -> String {
-    format!("for {variables} in{}{collection}", if collection.starts_with('(') { "" } else { " " })
+/// `text` is the collection as it is to be written.
+pub fn loop_head(variables: &str, collection: &Expr, text: &str) -> String {
+    // `terraform fmt` takes `in (` for a function call, and closes the gap.
+    match collection.kind {
+        ExprKind::Conditional(_) => format!("for {variables} in({text})"),
+        _ if text.starts_with('(') => format!("for {variables} in{text}"),
+        _ => format!("for {variables} in {text}"),
+    }
+}
+
+/// The key's argument usually stood first, and set apart.
+fn without_leading_blank_line(object: String, newline: &str) -> String {
+    object.strip_prefix(&format!("{{{newline}{newline}")).map_or(object.clone(), |rest| format!("{{{newline}{rest}"))
 }
 
 fn as_switch(collection: &Expr) -> Option<(&Expr, bool)> {
@@ -124,17 +161,19 @@ fn as_switch(collection: &Expr) -> Option<(&Expr, bool)> {
 fn attribute(conversion: &Conversion, entries: &[Entry]) -> Vec<String> {
     let name = &conversion.attribute;
     if let (Shape::Object, [only @ Entry { source: Source::Static | Source::Switch { .. }, .. }]) =
-        (conversion.shape, entries)
+        (&conversion.shape, entries)
     {
         return [only.above.clone(), vec![format!("{name} = {}{}", only.value(), only.beside)]].concat();
     }
     let lists: Vec<&[Entry]> = entries.chunk_by(|a, b| a.is_static() && b.is_static()).collect();
     let (open, close) = if conversion.shape == Shape::Object { ("one(", ")") } else { ("", "") };
+    let (left, right, join) =
+        if matches!(conversion.shape, Shape::Map(_)) { ("{", "}", "merge") } else { ("[", "]", "concat") };
     match lists.as_slice() {
-        [only] => enclose(format!("{name} = {open}["), elements(only), format!("]{close}")),
+        [only] => enclose(format!("{name} = {open}{left}"), elements(only), format!("{right}{close}")),
         _ => {
-            let arguments = lists.iter().flat_map(|list| enclose("[".into(), elements(list), "],".into()));
-            enclose(format!("{name} = {open}concat("), arguments.collect(), format!("){close}"))
+            let arguments = lists.iter().flat_map(|list| enclose(left.into(), elements(list), format!("{right},")));
+            enclose(format!("{name} = {open}{join}("), arguments.collect(), format!("){close}"))
         }
     }
 }
@@ -146,11 +185,13 @@ fn enclose(open: String, lines: Vec<String>, close: String) -> Vec<String> {
 fn elements(entries: &[Entry]) -> Vec<String> {
     let lines = entries.iter().flat_map(|entry| {
         let element = match &entry.source {
+            Source::Static if let Some(key) = &entry.key => format!("{key} = {}", entry.object),
+            Source::Loop(head) if let Some(key) = &entry.key => format!("{head} : {key} => {}", entry.object),
             Source::Static => format!("{},", entry.object),
             Source::Loop(head) => format!("{head} : {}", entry.object),
             Source::Switch { condition, is_on_when_true } => {
                 let collection = format!("({condition} ? {})", if *is_on_when_true { "[1] : []" } else { "[] : [1]" });
-                format!("{} : {}", loop_head("_", &collection), entry.object)
+                format!("for _ in{collection} : {}", entry.object)
             }
         };
         entry.above.iter().cloned().chain([element + &entry.beside])

@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
 use super::format::read_pack;
-use super::pack::{Pack, Rule};
+use super::pack::{Pack, Rule, Stage};
 use crate::codebase::{Address, join, parent};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
@@ -64,8 +64,9 @@ impl Catalog {
 
     /// The rules that `name` stands for: one id, or a whole provider's.
     pub fn named(&self, name: &str) -> Result<Vec<(&Pack, &Rule)>> {
-        let named =
-            self.rules().filter(|(pack, rule)| rule.id.eq_ignore_ascii_case(name) || pack.provider.is_called(name));
+        let named = self.rules().filter(|(pack, rule)| {
+            rule.id.eq_ignore_ascii_case(name) || (pack.provider.is_called(name) && rule.stage != Stage::Request)
+        });
         let named: Vec<(&Pack, &Rule)> = named.collect();
         ensure!(!named.is_empty(), "there is no rule or pack called `{name}`; `regrade rules list` shows them all");
         Ok(named)

@@ -3,20 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::attribute_text::Writer;
-use super::pack::{Conversion, Shape};
+use super::pack::{Conversion, Shape, Subject};
 use super::pass::Pass;
+use super::reads::{self, through_blocks};
 use crate::codebase::File;
 use crate::finding::{Outcome, code, counted};
-use crate::hcl::{Block, Item, Span};
+use crate::hcl::{Block, Document, Expr, ExprKind, Item, Span};
 
-pub fn convert<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, conversion: &Conversion) {
+pub fn convert<'a>(pass: &mut Pass<'a>, file: File<'a>, resource: &Block, owner: &'a Block, conversion: &Conversion) {
     let blocks = blocks_named(owner, &conversion.block);
     let Some(first) = blocks.first() else {
         pass.saw_new_shape |= owner.body.value(&conversion.attribute).is_some();
         return;
     };
-    let owner_name = super::pass::address(owner);
-    if let Err(Obstacle { span, problem, remedy }) = check(owner, conversion) {
+    let owner_name = super::pass::address(resource);
+    if let Err(Obstacle { span, problem, remedy }) = check(file.document, owner, conversion) {
         let message = format!("{owner_name}: {} stays as it is, because {problem}.", code(&conversion.block));
         return pass.advise(file.place(&span), Outcome::Manual, message, format!("{remedy}, then run regrade again."));
     }
@@ -26,7 +27,32 @@ pub fn convert<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, conver
     let blocks_text = counted(blocks.len(), &format!("{} block", code(&conversion.block)));
     let message =
         format!("{owner_name}: {blocks_text} {verb} {}.", code(format!("{} = {brackets}", conversion.attribute)));
-    pass.rewrote(file.place(&first.span), message, repeated_value(file, &blocks, conversion));
+    pass.rewrote(file.place(&first.span), message, order_risk(file.document, &blocks, conversion));
+    if let Some((key, value)) =
+        conversion.unique.as_ref().and_then(|key| Some((key, may_repeat(file.document, &blocks, key)?)))
+    {
+        let message = format!("{owner_name}: this {} may be the same as another block's.", code(key));
+        let remedy = "If it ever is, the other value may now win: the blocks were applied in no set order. Make sure that they differ.";
+        pass.advise(file.place(&value.span), Outcome::Note, message, remedy);
+    }
+}
+
+/// With no blocks there was an empty collection; an attribute that is not set is null.
+pub fn report_null_reads(pass: &mut Pass, subject: &Subject, path: &[String]) {
+    let declarations = subject.blocks(pass.module, pass.provider);
+    if !declarations.is_empty() && declarations.iter().all(|(_, block)| !block.items_at(path).is_empty()) {
+        return;
+    }
+    let reads = reads::find(pass.module, pass.provider, subject, &through_blocks(path)).reads;
+    for read in reads.iter().filter(|read| read.after.is_empty() && !read.is_ignore_entry) {
+        let message = format!("{} was empty where it had no blocks, and is now null.", read.shown());
+        pass.advise(
+            read.file.place(&read.expr.span),
+            Outcome::Manual,
+            message,
+            "Append `[*]`, which makes null an empty list.",
+        );
+    }
 }
 
 pub fn blocks_named<'a>(owner: &'a Block, name: &str) -> Vec<&'a Block> {
@@ -39,7 +65,7 @@ struct Obstacle {
     remedy: &'static str,
 }
 
-fn check(owner: &Block, conversion: &Conversion) -> Result<(), Obstacle> {
+fn check(document: &Document, owner: &Block, conversion: &Conversion) -> Result<(), Obstacle> {
     let obstacle =
         |span: &Span, problem: String, remedy: &'static str| Err(Obstacle { span: span.clone(), problem, remedy });
     let blocks = blocks_named(owner, &conversion.block);
@@ -56,6 +82,20 @@ fn check(owner: &Block, conversion: &Conversion) -> Result<(), Obstacle> {
             format!("{} is repeated where only one object is allowed", code(&conversion.block)),
             "Keep the one that should count",
         );
+    }
+    if let Shape::Map(key) = &conversion.shape {
+        if let Some(unnamed) =
+            blocks.iter().find(|block| block.content().is_some_and(|content| content.body.value(key).is_none()))
+        {
+            return obstacle(&unnamed.span, format!("this block has no {} to be its key", code(key)), "Give it one");
+        }
+        if let Some(repeated) = repeated(document, &blocks, key) {
+            let problem = format!(
+                "{} appears more than once, and a map would keep only the last",
+                code(document.source(&repeated.span))
+            );
+            return obstacle(&repeated.span, problem, "Give each block its own");
+        }
     }
     for block in blocks {
         let is_well_formed = match block.is_dynamic() {
@@ -75,7 +115,8 @@ fn check(owner: &Block, conversion: &Conversion) -> Result<(), Obstacle> {
         };
         let is_known = |item: &Item| match item {
             Item::Attribute(key) => {
-                conversion.keys.contains(&key.name)
+                conversion.keys.as_ref().is_none_or(|keys| keys.contains(&key.name))
+                    || matches!(&conversion.shape, Shape::Map(name) if *name == key.name)
                     || conversion.nested.iter().any(|nested| nested.attribute == key.name)
             }
             Item::Block(inner) => conversion.nested.iter().any(|nested| nested.block == inner.name()),
@@ -87,21 +128,44 @@ fn check(owner: &Block, conversion: &Conversion) -> Result<(), Obstacle> {
             );
             return obstacle(&unknown.span(), problem, "Correct or delete that setting");
         }
-        conversion.nested.iter().try_for_each(|nested| check(content, nested))?;
+        conversion.nested.iter().try_for_each(|nested| check(document, content, nested))?;
     }
     Ok(())
 }
 
-fn repeated_value(file: File, blocks: &[&Block], conversion: &Conversion) -> Option<String> {
-    let key = conversion.unique.as_ref()?;
+fn repeated<'a>(document: &Document, blocks: &[&'a Block], key: &str) -> Option<&'a Expr> {
     // Two `dynamic` blocks may spell a value alike and still give different ones.
-    let values = blocks.iter().filter_map(|block| {
+    let value = |block: &&'a Block| {
         block.content()?.body.value(key).filter(|value| !block.is_dynamic() || value.as_text().is_some())
-    });
+    };
     let mut seen = BTreeSet::new();
-    let repeated = values.map(|value| file.document.source(&value.span)).find(|value| !seen.insert(*value))?;
+    blocks.iter().filter_map(value).find(|value| !seen.insert(document.source(&value.span)))
+}
+
+/// A generated value that, by what is written before its first interpolation, could equal another block's.
+fn may_repeat<'a>(document: &Document, blocks: &[&'a Block], key: &str) -> Option<&'a Expr> {
+    let value = |block: &&'a Block| block.content()?.body.value(key);
+    let start = |value: &Expr| {
+        let literal = document
+            .source(&value.span)
+            .strip_prefix('"')
+            .filter(|_| matches!(value.kind, ExprKind::Text(_) | ExprKind::Template(_)));
+        literal.and_then(|text| text.split(['$', '%', '"']).next()).unwrap_or_default()
+    };
+    let may_equal = |generated: &Expr, other: &Expr| {
+        generated.span != other.span
+            && (start(other).starts_with(start(generated))
+                || (other.as_text().is_none() && start(generated).starts_with(start(other))))
+    };
+    let mut generated =
+        blocks.iter().filter(|block| block.is_dynamic()).filter_map(value).filter(|value| value.as_text().is_none());
+    generated.find(|generated| blocks.iter().filter_map(value).any(|other| may_equal(generated, other)))
+}
+
+fn order_risk(document: &Document, blocks: &[&Block], conversion: &Conversion) -> Option<String> {
+    let key = conversion.unique.as_ref()?;
+    let setting = code(format!("{key} = {}", document.source(&repeated(document, blocks, key)?.span)));
     Some(format!(
-        "{} appears more than once. The blocks had no order; in the list the last one wins. Keep the one you mean.",
-        code(format!("{key} = {repeated}"))
+        "{setting} appears more than once. The blocks were applied in no set order, so another value may now win. Keep the one you mean."
     ))
 }

@@ -4,9 +4,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use globset::Glob;
 use semver::Version;
 
-use super::pack::{Advice, Conversion, Operation, Pack, Presence, Rule, Shape, Stage, Subject, Unwrap};
+use super::pack::{
+    Advice, Conversion, OnManual, Operation, Pack, Presence, Removal, Rename, Rule, Shape, Stage, Subject, Unwrap,
+};
 use crate::codebase::{Address, parse_version};
-use crate::finding::{Outcome, code, code_list};
+use crate::finding::{Outcome, code};
 use crate::hcl::{Block, Body, Document, Expr, ExprKind};
 
 pub fn read_pack(text: &str) -> Result<Pack> {
@@ -35,89 +37,139 @@ pub fn read_pack(text: &str) -> Result<Pack> {
 }
 
 fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
-    const OPERATIONS: [&str; 5] = ["to_object", "to_list", "unwrap", "remove", "advise"];
-    fields.allow(
-        &[&["why", "guide", "stage", "until", "risk", "provider_block", "resource", "data"][..], &OPERATIONS].concat(),
-    )?;
+    const SETTINGS: [&str; 11] = [
+        "why",
+        "guide",
+        "stage",
+        "until",
+        "risk",
+        "steps",
+        "plan_env",
+        "on_manual",
+        "provider_block",
+        "resource",
+        "data",
+    ];
+    const OPERATIONS: [&str; 9] =
+        ["to_object", "to_list", "to_map", "unwrap", "rename", "remove", "freeze_order", "number_keys", "advise"];
+    fields.allow(&[&SETTINGS[..], &OPERATIONS].concat())?;
     let mut subjects: Vec<Subject> = fields.flag("provider_block")?.then_some(Subject::Provider).into_iter().collect();
     subjects.extend(fields.texts("resource")?.into_iter().map(Subject::Resource));
     subjects.extend(fields.texts("data")?.into_iter().map(Subject::Data));
     ensure!(!subjects.is_empty(), fields.fault("a rule needs `resource`, `data` or `provider_block`"));
-    let can_be_read = subjects.iter().any(|subject| !matches!(subject, Subject::Provider));
-    let operations = block.body.blocks().map(|block| operation(fields.of(block), block, can_be_read));
+    let operations = block.body.blocks().map(|block| operation(fields.of(block), block));
     let operations = operations.collect::<Result<Vec<Operation>>>()?;
-    ensure!(!operations.is_empty(), fields.fault(&format!("a rule needs one of {}", code_list(OPERATIONS))));
+    ensure!(!operations.is_empty(), fields.fault(&format!("a rule needs one of {}", OPERATIONS.join(", "))));
+    let variables = fields.texts("plan_env")?;
+    let variables =
+        variables.iter().map(|text| text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())));
+    let reactions =
+        [("carry_on", OnManual::CarryOn), ("edit_nothing", OnManual::EditNothing), ("hold_back", OnManual::HoldBack)];
     Ok(Rule {
-        id: format!("{}/{}", provider.name, fields.label(block)?),
-        why: fields.required("why")?,
         guide: fields.text("guide")?,
-        stage: fields.choice("stage", &[("required", Stage::Required), ("cleanup", Stage::Cleanup)])?,
+        stage: fields.choice(
+            "stage",
+            &[("required", Stage::Required), ("cleanup", Stage::Cleanup), ("request", Stage::Request)],
+        )?,
         until: fields.version("until")?,
         risk: fields.text("risk")?,
-        subjects,
-        operations,
-        examples: None,
+        steps: fields.texts("steps")?,
+        plan_env: variables.collect::<Option<_>>().with_context(|| fields.fault("`plan_env` lists `NAME=value`"))?,
+        on_manual: fields.choice("on_manual", &reactions)?,
+        ..Rule::new(
+            format!("{}/{}", provider.name, fields.label(block)?),
+            fields.required("why")?,
+            subjects,
+            operations,
+        )
     })
 }
 
-fn operation(fields: Fields, block: &Block, can_be_read: bool) -> Result<Operation> {
+fn operation(fields: Fields, block: &Block) -> Result<Operation> {
     Ok(match block.kind.as_str() {
-        "to_object" | "to_list" => Operation::Convert(conversion(fields, block, can_be_read)?),
         "unwrap" => {
             fields.allow(&["presence"])?;
             Operation::Unwrap(Unwrap { path: path(fields.label(block)?), presence: presence(fields)? })
         }
+        "rename" => {
+            fields.allow(&["to", "value"])?;
+            let value = block.body.value("value").map(|expr| fields.document.source(&expr.span).to_owned());
+            Operation::Rename(Rename { path: path(fields.label(block)?), to: fields.required("to")?, value })
+        }
         "remove" => {
-            fields.allow(&["arguments"])?;
-            Operation::Remove(fields.texts("arguments")?)
+            fields.allow(&["arguments", "only_empty"])?;
+            Operation::Remove(Removal { paths: fields.paths("arguments")?, only_empty: fields.flag("only_empty")? })
+        }
+        "freeze_order" => {
+            fields.allow(&[])?;
+            Operation::FreezeOrder(path(fields.label(block)?))
+        }
+        "number_keys" => {
+            fields.allow(&[])?;
+            Operation::NumberKeys(path(fields.label(block)?))
         }
         "advise" => Operation::Advise(advice(fields)?),
-        other => bail!(fields.fault(&format!("{} is a setting, not a block", code(other)))),
+        _ => {
+            let mut within = path(fields.label(block)?);
+            let name = within.pop().unwrap_or_default();
+            Operation::Convert(within, conversion(fields, block, name)?)
+        }
     })
 }
 
-fn conversion(fields: Fields, block: &Block, can_be_read: bool) -> Result<Conversion> {
+fn conversion(fields: Fields, block: &Block, name: String) -> Result<Conversion> {
     let (shape, option) = match block.kind.as_str() {
         "to_object" => (Shape::Object, "presence"),
         "to_list" => (Shape::List, "unique"),
+        "to_map" => (Shape::Map(fields.required("key")?), "key"),
         other => bail!(fields.fault(&format!("{} is a setting, not a block", code(other)))),
     };
     fields.allow(&["keys", "as", "to_object", "to_list", option])?;
-    let (name, new_name) = (fields.label(block)?.to_owned(), fields.text("as")?);
-    ensure!(
-        new_name.is_none() || !can_be_read,
-        fields.fault("`as` is for provider blocks: it does not mend references")
-    );
     ensure!(block.body.value("keys").is_some(), fields.missing("keys"));
+    let nested =
+        block.body.blocks().map(|block| conversion(fields.of(block), block, fields.of(block).label(block)?.to_owned()));
     Ok(Conversion {
-        attribute: new_name.unwrap_or_else(|| name.clone()),
+        attribute: fields.text("as")?.unwrap_or_else(|| name.clone()),
         block: name,
         shape,
-        keys: fields.texts("keys")?,
-        nested: block
-            .body
-            .blocks()
-            .map(|block| conversion(fields.of(block), block, can_be_read))
-            .collect::<Result<_>>()?,
+        keys: Some(fields.texts("keys")?),
+        nested: nested.collect::<Result<_>>()?,
         unique: fields.text("unique")?,
         presence: presence(fields)?,
     })
 }
 
 fn presence(fields: Fields) -> Result<Presence> {
-    fields.choice(
-        "presence",
-        &[("optional", Presence::Optional), ("always", Presence::Always), ("filled", Presence::Filled)],
-    )
+    let choices = [
+        ("optional", Presence::Optional),
+        ("always", Presence::Always),
+        ("filled", Presence::Filled),
+        ("unchanged", Presence::Unchanged),
+    ];
+    fields.choice("presence", &choices)
 }
 
 fn advice(fields: Fields) -> Result<Advice> {
-    fields.allow(&["set", "unset", "read", "matching", "or_unknown", "stays_valid", "outcome", "remedy"])?;
-    let paths = |name: &str| fields.texts(name).map(|texts| texts.iter().map(|text| path(text)).collect::<Vec<_>>());
-    let (set, unset, read) = (paths("set")?, fields.texts("unset")?, paths("read")?);
-    ensure!(set.len() + unset.len() + read.len() > 0, fields.fault("`advise` needs `set`, `unset` or `read`"));
+    fields.allow(&[
+        "declared",
+        "set",
+        "unset",
+        "read",
+        "matching",
+        "or_unknown",
+        "stays_valid",
+        "outcome",
+        "remedy",
+    ])?;
+    let (declared, set, unset, read) =
+        (fields.flag("declared")?, fields.paths("set")?, fields.texts("unset")?, fields.paths("read")?);
+    ensure!(
+        declared || set.len() + unset.len() + read.len() > 0,
+        fields.fault("`advise` needs `declared`, `set`, `unset` or `read`")
+    );
     let matching = fields.text("matching")?.map(|pattern| Glob::new(&pattern)).transpose();
     Ok(Advice {
+        declared,
         set,
         unset,
         read,
@@ -194,6 +246,10 @@ impl<'a> Fields<'a> {
     fn texts(self, name: &str) -> Result<Vec<String>> {
         let items = self.body.value(name).map(|expr| expr.as_list().unwrap_or(std::slice::from_ref(expr)));
         items.unwrap_or_default().iter().map(|item| self.string(item)).collect()
+    }
+
+    fn paths(self, name: &str) -> Result<Vec<Vec<String>>> {
+        Ok(self.texts(name)?.iter().map(|text| path(text)).collect())
     }
 
     fn version(self, name: &str) -> Result<Option<Version>> {

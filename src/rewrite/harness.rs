@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use semver::Version;
 use similar::TextDiff;
 
-use super::{Example, InUse, Pack, Rewrite, Rule, rewrite};
+use super::{Example, InUse, Pack, Rewrite, Rule, Stage, rewrite};
 use crate::codebase::{Codebase, Outline, Range, local_sources, parent};
 use crate::hcl::{Document, is_laid_out};
 
@@ -36,8 +36,12 @@ pub fn check_example(pack: &Pack, rule: &Rule, example: &Example) -> Result<()> 
         ensure!(!was_formatted || is_laid_out(text), "{path} was formatted, and no longer is");
     }
     for (spelling, respell) in SPELLINGS {
-        let respelled =
-            |files: &Files| files.iter().map(|(path, text)| (path.clone(), respell(text))).collect::<Files>();
+        let respelled = |files: &Files| {
+            files
+                .iter()
+                .map(|(path, text)| (path.clone(), if is_code(path) { respell(text) } else { text.clone() }))
+                .collect::<Files>()
+        };
         check_spelling(pack, rule, example, &respelled(&example.before), &respelled(&expected)).context(spelling)?;
     }
     Ok(())
@@ -45,7 +49,7 @@ pub fn check_example(pack: &Pack, rule: &Rule, example: &Example) -> Result<()> 
 
 /// That the result parses and keeps every comment is checked whenever edits are applied, and shows as a finding.
 fn check_spelling(pack: &Pack, rule: &Rule, example: &Example, before: &Files, expected: &Files) -> Result<()> {
-    let first = run(pack, before, "")?;
+    let first = run(pack, rule, before, "")?;
     let findings = first
         .findings
         .values()
@@ -59,12 +63,12 @@ fn check_spelling(pack: &Pack, rule: &Rule, example: &Example, before: &Files, e
     found.sort();
     compare(expected, &first.codebase, &format!("the result differs{messages}"))?;
     ensure!(found == example.findings, "expected the findings {:?}, and got {found:?}{messages}", example.findings);
-    let second = run(pack, expected, &format!(">= {}", pack.since))?;
+    let second = run(pack, rule, expected, &format!(">= {}", pack.since))?;
     compare(expected, &second.codebase, "a second run changed the result")
 }
 
 fn compare(expected: &Files, codebase: &Codebase, fault: &str) -> Result<()> {
-    for (path, text) in expected {
+    for (path, text) in expected.iter().filter(|(path, _)| is_code(path)) {
         let actual = codebase.text(path).unwrap_or_default();
         if actual != text {
             bail!("{fault}\n{}", TextDiff::from_lines(text.as_str(), actual).unified_diff().header("expected", path));
@@ -73,7 +77,7 @@ fn compare(expected: &Files, codebase: &Codebase, fault: &str) -> Result<()> {
     Ok(())
 }
 
-fn run(pack: &Pack, files: &Files, constraint: &str) -> Result<Rewrite> {
+fn run(pack: &Pack, rule: &Rule, files: &Files, constraint: &str) -> Result<Rewrite> {
     let (name, source) = (&pack.provider.name, &pack.provider);
     let requirement = format!(
         "terraform {{\nrequired_providers {{\n{name} = {{ source = \"{source}\", version = \"{constraint}\" }}\n}}\n}}\n"
@@ -81,7 +85,7 @@ fn run(pack: &Pack, files: &Files, constraint: &str) -> Result<Rewrite> {
     let mut documents: BTreeMap<String, Arc<Document>> =
         BTreeMap::from([("requirement".to_owned(), Arc::new(Document::parse(requirement)?))]);
     let mut outlines: BTreeMap<String, Outline> = BTreeMap::new();
-    for (path, text) in files {
+    for (path, text) in files.iter().filter(|(path, _)| is_code(path)) {
         let document = Document::parse(text).with_context(|| path.clone())?;
         let outline = outlines.entry(parent(path).to_owned());
         let outline =
@@ -92,9 +96,19 @@ fn run(pack: &Pack, files: &Files, constraint: &str) -> Result<Rewrite> {
         );
         documents.insert(path.clone(), Arc::new(document));
     }
+    for (path, text) in files.iter().filter(|(path, _)| !is_code(path)) {
+        outlines.entry(".".to_owned()).or_default().data.insert(path.clone(), text.clone());
+    }
+    let runs_with_it =
+        |other: &&Rule| other.id == rule.id || (other.stage != Stage::Request && rule.stage != Stage::Request);
     let old = Range { low: Version::new(0, 0, 0), high: Some(pack.since.clone()) };
     let in_use: InUse = outlines.keys().map(|dir| (dir.clone(), old.clone())).collect();
-    Ok(rewrite(&Codebase::new(documents, outlines), &pack.provider, &in_use, &[(pack, pack.rules.iter().collect())]))
+    Ok(rewrite(
+        &Codebase::new(documents, outlines),
+        &pack.provider,
+        &in_use,
+        &[(pack, pack.rules.iter().filter(runs_with_it).collect())],
+    ))
 }
 
 /// Heredocs and block comments keep their own indentation when they move, so a file with one is left as it is.
@@ -107,4 +121,8 @@ fn with_tabs(text: &str) -> String {
         "\t".repeat((line.len() - code.len()) / 2) + code
     });
     lines.collect()
+}
+
+fn is_code(path: &str) -> bool {
+    path.ends_with(".tf")
 }

@@ -18,17 +18,26 @@ impl<'a> Loop<'a> {
         iterator
     }
 
+    pub fn uses(&self) -> &[&'a Expr] {
+        &self.uses
+    }
+
+    /// The uses that can see the key.
+    pub fn key_uses(&self) -> Vec<&'a Expr> {
+        self.uses.iter().copied().filter(|expr| member(expr).is_none_or(|(name, _)| name == "key")).collect()
+    }
+
+    pub fn needs_key(&self) -> bool {
+        !self.key_uses().is_empty()
+    }
+
     pub fn is_used(&self) -> bool {
         !self.uses.is_empty()
     }
 
     /// Rewrites each use, and returns what goes between `for` and `in`.
     pub fn rewrite(&self, edits: &mut Edits) -> String {
-        let member = |expr: &'a Expr| {
-            let step = expr.as_reference()?.1.first()?;
-            Some((step.name().filter(|name| ["key", "value"].contains(name))?, step.span.end))
-        };
-        let needs_key = self.uses.iter().any(|expr| member(expr).is_none_or(|(name, _)| name == "key"));
+        let needs_key = self.needs_key();
         let (key, value) = match needs_key {
             true => (self.unused_name("key"), self.unused_name("value")),
             false => (String::new(), self.name.to_owned()),
@@ -81,4 +90,10 @@ impl<'a> Loop<'a> {
             expr.children().into_iter().for_each(|child| self.visit(child, is_shadowed));
         }
     }
+}
+
+/// Which of `key` and `value` a use of the iterator takes, and where that step ends.
+fn member(expr: &Expr) -> Option<(&str, usize)> {
+    let step = expr.as_reference()?.1.first()?;
+    Some((step.name().filter(|name| ["key", "value"].contains(name))?, step.span.end))
 }

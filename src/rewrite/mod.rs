@@ -8,10 +8,16 @@ mod examples;
 mod format;
 mod harness;
 mod iterator;
+mod keyed;
+mod numbering;
+mod order;
 mod pack;
 mod pass;
 mod reads;
 mod remove;
+mod rename;
+pub mod schema;
+mod survey;
 mod unwrap;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,11 +27,12 @@ use semver::Version;
 pub use catalog::{Catalog, PackFiles};
 pub use examples::{Example, examples};
 pub use harness::check_example;
-pub use pack::{Conversion, Operation, Pack, Rule, Shape, Stage, Subject};
-use pass::{Era, Pass};
+pub use pack::{Conversion, OnManual, Operation, Pack, Rule, Shape, Stage, Subject};
+use pass::Era;
+use survey::Survey;
 
 use crate::codebase::{Address, Codebase, Module, Range, relocate};
-use crate::finding::{Builtin, Finding, Outcome, Place, printable};
+use crate::finding::{Builtin, Finding, Place, printable};
 use crate::hcl::Document;
 
 /// The versions that each module may be running on, by folder. Only these modules are rewritten.
@@ -51,25 +58,24 @@ pub fn rewrite(original: &Codebase, provider: &Address, in_use: &InUse, packs: &
     };
     for (pack, rules) in packs {
         let before = done.codebase.clone();
-        let mut results: BTreeMap<&str, Vec<anyhow::Result<Document>>> = BTreeMap::new();
+        let mut results: BTreeMap<&str, Vec<Option<anyhow::Result<Document>>>> = BTreeMap::new();
         let mut findings: Vec<(Module, Finding)> = Vec::new();
-        for (module, range) in in_use.iter().filter_map(|(dir, range)| Some((before.module(dir)?, range))) {
-            let Some(pass) = run_in_its_era(module, provider, range, &pack.since, rules) else { continue };
+        for pass in Survey::new(&before, provider, in_use, &pack.since).passes(rules) {
+            let module = pass.module;
             if pass.era != Era::New {
                 done.crossings.entry(pack.since.clone()).or_default().insert(module.dir.to_owned());
             }
             for file in module.files() {
-                if let Some(edits) = pass.edited.get(file.path) {
-                    results.entry(file.path).or_default().push(edits.apply(file.document));
-                }
+                let edits = pass.edited.get(file.path).filter(|edits| !edits.is_empty());
+                results.entry(file.path).or_default().push(edits.map(|edits| edits.apply(file.document)));
             }
             findings.extend(pass.findings.into_iter().map(|finding| (module, finding)));
         }
-        for (path, results) in results {
+        for (path, results) in results.into_iter().filter(|(_, results)| results.iter().any(Option::is_some)) {
             match agreed(results) {
                 Ok(document) => {
                     done.codebase.set(path, document);
-                    done.needs.insert(path.to_owned(), pack.since.clone());
+                    done.needs.extend((pack.since > Range::ANY.low).then(|| (path.to_owned(), pack.since.clone())));
                 }
                 Err(error) => withdraw(findings.iter_mut().map(|(_, finding)| finding), path, &error),
             }
@@ -82,40 +88,17 @@ pub fn rewrite(original: &Codebase, provider: &Address, in_use: &InUse, packs: &
     done
 }
 
-/// A first pass edits only what can be nothing but old, and so shows what the code was written for.
-fn run_in_its_era<'a>(
-    module: Module<'a>,
-    provider: &'a Address,
-    in_use: &Range,
-    since: &Version,
-    rules: &[&'a Rule],
-) -> Option<Pass<'a>> {
-    let probe = Pass::run(module, provider, rules, Era::Unsure)?;
-    let (has_old, has_new) = (!probe.edited.is_empty(), probe.saw_new_shape);
-    // A rewritten module demands the new release, which keeps a second run with the same `--from` from editing.
-    let admits_old = module.tree_constraint(provider).range().reaches_below(since);
-    let era = match (has_old, has_new) {
-        (_, false) if in_use.is_below(since) && admits_old => Era::Old,
-        (true, false) if in_use.reaches_below(since) => Era::Old,
-        (false, _) if has_new || !in_use.reaches_below(since) => Era::New,
-        _ => return Some(probe),
-    };
-    Pass::run(module, provider, rules, era)
-}
-
-/// A linked file is edited once, so every module that edits it must want the same.
-fn agreed(results: Vec<anyhow::Result<Document>>) -> anyhow::Result<Document> {
-    let mut documents = results.into_iter().collect::<anyhow::Result<Vec<Document>>>()?;
-    documents.dedup_by(|a, b| a.text == b.text);
-    let only: Result<[Document; 1], _> = documents.try_into();
-    only.map(|[document]| document)
-        .map_err(|_| anyhow::anyhow!("the modules that link to this file need different edits"))
+/// A linked file is edited once, so every module that it is part of must want the same edits.
+fn agreed(results: Vec<Option<anyhow::Result<Document>>>) -> anyhow::Result<Document> {
+    let mut documents =
+        results.into_iter().map(Option::transpose).collect::<anyhow::Result<Vec<Option<Document>>>>()?;
+    documents.dedup_by(|a, b| a.as_ref().map(|a| &a.text) == b.as_ref().map(|b| &b.text));
+    let only = documents.pop().flatten().filter(|_| documents.is_empty());
+    only.ok_or_else(|| anyhow::anyhow!("the modules that link to this file need different edits"))
 }
 
 fn withdraw<'a>(findings: impl Iterator<Item = &'a mut Finding>, path: &str, cause: &anyhow::Error) {
-    for finding in findings
-        .filter(|finding| finding.file == path && matches!(finding.outcome, Outcome::Rewritten | Outcome::Review))
-    {
+    for finding in findings.filter(|finding| finding.file == path && finding.is_edit()) {
         let message = format!("This file was left alone: {}.", printable(&format!("{cause:#}")));
         *finding = Place::line(path, finding.line).manual(
             Builtin::RewriteRefused,

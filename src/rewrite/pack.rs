@@ -31,6 +31,10 @@ pub struct Rule {
     pub until: Option<Version>,
     /// Makes the rule's rewrites a matter for review.
     pub risk: Option<String>,
+    pub steps: Vec<String>,
+    /// What a plan of the rewritten code needs in its environment.
+    pub plan_env: Vec<(String, String)>,
+    pub on_manual: OnManual,
     pub subjects: Vec<Subject>,
     pub operations: Vec<Operation>,
     /// The Markdown file beside the pack.
@@ -41,6 +45,18 @@ pub struct Rule {
 pub enum Stage {
     Required,
     Cleanup,
+    /// Runs only when it is named by its id.
+    Request,
+}
+
+/// What becomes of the rest of a stack when the rule leaves a place to a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnManual {
+    CarryOn,
+    /// The rule edits nothing that shares a state with that place.
+    EditNothing,
+    /// The person must act on the old version, so the stack stays on it.
+    HoldBack,
 }
 
 #[derive(Debug)]
@@ -52,10 +68,15 @@ pub enum Subject {
 
 #[derive(Debug)]
 pub enum Operation {
-    Convert(Conversion),
+    /// The path leads through blocks that stay blocks.
+    Convert(Vec<String>, Conversion),
+    Rename(Rename),
     Unwrap(Unwrap),
-    /// Deletes arguments that the old provider ignored.
-    Remove(Vec<String>),
+    Remove(Removal),
+    /// Fixes the order of the `dynamic` blocks at this path.
+    FreezeOrder(Vec<String>),
+    /// The same, by numbering the keys of the map that feeds them.
+    NumberKeys(Vec<String>),
     Advise(Advice),
 }
 
@@ -66,17 +87,36 @@ pub struct Conversion {
     pub attribute: String,
     pub shape: Shape,
     /// Terraform drops unknown keys of an object without a word, so a block with any other is left alone.
-    pub keys: Vec<String>,
+    /// `None` for a map, which takes any.
+    pub keys: Option<Vec<String>>,
     pub nested: Vec<Conversion>,
     /// A key whose values should not repeat, because the order of the entries is new.
     pub unique: Option<String>,
     pub presence: Presence,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {
     Object,
     List,
+    /// Keyed by this argument, which leaves the objects.
+    Map(String),
+}
+
+#[derive(Debug)]
+pub struct Rename {
+    pub path: Vec<String>,
+    pub to: String,
+    /// An expression in which `old` is the old value.
+    pub value: Option<String>,
+}
+
+/// Arguments that the old provider ignored.
+#[derive(Debug)]
+pub struct Removal {
+    pub paths: Vec<Vec<String>>,
+    /// Only where the value is literally `{}` or `[]`.
+    pub only_empty: bool,
 }
 
 /// A value that was a collection of at most one object is now that object.
@@ -95,11 +135,17 @@ pub enum Presence {
     Always,
     /// The provider now fills it in where the collection was empty.
     Filled,
+    /// It was a single block, which references already saw as an object.
+    Unchanged,
+    /// Only the new shape is known.
+    Unknown,
 }
 
 /// Reports code without editing it.
 #[derive(Debug)]
 pub struct Advice {
+    /// Every block of the type.
+    pub declared: bool,
     pub set: Vec<Vec<String>>,
     pub unset: Vec<String>,
     pub read: Vec<Vec<String>>,
@@ -122,6 +168,25 @@ impl Pack {
 }
 
 impl Rule {
+    /// A required rule with nothing optional set.
+    pub fn new(id: String, why: String, subjects: Vec<Subject>, operations: Vec<Operation>) -> Self {
+        let (steps, plan_env) = (Vec::new(), Vec::new());
+        let (stage, on_manual) = (Stage::Required, OnManual::CarryOn);
+        Self {
+            id,
+            why,
+            guide: None,
+            stage,
+            until: None,
+            risk: None,
+            steps,
+            plan_env,
+            on_manual,
+            subjects,
+            operations,
+            examples: None,
+        }
+    }
     pub fn remedies(&self) -> impl Iterator<Item = &str> {
         self.operations.iter().filter_map(|operation| match operation {
             Operation::Advise(advice) => Some(advice.remedy.as_str()),
@@ -139,6 +204,7 @@ impl Stage {
         match self {
             Self::Required => "required",
             Self::Cleanup => "cleanup",
+            Self::Request => "request",
         }
     }
 }

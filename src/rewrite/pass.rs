@@ -1,9 +1,10 @@
 //! One pack's rules, run once over one module.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::pack::{Conversion, Operation, Rule, Shape, Subject};
-use super::{advise, convert, remove, unwrap};
+use super::reads::through_blocks;
+use super::{advise, convert, keyed, numbering, order, remove, rename, unwrap};
 use crate::codebase::{Address, File, Module};
 use crate::finding::{Finding, Outcome, Place, code};
 use crate::hcl::{Block, Edits};
@@ -23,11 +24,13 @@ pub struct Pass<'a> {
     pub saw_new_shape: bool,
     pub findings: Vec<Finding>,
     pub edited: BTreeMap<&'a str, Edits>,
-    rule: &'a Rule,
+    /// Values that went out of sight, by file and offset, so that a rule reports each once.
+    pub escapes: BTreeSet<(&'a str, usize)>,
+    rule: Option<&'a Rule>,
 }
 
 impl<'a> Pass<'a> {
-    pub fn run(module: Module<'a>, provider: &'a Address, rules: &[&'a Rule], era: Era) -> Option<Self> {
+    pub fn run(module: Module<'a>, provider: &'a Address, rules: &[&'a Rule], era: Era) -> Self {
         let mut pass = Self {
             module,
             provider,
@@ -35,12 +38,17 @@ impl<'a> Pass<'a> {
             saw_new_shape: false,
             findings: Vec::new(),
             edited: BTreeMap::new(),
-            rule: rules.first()?,
+            escapes: BTreeSet::new(),
+            rule: None,
         };
         // References come first: the text that holds them may then move, and takes their edits along.
         pass.for_each_operation(rules, Self::mend_references);
         pass.for_each_operation(rules, Self::reshape);
-        Some(pass)
+        pass
+    }
+
+    pub fn has_edits(&self) -> bool {
+        self.edited.values().any(|edits| !edits.is_empty())
     }
 
     pub fn edits(&mut self, file: File<'a>) -> &mut Edits {
@@ -48,18 +56,20 @@ impl<'a> Pass<'a> {
     }
 
     pub fn rewrote(&mut self, place: Place, message: String, risk: Option<String>) {
-        let remedy = risk.or_else(|| self.rule.risk.clone());
+        let remedy = risk.or_else(|| self.rule?.risk.clone());
         let outcome = if remedy.is_some() { Outcome::Review } else { Outcome::Rewritten };
-        self.findings.push(Finding { remedy, ..place.finding(&self.rule.id, outcome, message) });
+        self.findings
+            .push(Finding { remedy, ..place.finding(self.rule.map_or("", |rule| &rule.id), outcome, message) });
     }
 
     pub fn advise(&mut self, place: Place, outcome: Outcome, message: String, remedy: impl Into<String>) {
-        self.findings.push(place.finding(&self.rule.id, outcome, message).with_remedy(remedy));
+        self.findings.push(place.finding(self.rule.map_or("", |rule| &rule.id), outcome, message).with_remedy(remedy));
     }
 
     fn for_each_operation(&mut self, rules: &[&'a Rule], run: fn(&mut Self, &Subject, &Operation)) {
         for rule in rules {
-            self.rule = rule;
+            self.rule = Some(rule);
+            self.escapes.clear();
             for subject in &rule.subjects {
                 rule.operations.iter().for_each(|operation| run(self, subject, operation));
             }
@@ -68,27 +78,49 @@ impl<'a> Pass<'a> {
 
     fn mend_references(&mut self, subject: &Subject, operation: &Operation) {
         match operation {
-            Operation::Convert(conversion) => self.mend_converted(subject, conversion, Vec::new()),
-            Operation::Unwrap(value) => unwrap::mend(self, subject, &value.path, value.presence),
             Operation::Advise(advice) => advise::advise(self, subject, advice),
-            Operation::Remove(_) => {}
+            _ if matches!(subject, Subject::Provider) => {}
+            Operation::Convert(within, conversion) => self.mend_converted(subject, within.clone(), conversion),
+            Operation::Unwrap(value) => unwrap::mend(self, subject, &value.path, value.presence),
+            Operation::Rename(rename) => rename::mend(self, subject, &rename.path, &rename.to, rename.value.is_some()),
+            Operation::Remove(_) | Operation::FreezeOrder(_) | Operation::NumberKeys(_) => {}
         }
     }
 
-    fn mend_converted(&mut self, subject: &Subject, conversion: &Conversion, mut path: Vec<String>) {
+    fn mend_converted(&mut self, subject: &Subject, mut path: Vec<String>, conversion: &Conversion) {
         path.push(conversion.block.clone());
-        if conversion.shape == Shape::Object && !matches!(subject, Subject::Provider) {
-            unwrap::mend(self, subject, &path, conversion.presence);
+        let (era, is_renamed) = (self.era, conversion.attribute != conversion.block);
+        // Whatever is reached through the old name has the old shape.
+        if is_renamed {
+            self.era = Era::Old;
         }
-        path.push("*".to_owned());
-        conversion.nested.iter().for_each(|nested| self.mend_converted(subject, nested, path.clone()));
+        match &conversion.shape {
+            Shape::Map(key) => keyed::mend(self, subject, &path, conversion, key),
+            _ if is_renamed => rename::mend(self, subject, &path, &conversion.attribute, false),
+            _ => {}
+        }
+        match conversion.shape {
+            Shape::Object => unwrap::mend(self, subject, &through_blocks(&path), conversion.presence),
+            Shape::List if self.era != Era::New => convert::report_null_reads(self, subject, &path),
+            _ => {}
+        }
+        conversion.nested.iter().for_each(|nested| self.mend_converted(subject, path.clone(), nested));
+        self.era = era;
     }
 
     fn reshape(&mut self, subject: &Subject, operation: &Operation) {
         for (file, block) in subject.blocks(self.module, self.provider) {
             match operation {
-                Operation::Convert(conversion) => convert::convert(self, file, block, conversion),
-                Operation::Remove(names) => remove::remove(self, file, block, names),
+                Operation::Convert(within, conversion) => {
+                    block
+                        .descend(within)
+                        .into_iter()
+                        .for_each(|holder| convert::convert(self, file, block, holder, conversion));
+                }
+                Operation::Rename(rename) => rename::rename(self, file, block, rename),
+                Operation::Remove(removal) => remove::remove(self, file, block, removal),
+                Operation::FreezeOrder(path) => order::freeze(self, file, block, path),
+                Operation::NumberKeys(path) => numbering::number(self, file, block, path),
                 Operation::Unwrap(_) | Operation::Advise(_) => {}
             }
         }
@@ -104,15 +136,11 @@ impl Subject {
         }
     }
 
-    /// The blocks of this type that belong to `provider`, whatever the module calls it.
     pub fn blocks<'a>(&self, module: Module<'a>, provider: &Address) -> Vec<(File<'a>, &'a Block)> {
-        let blocks = module.files().flat_map(|file| file.provider_users().map(move |block| (file, block)));
-        let mut blocks: Vec<(File, &Block)> = blocks.filter(|(_, block)| self.matches_type(block)).collect();
-        if !blocks.is_empty() {
-            let requirements = module.requirements();
-            blocks.retain(|(_, block)| requirements.provider_of(block) == Some(provider));
+        if !module.files().flat_map(File::provider_users).any(|block| self.matches_type(block)) {
+            return Vec::new();
         }
-        blocks
+        module.blocks_of(provider).into_iter().filter(|(_, block)| self.matches_type(block)).collect()
     }
 }
 

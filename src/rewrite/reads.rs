@@ -5,12 +5,14 @@ use std::collections::HashMap;
 
 use super::pack::Subject;
 use crate::codebase::{Address, File, Module};
-use crate::hcl::{Block, Expr, ExprKind, For, Item, Step, StepKind};
+use crate::hcl::{Block, Expr, ExprKind, For, Item, Span, Step, StepKind};
 
 /// An expression that reaches the attribute.
 pub struct Read<'a> {
     pub file: File<'a>,
     pub expr: &'a Expr,
+    /// The attribute's own step, such as `.name`, or the bare name that starts an `ignore_changes` entry.
+    pub name: Span,
     /// The steps that follow the attribute.
     pub after: &'a [Step],
     /// The splat, earlier in this expression, that makes it read many instances.
@@ -71,6 +73,27 @@ struct Walk<'a, 'w, 's> {
     found: Reads<'a>,
 }
 
+impl Read<'_> {
+    /// The text that reads the attribute `to` in this one's place.
+    pub fn renamed(&self, to: &str) -> String {
+        match self.file.document.source(&self.name).as_bytes() {
+            [b'.', ..] => format!(".{to}"),
+            [b'[', ..] => format!("[\"{to}\"]"),
+            _ => to.to_owned(),
+        }
+    }
+
+    /// The reference, marked as code.
+    pub fn shown(&self) -> String {
+        crate::finding::code(self.file.document.source(&self.expr.span))
+    }
+}
+
+/// The path that references take to an argument in nested blocks, each of which is a list.
+pub fn through_blocks(path: &[String]) -> Vec<String> {
+    path.iter().flat_map(|name| ["*".to_owned(), name.clone()]).skip(1).collect()
+}
+
 impl Holder {
     fn element(self) -> Option<Self> {
         Some(Self { layers: self.layers.checked_sub(1)?, ..self })
@@ -122,7 +145,9 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                 Item::Attribute(attribute) => match (block.kind.as_str(), attribute.name.as_str()) {
                     (_, "for_each") | ("lifecycle", "ignore_changes") | ("import", "to") => {}
                     (_, "depends_on") | ("lifecycle", "replace_triggered_by") => {
+                        let escapes = self.found.escapes.len();
                         attribute.value.children().into_iter().for_each(|address| _ = self.value(address));
+                        self.found.escapes.truncate(escapes);
                     }
                     _ => self.consume(&attribute.value),
                 },
@@ -157,11 +182,11 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
             ExprKind::Traversal(base, steps) => {
                 steps.iter().filter_map(Step::index).for_each(|key| self.consume(key));
                 match &base.kind {
-                    ExprKind::Variable(name) => self.resolve(name, steps).unzip(),
+                    ExprKind::Variable(name) => self.resolve(expr, name, steps).unzip(),
                     _ => (self.value(base), Some(&steps[..])),
                 }
             }
-            ExprKind::Variable(name) => self.resolve(name, &[]).unzip(),
+            ExprKind::Variable(name) => self.resolve(expr, name, &[]).unzip(),
             _ => (self.composite(expr), None),
         };
         self.parents.pop();
@@ -227,11 +252,8 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
 
     /// What all of `alternatives` hold, leaving aside the empty ones. Mixed with anything else, it escapes.
     fn common(&mut self, alternatives: impl IntoIterator<Item = &'a Expr>) -> Option<Holder> {
-        let is_empty = |expr: &Expr| {
-            matches!(expr.kind, ExprKind::Null | ExprKind::List(_) | ExprKind::Object(_)) && expr.children().is_empty()
-        };
         let held: Vec<(&Expr, Option<Holder>)> =
-            alternatives.into_iter().filter(|expr| !is_empty(expr)).map(|expr| (expr, self.value(expr))).collect();
+            alternatives.into_iter().filter(|expr| !expr.is_empty()).map(|expr| (expr, self.value(expr))).collect();
         let first = held.first()?.1;
         if held.iter().all(|(_, holder)| *holder == first) {
             return first;
@@ -243,7 +265,7 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
     }
 
     /// What the start of a reference holds, and the steps that are left.
-    fn resolve(&mut self, root: &str, steps: &'a [Step]) -> Option<(Holder, &'a [Step])> {
+    fn resolve(&mut self, expr: &'a Expr, root: &str, steps: &'a [Step]) -> Option<(Holder, &'a [Step])> {
         let name = |index: usize| steps.get(index).and_then(Step::name);
         if let Some((_, binding)) = self.scope.iter().rev().find(|(bound, _)| *bound == root) {
             return match binding {
@@ -257,21 +279,29 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                 let (file, value) = self.module.blocks("locals").filter_map(definition).last()?;
                 Some((self.definition(self.module, file, format!("local.{}", name(0)?), value)?, &steps[1..]))
             }
-            ("module", _) => self.module_output(steps),
+            ("module", _) => self.module_output(expr, steps),
             ("data", Subject::Data(kind)) if name(0)? == kind => Some((self.instance(name(1)?)?, &steps[2..])),
             (_, Subject::Resource(kind)) if root == kind => Some((self.instance(name(0)?)?, &steps[1..])),
             _ => None,
         }
     }
 
-    fn module_output(&mut self, steps: &'a [Step]) -> Option<(Holder, &'a [Step])> {
+    fn module_output(&mut self, expr: &'a Expr, steps: &'a [Step]) -> Option<(Holder, &'a [Step])> {
         let call_name = steps.first()?.name()?;
         let callee = self.module.callee(call_name)?;
         let mut calls = self.module.blocks("module").filter(|(_, call)| call.labels == [call_name]);
         let at = if calls.any(|(_, call)| is_repeated(call)) { 2 } else { 1 };
-        let name = steps.get(at)?.name().filter(|_| !steps[at - 1].is_splat())?;
-        let (file, output) = callee.blocks("output").filter(|(_, output)| output.labels == [name]).last()?;
-        Some((self.definition(callee, file, format!("output.{name}"), output.body.value("value")?)?, &steps[at + 1..]))
+        let name = steps.get(at).and_then(Step::name).filter(|_| !steps[at - 1].is_splat());
+        let outputs = callee.blocks("output").filter(|(_, output)| name.is_none_or(|name| output.labels == [name]));
+        let held = outputs.filter_map(|(file, output)| {
+            self.definition(callee, file, format!("output.{}", output.labels.first()?), output.body.value("value")?)
+        });
+        let holder = held.last()?;
+        if name.is_none() {
+            // The module is used whole, with every output that it has.
+            self.found.escapes.push((self.file, expr));
+        }
+        name.map(|_| (holder, &steps[at + 1..]))
     }
 
     fn definition(&mut self, module: Module<'a>, file: File<'a>, address: String, value: &'a Expr) -> Option<Holder> {
@@ -300,6 +330,7 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
 
     fn follow(&mut self, expr: &'a Expr, mut holder: Holder, mut steps: &'a [Step]) -> Option<Holder> {
         let mut splats: Vec<&Step> = Vec::new();
+        let mut name = expr.span.start..expr.span.start + expr.root_name().map_or(0, str::len);
         while holder.taken < self.search.path.len() {
             let [step, rest @ ..] = steps else { return Some(holder.collected(splats.len())) };
             let ends_legacy_splat = !matches!(step.kind, StepKind::Attribute(_) | StepKind::LegacyIndex(_));
@@ -318,10 +349,18 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                     return None;
                 }
             };
-            steps = rest;
+            (name, steps) = (step.span.clone(), rest);
         }
         let (splat, parents) = (splats.pop(), self.parents.clone());
-        self.found.reads.push(Read { file: self.file, expr, after: steps, splat, parents, is_ignore_entry: false });
+        self.found.reads.push(Read {
+            file: self.file,
+            expr,
+            name,
+            after: steps,
+            splat,
+            parents,
+            is_ignore_entry: false,
+        });
         None
     }
 }

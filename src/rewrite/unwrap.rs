@@ -6,20 +6,28 @@
 use super::pack::{Presence, Subject};
 use super::pass::{Era, Pass};
 use super::reads::{self, Read};
-use crate::codebase::File;
+use crate::codebase::{File, Module};
 use crate::finding::{Outcome, code};
-use crate::hcl::{Block, Expr, ExprKind, Span, StepKind};
+use crate::hcl::{Expr, ExprKind, Span, StepKind};
 
 pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], presence: Presence) {
+    if presence == Presence::Unchanged {
+        return;
+    }
     let found = reads::find(pass.module, pass.provider, subject, path);
     let name = path.last().map_or("", String::as_str);
     for read in &found.reads {
-        Site { read, name, presence, shown: code(read.file.document.source(&read.expr.span)) }.mend(pass);
+        Site { read, name, presence, shown: read.shown() }.mend(pass);
     }
-    if found.escapes.is_empty() || pass.era == Era::New {
+    if pass.era == Era::New || presence == Presence::Unknown {
         return;
     }
-    for (file, expr) in &found.escapes {
+    for (file, expr) in found
+        .escapes
+        .iter()
+        .filter(|(file, expr)| pass.escapes.insert((file.path, expr.span.start)))
+        .collect::<Vec<_>>()
+    {
         let message = format!(
             "{} is handed on whole, and {} in it becomes one object.",
             code(file.document.source(&expr.span)),
@@ -29,20 +37,26 @@ pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], presence: Prese
             file.place(&expr.span),
             Outcome::Note,
             message,
-            format!("Whatever reads {} from it must drop the index.", code(format!("{name}[0]"))),
+            "Whatever reads that as a list must read it as an object.",
         );
     }
-    for (file, expr) in
-        pass.module.tree().into_iter().flat_map(|module| module.files()).flat_map(|file| untraced(file, name))
-    {
-        if !found.reads.iter().any(|read| std::ptr::eq(read.expr, expr)) {
-            let message = format!(
-                "{} may read the changed {}; where its value comes from could not be traced.",
-                code(file.document.source(&expr.span)),
-                code(name)
-            );
-            pass.advise(file.place(&expr.span), Outcome::Manual, message, "If it does, drop the index.");
-        }
+    let is_traced = |expr: &Expr| found.reads.iter().any(|read| std::ptr::eq(read.expr, expr));
+    let suspects: Vec<(File, &Expr)> =
+        pass.module.files().flat_map(|file| untraced(file, name)).filter(|(_, expr)| !is_traced(expr)).collect();
+    let leaks = |module: &Module| !reads::find(*module, pass.provider, subject, path).escapes.is_empty();
+    if suspects.is_empty() || !pass.module.relatives().iter().any(leaks) {
+        return;
+    }
+    for (file, expr) in suspects {
+        let shown = code(file.document.source(&expr.span));
+        let message =
+            format!("{shown} may read the changed {}; where its value comes from could not be traced.", code(name));
+        pass.advise(
+            file.place(&expr.span),
+            Outcome::Manual,
+            message,
+            "If it does, read it as one object, with no index.",
+        );
     }
 }
 
@@ -128,19 +142,21 @@ impl<'a> Site<'_, 'a> {
         }
         // Only the old shape can be given to `tolist`.
         match if levels > 0 { Era::Old } else { pass.era } {
+            Era::Old | Era::Unsure if levels == 0 && self.presence == Presence::Unknown => self.ask(pass),
             Era::Old => self.keep_list(pass),
-            Era::Unsure => {
-                let message =
-                    format!("{} is now one object, and the code does not show which shape it expects.", self.shown);
-                pass.advise(
-                    self.read.file.place(span),
-                    Outcome::Note,
-                    message,
-                    "If its readers expect a list, append `[*]`.",
-                );
-            }
+            Era::Unsure => self.ask(pass),
             Era::New => {}
         }
+    }
+
+    fn ask(&self, pass: &mut Pass) {
+        let message = format!("{} is now one object, and the code does not show which shape it expects.", self.shown);
+        pass.advise(
+            self.read.file.place(&self.read.expr.span),
+            Outcome::Note,
+            message,
+            "If its readers expect a list, append `[*]`.",
+        );
     }
 
     /// Deletes `spans`, which pick the element. `levels` counts the parents that they belong to.
@@ -191,24 +207,22 @@ impl<'a> Site<'_, 'a> {
     }
 }
 
-/// Expressions that take `name[0]` of something that is not plainly a resource or a data source.
+/// Expressions that may take `name` for a list, of something that is not plainly a resource or a data source.
 fn untraced<'a>(file: File<'a>, name: &str) -> Vec<(File<'a>, &'a Expr)> {
-    let mut blocks: Vec<&Block> = file.document.body.blocks().collect();
-    let mut pending: Vec<&Expr> = Vec::new();
-    while let Some(block) = blocks.pop() {
-        blocks.extend(block.body.blocks().filter(|nested| nested.kind != "lifecycle"));
-        pending.extend(block.body.attributes().map(|attribute| &attribute.value));
-    }
-    let mut found = Vec::new();
-    while let Some(expr) = pending.pop() {
-        pending.extend(expr.children());
-        let ExprKind::Traversal(_, steps) = &expr.kind else { continue };
-        let is_address = expr.root_name().is_some_and(|root| {
-            root == "data" || root == "self" || (root.contains('_') && steps[0].name() != Some(name))
-        });
-        if !is_address && steps.windows(2).any(|pair| pair[0].name() == Some(name) && pair[1].is_first_element()) {
-            found.push((file, expr));
-        }
-    }
-    found
+    let is_suspect = |expr: &&Expr| {
+        let ExprKind::Traversal(_, steps) = &expr.kind else { return false };
+        // These steps name a variable, a local or an output, not an attribute of its value.
+        let own_steps = match expr.root_name() {
+            Some("data" | "self") => steps.len(),
+            Some("var" | "local") => 1,
+            Some("module") => {
+                steps.iter().skip(1).position(|step| matches!(step.kind, StepKind::Attribute(_))).map_or(0, |at| at + 2)
+            }
+            Some(root) if root.contains('_') && steps[0].name() != Some(name) => steps.len(),
+            _ => 0,
+        };
+        let at = steps.iter().skip(own_steps).position(|step| step.name() == Some(name));
+        at.is_some_and(|at| steps.get(own_steps + at + 1).is_none_or(|next| next.name().is_none() && !next.is_splat()))
+    };
+    file.document.body.expressions().into_iter().filter(is_suspect).map(|expr| (file, expr)).collect()
 }

@@ -1,13 +1,17 @@
 //! One scratch copy of a repository, and the terraform commands run in it.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use secrecy::ExposeSecret;
 use tempfile::TempDir;
 
 use super::{Access, Output, Runner, Tool, process};
+use crate::codebase::{LOCK_FILE, LockEntry};
+use crate::hcl::Document;
 use crate::launch::Launch;
 
 /// What programs need in order to start, resolve names and check certificates.
@@ -62,12 +66,54 @@ impl<'a> Session<'a> {
         // Terraform's cache is not safe for two writers.
         let lock = File::create(self.plugin_cache.with_extension("lock"))?;
         let _lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await??;
-        self.start(tool, module, &["init", "-backend=false", "-input=false", "-no-color"], Some(&self.plugin_cache))
-            .await
+        self.start(
+            tool,
+            module,
+            &["init", "-backend=false", "-input=false", "-no-color"],
+            Some(&self.plugin_cache),
+            &BTreeMap::new(),
+        )
+        .await
     }
 
     pub async fn run(&self, tool: &Tool, module: &str, arguments: &[&str]) -> Result<Output> {
-        self.start(tool, module, arguments, None).await
+        self.run_with(tool, module, arguments, &BTreeMap::new()).await
+    }
+
+    pub async fn run_with(
+        &self,
+        tool: &Tool,
+        module: &str,
+        arguments: &[&str],
+        env: &BTreeMap<String, String>,
+    ) -> Result<Output> {
+        self.start(tool, module, arguments, None, env).await
+    }
+
+    /// The schemas of the providers that `install` selected for the module.
+    pub async fn schemas(&self, tool: &Tool, module: &str) -> Result<Output> {
+        // In the module itself, terraform would first want its backend. So it is asked in an empty one beside the code.
+        let lock = self.code().join(module).join(LOCK_FILE);
+        ensure!(!lock.is_symlink(), "the lock file was replaced by a link");
+        let lock = Document::parse(fs::read_to_string(lock)?)?;
+        let required = LockEntry::all(&lock).enumerate().map(|(index, entry)| {
+            format!("p{index} = {{ source = \"{}\", version = \"{}\" }}\n", entry.provider, entry.version)
+        });
+        self.schemas_of(tool, &required.collect::<String>()).await
+    }
+
+    /// `required` is the inside of a `required_providers` block.
+    pub async fn schemas_of(&self, tool: &Tool, required: &str) -> Result<Output> {
+        let folder = tempfile::tempdir_in(self.scratch.path())?;
+        File::create_new(folder.path().join("main.tf"))?
+            .write_all(format!("terraform {{\nrequired_providers {{\n{required}}}\n}}\n").as_bytes())?;
+        let module = folder.path().to_string_lossy();
+        let installed = self.install(tool, &module).await?;
+        if installed.succeeded {
+            self.run(tool, &module, &["providers", "schema", "-json"]).await
+        } else {
+            Ok(installed)
+        }
     }
 
     async fn start(
@@ -76,6 +122,7 @@ impl<'a> Session<'a> {
         module: &str,
         arguments: &[&str],
         also_writable: Option<&Path>,
+        env: &BTreeMap<String, String>,
     ) -> Result<Output> {
         let own = [self.scratch.path(), self.temporary.path(), Path::new("/dev/null")];
         let launch = Launch::Confined {
@@ -98,7 +145,7 @@ impl<'a> Session<'a> {
             ("AWS_EC2_METADATA_DISABLED", "true"),
             ("GIT_TERMINAL_PROMPT", "0"),
         ]);
-        command.envs(self.access.env.iter().map(|(name, value)| (name, value.expose_secret())));
+        command.envs(env).envs(self.access.env.iter().map(|(name, value)| (name, value.expose_secret())));
         command.env("TF_CLI_CONFIG_FILE", self.scratch.path().join("terraformrc"));
         process::run(command, self.runner.settings.timeout)
             .await

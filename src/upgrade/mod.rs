@@ -7,8 +7,10 @@ mod lock;
 mod provider;
 mod remarks;
 mod result;
+mod schemas;
 mod stacks;
 mod target;
+mod uncovered;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,6 +23,7 @@ use provider::ProviderUpgrade;
 pub use result::{Move, Upgrade};
 pub use target::Wanted;
 
+use crate::cache::Cache;
 use crate::codebase::{Address, Codebase, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 use crate::finding::{Builtin, Finding, Outcome, code_list, printable};
 use crate::registry::{Registry, Releases};
@@ -32,6 +35,8 @@ pub struct Upgrader {
     pub catalog: Catalog,
     pub registry: Registry,
     pub runner: Runner,
+    /// Of schemas.
+    pub cache: Cache,
 }
 
 #[derive(Default)]
@@ -78,7 +83,7 @@ impl Upgrader {
                 None => (run.apply_rules(&rules), None),
             };
             draft.findings.retain(|module, _| !request.is_preview || asked.contains(module.as_str()));
-            upgrade.absorb(draft, moved);
+            upgrade.absorb(draft, moved, &self.catalog);
         }
         Ok(upgrade)
     }
@@ -139,7 +144,7 @@ impl Upgrader {
             }
         };
         let (mut draft, moved) = match target {
-            Some(target) => run.bump(&target, releases.as_ref().ok(), &self.registry).await?,
+            Some(target) => run.bump(&target, releases.as_ref().ok(), self).await?,
             None => (Draft { original: run.original, code: run.original.clone(), findings: BTreeMap::new() }, None),
         };
         remark.into_iter().for_each(|(module, finding)| draft.report(module, finding));

@@ -9,11 +9,12 @@ use super::bump::Bump;
 use super::draft::Draft;
 use super::hold::{Obstacle, settle};
 use super::stacks::{Stack, in_use};
-use super::{Move, Request, lock};
-use crate::codebase::{Address, Codebase};
-use crate::finding::{Builtin, Place, code};
-use crate::registry::{Registry, Releases};
-use crate::rewrite::{Pack, Rewrite, Rule, Stage, rewrite};
+use super::{Move, Request, Upgrader, lock};
+
+use crate::codebase::{Address, Codebase, Series};
+use crate::finding::{Builtin, Finding, Outcome, Place, code, folder};
+use crate::registry::Releases;
+use crate::rewrite::{OnManual, Pack, Rewrite, Rule, Stage, rewrite, schema};
 
 pub struct ProviderUpgrade<'a> {
     pub provider: &'a Address,
@@ -30,15 +31,35 @@ impl<'a> ProviderUpgrade<'a> {
         &self,
         target: &Version,
         releases: Option<&Releases>,
-        registry: &Registry,
+        upgrader: &Upgrader,
     ) -> Result<(Draft<'a>, Option<Move>)> {
-        let is_due = |rule: &Rule| rule.applies_at(target) && (rule.stage == Stage::Required || self.request.cleanup);
+        let is_due = |rule: &Rule| {
+            rule.applies_at(target)
+                && (rule.stage == Stage::Required || (rule.stage == Stage::Cleanup && self.request.cleanup))
+        };
         let packs = self.packs.iter().filter(|pack| pack.since <= *target);
-        let packs: Vec<(&Pack, Vec<&Rule>)> =
-            packs.map(|pack| (*pack, pack.rules.iter().filter(|rule| is_due(rule)).collect())).collect();
+        let uncovered = self.uncovered_modules(target, releases);
+        let schema = match uncovered.first() {
+            Some(module) => Some(upgrader.schema(self.provider, target, module.uses_opentofu()).await),
+            None => None,
+        };
+        let from_schema = schema
+            .iter()
+            .flatten()
+            .next()
+            .map(|schema| schema::pack(schema, self.provider, Series::of(target).0, &uncovered));
+        let packs: Vec<(&Pack, Vec<&Rule>)> = packs
+            .copied()
+            .chain(&from_schema)
+            .map(|pack| (pack, pack.rules.iter().filter(|rule| is_due(rule)).collect()))
+            .collect();
         let in_use = in_use(self.stacks);
         let Rewrite { codebase, findings, needs, crossings } = rewrite(self.original, self.provider, &in_use, &packs);
         let mut draft = Draft { original: self.original, code: codebase, findings };
+        let must_wait = self.reasons_to_wait(&draft);
+        if let Some(Ok(schema)) = &schema {
+            self.audit(&mut draft, &uncovered, schema, target);
+        }
         let source =
             self.packs.first().map(|pack| &pack.provider).filter(|source| source.namespace != self.provider.namespace);
         Bump { provider: self.provider, source: source.unwrap_or(self.provider), target, needs: &needs }
@@ -48,7 +69,7 @@ impl<'a> ProviderUpgrade<'a> {
             self.stacks,
             self.provider,
             target,
-            Some(registry).filter(|_| !self.request.is_preview),
+            Some(&upgrader.registry).filter(|_| !self.request.is_preview),
         )
         .await?;
         let crossed = |stack: &Stack| -> Vec<&Pack> {
@@ -59,7 +80,12 @@ impl<'a> ProviderUpgrade<'a> {
             };
             packs.iter().map(|(pack, _)| *pack).filter(crosses).collect()
         };
-        let moving = settle(&mut draft, self.stacks, self.scope, |stack| self.obstacle(stack, target, &crossed(stack)));
+        let moving = settle(&mut draft, self.stacks, self.scope, |stack| {
+            let waiting = stack.modules.iter().find_map(|module| must_wait.get(module.dir));
+            waiting
+                .map(|finding| Obstacle::Reported(Box::new(finding.clone())))
+                .or_else(|| self.obstacle(stack, target, &crossed(stack)))
+        });
         let mut done = Move {
             provider: self.provider.clone(),
             to: target.clone(),
@@ -70,8 +96,9 @@ impl<'a> ProviderUpgrade<'a> {
         for stack in &moving {
             let needed = stack.paths().filter_map(|path| needs.get(path)).min();
             let before = self.version_before(stack, needed, releases);
-            self.remarks(stack, target, before.as_ref(), needed, &crossed(stack))
+            self.remarks(stack, target, needed, &crossed(stack))
                 .into_iter()
+                .chain(self.no_rules(stack, target, releases, schema.as_ref()))
                 .for_each(|finding| draft.report(stack.top.dir, finding));
             done.from.extend(stack.describe_version());
             done.modules.insert(stack.top.dir.to_owned(), before);
@@ -89,6 +116,19 @@ impl<'a> ProviderUpgrade<'a> {
         Ok((draft, Some(done).filter(|done| !done.modules.is_empty())))
     }
 
+    /// By module, a step that a person must take before the version moves.
+    fn reasons_to_wait(&self, draft: &Draft) -> BTreeMap<String, Finding> {
+        let rules =
+            || self.packs.iter().flat_map(|pack| &pack.rules).filter(|rule| rule.on_manual == OnManual::HoldBack);
+        let holds_back =
+            |finding: &&Finding| finding.outcome == Outcome::Manual && rules().any(|rule| rule.id == finding.rule);
+        draft
+            .findings
+            .iter()
+            .filter_map(|(module, findings)| Some((module.clone(), findings.iter().find(holds_back)?.clone())))
+            .collect()
+    }
+
     /// Runs just `rules`, and moves no version.
     pub fn apply_rules(&self, rules: &[&Rule]) -> Draft<'a> {
         let in_use = in_use(self.stacks);
@@ -100,20 +140,23 @@ impl<'a> ProviderUpgrade<'a> {
         let Rewrite { codebase, findings, needs, .. } = rewrite(self.original, self.provider, &in_use, &packs);
         let mut draft = Draft { original: self.original, code: codebase, findings };
         settle(&mut draft, self.stacks, self.scope, |stack| {
-            let needed = stack
-                .paths()
-                .filter_map(|path| needs.get(path))
-                .max()
-                .filter(|needed| stack.range().is_below(needed))?;
+            let needed = stack.paths().filter_map(|path| needs.get(path)).max()?;
+            // Clean-up is a choice, so it waits until the version is certain.
+            let is_cleanup = packs
+                .iter()
+                .any(|(pack, rules)| pack.since == *needed && rules.iter().all(|rule| rule.stage == Stage::Cleanup));
+            if !(stack.range().is_below(needed) || is_cleanup && stack.range().reaches_below(needed)) {
+                return None;
+            }
+            let version = stack.describe_version().map_or("a version that no lock file gives".to_owned(), code);
             let message = format!(
-                "The rewrite needs {} {needed} or later, and {} is on {}.",
+                "The rewrite needs {} {needed} or later, and {} is on {version}.",
                 self.provider,
-                code(stack.top.dir),
-                code(stack.describe_version()?)
+                folder(stack.top.dir)
             );
             let remedy = format!(
                 "Run {}, which moves the version too.",
-                code(format!("regrade upgrade --provider {}", self.provider.name))
+                code(format!("regrade upgrade --provider {} --cleanup", self.provider.name))
             );
             Some(Obstacle::Reported(Box::new(stack.place.clone().manual(Builtin::HeldBack, message, remedy))))
         });
@@ -122,7 +165,7 @@ impl<'a> ProviderUpgrade<'a> {
 
     fn obstacle(&self, stack: &Stack, target: &Version, crossed: &[&Pack]) -> Option<Obstacle> {
         let held = |place: &Place, cause: String, remedy: &str| {
-            let message = format!("{} cannot move to {} {target}: {cause}.", code(stack.top.dir), self.provider);
+            let message = format!("In {}, {} cannot move to {target}: {cause}.", folder(stack.top.dir), self.provider);
             Some(Obstacle::Reported(Box::new(place.clone().manual(Builtin::HeldBack, message, remedy))))
         };
         let lowest = stack.range().low.max(stack.constraint.range().low);
@@ -166,7 +209,12 @@ impl<'a> ProviderUpgrade<'a> {
     }
 
     /// The release that the old code is judged on. Old shapes in it show that it is below the release they `needed`.
-    fn version_before(&self, stack: &Stack, needed: Option<&Version>, releases: Option<&Releases>) -> Option<Version> {
+    pub(super) fn version_before(
+        &self,
+        stack: &Stack,
+        needed: Option<&Version>,
+        releases: Option<&Releases>,
+    ) -> Option<Version> {
         let fits =
             |release: &&Version| stack.constraint.allows(release) && needed.is_none_or(|needed| *release < needed);
         stack.known_version.clone().or_else(|| releases?.versions.iter().rfind(fits).cloned())

@@ -5,6 +5,7 @@ use semver::Version;
 use super::provider::ProviderUpgrade;
 use super::stacks::Stack;
 use crate::codebase::Series;
+
 use crate::finding::{Builtin, Finding, Outcome, Place, code};
 use crate::rewrite::Pack;
 
@@ -13,7 +14,7 @@ impl ProviderUpgrade<'_> {
         &self,
         stack: &Stack,
         target: &Version,
-        before: Option<&Version>,
+
         needed: Option<&Version>,
         crossed: &[&Pack],
     ) -> Vec<Finding> {
@@ -56,21 +57,6 @@ impl ProviderUpgrade<'_> {
                         .with_remedy("Check that nobody still runs one."),
                 );
             }
-        }
-        let oldest = before.cloned().or_else(|| Some(stack.range().low).filter(|low| *low > Version::new(0, 0, 0)));
-        let next = |series: &Series| Some(series.next_towards(target));
-        let mut on_the_way = std::iter::successors(oldest.and_then(|oldest| next(&Series::of(&oldest))), next)
-            .take_while(|series| series.0 <= *target);
-        let first_uncovered =
-            on_the_way.find(|series| self.packs.iter().all(|pack| Series::of(&pack.since) != *series));
-        if let Some(series) = first_uncovered {
-            let message = format!("regrade has no rules for {provider} {series}, so the code was not adapted to it.");
-            remarks.push(remark(
-                Builtin::NoRules,
-                Outcome::Note,
-                message,
-                "Read the provider's upgrade guide: `validate` does not notice a changed default.".into(),
-            ));
         }
         let unread = stack.modules.iter().flat_map(|module| &module.outline.unread);
         for (path, text) in unread.filter(|(path, _)| path.ends_with(".json") || needed.is_some()) {

@@ -8,14 +8,19 @@ use similar::TextDiff;
 use super::draft::Draft;
 use super::stacks::tops;
 use crate::codebase::{Address, Codebase, relocate};
-use crate::finding::Finding;
+use crate::finding::{Builtin, Finding};
 use crate::proof::Claim;
+use crate::rewrite::Catalog;
 use crate::worktree::Worktree;
 
 pub struct Upgrade {
     pub before: Codebase,
     pub after: Codebase,
     pub moves: Vec<Move>,
+    /// What people must do around the merge, in order.
+    pub steps: Vec<String>,
+    /// By rewritten file, what a plan needs in its environment.
+    rewritten: BTreeMap<String, BTreeMap<String, String>>,
     /// With the module that each is about. Lines count in `before`.
     findings: Vec<(String, Finding)>,
 }
@@ -28,8 +33,7 @@ pub struct Move {
     pub to: Version,
     /// The stand-alone modules that move, each with the release that its old code is judged on.
     pub modules: BTreeMap<String, Option<Version>>,
-    /// What people must do around the merge, in order.
-    pub steps: Vec<String>,
+    pub(super) steps: Vec<String>,
 }
 
 impl Upgrade {
@@ -38,11 +42,27 @@ impl Upgrade {
             before: worktree.codebase.clone(),
             after: worktree.codebase.clone(),
             moves: Vec::new(),
+            steps: Vec::new(),
+            rewritten: BTreeMap::new(),
             findings: worktree.problems.clone(),
         }
     }
 
-    pub(super) fn absorb(&mut self, mut draft: Draft, moved: Option<Move>) {
+    pub(super) fn absorb(&mut self, mut draft: Draft, moved: Option<Move>, catalog: &Catalog) {
+        let mut steps: Vec<&String> = moved.iter().flat_map(|moved| &moved.steps).collect();
+        for edit in draft.findings.values().flatten().filter(|finding| finding.is_edit()) {
+            let rule = catalog.rule(&edit.rule).map(|(_, rule)| rule);
+            if rule.is_some() || edit.rule == Builtin::Schema.id() {
+                self.rewritten
+                    .entry(edit.file.clone())
+                    .or_default()
+                    .extend(rule.iter().flat_map(|rule| rule.plan_env.clone()));
+            }
+            steps.extend(rule.iter().flat_map(|rule| &rule.steps));
+        }
+        for step in steps {
+            self.steps.extend((!self.steps.contains(step)).then(|| step.clone()));
+        }
         relocate(draft.findings.values_mut().flatten(), draft.original, &self.before);
         for (module, findings) in draft.findings {
             self.findings.extend(findings.into_iter().map(|finding| (module.clone(), finding)));
@@ -86,6 +106,10 @@ impl Upgrade {
             .filter(|top| top.tree().iter().flat_map(|module| module.paths()).any(|path| changed.contains(path)));
         let claims = affected.map(|top| {
             let mut claim = Claim { module: top.dir.to_owned(), ..Claim::default() };
+            for env in top.tree().iter().flat_map(|module| module.paths()).filter_map(|path| self.rewritten.get(path)) {
+                claim.is_rewritten = true;
+                claim.plan_env.extend(env.clone());
+            }
             for (moved, before) in self.moves.iter().filter_map(|moved| Some((moved, moved.modules.get(top.dir)?))) {
                 claim.before.extend(before.clone().map(|version| (moved.provider.clone(), version)));
                 claim.after.insert(moved.provider.clone(), moved.to.clone());

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::{Worktree, walk};
-use crate::codebase::{Codebase, LOCK_FILE, LockEntry, Outline, local_sources, parse_file};
+use crate::codebase::{Codebase, LOCK_FILE, LockEntry, Outline, decoded_files, local_sources, parse_file};
 use crate::finding::{Builtin, Finding, Outcome, Place, code, printable};
 use crate::hcl::Document;
 
@@ -82,6 +82,7 @@ impl Loader {
             return Vec::new();
         }
         self.check_lock(dir, &outline);
+        outline.data = self.read_data(dir, &outline);
         let callees = self.resolve_calls(dir, &mut outline);
         self.outlines.insert(key(dir), outline);
         callees
@@ -105,6 +106,25 @@ impl Loader {
         ensure!(metadata.is_file(), "it is not a regular file");
         ensure!(metadata.len() <= MAX_FILE_BYTES, "it is larger than {} MiB", MAX_FILE_BYTES >> 20);
         Ok((target.to_str().context("its name is not UTF-8")?.to_owned(), fs::read_to_string(&target)?))
+    }
+
+    /// A variable file that cannot be read is kept as text that does not parse, so that it is not overlooked.
+    fn read_data(&self, dir: &Path, outline: &Outline) -> BTreeMap<String, String> {
+        let holds_code = |folder: &Path| {
+            fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .any(|entry| entry.path().extension().is_some_and(|ending| ending == "tf"))
+        };
+        let below = walk(dir, |folder| !holds_code(folder))
+            .flatten()
+            .filter_map(|entry| Some(key(entry.path().strip_prefix(dir).ok()?)));
+        let variables = below.filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json"));
+        let decoded = outline.files.iter().flat_map(|path| decoded_files(&self.documents[path]));
+        let read =
+            |path: String| (self.read_text(&dir.join(&path)).map_or_else(|_| "{".to_owned(), |(_, text)| text), path);
+        variables.chain(decoded).map(read).map(|(text, path)| (path, text)).collect()
     }
 
     fn contains(&self, path: &Path) -> bool {
@@ -189,6 +209,7 @@ impl Loader {
                 files: outline.files.iter().map(relative).collect(),
                 lock: outline.lock.as_ref().map(relative),
                 names: outline.names.clone(),
+                data: outline.data.clone(),
                 calls: outline.calls.iter().map(|(name, callee)| (name.clone(), relative(callee))).collect(),
                 unread: outline.unread.iter().map(|(path, text)| (relative(path), text.clone())).collect(),
             };

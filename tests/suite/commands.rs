@@ -128,3 +128,55 @@ async fn exoscale_gets_its_refresh_step_in_the_terminal_and_in_the_description()
     );
     assert_has(&project.git("show regrade/exoscale-0.73:main.tf"), "kubelet_image_gc = {");
 }
+
+#[test]
+fn a_jump_over_several_releases_is_a_chain_and_a_step_on_the_old_version_holds_it_back() {
+    let code = "resource \"exoscale_dbaas\" \"a\" {\n  pg {}\n}\nresource \"exoscale_instance_pool\" \"a\" {\n  service_offering = \"small\"\n}\n";
+    let project = Project::new(&[
+        ("versions.tf", &requiring("exoscale/exoscale", ">= 0.67, < 0.68")),
+        ("main.tf", code),
+        ("key.tf", "resource \"exoscale_iam_access_key\" \"a\" {}\n"),
+    ]);
+    project.use_dummy_mirror("exoscale/exoscale", &["0.67.0", "0.76.0"]);
+    let held = project.upgrade("").exits(1);
+    assert_eq!(
+        (held.findings(), &held.json()["changed_files"]),
+        (vec!["manual exoscale/access-key key.tf:1".to_owned()], &json!([]))
+    );
+    project.write("key.tf", "");
+    assert_eq!(project.upgrade("").exits(0).json()["steps"].as_array().unwrap().len(), 3);
+    assert_eq!(
+        project.read("main.tf"),
+        code.replace("pg {", "pg = {").replace("service_offering = \"", "instance_type = \"standard.")
+    );
+    assert_has(&project.read("versions.tf"), ">= 0.76, < 0.77");
+}
+
+#[tokio::test]
+async fn rafays_clean_up_waits_for_a_certain_version_and_brings_its_steps_and_its_plan_flag() {
+    let cluster = "provider \"rafay\" {}\nresource \"rafay_eks_cluster\" \"a\" {\n  cluster_config {\n    node_groups {\n      name = \"a\"\n    }\n  }\n}\n";
+    let project = Project::new(&[("main.tf", cluster)]);
+    project.use_dummy_mirror("rafaysystems/rafay", &["1.1.65"]);
+    for constraint in ["1.1.59", ">= 1.1.56"] {
+        project.write("versions.tf", requiring("RafaySystems/rafay", constraint));
+        assert_has(
+            &project.upgrade("--rule rafay").exits(1).message("regrade/held-back"),
+            "needs rafaysystems/rafay 1.1.60 or later",
+        );
+    }
+    project.write("versions.tf", requiring("RafaySystems/rafay", "1.1.65"));
+    project.commit();
+    // There is no build of the provider, so a script reports what a plan would have been given.
+    let script = "#!/bin/sh\ncase $1 in plan) echo \"Error: flag is $TF_RAFAY_EKS_MIGRATE_TO_MAP.\" >&2; exit 1;; providers) echo {};; esac\n";
+    project.write("../terraform", script);
+    Ran::of(project.command("chmod").args(["+x", "../terraform"])).exits(0);
+    configure(
+        &project,
+        "admin_token = { env = \"REGRADE_ADMIN_TOKEN\" }\n[proof]\nlevel = \"plan\"\nterraform = \"../terraform\"",
+    );
+    let run = Service::start(&project, "--repo .").run(1).await;
+    assert_eq!(run["branch"], "regrade/rafay-1-cleanup");
+    for part in ["2. Run `TF_RAFAY_EKS_MIGRATE_TO_MAP=true terraform apply -refresh-only`", "flag is true."] {
+        assert_has(run["description"].as_str().unwrap(), part);
+    }
+}

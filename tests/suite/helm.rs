@@ -123,7 +123,7 @@ fn each_conversion_has_exactly_the_keys_and_the_shape_of_the_real_schema() {
         let nested = &attributes[&conversion.attribute]["nested_type"];
         assert_eq!(nested["nesting_mode"] == "single", conversion.shape == Shape::Object, "{conversion:?}");
         let keys: BTreeSet<&String> =
-            conversion.keys.iter().chain(conversion.nested.iter().map(|inner| &inner.attribute)).collect();
+            conversion.keys.iter().flatten().chain(conversion.nested.iter().map(|inner| &inner.attribute)).collect();
         assert_eq!(keys, nested["attributes"].as_object().unwrap().keys().collect());
         conversion.nested.iter().for_each(|inner| check(inner, &nested["attributes"]));
     }
@@ -136,7 +136,7 @@ fn each_conversion_has_exactly_the_keys_and_the_shape_of_the_real_schema() {
         for (subject, operation) in
             rule.subjects.iter().flat_map(|subject| rule.operations.iter().map(move |operation| (subject, operation)))
         {
-            let Operation::Convert(conversion) = operation else { continue };
+            let Operation::Convert(_, conversion) = operation else { continue };
             let owner = match subject {
                 Subject::Provider => &schema["provider"],
                 Subject::Resource(name) => &schema["resource_schemas"][name],
@@ -181,4 +181,119 @@ fn a_second_run_with_the_same_from_does_not_wrap_what_the_first_unwrapped() {
         project.upgrade("--provider helm --from 2.17.0 --to 3.1.2").exits(0);
         assert_has(&project.read("main.tf"), "value = helm_release.web.metadata\n");
     }
+}
+
+const BARE_METADATA: &str =
+    "resource \"helm_release\" \"web\" {}\noutput \"metadata\" {\n  value = helm_release.web.metadata\n}\n";
+
+#[test]
+fn a_child_is_taken_for_old_when_all_its_callers_are() {
+    let root = format!("provider \"helm\" {{\n  kubernetes {{}}\n}}\n{}", calling("./app"));
+    let project = Project::new(&[("main.tf", &root), ("app/main.tf", BARE_METADATA)]);
+    project.upgrade("").exits(0);
+    assert_has(&project.read("app/main.tf"), "metadata[*]");
+}
+
+#[test]
+fn a_linked_file_is_not_rewritten_under_a_root_that_is_on_the_new_version() {
+    let project = Project::new(&[
+        ("shared/release.tf", BARE_METADATA),
+        ("old/main.tf", &helm("~> 2.17")),
+        ("new/main.tf", &helm("~> 3.1")),
+    ]);
+    ["old", "new"].iter().for_each(|root| project.link(&format!("{root}/release.tf"), "../shared/release.tf"));
+    assert_has(&project.upgrade("").exits(1).message("regrade/rewrite-refused"), "need different edits");
+    assert_eq!(project.read("shared/release.tf"), BARE_METADATA);
+}
+
+#[test]
+fn the_schema_alone_converts_blocks_as_the_pack_does() {
+    let code = format!(
+        "provider \"helm\" {{\n  kubernetes {{\n    exec {{\n      api_version = \"v1\"\n      command     = \"x\"\n    }}\n  }}\n}}\n{}",
+        calling("./app")
+    );
+    let upgraded = |arguments: &str| {
+        let project = Project::example("helm-2");
+        project.write(
+            "modules/app/main.tf",
+            project.read("modules/app/main.tf").replace("helm_release.this.metadata[0].revision", "1"),
+        );
+        project.write("other/main.tf", format!("{}{code}", helm("~> 2.17")));
+        project.write("other/app/main.tf", RELEASE);
+        let json = project.regrade(&format!("upgrade --format json {arguments}")).exits(0).json();
+        (
+            json["findings"].to_string().contains("regrade/schema"),
+            ["main.tf", "modules/app/main.tf", "other/main.tf", "other/app/main.tf"].map(|path| project.read(path)),
+        )
+    };
+    let (with_pack, without) = (upgraded(""), upgraded("--skip-pack helm"));
+    assert_eq!((with_pack.0, without.0), (false, true));
+    assert_eq!(with_pack.1, without.1);
+    assert_has(&without.1[2], "exec = {");
+}
+
+#[test]
+fn the_schema_alone_names_what_it_cannot_rewrite() {
+    let code = r#"provider "helm" {
+  registry {}
+}
+data "helm_repository" "gone" {}
+resource "helm_release" "web" {
+  id   = "web"
+  name = "web"
+  set {
+    nmae = "typo"
+  }
+}
+output "a" {
+  value = [helm_release.web.metadata[0].name, helm_release.web.removed]
+}
+resource "random_id" "old" {
+  byte_length = 1
+}
+resource "random_string" "old" {
+  length = 1
+  number = true
+}
+"#;
+    let project = Project::new(&[
+        ("versions.tf", &helm("~> 2.17")),
+        ("main.tf", code),
+        ("random.tf", "provider \"random\" {\n  version = \"~> 2.0\"\n}\n"),
+    ]);
+    let ran = project.upgrade("--skip-pack helm --dry-run").exits(1);
+    let json = ran.json();
+    let found = json["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == "regrade/schema");
+    let found: Vec<String> = found
+        .map(|finding| {
+            format!("{} {}", finding["line"], finding["message"].as_str().unwrap().rsplit(": ").next().unwrap())
+        })
+        .collect();
+    let expected = [
+        "2 hashicorp/helm 3.1.2 has no `registry`.",
+        "4 hashicorp/helm 3.1.2 has no such type.",
+        "5 hashicorp/helm 3.1.2 requires `chart`.",
+        "6 hashicorp/helm 3.1.2 has `id` as read-only.",
+        "9 `set` stays as it is, because `nmae` is not one of its settings, and in an object Terraform would drop it silently.",
+        "13 hashicorp/helm 3.1.2 has `metadata` as one object.",
+        "13 hashicorp/helm 3.1.2 has no output `removed`.",
+        "20 hashicorp/random 3.9.0 deprecates `number`.",
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn a_key_that_a_faulty_rule_writes_and_terraform_would_drop_fails_the_proof() {
+    let pack = "provider = \"hashicorp/helm\"\nsince = \"3.0.0\"\nrule \"faulty\" {\nprovider_block = true\nwhy = \"x\"\n\
+        to_object \"kubernetes\" {\nkeys = []\nto_object \"exec\" {\nas = \"exce\"\nkeys = [\"api_version\", \"command\"]\n}\n}\n}\n";
+    let provider = "provider \"helm\" {\nkubernetes {\nexec {\napi_version = \"v1\"\ncommand = \"x\"\n}\n}\n}\n";
+    let project = Project::new(&[
+        ("../packs/faulty.hcl", pack),
+        ("main.tf", provider),
+        ("versions.tf", &helm("~> 2.17").replace("terraform {", "terraform {\nbackend \"s3\" {}")),
+    ]);
+    let json = project.regrade("upgrade --format json --skip-pack helm --rule-folder ../packs").exits(1).json();
+    assert_has(&json["proofs"][0]["errors"].to_string(), "has no kubernetes.exce");
+    project.terraform("init -backend=false");
+    project.terraform("validate");
 }

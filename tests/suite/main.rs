@@ -9,6 +9,7 @@ mod helm;
 mod modules;
 mod parsing;
 mod proof;
+mod rancher;
 mod registries;
 mod rules;
 mod service;

@@ -178,3 +178,29 @@ fn a_terraform_that_floods_its_output_is_stopped() {
     let project = with_fake_terraform("[ \"$1\" != validate ] || exec yes");
     assert_has(&proof(&project, "--terraform ../terraform", 1)["errors"].to_string(), "MiB of output");
 }
+
+#[test]
+fn a_summary_says_when_named_entries_of_a_list_shift() {
+    // A release that exists only in the state: planning it reads nothing from a cluster.
+    let release = |names: [&str; 2]| {
+        format!(
+            "resource \"helm_release\" \"a\" {{\nname = \"a\"\nchart = \"./chart\"\nset = [for name in {names:?} : {{ name = name, value = 1 }}]\n}}\n"
+        )
+    };
+    let project = random(&release(["x", "y"])).with_chart();
+    project.write("helm.tf", "provider \"helm\" {\nversion = \"3.1.2\"\n}\n");
+    let mut attributes = project.plan()["resource_changes"][0]["change"]["after"].clone();
+    attributes["id"] = json!("a");
+    let instances = json!([{ "schema_version": 2, "attributes": attributes }]);
+    let resource = json!({ "mode": "managed", "type": "helm_release", "name": "a", "provider": "provider[\"registry.terraform.io/hashicorp/helm\"]", "instances": instances });
+    project.write(
+        "terraform.tfstate",
+        json!({ "version": 4, "serial": 1, "lineage": "test", "resources": [resource] }).to_string(),
+    );
+    project.write("main.tf", release(["w", "x"]));
+    let mut command = project.command(REGRADE);
+    command
+        .args(["upgrade", "--proof", "plan", "--pass-env", "TF_CLI_ARGS_plan"])
+        .env("TF_CLI_ARGS_plan", "-refresh=false");
+    assert_has(&Ran::of(&mut command).exits(0).stdout, "named entries of `set` shift position");
+}

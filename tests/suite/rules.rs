@@ -74,7 +74,7 @@ fn a_mistake_in_a_pack_is_named_with_its_line() {
         ("\"2.0.0\"", "\"two\"", "`two` is not a version"),
         ("resource = \"widget_box\"", "", "line 4: a rule needs `resource`"),
         ("[\"width\"]", "[1]", "line 10: expected a string"),
-        ("keys =", "as = \"x\"\nkeys =", "does not mend references"),
+        ("to_object", "to_map", "line 9: `key` is missing"),
     ];
     for (right, wrong, expected) in mistakes {
         let ran = Project::new(&[("packs/widget.hcl", &PACK.replace(right, wrong))])
@@ -104,4 +104,30 @@ fn an_operators_clean_up_rule_runs_on_request_and_gets_its_own_branch() {
     project.upgrade("--cleanup --rule-folder ../packs").exits(0);
     assert_has(&project.read("main.tf"), "size = {");
     assert_eq!(project.git("diff regrade/widget-2-cleanup"), "");
+}
+
+#[test]
+fn the_table_of_rules_in_the_docs_is_the_packs() {
+    let mut table = String::from(
+        "# Built-in rules\n\nGenerated from `rules/`: `REGRADE_UPDATE_DOCS=1 scripts/test table_of_rules`. The outcomes are those in each rule's examples.\n\n",
+    );
+    table += "| Rule | Since | Stage | Outcomes | Why |\n|---|---|---|---|---|\n";
+    for (pack, rule) in Catalog::new(&Catalog::built_in_files()).unwrap().rules() {
+        let findings = examples(rule).unwrap().into_iter().flat_map(|example| example.findings);
+        let outcomes: std::collections::BTreeSet<String> =
+            findings.map(|finding| finding.split(' ').next().unwrap().to_owned()).collect();
+        let outcomes = outcomes.into_iter().rev().collect::<Vec<_>>().join(", ");
+        table += &format!(
+            "| [{0}](../rules/{0}.md) | {1} | {2} | {outcomes} | {3} |\n",
+            rule.id,
+            pack.since,
+            rule.stage.name(),
+            rule.why
+        );
+    }
+    let path = checkout().join("docs/rule-list.md");
+    if std::env::var_os("REGRADE_UPDATE_DOCS").is_some() {
+        std::fs::write(&path, &table).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(path).unwrap(), table);
 }

@@ -1,0 +1,113 @@
+//! A provider's schema, as `terraform providers schema -json` gives it.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Address;
+use crate::hcl::Block;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Schema {
+    provider: Nested,
+    resource_schemas: BTreeMap<String, Nested>,
+    data_source_schemas: BTreeMap<String, Nested>,
+    ephemeral_resource_schemas: BTreeMap<String, Nested>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Nested {
+    pub block: Body,
+    pub nesting_mode: String,
+    pub min_items: usize,
+}
+
+/// A block's contents, or the members of a nested attribute.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Body {
+    pub attributes: BTreeMap<String, Attribute>,
+    pub block_types: BTreeMap<String, Nested>,
+    /// Of a nested attribute: `single`, `list`, `set` or `map`.
+    pub nesting_mode: String,
+    pub deprecated: bool,
+    pub deprecation_message: Option<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Attribute {
+    #[serde(rename = "type")]
+    kind: Value,
+    pub nested_type: Option<Body>,
+    pub required: bool,
+    pub optional: bool,
+    pub deprecated: bool,
+    pub deprecation_message: Option<String>,
+}
+
+impl Schema {
+    pub fn all(json: &str) -> Result<BTreeMap<Address, Self>> {
+        #[derive(Deserialize)]
+        struct Schemas {
+            #[serde(default)]
+            provider_schemas: BTreeMap<String, Schema>,
+        }
+        let schemas: Schemas = serde_json::from_str(json).context("the schema is not in a form that regrade knows")?;
+        schemas.provider_schemas.into_iter().map(|(address, schema)| Ok((address.parse()?, schema))).collect()
+    }
+
+    /// `kind` is `provider`, `resource`, `data` or `ephemeral`.
+    pub fn of(&self, kind: &str, name: &str) -> Option<&Body> {
+        let nested = match kind {
+            "provider" => &self.provider,
+            "resource" => self.resource_schemas.get(name)?,
+            "data" => self.data_source_schemas.get(name)?,
+            _ => self.ephemeral_resource_schemas.get(name)?,
+        };
+        Some(&nested.block)
+    }
+
+    pub fn of_block(&self, block: &Block) -> Option<&Body> {
+        self.of(&block.kind, block.labels.first()?)
+    }
+}
+
+impl Body {
+    /// Whether `path` leads to something ordered. In a plan's JSON a set looks like a list.
+    pub fn is_list_at(&self, path: &[String]) -> bool {
+        let [name, rest @ ..] = path else { return false };
+        let attribute = self.attributes.get(name);
+        let nested =
+            attribute.and_then(|attribute| attribute.nested_type.as_ref()).map(|body| (body, &body.nesting_mode));
+        match nested.or_else(|| self.block_types.get(name).map(|nested| (&nested.block, &nested.nesting_mode))) {
+            Some((body, mode)) => {
+                if rest.is_empty() {
+                    mode == "list"
+                } else {
+                    body.is_list_at(rest)
+                }
+            }
+            None => rest.is_empty() && attribute.is_some_and(|attribute| attribute.kind[0] == "list"),
+        }
+    }
+}
+
+impl Attribute {
+    pub fn can_be_set(&self) -> bool {
+        self.required || self.optional
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.kind[0] == "map"
+    }
+
+    /// A plain list or set of objects may still be written as blocks.
+    pub fn accepts_blocks(&self) -> bool {
+        (self.kind[0] == "list" || self.kind[0] == "set") && self.kind[1][0] == "object"
+    }
+}

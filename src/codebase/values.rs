@@ -1,0 +1,244 @@
+//! As much of an expression's value as the repository shows: enough to tell a collection's kind and its keys.
+//! Whatever is not certain is `Unknown`.
+
+use std::collections::BTreeMap;
+
+use yaml_rust2::{Yaml, YamlLoader};
+
+use super::environments::environments;
+use super::{File, Module};
+use crate::hcl::{Body, Document, Expr, ExprKind, For, Step};
+
+/// Locals and callers are followed this deep, which also ends cycles.
+pub const MAX_DEPTH: usize = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Unknown,
+    Bool(bool),
+    Text(String),
+    /// In the order that somebody wrote, with its elements if they are known.
+    List(Option<Vec<Value>>),
+    /// A map, an object or a set of strings, which Terraform walks in the order of its keys.
+    Sorted(Option<BTreeMap<String, Value>>),
+    /// A list that was made from a sorted collection, and has its order.
+    Derived,
+}
+
+/// The value of each variable in one environment.
+pub type Variables = BTreeMap<String, Value>;
+
+/// One value for each environment that the module is used in: each variable file of a root, and each local call.
+pub fn possible_values(module: Module, file: File, expr: &Expr) -> Vec<Value> {
+    environments(module, 0).iter().map(|variables| Scope::new(module, variables).value(file, expr)).collect()
+}
+
+/// The paths, from the module, of the files that it hands to `yamldecode` or `jsondecode`.
+pub fn decoded_files(document: &Document) -> Vec<String> {
+    if !document.text.contains("decode") {
+        return Vec::new();
+    }
+    document
+        .body
+        .expressions()
+        .into_iter()
+        .filter_map(|expr| Some(decoded_file(document, expr)?.0.to_owned()))
+        .collect()
+}
+
+/// The path, and whether it starts from the module rather than from the root.
+fn decoded_file<'a>(document: &'a Document, expr: &Expr) -> Option<(&'a str, bool)> {
+    let only_argument = |expr: &'_ Expr, names: &[&str]| matches!(&expr.kind, ExprKind::Call(name, arguments) if names.contains(&name.as_str()) && arguments.len() == 1);
+    let read = *expr.children().first().filter(|_| only_argument(expr, &["yamldecode", "jsondecode"]))?;
+    let argument = *read.children().first().filter(|_| only_argument(read, &["file"]))?;
+    let written = document.source(&argument.span).strip_prefix('"')?.strip_suffix('"')?;
+    let (path, is_from_module) = written
+        .strip_prefix("${path.module}/")
+        .map_or((written.trim_start_matches("${path.root}/"), false), |path| (path, true));
+    (!path.contains(['$', '%', '\\']) && !path.starts_with(['/', '~']))
+        .then_some((path.trim_start_matches("./"), is_from_module))
+}
+
+pub fn decode(text: &str) -> Value {
+    let documents = YamlLoader::load_from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+    if let [only] = &documents[..] { from_yaml(only) } else { Value::Unknown }
+}
+
+fn from_yaml(yaml: &Yaml) -> Value {
+    // Terraform's YAML reads these words as booleans, and `<<` as a merge.
+    let is_plain = |text: &&str| !["y", "n", "yes", "no", "on", "off", "<<"].contains(&text.to_lowercase().as_str());
+    match yaml {
+        Yaml::Boolean(value) => Value::Bool(*value),
+        Yaml::String(text) if is_plain(&text.as_str()) => Value::Text(text.clone()),
+        Yaml::Array(items) => Value::List(Some(items.iter().map(from_yaml).collect())),
+        Yaml::Hash(members) => Value::Sorted(
+            members
+                .iter()
+                .map(|(key, value)| Some((key.as_str().filter(is_plain)?.to_owned(), from_yaml(value))))
+                .collect(),
+        ),
+        _ => Value::Unknown,
+    }
+}
+
+#[derive(Clone)]
+pub struct Scope<'a> {
+    module: Module<'a>,
+    variables: &'a Variables,
+    /// The variables of `for` expressions, innermost last.
+    bound: Vec<(&'a str, Value)>,
+    depth: usize,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(module: Module<'a>, variables: &'a Variables) -> Self {
+        Self { module, variables, bound: Vec::new(), depth: 0 }
+    }
+
+    pub fn arguments(&self, file: File, body: &'a Body) -> Variables {
+        body.attributes().map(|attribute| (attribute.name.clone(), self.value(file, &attribute.value))).collect()
+    }
+
+    pub fn value(&self, file: File, expr: &'a Expr) -> Value {
+        let value = |expr: &'a Expr| self.value(file, expr);
+        if let Some((root, steps)) = expr.as_reference() {
+            return self.reference(file, root, steps);
+        }
+        match &expr.kind {
+            ExprKind::Bool(constant) => Value::Bool(*constant),
+            ExprKind::Text(text) => Value::Text(text.clone()),
+            ExprKind::Wrapped(inner) => value(inner),
+            ExprKind::List(items) => Value::List(Some(items.iter().map(value).collect())),
+            ExprKind::Object(members) => Value::Sorted(
+                members.iter().map(|(key, member)| Some((value(key).into_text()?, value(member)))).collect(),
+            ),
+            ExprKind::Traversal(base, steps) => self.follow(file, value(base), steps),
+            ExprKind::Conditional(parts) => match (value(&parts[0]), value(&parts[1]), value(&parts[2])) {
+                (Value::Bool(true), chosen, _) | (Value::Bool(false), _, chosen) => chosen,
+                (_, Value::Sorted(_), Value::Sorted(_)) => Value::Sorted(None),
+                (_, Value::List(_), Value::List(_)) => Value::List(None),
+                _ => Value::Unknown,
+            },
+            ExprKind::For(each) => self.repeat(file, each),
+            _ if let Some((path, is_from_module)) = decoded_file(file.document, expr) => {
+                let text = self.module.outline.data.get(path).filter(|_| is_from_module || !self.module.has_caller());
+                text.map_or(Value::Unknown, |text| decode(text))
+            }
+            ExprKind::Call(name, arguments) => call(name, arguments.iter().map(value).collect()),
+            _ => Value::Unknown,
+        }
+    }
+
+    fn reference(&self, file: File, root: &str, steps: &'a [Step]) -> Value {
+        if let Some((_, value)) = self.bound.iter().rfind(|(name, _)| *name == root) {
+            return self.follow(file, value.clone(), steps);
+        }
+        let Some(name) = steps.first().and_then(Step::name).filter(|_| self.depth < MAX_DEPTH) else {
+            return Value::Unknown;
+        };
+        let outer = Scope { bound: Vec::new(), depth: self.depth + 1, ..*self };
+        let defined = |kind: &'static str, labels: &[&str], attribute: &str| {
+            let blocks = self.module.blocks(kind).filter(|(_, block)| block.labels == labels);
+            blocks
+                .filter_map(|(file, block)| Some((file, block.body.value(attribute)?)))
+                .last()
+                .map(|(file, expr)| outer.value(file, expr))
+        };
+        let value = match root {
+            "var" => self.variables.get(name).cloned(),
+            "local" => defined("locals", &[], name),
+            // A resource with `for_each` has that collection's keys.
+            _ => defined("resource", &[root, name], "for_each").map(|collection| match collection {
+                Value::Sorted(members) => {
+                    Value::Sorted(members.map(|members| members.into_keys().map(|key| (key, Value::Unknown)).collect()))
+                }
+                _ => Value::Sorted(None),
+            }),
+        };
+        self.follow(file, value.unwrap_or(Value::Unknown), &steps[1..])
+    }
+
+    fn follow(&self, file: File, start: Value, steps: &'a [Step]) -> Value {
+        steps.iter().fold(start, |value, step| {
+            let key = step.name().map(str::to_owned).or_else(|| self.value(file, step.index()?).into_text());
+            key.map_or(Value::Unknown, |key| value.member(&key))
+        })
+    }
+
+    fn repeat(&self, file: File, each: &'a For) -> Value {
+        let collection = self.value(file, &each.collection);
+        let Some(key_expr) = &each.key else {
+            return match collection {
+                Value::List(_) => Value::List(None),
+                Value::Sorted(_) | Value::Derived => Value::Derived,
+                _ => Value::Unknown,
+            };
+        };
+        let entries: Vec<(Value, Value)> = match collection {
+            Value::Sorted(Some(members)) => members.into_iter().map(|(key, value)| (Value::Text(key), value)).collect(),
+            Value::List(Some(items)) => items.into_iter().map(|item| (Value::Unknown, item)).collect(),
+            _ => return Value::Sorted(None),
+        };
+        let mut members = BTreeMap::new();
+        for (key, value) in entries {
+            let mut inner = self.clone();
+            inner.bound.extend(
+                each.key_name.as_deref().map(|name| (name, key)).into_iter().chain([(each.value_name.as_str(), value)]),
+            );
+            match (
+                each.condition.as_ref().map_or(Value::Bool(true), |condition| inner.value(file, condition)),
+                inner.value(file, key_expr),
+            ) {
+                (Value::Bool(false), _) => {}
+                (Value::Bool(true), Value::Text(key)) if !each.grouping => {
+                    drop(members.insert(key, inner.value(file, &each.value)))
+                }
+                _ => return Value::Sorted(None),
+            }
+        }
+        Value::Sorted(Some(members))
+    }
+}
+
+fn call(function: &str, mut arguments: Vec<Value>) -> Value {
+    if function == "merge" {
+        let known = |argument: Value| if let Value::Sorted(members) = argument { members } else { None };
+        return Value::Sorted(
+            arguments
+                .into_iter()
+                .map(known)
+                .collect::<Option<Vec<_>>>()
+                .map(|maps| maps.into_iter().flatten().collect()),
+        );
+    }
+    match (function, arguments.pop().filter(|_| arguments.is_empty())) {
+        ("toset", Some(value)) => value.into_set(),
+        ("tomap", Some(map @ Value::Sorted(_))) => map,
+        ("tomap" | "zipmap", _) => Value::Sorted(None),
+        ("keys" | "values" | "sort", _) | ("tolist", Some(Value::Sorted(_) | Value::Derived)) => Value::Derived,
+        ("tolist", Some(list @ Value::List(_))) => list,
+        _ => Value::Unknown,
+    }
+}
+
+impl Value {
+    pub fn member(&self, key: &str) -> Self {
+        if let Self::Sorted(Some(members)) = self { members.get(key).cloned() } else { None }.unwrap_or(Self::Unknown)
+    }
+
+    fn into_text(self) -> Option<String> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Only a set of strings has an order that can be told.
+    pub fn into_set(self) -> Self {
+        let items: Option<Vec<Self>> = match self {
+            Self::List(items) => items,
+            Self::Sorted(members) => members.map(|members| members.into_values().collect()),
+            _ => None,
+        };
+        Self::Sorted(
+            items.and_then(|items| items.into_iter().map(|item| Some((item.clone().into_text()?, item))).collect()),
+        )
+    }
+}

@@ -1,0 +1,145 @@
+//! Reports, line by line, what the target's schema no longer has, newly requires or deprecates.
+
+use crate::codebase::schema::{Body, Schema};
+use crate::codebase::{Address, File, Module};
+use crate::finding::{Builtin, Finding, Outcome, code, printable};
+use crate::hcl::{Block, Item, Span, Step};
+use crate::rewrite::pass::address;
+
+/// Terraform's own arguments and blocks, which no schema lists.
+const META: [&str; 9] =
+    ["alias", "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner", "version"];
+const LOOK_IT_UP: &str = "The provider's changelog should name the replacement; regrade does not guess one.";
+
+/// `release` names the target in messages.
+pub fn audit(module: Module, provider: &Address, schema: &Schema, release: &str) -> Vec<Finding> {
+    let blocks = module.blocks_of(provider);
+    let mut findings = Vec::new();
+    for (file, block) in &blocks {
+        let mut audit = Audit { file: *file, owner: address(block), release, findings: &mut findings };
+        // An override file adds to a block, so neither part is complete by itself. A provider also reads its environment.
+        let is_whole = block.kind != "provider"
+            && blocks.iter().filter(|(_, other)| (&other.kind, &other.labels) == (&block.kind, &block.labels)).count()
+                == 1;
+        match schema.of_block(block) {
+            Some(body) => {
+                audit.deprecation(&block.span, "its type", body.deprecated, body.deprecation_message.as_deref());
+                audit.block(block, body, &META, is_whole);
+            }
+            None => audit.report(&block.span, Outcome::Manual, "has no such type".to_owned(), LOOK_IT_UP),
+        }
+    }
+    for file in module.files() {
+        for expr in file.document.body.expressions() {
+            let Some((owner, steps)) = expr.as_reference().and_then(|(root, steps)| referenced(&blocks, root, steps))
+            else {
+                continue;
+            };
+            let Some((body, name)) = schema.of_block(owner).zip(steps.first().and_then(Step::name)) else { continue };
+            let mut audit =
+                Audit { file, owner: code(file.document.source(&expr.span)), release, findings: &mut findings };
+            let is_object = body
+                .attributes
+                .get(name)
+                .and_then(|attribute| attribute.nested_type.as_ref())
+                .is_some_and(|members| members.nesting_mode == "single");
+            if !body.attributes.contains_key(name) && !body.block_types.contains_key(name) {
+                audit.report(&expr.span, Outcome::Manual, format!("has no output {}", code(name)), LOOK_IT_UP);
+            } else if is_object && steps.get(1).and_then(Step::position).is_some() {
+                audit.report(
+                    &expr.span,
+                    Outcome::Manual,
+                    format!("has {} as one object", code(name)),
+                    "Drop the index.",
+                );
+            }
+        }
+    }
+    findings
+}
+
+/// The block that a reference names, and the steps after its instance key.
+fn referenced<'a>(blocks: &[(File, &'a Block)], root: &str, steps: &'a [Step]) -> Option<(&'a Block, &'a [Step])> {
+    let (kind, type_name, steps) =
+        if root == "data" { ("data", steps.first()?.name()?, &steps[1..]) } else { ("resource", root, steps) };
+    let name = steps.first()?.name()?;
+    let (_, block) = blocks.iter().find(|(_, block)| block.kind == kind && block.labels == [type_name, name])?;
+    let is_repeated = block.body.value("count").or(block.body.value("for_each")).is_some();
+    Some((block, steps.get(1 + usize::from(is_repeated)..)?))
+}
+
+struct Audit<'a> {
+    file: File<'a>,
+    owner: String,
+    release: &'a str,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl Audit<'_> {
+    fn block(&mut self, block: &Block, schema: &Body, meta: &[&str], is_whole: bool) {
+        for item in &block.body.items {
+            let (name, span) = (code(item.name()), item.span());
+            match (item, schema.attributes.get(item.name()), schema.block_types.get(item.name())) {
+                (_, Some(attribute), _) if !attribute.can_be_set() => self.report(
+                    &span,
+                    Outcome::Manual,
+                    format!("has {name} as read-only"),
+                    "Delete it, once a plan shows that it had no effect.",
+                ),
+                (Item::Block(_), Some(attribute), _)
+                    if !attribute.accepts_blocks() && super::conversion(item.name(), attribute).is_none() =>
+                {
+                    self.report(
+                        &span,
+                        Outcome::Manual,
+                        format!("has {name} as an argument"),
+                        "Write it with `=`, in the shape that the provider's documentation gives.",
+                    );
+                }
+                (_, Some(attribute), _) => {
+                    self.deprecation(&span, &name, attribute.deprecated, attribute.deprecation_message.as_deref())
+                }
+                (Item::Block(nested), _, Some(known)) => {
+                    self.deprecation(&span, &name, known.block.deprecated, known.block.deprecation_message.as_deref());
+                    nested.content().into_iter().for_each(|content| self.block(content, &known.block, &[], true));
+                }
+                (Item::Attribute(_), _, Some(_)) => self.report(
+                    &span,
+                    Outcome::Manual,
+                    format!("has {name} as a block"),
+                    "Write it as a block, or as a `dynamic` one.",
+                ),
+                _ if meta.contains(&item.name()) => {}
+                _ => self.report(&span, Outcome::Manual, format!("has no {name}"), LOOK_IT_UP),
+            }
+        }
+        let arguments = schema.attributes.iter().filter(|(_, attribute)| attribute.required).map(|(name, _)| name);
+        let blocks = schema.block_types.iter().filter(|(_, nested)| nested.min_items > 0).map(|(name, _)| name);
+        for name in
+            arguments.chain(blocks).filter(|name| is_whole && block.body.items.iter().all(|item| item.name() != *name))
+        {
+            self.report(
+                &block.span,
+                Outcome::Manual,
+                format!("requires {}", code(name)),
+                "Set it to the value that is in the state.",
+            );
+        }
+    }
+
+    fn deprecation(&mut self, span: &Span, what: &str, is_deprecated: bool, advice: Option<&str>) {
+        if is_deprecated {
+            self.report(
+                span,
+                Outcome::Note,
+                format!("deprecates {what}"),
+                &printable(advice.unwrap_or("It still works. The provider's documentation names the replacement.")),
+            );
+        }
+    }
+
+    fn report(&mut self, span: &Span, outcome: Outcome, fact: String, remedy: &str) {
+        let message = format!("{}: {} {fact}.", self.owner, self.release);
+        self.findings.push(self.file.place(span).finding(Builtin::Schema.id(), outcome, message).with_remedy(remedy));
+    }
+}

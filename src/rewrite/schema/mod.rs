@@ -1,0 +1,98 @@
+//! What the target's schema alone can do for a release that has no pack. It shows shapes, so blocks that became
+//! attributes are rewritten. It does not show renames, and none is guessed.
+
+mod audit;
+mod keys;
+
+use std::collections::BTreeSet;
+
+use semver::Version;
+
+pub use audit::audit;
+pub use keys::unknown_keys;
+
+use super::convert::blocks_named;
+use super::pack::{Conversion, Operation, Pack, Presence, Rule, Shape, Subject};
+use crate::codebase::schema::{Attribute, Body, Schema};
+use crate::codebase::{Address, Module};
+use crate::finding::Builtin;
+use crate::hcl::Block;
+
+/// Rules for the blocks in `modules` that the schema has as attributes. The result needs the release `since`.
+pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Module]) -> Pack {
+    let mut seen: BTreeSet<(String, Vec<String>)> = BTreeSet::new();
+    let mut rules = Vec::new();
+    for block in modules.iter().flat_map(|module| module.blocks_of(provider)).map(|(_, block)| block) {
+        let subject = || match (block.kind.as_str(), block.labels.first().cloned()?) {
+            ("provider", _) => Some(Subject::Provider),
+            ("resource", name) => Some(Subject::Resource(name)),
+            ("data", name) => Some(Subject::Data(name)),
+            _ => None,
+        };
+        let (Some(subject), Some(body)) = (subject(), schema.of_block(block)) else { continue };
+        let is_new = |(within, conversion): &(Vec<String>, Conversion)| {
+            seen.insert((format!("{subject:?}"), [&within[..], std::slice::from_ref(&conversion.block)].concat()))
+        };
+        let operations: Vec<Operation> = conversions(block, body, &[])
+            .into_iter()
+            .filter(is_new)
+            .map(|(within, conversion)| Operation::Convert(within, conversion))
+            .collect();
+        if !operations.is_empty() {
+            rules.push(Rule::new(
+                Builtin::Schema.id().to_owned(),
+                Builtin::Schema.why().to_owned(),
+                vec![subject],
+                operations,
+            ));
+        }
+    }
+    Pack {
+        provider: provider.clone(),
+        since,
+        guide: None,
+        terraform: None,
+        recommended: None,
+        steps: Vec::new(),
+        rules,
+    }
+}
+
+/// Each with the path of the blocks around it.
+fn conversions(block: &Block, schema: &Body, within: &[String]) -> Vec<(Vec<String>, Conversion)> {
+    let written = schema.attributes.iter().filter(|(name, _)| !blocks_named(block, name).is_empty());
+    let mut found: Vec<_> =
+        written.filter_map(|(name, attribute)| Some((within.to_vec(), conversion(name, attribute)?))).collect();
+    for (name, nested) in &schema.block_types {
+        let path = [within, std::slice::from_ref(name)].concat();
+        found.extend(
+            block
+                .descend(std::slice::from_ref(name))
+                .into_iter()
+                .flat_map(|content| conversions(content, &nested.block, &path)),
+        );
+    }
+    found
+}
+
+fn conversion(name: &str, attribute: &Attribute) -> Option<Conversion> {
+    let members = attribute.nested_type.as_ref();
+    let shape = match members.map(|members| members.nesting_mode.as_str()) {
+        _ if !attribute.can_be_set() => return None,
+        Some("single") => Shape::Object,
+        Some("list" | "set") => Shape::List,
+        None if attribute.is_map() => Shape::Object,
+        // Which argument would be the key of a map of objects is not in the schema.
+        _ => return None,
+    };
+    let settable = || members.iter().flat_map(|members| &members.attributes).filter(|(_, member)| member.can_be_set());
+    Some(Conversion {
+        block: name.to_owned(),
+        attribute: name.to_owned(),
+        shape,
+        keys: members.map(|_| settable().map(|(name, _)| name.clone()).collect()),
+        nested: settable().filter_map(|(name, member)| conversion(name, member)).collect(),
+        unique: None,
+        presence: if members.is_some() { Presence::Unknown } else { Presence::Unchanged },
+    })
+}

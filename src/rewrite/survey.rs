@@ -1,0 +1,91 @@
+//! Decides, for each module, which side of a release it was written for and which rules may edit it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use semver::Version;
+
+use super::InUse;
+use super::pack::{OnManual, Rule};
+use super::pass::{Era, Pass};
+use crate::codebase::{Address, Codebase, Module, Range};
+use crate::finding::{Finding, Outcome};
+
+pub struct Survey<'a> {
+    provider: &'a Address,
+    since: &'a Version,
+    modules: Vec<(Module<'a>, &'a Range)>,
+    /// The folders of each module that has no caller, and of all that it calls.
+    trees: Vec<BTreeSet<&'a str>>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(codebase: &'a Codebase, provider: &'a Address, in_use: &'a InUse, since: &'a Version) -> Self {
+        let modules: Vec<(Module, &Range)> =
+            in_use.iter().filter_map(|(dir, range)| Some((codebase.module(dir)?, range))).collect();
+        let tops = modules.iter().filter(|(module, _)| module.stands_alone());
+        let trees = tops.map(|(top, _)| top.tree().iter().map(|module| module.dir).collect()).collect();
+        Self { provider, since, modules, trees }
+    }
+
+    /// One pass for each module.
+    pub fn passes(&self, rules: &[&'a Rule]) -> Vec<Pass<'a>> {
+        let run = |module: Module<'a>, rules: &[&'a Rule], era: Era| Pass::run(module, self.provider, rules, era);
+        // A first pass edits only what can be nothing but old, and so shows what the code was written for.
+        let probes: Vec<Pass> = self.modules.iter().map(|(module, _)| run(*module, rules, Era::Unsure)).collect();
+        let with_old_shapes: BTreeSet<&str> =
+            probes.iter().filter(|probe| probe.has_edits()).map(|probe| probe.module.dir).collect();
+        let eras: Vec<Era> = probes
+            .iter()
+            .zip(&self.modules)
+            .map(|(probe, (_, range))| self.era(probe, range, &with_old_shapes))
+            .collect();
+        let mut passes: Vec<Pass> = probes
+            .into_iter()
+            .zip(eras)
+            .map(|(probe, era)| if era == Era::Unsure { probe } else { run(probe.module, rules, era) })
+            .collect();
+        let all_or_nothing = rules.iter().filter(|rule| rule.on_manual == OnManual::EditNothing);
+        let barred: BTreeMap<&str, BTreeSet<&str>> =
+            all_or_nothing.map(|rule| (rule.id.as_str(), self.barred(&passes, rule))).collect();
+        for pass in &mut passes {
+            let is_barred = |id: &str| barred.get(id).is_some_and(|dirs| dirs.contains(pass.module.dir));
+            let allowed: Vec<&Rule> = rules.iter().copied().filter(|rule| !is_barred(&rule.id)).collect();
+            if allowed.len() < rules.len() {
+                let reasons: Vec<Finding> = pass
+                    .findings
+                    .iter()
+                    .filter(|finding| finding.outcome == Outcome::Manual && is_barred(&finding.rule))
+                    .cloned()
+                    .collect();
+                *pass = run(pass.module, &allowed, pass.era);
+                pass.findings.extend(reasons);
+            }
+        }
+        passes
+    }
+
+    fn era(&self, probe: &Pass, in_use: &Range, with_old_shapes: &BTreeSet<&str>) -> Era {
+        let mut trees = self.trees.iter().filter(|tree| tree.contains(probe.module.dir));
+        let runs_with_old_code = probe.has_edits() || trees.all(|tree| !tree.is_disjoint(with_old_shapes));
+        // A rewritten module demands the new release, which keeps a second run with the same `--from` from editing.
+        let admits_old = probe.module.tree_constraint(self.provider).range().reaches_below(self.since);
+        match (probe.has_edits(), probe.saw_new_shape) {
+            (_, false) if in_use.is_below(self.since) && admits_old => Era::Old,
+            (_, false) if runs_with_old_code && in_use.reaches_below(self.since) => Era::Old,
+            (false, has_new) if has_new || !in_use.reaches_below(self.since) => Era::New,
+            _ => Era::Unsure,
+        }
+    }
+
+    /// The modules where `rule` needs a person, and all that may share a state with one of them.
+    fn barred(&self, passes: &[Pass<'a>], rule: &Rule) -> BTreeSet<&'a str> {
+        let needs_person = |pass: &&Pass| {
+            pass.findings.iter().any(|finding| finding.outcome == Outcome::Manual && finding.rule == rule.id)
+        };
+        let mut barred: BTreeSet<&str> = passes.iter().filter(needs_person).map(|pass| pass.module.dir).collect();
+        while let Some(tree) = self.trees.iter().find(|tree| !tree.is_disjoint(&barred) && !tree.is_subset(&barred)) {
+            barred.extend(tree);
+        }
+        barred
+    }
+}

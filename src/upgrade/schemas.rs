@@ -1,0 +1,30 @@
+//! Asks terraform for one release's schema, once.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use semver::Version;
+
+use super::Upgrader;
+use crate::codebase::Address;
+use crate::codebase::schema::Schema;
+use crate::proof::errors;
+use crate::runner::{Access, Session};
+
+impl Upgrader {
+    pub(super) async fn schema(&self, provider: &Address, version: &Version, prefer_opentofu: bool) -> Result<Schema> {
+        let fetch = async {
+            tracing::info!("reading the schema of {provider} {version}");
+            let (tool, access) = (self.runner.tool(prefer_opentofu)?, Access::default());
+            let session = Session::new(&self.runner, &access)?;
+            let output = session
+                .schemas_of(&tool, &format!("it = {{ source = \"{provider}\", version = \"{version}\" }}\n"))
+                .await?;
+            if !output.succeeded {
+                bail!("{}", errors(&session, ".", Ok(output))[0].summary);
+            }
+            Schema::all(&output.stdout)?.remove(provider).context("terraform gave no schema")
+        };
+        self.cache.get_or(&format!("schema {provider} {version}"), Duration::MAX, fetch).await
+    }
+}
