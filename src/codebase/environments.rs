@@ -1,7 +1,7 @@
 //! The sets of variable values that a module is used with.
 
 use super::values::{MAX_DEPTH, Scope, Value, Variables, decode};
-use super::{File, Module};
+use super::{File, Module, parent};
 use crate::hcl::{Block, Document, Expr, ExprKind};
 
 const MAX_ENVIRONMENTS: usize = 256;
@@ -14,7 +14,7 @@ pub fn environments(module: Module, depth: usize) -> Vec<Variables> {
         }
     }
     let files = variable_files(module);
-    if module.is_root() || (!module.has_caller() && module.outline.data.keys().any(|path| path.contains(".tfvars"))) {
+    if module.is_root() || (!module.has_caller() && !own_files(module).is_empty()) {
         given.extend(files);
     } else if !module.has_caller() {
         given.push(None);
@@ -34,6 +34,32 @@ pub fn environments(module: Module, depth: usize) -> Vec<Variables> {
         .collect()
 }
 
+pub fn gives_variables(path: &str) -> bool {
+    [".tfvars", ".tfvars.json", "terragrunt.hcl"].iter().any(|suffix| path.ends_with(suffix))
+}
+
+/// The modules whose folders hold `path`, nearest first.
+fn holders<'a>(module: Module<'a>, path: &str) -> impl Iterator<Item = Module<'a>> {
+    let dirs = std::iter::successors(Some(parent(path)), |dir| (*dir != ".").then(|| parent(dir)));
+    dirs.filter_map(move |dir| module.codebase.module(dir))
+}
+
+/// The variable files under the module and under no other, by their path from it.
+fn own_files(module: Module<'_>) -> Vec<(&str, &str)> {
+    let is_own = |path: &str| {
+        path.contains(".tfvars") && holders(module, path).next().is_some_and(|holder| holder.dir == module.dir)
+    };
+    let files = module.codebase.variable_files.iter().filter(|(path, _)| is_own(path));
+    files.map(|(path, text)| (path.strip_prefix(&format!("{}/", module.dir)).unwrap_or(path), text.as_str())).collect()
+}
+
+/// Whether a file that cannot be tied to one module mentions the variable. It may be meant for this one.
+fn may_be_set_elsewhere(module: Module, name: &str) -> bool {
+    let declares = |holder: Module| holder.blocks("variable").any(|(_, block)| block.labels == [name]);
+    let is_loose = |path: &str| !path.contains(".tfvars") || !holders(module, path).next().is_some_and(declares);
+    module.codebase.variable_files.iter().any(|(path, text)| text.contains(name) && is_loose(path))
+}
+
 /// Terraform loads some files by itself. Each other one is taken for an environment.
 fn variable_files(module: Module) -> Vec<Option<Variables>> {
     let read = |path: &str, text: &str| -> Option<Variables> {
@@ -44,11 +70,11 @@ fn variable_files(module: Module) -> Vec<Option<Variables>> {
         Some(Scope::new(module, &Variables::new()).arguments(File { path, document: &document }, &document.body))
     };
     let is_default = |path: &str| path.starts_with("terraform.tfvars");
-    let files = module.outline.data.iter().filter(|(path, _)| path.contains(".tfvars"));
+    let files = own_files(module).into_iter();
     let (mut automatic, named): (Vec<_>, Vec<_>) =
         files.partition(|(path, _)| is_default(path) || (path.contains(".auto.tfvars") && !path.contains('/')));
     automatic.sort_by_key(|(path, _)| !is_default(path));
-    let layered = |last: Option<(&String, &String)>| {
+    let layered = |last: Option<(&str, &str)>| {
         let layers: Option<Vec<Variables>> =
             automatic.iter().copied().chain(last).map(|(path, text)| read(path, text)).collect();
         layers.map(|layers| layers.into_iter().flatten().collect())
@@ -69,6 +95,7 @@ fn variable_files(module: Module) -> Vec<Option<Variables>> {
 fn variable(module: Module, file: File, block: &Block, given: Option<&Variables>) -> Option<(String, Value)> {
     let name = block.labels.first()?;
     let default = || Some(Scope::new(module, &Variables::new()).value(file, block.body.value("default")?));
+    let given = given.filter(|_| module.has_caller() || !may_be_set_elsewhere(module, name));
     let value = given.and_then(|given| given.get(name).cloned().or_else(default)).unwrap_or(Value::Unknown);
     Some((name.clone(), block.body.value("type").into_iter().fold(value, typed)))
 }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 pub use address::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 pub use constraint::Constraint;
+pub use environments::gives_variables;
 pub use lines::relocate;
 pub use lock::{LOCK_FILE, LockEntry};
 pub use module::{File, Module, Outline, local_sources};
@@ -33,6 +34,8 @@ pub struct Codebase {
     documents: BTreeMap<String, Arc<Document>>,
     outlines: BTreeMap<String, Arc<Outline>>,
     callers: Arc<BTreeMap<String, BTreeSet<String>>>,
+    /// The text of every file that can give variables their values, wherever it lies.
+    variable_files: Arc<BTreeMap<String, String>>,
 }
 
 impl Codebase {
@@ -44,7 +47,11 @@ impl Codebase {
             }
         }
         let outlines = outlines.into_iter().map(|(dir, outline)| (dir, Arc::new(outline))).collect();
-        Self { documents, outlines, callers: Arc::new(callers) }
+        Self { documents, outlines, callers: Arc::new(callers), variable_files: Arc::default() }
+    }
+
+    pub fn with_variable_files(self, files: BTreeMap<String, String>) -> Self {
+        Self { variable_files: Arc::new(files), ..self }
     }
 
     pub fn modules(&self) -> impl Iterator<Item = Module<'_>> {

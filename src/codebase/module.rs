@@ -19,8 +19,8 @@ pub struct Outline {
     pub calls: BTreeMap<String, String>,
     /// Files that Terraform reads and regrade does not, with their text.
     pub unread: BTreeMap<String, String>,
-    /// Variable files, and the files that the code decodes, by their path from the module.
-    pub data: BTreeMap<String, String>,
+    /// The files that the code decodes, by their path from the module.
+    pub decoded: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy)]

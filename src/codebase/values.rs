@@ -121,7 +121,8 @@ impl<'a> Scope<'a> {
             },
             ExprKind::For(each) => self.repeat(file, each),
             _ if let Some((path, is_from_module)) = decoded_file(file.document, expr) => {
-                let text = self.module.outline.data.get(path).filter(|_| is_from_module || !self.module.has_caller());
+                let text =
+                    self.module.outline.decoded.get(path).filter(|_| is_from_module || !self.module.has_caller());
                 text.map_or(Value::Unknown, |text| decode(text))
             }
             ExprKind::Call(name, arguments) => call(name, arguments.iter().map(value).collect()),
@@ -145,6 +146,8 @@ impl<'a> Scope<'a> {
                 .map(|(file, expr)| outer.value(file, expr))
         };
         let value = match root {
+            // A JSON file may override anything.
+            _ if self.module.outline.unread.keys().any(|path| path.ends_with(".json")) => None,
             "var" => self.variables.get(name).cloned(),
             "local" => defined("locals", &[], name),
             // A resource with `for_each` has that collection's keys.

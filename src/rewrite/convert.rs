@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::attribute_text::Writer;
 use super::pack::{Conversion, Shape, Subject};
 use super::pass::Pass;
-use super::reads::{self, through_blocks};
-use crate::codebase::File;
+use super::reads;
+use crate::codebase::{File, Module, Value, possible_values};
 use crate::finding::{Outcome, code, counted};
 use crate::hcl::{Block, Document, Expr, ExprKind, Item, Span};
 
@@ -17,7 +17,7 @@ pub fn convert<'a>(pass: &mut Pass<'a>, file: File<'a>, resource: &Block, owner:
         return;
     };
     let owner_name = super::pass::address(resource);
-    if let Err(Obstacle { span, problem, remedy }) = check(file.document, owner, conversion) {
+    if let Err(Obstacle { span, problem, remedy }) = check(pass.module, file, owner, conversion) {
         let message = format!("{owner_name}: {} stays as it is, because {problem}.", code(&conversion.block));
         return pass.advise(file.place(&span), Outcome::Manual, message, format!("{remedy}, then run regrade again."));
     }
@@ -38,12 +38,14 @@ pub fn convert<'a>(pass: &mut Pass<'a>, file: File<'a>, resource: &Block, owner:
 }
 
 /// With no blocks there was an empty collection; an attribute that is not set is null.
-pub fn report_null_reads(pass: &mut Pass, subject: &Subject, path: &[String]) {
+pub fn report_null_reads(pass: &mut Pass, subject: &Subject, path: &[String], route: &[String]) {
     let declarations = subject.blocks(pass.module, pass.provider);
-    if !declarations.is_empty() && declarations.iter().all(|(_, block)| !block.items_at(path).is_empty()) {
+    let (within, name) = path.split_at(path.len() - 1);
+    let mut holders = declarations.iter().flat_map(|(_, block)| block.descend(within));
+    if !declarations.is_empty() && holders.all(|holder| !holder.items_at(name).is_empty()) {
         return;
     }
-    let reads = reads::find(pass.module, pass.provider, subject, &through_blocks(path)).reads;
+    let reads = reads::find(pass.module, pass.provider, subject, route).reads;
     for read in reads.iter().filter(|read| read.after.is_empty() && !read.is_ignore_entry) {
         let message = format!("{} was empty where it had no blocks, and is now null.", read.shown());
         pass.advise(
@@ -65,7 +67,7 @@ struct Obstacle {
     remedy: &'static str,
 }
 
-fn check(document: &Document, owner: &Block, conversion: &Conversion) -> Result<(), Obstacle> {
+fn check(module: Module, file: File, owner: &Block, conversion: &Conversion) -> Result<(), Obstacle> {
     let obstacle =
         |span: &Span, problem: String, remedy: &'static str| Err(Obstacle { span: span.clone(), problem, remedy });
     let blocks = blocks_named(owner, &conversion.block);
@@ -89,10 +91,12 @@ fn check(document: &Document, owner: &Block, conversion: &Conversion) -> Result<
         {
             return obstacle(&unnamed.span, format!("this block has no {} to be its key", code(key)), "Give it one");
         }
-        if let Some(repeated) = repeated(document, &blocks, key) {
+        if let Some(repeated) =
+            repeated(file.document, &blocks, key).or_else(|| repeated_by_value(module, file, &blocks, key))
+        {
             let problem = format!(
                 "{} appears more than once, and a map would keep only the last",
-                code(document.source(&repeated.span))
+                code(file.document.source(&repeated.span))
             );
             return obstacle(&repeated.span, problem, "Give each block its own");
         }
@@ -128,7 +132,7 @@ fn check(document: &Document, owner: &Block, conversion: &Conversion) -> Result<
             );
             return obstacle(&unknown.span(), problem, "Correct or delete that setting");
         }
-        conversion.nested.iter().try_for_each(|nested| check(document, content, nested))?;
+        conversion.nested.iter().try_for_each(|nested| check(module, file, content, nested))?;
     }
     Ok(())
 }
@@ -140,6 +144,14 @@ fn repeated<'a>(document: &Document, blocks: &[&'a Block], key: &str) -> Option<
     };
     let mut seen = BTreeSet::new();
     blocks.iter().filter_map(value).find(|value| !seen.insert(document.source(&value.span)))
+}
+
+/// Two spellings of one value, such as a literal and a local.
+fn repeated_by_value<'a>(module: Module, file: File, blocks: &[&'a Block], key: &str) -> Option<&'a Expr> {
+    let written = blocks.iter().filter(|block| !block.is_dynamic()).filter_map(|block| block.body.value(key));
+    let mut seen: BTreeSet<(usize, String)> = BTreeSet::new();
+    let mut is_seen = |(environment, value): (usize, Value)| matches!(value, Value::Text(text) if !seen.insert((environment, text.clone())));
+    written.into_iter().find(|expr| possible_values(module, file, expr).into_iter().enumerate().any(&mut is_seen))
 }
 
 /// A generated value that, by what is written before its first interpolation, could equal another block's.

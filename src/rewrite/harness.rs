@@ -8,7 +8,7 @@ use semver::Version;
 use similar::TextDiff;
 
 use super::{Example, InUse, Pack, Rewrite, Rule, Stage, rewrite};
-use crate::codebase::{Codebase, Outline, Range, local_sources, parent};
+use crate::codebase::{Codebase, Outline, Range, gives_variables, local_sources, parent};
 use crate::hcl::{Document, is_laid_out};
 
 type Files = BTreeMap<String, String>;
@@ -96,15 +96,15 @@ fn run(pack: &Pack, rule: &Rule, files: &Files, constraint: &str) -> Result<Rewr
         );
         documents.insert(path.clone(), Arc::new(document));
     }
-    for (path, text) in files.iter().filter(|(path, _)| !is_code(path)) {
-        outlines.entry(".".to_owned()).or_default().data.insert(path.clone(), text.clone());
-    }
+    let others = files.iter().filter(|(path, _)| !is_code(path)).map(|(path, text)| (path.clone(), text.clone()));
+    let (variable_files, decoded): (Files, Files) = others.partition(|(path, _)| gives_variables(path));
+    outlines.entry(".".to_owned()).or_default().decoded = decoded;
     let runs_with_it =
         |other: &&Rule| other.id == rule.id || (other.stage != Stage::Request && rule.stage != Stage::Request);
     let old = Range { low: Version::new(0, 0, 0), high: Some(pack.since.clone()) };
     let in_use: InUse = outlines.keys().map(|dir| (dir.clone(), old.clone())).collect();
     Ok(rewrite(
-        &Codebase::new(documents, outlines),
+        &Codebase::new(documents, outlines).with_variable_files(variable_files),
         &pack.provider,
         &in_use,
         &[(pack, pack.rules.iter().filter(runs_with_it).collect())],

@@ -3,12 +3,12 @@
 use super::convert::blocks_named;
 use super::pack::{Conversion, Subject};
 use super::pass::Pass;
-use super::reads::{self, Read, through_blocks};
+use super::reads::{self, Read};
 use crate::finding::{Outcome, code};
 use crate::hcl::{Block, quoted};
 
-pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], conversion: &Conversion, key: &str) {
-    let found = reads::find(pass.module, pass.provider, subject, &through_blocks(path));
+pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], route: &[String], conversion: &Conversion, key: &str) {
+    let found = reads::find(pass.module, pass.provider, subject, route);
     let new_name = code(&conversion.attribute);
     for read in &found.reads {
         let (place, shown) = (read.file.place(&read.expr.span), read.shown());
@@ -16,10 +16,7 @@ pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], conversion: &Co
         let edits = pass.edits(read.file);
         match (read.after, name) {
             ([], _) if read.is_ignore_entry => edits.replace(read.name.clone(), read.renamed(&conversion.attribute)),
-            // The key is no longer among the object's attributes.
-            ([_, last], Some(name)) if last.name() == Some(key) && !read.is_ignore_entry => {
-                edits.replace(read.expr.span.clone(), quoted(name))
-            }
+            // The key is no longer among the attributes, and a literal in its place would not depend on the resource.
             ([position, next, ..], Some(name)) if next.name().is_some_and(|next| next != key) => {
                 edits.replace(
                     read.name.start..position.span.end,
@@ -27,7 +24,10 @@ pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], conversion: &Co
                 );
             }
             _ => {
-                let message = format!("{shown} does not pick one setting of a block whose {} is a literal.", code(key));
+                let message = format!(
+                    "{shown} does not pick one setting, other than {0}, of a block whose {0} is a literal.",
+                    code(key)
+                );
                 pass.advise(
                     place,
                     Outcome::Manual,

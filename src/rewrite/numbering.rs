@@ -5,14 +5,17 @@
 use super::iterator::Loop;
 use super::order::is_numbered;
 use super::pass::{Pass, address};
-use crate::codebase::{File, Module};
+use crate::codebase::{File, Module, Value, possible_values};
 use crate::finding::{Outcome, code};
 use crate::hcl::{Block, Expr, ExprKind, Item, quoted};
 
 pub fn number<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, path: &[String]) {
     for (_, item) in owner.items_at(path) {
         let Item::Block(block) = item else { continue };
-        let Some(collection) = block.body.value("for_each").filter(|collection| collection.as_list().is_none()) else {
+        let is_list = |collection: &Expr| {
+            possible_values(pass.module, file, collection).iter().all(|value| matches!(value, Value::List(_)))
+        };
+        let Some(collection) = block.body.value("for_each").filter(|collection| !is_list(collection)) else {
             continue;
         };
         let (place, subject) =
@@ -84,6 +87,12 @@ impl<'a> Plan<'a> {
         };
         let resources: Vec<(File, &Block)> =
             module.blocks("resource").filter(|(_, resource)| is_fed(resource)).collect();
+        let is_overridden = |(_, resource): &(File, &Block)| {
+            module.blocks("resource").filter(|(_, other)| other.labels == resource.labels).count() > 1
+        };
+        if resources.iter().any(is_overridden) || !module.outline.unread.is_empty() {
+            return Err("an override, JSON or test file may depend on them");
+        }
         let everything: Vec<&Expr> = module.files().flat_map(|file| file.document.body.expressions()).collect();
         if everything.iter().filter(|expr| is_the_map(expr)).count() != resources.len() + 1 {
             return Err("other code reads the map");

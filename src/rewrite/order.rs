@@ -10,6 +10,8 @@
 //! }
 //! ```
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::attribute_text::loop_head;
 use super::iterator::Loop;
 use super::pass::{Pass, address};
@@ -29,30 +31,34 @@ pub fn freeze<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, path: &
             continue;
         };
         let (place, subject) = (file.place(&collection.span), format!("{}: {}", address(owner), code(block.name())));
-        let frozen = as_frozen(collection);
-        match (order(pass, file, frozen.as_ref().map_or(collection, |(inner, _)| inner)), frozen) {
-            (Ok(Some(keys)), Some((_, listed))) => {
-                let unlisted: Vec<&String> = keys.iter().filter(|key| !listed.contains(&key.as_str())).collect();
-                if !unlisted.is_empty() {
-                    let message = format!("{subject} has a frozen order that does not list {}.", code_list(unlisted));
-                    pass.advise(
-                        place,
-                        Outcome::Manual,
-                        message,
-                        "Append each to the list, in the order that is deployed; unlisted ones can shift one another.",
-                    );
-                }
+        if let Some((inner, listed)) = as_frozen(collection) {
+            let maps = possible_values(pass.module, file, inner)
+                .into_iter()
+                .filter_map(|value| if let Value::Sorted(members) = value { members } else { None });
+            let unlisted: BTreeSet<String> =
+                maps.flat_map(BTreeMap::into_keys).filter(|key| !listed.contains(&key.as_str())).collect();
+            if !unlisted.is_empty() {
+                let message = format!("{subject} has a frozen order that does not list {}.", code_list(unlisted));
+                pass.advise(
+                    place,
+                    Outcome::Manual,
+                    message,
+                    "Append each to the list, in the order that is deployed; unlisted ones can shift one another.",
+                );
             }
-            (_, Some(_)) | (Ok(None), _) => {}
-            (Ok(Some(keys)), None) if is_numbered(&keys) => {}
-            (Ok(Some(keys)), None) => {
+            continue;
+        }
+        match order(pass, file, collection) {
+            Ok(Some(keys)) if !is_numbered(&keys) => {
                 write(pass, file, collection, &Loop::find(iterator, content), iterator, &keys);
                 let message =
                     format!("{subject} followed the alphabet, and now keeps the order {}.", code(keys.join(", ")));
-                let risk = "This is the order of the code as it stands, so any entry that was added but not yet applied must go last. A plan should show no changes. Append each new entry to the list.";
+                let risk = "This is the order of the code as it stands, so an entry that was added but not yet applied must go last. \
+                    A plan should show no changes. Append each new entry to the list.";
                 pass.rewrote(place, message, Some(risk.to_owned()));
             }
-            (Err((outcome, problem)), None) => {
+            Ok(_) => {}
+            Err((outcome, problem)) => {
                 let remedy = "A new entry can push the others into other slots. Feed the block from a list, in the order that is deployed.";
                 pass.advise(place, outcome, format!("{subject} {problem}."), remedy);
             }
@@ -64,7 +70,8 @@ pub fn freeze<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, path: &
 fn order(pass: &Pass, file: File, collection: &Expr) -> Result<Option<Vec<String>>, (Outcome, &'static str)> {
     let orders = possible_values(pass.module, file, collection).into_iter().map(|value| match value {
         Value::List(_) => Ok(None),
-        Value::Sorted(Some(members)) if members.len() < UNLISTED => {
+        // An empty map is a placeholder for values that come from elsewhere.
+        Value::Sorted(Some(members)) if (1..UNLISTED).contains(&members.len()) => {
             Ok(Some(members.into_keys().collect::<Vec<String>>()))
         }
         Value::Sorted(_) => Err((Outcome::Manual, "is fed from a map or set whose keys are out of sight")),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::pack::{Conversion, Operation, Rule, Shape, Subject};
+use super::pack::{Conversion, Operation, Presence, Rule, Shape, Subject};
 use super::reads::through_blocks;
 use super::{advise, convert, keyed, numbering, order, remove, rename, unwrap};
 use crate::codebase::{Address, File, Module};
@@ -80,31 +80,46 @@ impl<'a> Pass<'a> {
         match operation {
             Operation::Advise(advice) => advise::advise(self, subject, advice),
             _ if matches!(subject, Subject::Provider) => {}
-            Operation::Convert(within, conversion) => self.mend_converted(subject, within.clone(), conversion),
+            Operation::Convert(within, conversion) => {
+                self.mend_converted(subject, within.clone(), through_blocks(within), conversion)
+            }
             Operation::Unwrap(value) => unwrap::mend(self, subject, &value.path, value.presence),
-            Operation::Rename(rename) => rename::mend(self, subject, &rename.path, &rename.to, rename.value.is_some()),
+            Operation::Rename(rename) => {
+                let mut route = through_blocks(&rename.path);
+                route.pop();
+                rename::mend(self, subject, &route, &rename.to, rename.value.is_some());
+            }
             Operation::Remove(_) | Operation::FreezeOrder(_) | Operation::NumberKeys(_) => {}
         }
     }
 
-    fn mend_converted(&mut self, subject: &Subject, mut path: Vec<String>, conversion: &Conversion) {
+    /// `path` names the blocks around the converted one, and `route` is how references get inside them.
+    fn mend_converted(
+        &mut self,
+        subject: &Subject,
+        mut path: Vec<String>,
+        mut route: Vec<String>,
+        conversion: &Conversion,
+    ) {
         path.push(conversion.block.clone());
+        route.push(conversion.block.clone());
         let (era, is_renamed) = (self.era, conversion.attribute != conversion.block);
         // Whatever is reached through the old name has the old shape.
         if is_renamed {
             self.era = Era::Old;
         }
         match &conversion.shape {
-            Shape::Map(key) => keyed::mend(self, subject, &path, conversion, key),
-            _ if is_renamed => rename::mend(self, subject, &path, &conversion.attribute, false),
+            Shape::Map(key) => keyed::mend(self, subject, &path, &route, conversion, key),
+            _ if is_renamed => rename::mend(self, subject, &route, &conversion.attribute, false),
             _ => {}
         }
         match conversion.shape {
-            Shape::Object => unwrap::mend(self, subject, &through_blocks(&path), conversion.presence),
-            Shape::List if self.era != Era::New => convert::report_null_reads(self, subject, &path),
+            Shape::Object => unwrap::mend(self, subject, &route, conversion.presence),
+            Shape::List if self.era != Era::New => convert::report_null_reads(self, subject, &path, &route),
             _ => {}
         }
-        conversion.nested.iter().for_each(|nested| self.mend_converted(subject, path.clone(), nested));
+        route.extend((conversion.presence != Presence::Unchanged).then(|| "*".to_owned()));
+        conversion.nested.iter().for_each(|nested| self.mend_converted(subject, path.clone(), route.clone(), nested));
         self.era = era;
     }
 

@@ -89,9 +89,9 @@ impl Read<'_> {
     }
 }
 
-/// The path that references take to an argument in nested blocks, each of which is a list.
+/// The route that references take into nested blocks, each of which is a list.
 pub fn through_blocks(path: &[String]) -> Vec<String> {
-    path.iter().flat_map(|name| ["*".to_owned(), name.clone()]).skip(1).collect()
+    path.iter().flat_map(|name| [name.clone(), "*".to_owned()]).collect()
 }
 
 impl Holder {

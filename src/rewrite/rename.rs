@@ -2,7 +2,7 @@
 
 use super::pack::{Rename, Subject};
 use super::pass::{Pass, address};
-use super::reads::{self, through_blocks};
+use super::reads;
 use crate::codebase::File;
 use crate::finding::{Outcome, code};
 use crate::hcl::{Block, Expr, ExprKind, Item, substitute};
@@ -49,8 +49,8 @@ fn mapped(mapping: &str, value: &Expr, written: &str) -> String {
 }
 
 /// Where the value changes form too, a reader would get something else under the new name.
-pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], to: &str, changes_value: bool) {
-    for read in reads::find(pass.module, pass.provider, subject, &through_blocks(path)).reads {
+pub fn mend(pass: &mut Pass, subject: &Subject, route: &[String], to: &str, changes_value: bool) {
+    for read in reads::find(pass.module, pass.provider, subject, route).reads {
         let (place, shown) = (read.file.place(&read.expr.span), read.shown());
         if changes_value && !read.is_ignore_entry {
             let remedy = format!("Read {} instead, and convert its value back where the old form is needed.", code(to));

@@ -19,13 +19,13 @@ pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], presence: Prese
     for read in &found.reads {
         Site { read, name, presence, shown: read.shown() }.mend(pass);
     }
-    if pass.era == Era::New || presence == Presence::Unknown {
+    if pass.era == Era::New {
         return;
     }
     for (file, expr) in found
         .escapes
         .iter()
-        .filter(|(file, expr)| pass.escapes.insert((file.path, expr.span.start)))
+        .filter(|(file, expr)| presence != Presence::Unknown && pass.escapes.insert((file.path, expr.span.start)))
         .collect::<Vec<_>>()
     {
         let message = format!(
@@ -136,6 +136,17 @@ impl<'a> Site<'_, 'a> {
                 {
                     let problem = "is counted, but the provider now fills it in even where it is not set, and `length` would count its keys";
                     return self.decline(pass, problem, "Test the setting that configures it instead");
+                }
+                Some((parent, _))
+                    if calls(parent, &["length"], outer)
+                        && self.presence == Presence::Unknown
+                        && pass.era != Era::New =>
+                {
+                    return self.decline(
+                        pass,
+                        "is counted, and `length` of an object counts its keys",
+                        "If it was a list, append `[*]`",
+                    );
                 }
                 _ => {}
             }

@@ -49,9 +49,11 @@ impl<'a> ProviderUpgrade<'a> {
             relocate(&mut found, &code, self.original);
             let known = draft.findings.entry(module.dir.to_owned()).or_default();
             found.retain(|new| {
-                !known
-                    .iter()
-                    .any(|old| old.outcome == Outcome::Manual && (&old.file, old.line) == (&new.file, new.line))
+                !known.iter().any(|old| {
+                    old.outcome == Outcome::Manual
+                        && old.rule != new.rule
+                        && (&old.file, old.line) == (&new.file, new.line)
+                })
             });
             known.extend(found);
         }

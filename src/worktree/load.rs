@@ -8,7 +8,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::{Worktree, walk};
-use crate::codebase::{Codebase, LOCK_FILE, LockEntry, Outline, decoded_files, local_sources, parse_file};
+use crate::codebase::{
+    Codebase, LOCK_FILE, LockEntry, Outline, decoded_files, gives_variables, local_sources, parse_file,
+};
 use crate::finding::{Builtin, Finding, Outcome, Place, code, printable};
 use crate::hcl::Document;
 
@@ -22,6 +24,7 @@ struct Loader {
     follows_calls_out: bool,
     documents: BTreeMap<String, Arc<Document>>,
     outlines: BTreeMap<String, Outline>,
+    variable_files: BTreeMap<String, String>,
     problems: Vec<(String, Finding)>,
 }
 
@@ -31,6 +34,7 @@ pub fn load(top: &Path, asked: &Path, follows_calls_out: bool) -> Worktree {
         follows_calls_out,
         documents: BTreeMap::new(),
         outlines: BTreeMap::new(),
+        variable_files: BTreeMap::new(),
         problems: Vec::new(),
     };
     let mut pending = vec![asked.to_owned()];
@@ -38,6 +42,9 @@ pub fn load(top: &Path, asked: &Path, follows_calls_out: bool) -> Worktree {
     for entry in walk(top, |dir| !dir.join(".git").exists()) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => pending.push(entry.into_path()),
+            Ok(entry) if gives_variables(&key(entry.path())) => {
+                loader.variable_files.insert(key(entry.path()), loader.read_data(entry.path()));
+            }
             Ok(_) => {}
             Err(error) => {
                 let dir = error.path().unwrap_or(top).to_owned();
@@ -82,7 +89,8 @@ impl Loader {
             return Vec::new();
         }
         self.check_lock(dir, &outline);
-        outline.data = self.read_data(dir, &outline);
+        let decoded = outline.files.iter().flat_map(|path| decoded_files(&self.documents[path]));
+        outline.decoded = decoded.map(|path| (path.clone(), self.read_data(&dir.join(path)))).collect();
         let callees = self.resolve_calls(dir, &mut outline);
         self.outlines.insert(key(dir), outline);
         callees
@@ -108,23 +116,9 @@ impl Loader {
         Ok((target.to_str().context("its name is not UTF-8")?.to_owned(), fs::read_to_string(&target)?))
     }
 
-    /// A variable file that cannot be read is kept as text that does not parse, so that it is not overlooked.
-    fn read_data(&self, dir: &Path, outline: &Outline) -> BTreeMap<String, String> {
-        let holds_code = |folder: &Path| {
-            fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .any(|entry| entry.path().extension().is_some_and(|ending| ending == "tf"))
-        };
-        let below = walk(dir, |folder| !holds_code(folder))
-            .flatten()
-            .filter_map(|entry| Some(key(entry.path().strip_prefix(dir).ok()?)));
-        let variables = below.filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json"));
-        let decoded = outline.files.iter().flat_map(|path| decoded_files(&self.documents[path]));
-        let read =
-            |path: String| (self.read_text(&dir.join(&path)).map_or_else(|_| "{".to_owned(), |(_, text)| text), path);
-        variables.chain(decoded).map(read).map(|(text, path)| (path, text)).collect()
+    /// One that cannot be read is kept as text that does not parse, so that it is not overlooked.
+    fn read_data(&self, path: &Path) -> String {
+        self.read_text(path).map_or_else(|_| "{".to_owned(), |(_, text)| text)
     }
 
     fn contains(&self, path: &Path) -> bool {
@@ -209,14 +203,16 @@ impl Loader {
                 files: outline.files.iter().map(relative).collect(),
                 lock: outline.lock.as_ref().map(relative),
                 names: outline.names.clone(),
-                data: outline.data.clone(),
+                decoded: outline.decoded.clone(),
                 calls: outline.calls.iter().map(|(name, callee)| (name.clone(), relative(callee))).collect(),
                 unread: outline.unread.iter().map(|(path, text)| (relative(path), text.clone())).collect(),
             };
             (relative(dir), outline)
         });
         let documents = self.documents.iter().map(|(path, document)| (relative(path), document.clone()));
-        let codebase = Codebase::new(documents.collect(), outlines.collect());
+        let variable_files = self.variable_files.iter().map(|(path, text)| (relative(path), text.clone()));
+        let codebase =
+            Codebase::new(documents.collect(), outlines.collect()).with_variable_files(variable_files.collect());
         let is_asked = |dir: &str| root.join(dir).starts_with(asked);
         let trees = codebase.modules().filter(|module| is_asked(module.dir)).flat_map(|module| module.tree());
         let scope: BTreeSet<String> = trees.map(|module| module.dir.to_owned()).collect();

@@ -214,10 +214,7 @@ fn the_schema_alone_converts_blocks_as_the_pack_does() {
     );
     let upgraded = |arguments: &str| {
         let project = Project::example("helm-2");
-        project.write(
-            "modules/app/main.tf",
-            project.read("modules/app/main.tf").replace("helm_release.this.metadata[0].revision", "1"),
-        );
+
         project.write("other/main.tf", format!("{}{code}", helm("~> 2.17")));
         project.write("other/app/main.tf", RELEASE);
         let json = project.regrade(&format!("upgrade --format json {arguments}")).exits(0).json();
@@ -246,7 +243,7 @@ resource "helm_release" "web" {
   }
 }
 output "a" {
-  value = [helm_release.web.metadata[0].name, helm_release.web.removed]
+  value = [length(helm_release.web.metadata), helm_release.web.removed]
 }
 resource "random_id" "old" {
   byte_length = 1
@@ -275,7 +272,7 @@ resource "random_string" "old" {
         "5 hashicorp/helm 3.1.2 requires `chart`.",
         "6 hashicorp/helm 3.1.2 has `id` as read-only.",
         "9 `set` stays as it is, because `nmae` is not one of its settings, and in an object Terraform would drop it silently.",
-        "13 hashicorp/helm 3.1.2 has `metadata` as one object.",
+        "13 `helm_release.web.metadata` is counted, and `length` of an object counts its keys.",
         "13 hashicorp/helm 3.1.2 has no output `removed`.",
         "20 hashicorp/random 3.9.0 deprecates `number`.",
     ];

@@ -130,3 +130,30 @@ fn numbered_keys_only_move_the_machine_configs() {
     assert_eq!(after.iter().filter(|change| change["previous_address"].is_string()).count(), 2);
     project.regrade("check").exits(0);
 }
+
+#[test]
+fn no_order_is_frozen_where_the_real_keys_may_come_from_elsewhere() {
+    let code = CLUSTER.replacen("}))\n", "}))\n  default = { control = { quantity = 1 } }\n", 1)
+        + &requiring("rancher/rancher2", "13.1.4");
+    let outcome = |files: &[(&str, &str)]| {
+        let project = Project::new(&[&[("tf/main.tf", code.as_str())], files].concat());
+        project
+            .upgrade("--rule rancher2 --dry-run")
+            .findings()
+            .into_iter()
+            .find_map(|finding| Some(finding.split_once(" rancher2/")?.0.to_owned()))
+    };
+    let pools = "pools = { batch = {}, control = {} }\n";
+    let elsewhere: [&[(&str, &str)]; 5] = [
+        &[("envs/prod.tfvars", pools)],
+        &[("tf/prod/prod.tfvars", pools), ("tf/prod/backend.tf", "")],
+        &[("live/terragrunt.hcl", &format!("inputs = {{\n{pools}}}\n"))],
+        &[("tf/override.tf.json", "{}")],
+        &[("tf/terraform.tfvars", "pools = {}\n")],
+    ];
+    for files in elsewhere {
+        assert!(outcome(files).is_some_and(|outcome| outcome != "review"), "{files:?}");
+    }
+    let another_roots = [("other/terraform.tfvars", pools), ("other/main.tf", "variable \"pools\" {}\n")];
+    assert_eq!(outcome(&another_roots).unwrap(), "review");
+}

@@ -38,20 +38,8 @@ pub fn audit(module: Module, provider: &Address, schema: &Schema, release: &str)
             let Some((body, name)) = schema.of_block(owner).zip(steps.first().and_then(Step::name)) else { continue };
             let mut audit =
                 Audit { file, owner: code(file.document.source(&expr.span)), release, findings: &mut findings };
-            let is_object = body
-                .attributes
-                .get(name)
-                .and_then(|attribute| attribute.nested_type.as_ref())
-                .is_some_and(|members| members.nesting_mode == "single");
             if !body.attributes.contains_key(name) && !body.block_types.contains_key(name) {
                 audit.report(&expr.span, Outcome::Manual, format!("has no output {}", code(name)), LOOK_IT_UP);
-            } else if is_object && steps.get(1).and_then(Step::position).is_some() {
-                audit.report(
-                    &expr.span,
-                    Outcome::Manual,
-                    format!("has {} as one object", code(name)),
-                    "Drop the index.",
-                );
             }
         }
     }

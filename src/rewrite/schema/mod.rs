@@ -12,7 +12,7 @@ pub use audit::audit;
 pub use keys::unknown_keys;
 
 use super::convert::blocks_named;
-use super::pack::{Conversion, Operation, Pack, Presence, Rule, Shape, Subject};
+use super::pack::{Conversion, Operation, Pack, Presence, Rule, Shape, Subject, Unwrap};
 use crate::codebase::schema::{Attribute, Body, Schema};
 use crate::codebase::{Address, Module};
 use crate::finding::Builtin;
@@ -22,7 +22,9 @@ use crate::hcl::Block;
 pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Module]) -> Pack {
     let mut seen: BTreeSet<(String, Vec<String>)> = BTreeSet::new();
     let mut rules = Vec::new();
-    for block in modules.iter().flat_map(|module| module.blocks_of(provider)).map(|(_, block)| block) {
+    let blocks: Vec<&Block> =
+        modules.iter().flat_map(|module| module.blocks_of(provider)).map(|(_, block)| block).collect();
+    for block in &blocks {
         let subject = || match (block.kind.as_str(), block.labels.first().cloned()?) {
             ("provider", _) => Some(Subject::Provider),
             ("resource", name) => Some(Subject::Resource(name)),
@@ -30,14 +32,29 @@ pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Modu
             _ => None,
         };
         let (Some(subject), Some(body)) = (subject(), schema.of_block(block)) else { continue };
-        let is_new = |(within, conversion): &(Vec<String>, Conversion)| {
-            seen.insert((format!("{subject:?}"), [&within[..], std::slice::from_ref(&conversion.block)].concat()))
+        let mut is_new = |path: Vec<String>| seen.insert((format!("{subject:?}"), path));
+        let mut operations = Vec::new();
+        for (within, conversion) in conversions(block, body, &[]) {
+            if is_new([&within[..], std::slice::from_ref(&conversion.block)].concat()) {
+                operations.push(Operation::Convert(within, conversion));
+            }
+        }
+        // An index into what is one object is wrong whatever it was before. A conversion mends its own.
+        let is_written = |name: &str| {
+            blocks.iter().any(|other| {
+                other.kind == block.kind
+                    && other.labels.first() == block.labels.first()
+                    && !blocks_named(other, name).is_empty()
+            })
         };
-        let operations: Vec<Operation> = conversions(block, body, &[])
-            .into_iter()
-            .filter(is_new)
-            .map(|(within, conversion)| Operation::Convert(within, conversion))
-            .collect();
+        let objects = body.attributes.iter().filter(|(_, attribute)| {
+            attribute.nested_type.as_ref().is_some_and(|members| members.nesting_mode == "single")
+        });
+        let paths = objects
+            .filter(|(name, _)| !is_written(name))
+            .map(|(name, _)| vec![name.clone()])
+            .filter(|path| is_new(path.clone()));
+        operations.extend(paths.map(|path| Operation::Unwrap(Unwrap { path, presence: Presence::Unknown })));
         if !operations.is_empty() {
             rules.push(Rule::new(
                 Builtin::Schema.id().to_owned(),
