@@ -9,7 +9,7 @@ module "shop" {
 
   name     = "shop"
   chart    = "${path.root}/chart"
-  settings = { "ingress.host" = "shop.example.com" }
+  settings = { host = "shop.example.com" }
 }
 
 output "revision" {

@@ -1,5 +1,6 @@
 //! Follows findings from one state of the code to another.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
@@ -7,21 +8,42 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use super::Codebase;
 use crate::finding::Finding;
 
+/// How far from a changed stretch an edited line is looked for.
+const REACH: usize = 12;
+
 /// Moves findings whose lines count in `from` to the lines that correspond in `to`.
 pub fn relocate<'a>(findings: impl IntoIterator<Item = &'a mut Finding>, from: &Codebase, to: &Codebase) {
-    let mut diffs: HashMap<String, Vec<DiffOp>> = HashMap::new();
+    let mut diffs: HashMap<String, LineDiff> = HashMap::new();
     for finding in findings {
         let (Some(old), Some(new)) = (from.text(&finding.file), to.text(&finding.file)) else { continue };
-        if std::ptr::eq(old, new) {
-            continue;
+        if !std::ptr::eq(old, new) {
+            let diff = diffs.entry(finding.file.clone()).or_insert_with(|| LineDiff::new(old, new));
+            finding.line = diff.follow(finding.line.saturating_sub(1)).map_or(finding.line, |index| index + 1);
         }
-        let diff = diffs.entry(finding.file.clone());
-        let diff = diff.or_insert_with(|| capture_diff_slices(Algorithm::Myers, &squeezed(old), &squeezed(new)));
-        let index = finding.line.saturating_sub(1);
-        if let Some(op) = diff.iter().find(|op| op.old_range().contains(&index)) {
-            let offset = (index - op.old_range().start).min(op.new_range().len().saturating_sub(1));
-            finding.line = op.new_range().start + offset + 1;
-        }
+    }
+}
+
+struct LineDiff {
+    old: Vec<String>,
+    new: Vec<String>,
+    operations: Vec<DiffOp>,
+}
+
+impl LineDiff {
+    fn new(old: &str, new: &str) -> Self {
+        let (old, new) = (squeezed(old), squeezed(new));
+        Self { operations: capture_diff_slices(Algorithm::Myers, &old, &new), old, new }
+    }
+
+    /// A line that was edited or moved goes to the nearby line that starts most like it.
+    fn follow(&self, index: usize) -> Option<usize> {
+        let operation = self.operations.iter().find(|operation| operation.old_range().contains(&index))?;
+        let offset = (index - operation.old_range().start).min(operation.new_range().len().saturating_sub(1));
+        let guess = (operation.new_range().start + offset).min(self.new.len().saturating_sub(1));
+        let likeness =
+            |at: usize| self.old[index].bytes().zip(self.new[at].bytes()).take_while(|(a, b)| a == b).count();
+        let nearby = (guess.saturating_sub(REACH)..self.new.len().min(guess + REACH)).filter(|at| likeness(*at) > 2);
+        Some(nearby.max_by_key(|at| (likeness(*at), Reverse(at.abs_diff(guess)))).unwrap_or(guess))
     }
 }
 

@@ -39,6 +39,11 @@ impl CliConfig {
                 .find(|path| path.exists())
         };
         match named.or_else(in_home) {
+            // As terraform does.
+            Some(path) if !path.exists() => {
+                tracing::warn!("the Terraform CLI configuration {} does not exist", path.display());
+                Self::parse(String::new())
+            }
             Some(path) => {
                 Self::read(&path).with_context(|| format!("the Terraform CLI configuration {}", path.display()))
             }

@@ -149,3 +149,12 @@ fn if_one_file_cannot_be_written_none_is() {
     );
     assert_eq!((project.read("main.tf").as_str(), project.snapshot().len()), (RELEASE, 2));
 }
+
+#[test]
+fn a_terraform_configuration_that_is_missing_is_a_warning_and_a_broken_one_an_error() {
+    let project = Project::new(&[]);
+    project.configure_terraform("provider_installation {\n  filesystem_mirror {}\n}\n");
+    assert_has(&project.regrade("check").exits(2).stderr, "`filesystem_mirror` needs a `path`");
+    std::fs::remove_file(project.outside("terraformrc")).unwrap();
+    assert_has(&project.regrade("check").exits(0).stderr, "terraformrc does not exist");
+}

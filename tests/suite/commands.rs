@@ -180,3 +180,20 @@ async fn rafays_clean_up_waits_for_a_certain_version_and_brings_its_steps_and_it
         assert_has(run["description"].as_str().unwrap(), part);
     }
 }
+
+#[test]
+fn a_finding_follows_a_line_that_was_itself_rewritten() {
+    let project = Project::example("helm-2");
+    project.write(
+        "modules/app/main.tf",
+        project.read("modules/app/main.tf").replace("\"settings.${set.key}\"", "set.key"),
+    );
+    let findings = project.upgrade("").exits(0).findings();
+    let line: usize = findings
+        .iter()
+        .find_map(|finding| finding.strip_prefix("note helm/set-lists modules/app/main.tf:"))
+        .unwrap()
+        .parse()
+        .unwrap();
+    assert_eq!(project.read("modules/app/main.tf").lines().nth(line - 1).unwrap().trim(), "name  = key");
+}

@@ -197,13 +197,13 @@ fn a_child_is_taken_for_old_when_all_its_callers_are() {
 #[test]
 fn a_linked_file_is_not_rewritten_under_a_root_that_is_on_the_new_version() {
     let project = Project::new(&[
-        ("shared/release.tf", BARE_METADATA),
+        ("common/release.tf", BARE_METADATA),
         ("old/main.tf", &helm("~> 2.17")),
         ("new/main.tf", &helm("~> 3.1")),
     ]);
-    ["old", "new"].iter().for_each(|root| project.link(&format!("{root}/release.tf"), "../shared/release.tf"));
+    ["old", "new"].iter().for_each(|root| project.link(&format!("{root}/release.tf"), "../common/release.tf"));
     assert_has(&project.upgrade("").exits(1).message("regrade/rewrite-refused"), "need different edits");
-    assert_eq!(project.read("shared/release.tf"), BARE_METADATA);
+    assert_eq!(project.read("common/release.tf"), BARE_METADATA);
 }
 
 #[test]

@@ -128,17 +128,17 @@ fn without_git_local_sources_are_followed() {
 #[test]
 fn a_linked_file_is_edited_once_and_stays_a_link() {
     let project = Project::new(&[
-        ("shared/versions.tf", &helm(">= 2.9")),
+        ("common/versions.tf", &helm(">= 2.9")),
         ("a/main.tf", RELEASE),
         ("b/main.tf", "provider \"helm\" {}\n"),
     ]);
-    ["a", "b"].iter().for_each(|root| project.link(&format!("{root}/versions.tf"), "../shared/versions.tf"));
+    ["a", "b"].iter().for_each(|root| project.link(&format!("{root}/versions.tf"), "../common/versions.tf"));
     project.lock("b");
     project.write("b/.terraform.lock.hcl", project.read("b/.terraform.lock.hcl").replace("3.1.2", "2.17.0"));
     project.commit();
-    assert_has(&project.upgrade("a").exits(1).message("regrade/held-back"), "`b`, through `shared/versions.tf`");
+    assert_has(&project.upgrade("a").exits(1).message("regrade/held-back"), "`b`, through `common/versions.tf`");
     let json = project.regrade("upgrade --format json").exits(0).json();
-    assert_eq!(json["changed_files"], json!(["a/main.tf", "b/.terraform.lock.hcl", "shared/versions.tf"]));
+    assert_eq!(json["changed_files"], json!(["a/main.tf", "b/.terraform.lock.hcl", "common/versions.tf"]));
     assert_eq!(json["proofs"].as_array().unwrap().len(), 2);
     assert!(project.dir().join("a/versions.tf").is_symlink());
     assert_eq!(project.read("a/versions.tf"), helm(">= 3.0"));

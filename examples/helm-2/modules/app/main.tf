@@ -32,7 +32,7 @@ resource "helm_release" "this" {
   dynamic "set" {
     for_each = var.settings
     content {
-      name  = set.key
+      name  = "settings.${set.key}"
       value = set.value
     }
   }
