@@ -161,6 +161,11 @@ pub fn printable(text: &str) -> String {
     words.join(" ")
 }
 
+/// An error and all its causes, on one line.
+pub fn cause(error: &anyhow::Error) -> String {
+    printable(&format!("{error:#}"))
+}
+
 /// "`a`, `b` and 3 more".
 pub fn code_list<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 6;

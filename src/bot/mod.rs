@@ -14,7 +14,7 @@ use futures_util::{StreamExt, stream};
 use tracing::Instrument;
 
 use crate::config::Config;
-use crate::finding::printable;
+use crate::finding::{cause, printable};
 use crate::forge::Forge;
 use crate::store::{Job, Store};
 use crate::upgrade::Upgrader;
@@ -108,15 +108,11 @@ impl Bot {
         let span = tracing::info_span!("scan", repository = %printable(&repository.name));
         let result =
             async { scan::scan(self, forge.as_ref(), &repository).await.inspect_err(log) }.instrument(span).await;
-        self.store.record_visit(id, result.as_ref().err().map(describe).as_deref()).await?;
+        self.store.record_visit(id, result.as_ref().err().map(cause).as_deref()).await?;
         result
     }
 }
 
-fn describe(error: &anyhow::Error) -> String {
-    printable(&format!("{error:#}"))
-}
-
 fn log(error: &anyhow::Error) {
-    tracing::error!("{}", describe(error));
+    tracing::error!("{}", cause(error));
 }

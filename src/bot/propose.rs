@@ -4,9 +4,10 @@ use anyhow::{Context, Result};
 use git2::Oid;
 use sha2::{Digest, Sha256};
 
+use super::Bot;
 use super::description::{Description, commit_message, title};
 use super::verdict::Verdict;
-use super::{Bot, describe};
+use crate::finding::cause;
 use crate::forge::{Forge, Proposal, PullRequest, PullState, Repository};
 use crate::git::{Author, Branches, Git};
 use crate::proof::{Level, Proof, Prover};
@@ -39,8 +40,7 @@ pub enum Settled {
 
 impl Target<'_> {
     pub async fn propose(&self, branch: &str, subject: &str, upgrade: &Upgrade) -> Result<Settled> {
-        let (base, tip) = (self.base().to_string(), self.branches.tips.get(branch).copied());
-        let diff = upgrade.diff();
+        let (base, tip) = (self.branches.default_tip().to_string(), self.branches.tips.get(branch).copied());
         let fingerprint = self.fingerprint(upgrade);
         let earlier = self.bot.store.latest_run(self.repository_id, branch).await?;
         let earlier = earlier.filter(|run| run.fingerprint == fingerprint && settled(&run.proofs) == Settled::Yes);
@@ -82,7 +82,7 @@ impl Target<'_> {
             fingerprint: &fingerprint,
             proposal: &proposal,
             verdict: &verdict.text,
-            diff: &diff,
+            diff: &upgrade.diff(),
             proofs: &proofs,
         };
         let id = self.bot.store.record_run(run).await?;
@@ -100,12 +100,8 @@ impl Target<'_> {
                 );
                 Ok(settled(&proofs))
             }
-            Err(error) => self.bot.store.record_unpublished(id, &describe(&error)).await.and(Err(error)),
+            Err(error) => self.bot.store.record_unpublished(id, &cause(&error)).await.and(Err(error)),
         }
-    }
-
-    fn base(&self) -> Oid {
-        self.branches.tips[&self.branches.default]
     }
 
     fn author(&self) -> Author<'_> {
@@ -144,7 +140,7 @@ impl Target<'_> {
         tip: Option<Oid>,
     ) -> Result<(Oid, Option<PullRequest>)> {
         let files = upgrade.changed_files().into_iter().filter_map(|path| Some((path, upgrade.after.text(path)?)));
-        let commit = self.git.commit(self.base(), files, &self.author(), message)?;
+        let commit = self.git.commit(self.branches.default_tip(), files, &self.author(), message)?;
         // Asked again, since the proof may have taken long.
         let pull = self.forge.find_pull_request(self.repository, &proposal.branch).await?;
         anyhow::ensure!(

@@ -22,7 +22,7 @@ pub async fn scan(bot: &Bot, forge: &dyn Forge, stored: &StoredRepository) -> Re
     let remote = forge.remote(&repository).await?;
     let git = Git::open(&remote, &bot.config.server.data_dir.join("clones").join(stored.id.to_string()))?;
     let Some(branches) = git.branches(&remote)? else { return Ok(()) };
-    let base = branches.tips[&branches.default];
+    let base = branches.default_tip();
     let (level, access) = bot.config.proof.for_repository(&stored.forge, &stored.name);
     let settings =
         format!("{level:?} {:?} {:?} {:?}", access.env.keys(), access.readable, bot.config.upgrade.lock_platforms);

@@ -13,9 +13,9 @@ pub fn environments(module: Module, depth: usize) -> Vec<Variables> {
             given.push(Some(Scope::new(caller, &variables).arguments(file, &call.body)));
         }
     }
-    let files = variable_files(module);
+
     if module.is_root() || (!module.has_caller() && !own_files(module).is_empty()) {
-        given.extend(files);
+        given.extend(variable_files(module));
     } else if !module.has_caller() {
         given.push(None);
     }
@@ -38,17 +38,16 @@ pub fn gives_variables(path: &str) -> bool {
     [".tfvars", ".tfvars.json", "terragrunt.hcl"].iter().any(|suffix| path.ends_with(suffix))
 }
 
-/// The modules whose folders hold `path`, nearest first.
-fn holders<'a>(module: Module<'a>, path: &str) -> impl Iterator<Item = Module<'a>> {
-    let dirs = std::iter::successors(Some(parent(path)), |dir| (*dir != ".").then(|| parent(dir)));
-    dirs.filter_map(move |dir| module.codebase.module(dir))
+/// The nearest module whose folder holds `path`.
+fn holder<'a>(module: Module<'a>, path: &str) -> Option<Module<'a>> {
+    let mut dirs = std::iter::successors(Some(parent(path)), |dir| (*dir != ".").then(|| parent(dir)));
+    dirs.find_map(|dir| module.codebase.module(dir))
 }
 
 /// The variable files under the module and under no other, by their path from it.
 fn own_files(module: Module<'_>) -> Vec<(&str, &str)> {
-    let is_own = |path: &str| {
-        path.contains(".tfvars") && holders(module, path).next().is_some_and(|holder| holder.dir == module.dir)
-    };
+    let is_own =
+        |path: &str| path.contains(".tfvars") && holder(module, path).is_some_and(|holder| holder.dir == module.dir);
     let files = module.codebase.variable_files.iter().filter(|(path, _)| is_own(path));
     files.map(|(path, text)| (path.strip_prefix(&format!("{}/", module.dir)).unwrap_or(path), text.as_str())).collect()
 }
@@ -56,7 +55,7 @@ fn own_files(module: Module<'_>) -> Vec<(&str, &str)> {
 /// Whether a file that cannot be tied to one module mentions the variable. It may be meant for this one.
 fn may_be_set_elsewhere(module: Module, name: &str) -> bool {
     let declares = |holder: Module| holder.blocks("variable").any(|(_, block)| block.labels == [name]);
-    let is_loose = |path: &str| !path.contains(".tfvars") || !holders(module, path).next().is_some_and(declares);
+    let is_loose = |path: &str| !path.contains(".tfvars") || !holder(module, path).is_some_and(declares);
     module.codebase.variable_files.iter().any(|(path, text)| text.contains(name) && is_loose(path))
 }
 

@@ -32,6 +32,12 @@ pub struct Branches {
     pub tips: BTreeMap<String, Oid>,
 }
 
+impl Branches {
+    pub fn default_tip(&self) -> Oid {
+        self.tips[&self.default]
+    }
+}
+
 impl Git {
     /// `cache` holds what is fetched over HTTP.
     pub fn open(remote: &Remote, cache: &Path) -> Result<Self> {

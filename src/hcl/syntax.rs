@@ -148,6 +148,11 @@ impl Block {
         self.kind == "dynamic" && self.labels.len() == 1
     }
 
+    /// Whether references to it need an instance key.
+    pub fn is_repeated(&self) -> bool {
+        self.body.value("count").or(self.body.value("for_each")).is_some()
+    }
+
     /// The block's type; for a `dynamic` block, the type it generates.
     pub fn name(&self) -> &str {
         if self.is_dynamic() { &self.labels[0] } else { &self.kind }

@@ -17,7 +17,7 @@ use side::Side;
 pub use summary::{Action, PlanSummary};
 
 use crate::codebase::Codebase;
-use crate::finding::{folder, printable};
+use crate::finding::{cause, folder};
 use crate::runner::{Access, Runner, Tool};
 use crate::worktree::Worktree;
 
@@ -73,7 +73,7 @@ impl Prover<'_> {
             return Vec::new();
         }
         self.prove_all(worktree, upgraded, claims).await.unwrap_or_else(|error| {
-            let limit = Some(printable(&format!("{error:#}")));
+            let limit = Some(cause(&error));
             claims.iter().map(|claim| Proof { limit: limit.clone(), ..Proof::unproved(&claim.module) }).collect()
         })
     }

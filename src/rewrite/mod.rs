@@ -32,7 +32,7 @@ use pass::Era;
 use survey::Survey;
 
 use crate::codebase::{Address, Codebase, Module, Range, relocate};
-use crate::finding::{Builtin, Finding, Place, printable};
+use crate::finding::{Builtin, Finding, Place, cause};
 use crate::hcl::Document;
 
 /// The versions that each module may be running on, by folder. Only these modules are rewritten.
@@ -97,9 +97,9 @@ fn agreed(results: Vec<Option<anyhow::Result<Document>>>) -> anyhow::Result<Docu
     only.ok_or_else(|| anyhow::anyhow!("the modules that link to this file need different edits"))
 }
 
-fn withdraw<'a>(findings: impl Iterator<Item = &'a mut Finding>, path: &str, cause: &anyhow::Error) {
+fn withdraw<'a>(findings: impl Iterator<Item = &'a mut Finding>, path: &str, error: &anyhow::Error) {
     for finding in findings.filter(|finding| finding.file == path && finding.is_edit()) {
-        let message = format!("This file was left alone: {}.", printable(&format!("{cause:#}")));
+        let message = format!("This file was left alone: {}.", cause(error));
         *finding = Place::line(path, finding.line).manual(
             Builtin::RewriteRefused,
             message,

@@ -290,7 +290,7 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
         let call_name = steps.first()?.name()?;
         let callee = self.module.callee(call_name)?;
         let mut calls = self.module.blocks("module").filter(|(_, call)| call.labels == [call_name]);
-        let at = if calls.any(|(_, call)| is_repeated(call)) { 2 } else { 1 };
+        let at = if calls.any(|(_, call)| call.is_repeated()) { 2 } else { 1 };
         let name = steps.get(at).and_then(Step::name).filter(|_| !steps[at - 1].is_splat());
         let outputs = callee.blocks("output").filter(|(_, output)| name.is_none_or(|name| output.labels == [name]));
         let held = outputs.filter_map(|(file, output)| {
@@ -322,7 +322,7 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
             let blocks = subject.blocks(module, provider);
             let declared = blocks.iter().filter(|(_, block)| block.labels.get(1).is_some_and(|label| label == name));
             declared
-                .map(|(_, block)| usize::from(is_repeated(block)))
+                .map(|(_, block)| usize::from(block.is_repeated()))
                 .max()
                 .map(|layers| Holder::default().collected(layers))
         })
@@ -363,8 +363,4 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
         });
         None
     }
-}
-
-fn is_repeated(block: &Block) -> bool {
-    block.body.value("count").or(block.body.value("for_each")).is_some()
 }

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use secrecy::ExposeSecret;
+use semver::Version;
 use tempfile::TempDir;
 
 use super::{Access, Output, Runner, Tool, process};
-use crate::codebase::{LOCK_FILE, LockEntry};
+use crate::codebase::{Address, LOCK_FILE, LockEntry};
 use crate::hcl::Document;
 use crate::launch::Launch;
 
@@ -96,14 +97,16 @@ impl<'a> Session<'a> {
         let lock = self.code().join(module).join(LOCK_FILE);
         ensure!(!lock.is_symlink(), "the lock file was replaced by a link");
         let lock = Document::parse(fs::read_to_string(lock)?)?;
-        let required = LockEntry::all(&lock).enumerate().map(|(index, entry)| {
-            format!("p{index} = {{ source = \"{}\", version = \"{}\" }}\n", entry.provider, entry.version)
-        });
-        self.schemas_of(tool, &required.collect::<String>()).await
+        let releases: Vec<(Address, Version)> =
+            LockEntry::all(&lock).map(|entry| (entry.provider, entry.version)).collect();
+        self.schemas_of(tool, &releases).await
     }
 
-    /// `required` is the inside of a `required_providers` block.
-    pub async fn schemas_of(&self, tool: &Tool, required: &str) -> Result<Output> {
+    pub async fn schemas_of(&self, tool: &Tool, releases: &[(Address, Version)]) -> Result<Output> {
+        let entries = releases.iter().enumerate().map(|(index, (provider, version))| {
+            format!("p{index} = {{ source = \"{provider}\", version = \"{version}\" }}\n")
+        });
+        let required: String = entries.collect();
         let folder = tempfile::tempdir_in(self.scratch.path())?;
         File::create_new(folder.path().join("main.tf"))?
             .write_all(format!("terraform {{\nrequired_providers {{\n{required}}}\n}}\n").as_bytes())?;

@@ -8,10 +8,8 @@ use crate::finding::{Builtin, Finding, Place, code, code_list};
 
 /// Why a stack cannot be edited.
 pub enum Obstacle {
-    /// Outside the folder that was asked for.
-    OutOfScope,
-    /// Already past the newest release that is known.
-    Ahead,
+    /// It lies outside the folder that was asked for, or is past the newest release known: nobody need act.
+    Silent,
     Reported(Box<Finding>),
 }
 
@@ -37,7 +35,7 @@ pub fn settle<'s, 'a>(
     let mut held: Vec<(&Stack, Option<Finding>)> = Vec::new();
     for (stack, edits) in stacks.iter().map(|stack| (stack, edits_of(stack))).filter(|(_, edits)| !edits.is_empty()) {
         let reaches_out = !edits.is_subset(&covered);
-        let Some(obstacle) = reaches_out.then_some(Obstacle::OutOfScope).or_else(|| obstacle(stack)) else {
+        let Some(obstacle) = reaches_out.then_some(Obstacle::Silent).or_else(|| obstacle(stack)) else {
             moving.push((stack, edits));
             continue;
         };

@@ -8,7 +8,7 @@ use semver::Version;
 use super::draft::Draft;
 use super::stacks::Stack;
 use crate::codebase::{Address, Constraint};
-use crate::finding::{Builtin, Finding, Outcome, code, counted, printable};
+use crate::finding::{Builtin, Finding, Outcome, cause, code, counted};
 use crate::hcl::Edits;
 use crate::registry::Registry;
 
@@ -47,9 +47,7 @@ pub async fn update(
         let message = format!("{provider} {target} is available: the lock moves from {}.", entry.version);
         findings.push((top.dir.to_owned(), place().finding(Builtin::Outdated.id(), Outcome::Rewritten, message)));
         let shortfall = match fetched {
-            Some(Err(error)) => {
-                Some(format!("The hashes of {provider} {target} were skipped: {}.", printable(&format!("{error:#}"))))
-            }
+            Some(Err(error)) => Some(format!("The hashes of {provider} {target} were skipped: {}.", cause(error))),
             Some(Ok(_)) => fewer_platforms(&entry.hashes, &hashes),
             None => None,
         };

@@ -25,7 +25,7 @@ pub use target::Wanted;
 
 use crate::cache::Cache;
 use crate::codebase::{Address, Codebase, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
-use crate::finding::{Builtin, Finding, Outcome, code_list, printable};
+use crate::finding::{Builtin, Finding, Outcome, cause, code_list};
 use crate::registry::{Registry, Releases};
 use crate::rewrite::{Catalog, Rule};
 use crate::runner::Runner;
@@ -105,7 +105,7 @@ impl Upgrader {
         releases: &Result<Releases>,
     ) -> Result<(Draft<'a>, Option<Move>)> {
         let (provider, request) = (run.provider, run.request);
-        let cause = |error: &anyhow::Error| printable(&format!("{error:#}"));
+
         let newest = releases.as_ref().map_err(cause).and_then(|releases| {
             target::newest(releases, |release| !run.stacks.iter().any(|stack| stack.constraint.bans(release)))
                 .map_err(|error| cause(&error))

@@ -175,7 +175,7 @@ impl<'a> ProviderUpgrade<'a> {
                 format!("it is on {lowest} or later, and regrade does not downgrade"),
                 "Choose a later version.",
             );
-            return downgrade.filter(|_| self.request.to.is_some()).or(Some(Obstacle::Ahead));
+            return downgrade.filter(|_| self.request.to.is_some()).or(Some(Obstacle::Silent));
         }
         if stack.constraint.bans(target) {
             return held(

@@ -17,9 +17,7 @@ impl Upgrader {
             tracing::info!("reading the schema of {provider} {version}");
             let (tool, access) = (self.runner.tool(prefer_opentofu)?, Access::default());
             let session = Session::new(&self.runner, &access)?;
-            let output = session
-                .schemas_of(&tool, &format!("it = {{ source = \"{provider}\", version = \"{version}\" }}\n"))
-                .await?;
+            let output = session.schemas_of(&tool, &[(provider.clone(), version.clone())]).await?;
             if !output.succeeded {
                 bail!("{}", errors(&session, ".", Ok(output))[0].summary);
             }

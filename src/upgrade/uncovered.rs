@@ -9,7 +9,7 @@ use super::provider::ProviderUpgrade;
 use super::stacks::Stack;
 use crate::codebase::schema::Schema;
 use crate::codebase::{Module, Range, Series, relocate};
-use crate::finding::{Builtin, Finding, Outcome, printable};
+use crate::finding::{Builtin, Finding, Outcome, cause};
 use crate::registry::Releases;
 use crate::rewrite::schema;
 
@@ -69,7 +69,7 @@ impl<'a> ProviderUpgrade<'a> {
         let series = self.first_uncovered(stack, target, releases)?;
         let consequence = match schema? {
             Ok(_) => "so only what its schema shows was adapted or reported".to_owned(),
-            Err(error) => format!("and its schema could not be read ({})", printable(&format!("{error:#}"))),
+            Err(error) => format!("and its schema could not be read ({})", cause(error)),
         };
         let message = format!("regrade has no rules for {} {series}, {consequence}.", self.provider);
         let finding = stack.place.clone().finding(Builtin::NoRules.id(), Outcome::Note, message);

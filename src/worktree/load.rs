@@ -11,7 +11,7 @@ use super::{Worktree, walk};
 use crate::codebase::{
     Codebase, LOCK_FILE, LockEntry, Outline, decoded_files, gives_variables, local_sources, parse_file,
 };
-use crate::finding::{Builtin, Finding, Outcome, Place, code, printable};
+use crate::finding::{Builtin, Finding, Outcome, Place, cause, code};
 use crate::hcl::Document;
 
 /// The parser is quadratic in an object's keys, so one huge file could stall a job.
@@ -186,7 +186,7 @@ impl Loader {
     }
 
     fn report(&mut self, dir: &Path, path: &Path, error: &anyhow::Error) {
-        let message = format!("This cannot be read: {}.", printable(&format!("{error:#}")));
+        let message = format!("This cannot be read: {}.", cause(error));
         let remedy = "Make it a readable UTF-8 file inside the repository. Nothing in it was checked or changed.";
         self.problems.push((key(dir), Place::line(&key(path), 1).manual(Builtin::Unreadable, message, remedy)));
     }

@@ -168,8 +168,7 @@ async fn rafays_clean_up_waits_for_a_certain_version_and_brings_its_steps_and_it
     project.commit();
     // There is no build of the provider, so a script reports what a plan would have been given.
     let script = "#!/bin/sh\ncase $1 in plan) echo \"Error: flag is $TF_RAFAY_EKS_MIGRATE_TO_MAP.\" >&2; exit 1;; providers) echo {};; esac\n";
-    project.write("../terraform", script);
-    Ran::of(project.command("chmod").args(["+x", "../terraform"])).exits(0);
+    project.write_script("../terraform", script);
     configure(
         &project,
         "admin_token = { env = \"REGRADE_ADMIN_TOKEN\" }\n[proof]\nlevel = \"plan\"\nterraform = \"../terraform\"",

@@ -134,8 +134,7 @@ fn repository_code_reads_nothing_outside_unless_it_is_allowed() {
 
 fn with_fake_terraform(script: &str) -> Project {
     let project = random("");
-    project.write("../terraform", format!("#!/bin/sh\n{script}\n"));
-    Ran::of(project.command("chmod").args(["+x", "../terraform"])).exits(0);
+    project.write_script("../terraform", format!("#!/bin/sh\n{script}\n"));
     project
 }
 

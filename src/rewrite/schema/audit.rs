@@ -52,8 +52,8 @@ fn referenced<'a>(blocks: &[(File, &'a Block)], root: &str, steps: &'a [Step]) -
         if root == "data" { ("data", steps.first()?.name()?, &steps[1..]) } else { ("resource", root, steps) };
     let name = steps.first()?.name()?;
     let (_, block) = blocks.iter().find(|(_, block)| block.kind == kind && block.labels == [type_name, name])?;
-    let is_repeated = block.body.value("count").or(block.body.value("for_each")).is_some();
-    Some((block, steps.get(1 + usize::from(is_repeated)..)?))
+
+    Some((block, steps.get(1 + usize::from(block.is_repeated())..)?))
 }
 
 struct Audit<'a> {

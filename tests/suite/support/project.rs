@@ -104,6 +104,11 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
+    pub fn write_script(&self, path: &str, text: impl AsRef<[u8]>) {
+        self.write(path, text);
+        Ran::of(self.command("chmod").args(["+x", path])).exits(0);
+    }
+
     pub fn link(&self, path: &str, target: impl AsRef<Path>) {
         std::os::unix::fs::symlink(target, self.dir().join(path)).unwrap();
     }
