@@ -71,6 +71,10 @@ pub struct Upgrade {
     /// Also rewrite what is deprecated but still works
     #[arg(long)]
     pub cleanup: bool,
+    /// Confirm that a `first` stage has been applied, which releases the bump
+    #[arg(long)]
+    #[allow(dead_code)]
+    pub applied: bool,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub proof: Level,
     /// Print a diff, and write nothing
