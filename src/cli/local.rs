@@ -39,7 +39,7 @@ pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
         from: args.from.map(|from| from.version),
         rules: args.rules,
         cleanup: args.cleanup,
-        is_preview: false,
+        ..Request::default()
     };
     let upgrade = upgrader.upgrade(&worktree, &request).await?;
     let proofs = Prover { runner: &upgrader.runner, access: &access, level: args.proof }

@@ -8,7 +8,7 @@ use semver::Version;
 use similar::TextDiff;
 
 use super::{Example, InUse, Pack, Rewrite, Rule, Stage, rewrite};
-use crate::codebase::{Codebase, Outline, Range, gives_variables, local_sources, parent};
+use crate::codebase::{Codebase, Constraint, Outline, Range, gives_variables, local_sources, parent};
 use crate::hcl::{Document, is_laid_out};
 
 type Files = BTreeMap<String, String>;
@@ -102,7 +102,8 @@ fn run(pack: &Pack, rule: &Rule, files: &Files, constraint: &str) -> Result<Rewr
     let runs_with_it =
         |other: &&Rule| other.id == rule.id || (other.stage != Stage::Request && rule.stage != Stage::Request);
     let old = Range { low: Version::new(0, 0, 0), high: Some(pack.since.clone()) };
-    let in_use: InUse = outlines.keys().map(|dir| (dir.clone(), old.clone())).collect();
+    let known = InUse { range: old, allowed: constraint.parse::<Constraint>()?.range() };
+    let in_use: BTreeMap<String, InUse> = outlines.keys().map(|dir| (dir.clone(), known.clone())).collect();
     Ok(rewrite(
         &Codebase::new(documents, outlines).with_variable_files(variable_files),
         &pack.provider,

@@ -35,8 +35,13 @@ use crate::codebase::{Address, Codebase, Module, Range, relocate};
 use crate::finding::{Builtin, Finding, Place, cause};
 use crate::hcl::Document;
 
-/// The versions that each module may be running on, by folder. Only these modules are rewritten.
-pub type InUse = BTreeMap<String, Range>;
+/// What is known of the release that a module runs on.
+#[derive(Clone)]
+pub struct InUse {
+    pub range: Range,
+    /// What its own constraints allow.
+    pub allowed: Range,
+}
 
 pub struct Rewrite {
     pub codebase: Codebase,
@@ -48,8 +53,13 @@ pub struct Rewrite {
     pub crossings: BTreeMap<Version, BTreeSet<String>>,
 }
 
-/// Runs the packs in order, each on the result of the one before.
-pub fn rewrite(original: &Codebase, provider: &Address, in_use: &InUse, packs: &[(&Pack, Vec<&Rule>)]) -> Rewrite {
+/// Runs the packs in order, each on the result of the one before. Only the modules in `in_use` are rewritten.
+pub fn rewrite(
+    original: &Codebase,
+    provider: &Address,
+    in_use: &BTreeMap<String, InUse>,
+    packs: &[(&Pack, Vec<&Rule>)],
+) -> Rewrite {
     let mut done = Rewrite {
         codebase: original.clone(),
         findings: BTreeMap::new(),

@@ -7,20 +7,25 @@ use semver::Version;
 use super::InUse;
 use super::pack::{OnManual, Rule};
 use super::pass::{Era, Pass};
-use crate::codebase::{Address, Codebase, Module, Range};
+use crate::codebase::{Address, Codebase, Module};
 use crate::finding::{Finding, Outcome};
 
 pub struct Survey<'a> {
     provider: &'a Address,
     since: &'a Version,
-    modules: Vec<(Module<'a>, &'a Range)>,
+    modules: Vec<(Module<'a>, &'a InUse)>,
     /// The folders of each module that has no caller, and of all that it calls.
     trees: Vec<BTreeSet<&'a str>>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(codebase: &'a Codebase, provider: &'a Address, in_use: &'a InUse, since: &'a Version) -> Self {
-        let modules: Vec<(Module, &Range)> =
+    pub fn new(
+        codebase: &'a Codebase,
+        provider: &'a Address,
+        in_use: &'a BTreeMap<String, InUse>,
+        since: &'a Version,
+    ) -> Self {
+        let modules: Vec<(Module, &InUse)> =
             in_use.iter().filter_map(|(dir, range)| Some((codebase.module(dir)?, range))).collect();
         let tops = modules.iter().filter(|(module, _)| module.stands_alone());
         let trees = tops.map(|(top, _)| top.tree().iter().map(|module| module.dir).collect()).collect();
@@ -64,11 +69,12 @@ impl<'a> Survey<'a> {
         passes
     }
 
-    fn era(&self, probe: &Pass, in_use: &Range, with_old_shapes: &BTreeSet<&str>) -> Era {
+    fn era(&self, probe: &Pass, known: &InUse, with_old_shapes: &BTreeSet<&str>) -> Era {
+        let in_use = &known.range;
         let mut trees = self.trees.iter().filter(|tree| tree.contains(probe.module.dir));
         let runs_with_old_code = probe.has_edits() || trees.all(|tree| !tree.is_disjoint(with_old_shapes));
         // A rewritten module demands the new release, which keeps a second run with the same `--from` from editing.
-        let admits_old = probe.module.tree_constraint(self.provider).range().reaches_below(self.since);
+        let admits_old = known.allowed.reaches_below(self.since);
         match (probe.has_edits(), probe.saw_new_shape) {
             (_, false) if in_use.is_below(self.since) && admits_old => Era::Old,
             (_, false) if runs_with_old_code && in_use.reaches_below(self.since) => Era::Old,

@@ -6,6 +6,7 @@ mod hold;
 mod lock;
 mod provider;
 mod remarks;
+mod request;
 mod result;
 mod schemas;
 mod stacks;
@@ -16,10 +17,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 use futures_util::future::join_all;
-use semver::Version;
 
 use draft::Draft;
 use provider::ProviderUpgrade;
+pub use request::Request;
 pub use result::{Move, Upgrade};
 pub use target::Wanted;
 
@@ -27,7 +28,7 @@ use crate::cache::Cache;
 use crate::codebase::{Address, Codebase, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 use crate::finding::{Builtin, Finding, Outcome, cause, code_list};
 use crate::registry::{Registry, Releases};
-use crate::rewrite::{Catalog, Rule};
+use crate::rewrite::{Catalog, Rule, Stage};
 use crate::runner::Runner;
 use crate::worktree::Worktree;
 
@@ -39,28 +40,14 @@ pub struct Upgrader {
     pub cache: Cache,
 }
 
-#[derive(Default)]
-pub struct Request {
-    /// A type or a source address. Without one, every provider.
-    pub provider: Option<String>,
-    pub to: Option<Wanted>,
-    pub from: Option<Version>,
-    /// Ids or pack names. With any, only these run and no version moves.
-    pub rules: Vec<String>,
-    pub cleanup: bool,
-    /// Only the findings are wanted, so nothing is hashed, and nothing is held back for reaching outside the folder.
-    pub is_preview: bool,
-}
-
 impl Upgrader {
     pub async fn upgrade(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
-        let named = request.rules.iter().map(|name| self.catalog.named(name)).collect::<Result<Vec<_>>>()?;
-        let rules: Vec<&Rule> = named.into_iter().flatten().map(|(_, rule)| rule).collect();
+        let rules = self.chosen_rules(request)?;
         let providers = chosen_providers(worktree, request)?;
         let host = self.public_registry(&worktree.codebase);
         let looked_up = providers
             .iter()
-            .filter(|_| rules.is_empty())
+            .filter(|_| request.moves_versions())
             .map(async |provider| (provider, self.releases(provider, host).await));
         let releases: BTreeMap<&Address, Result<Releases>> = join_all(looked_up).await.into_iter().collect();
         let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
@@ -68,7 +55,7 @@ impl Upgrader {
         let mut upgrade = Upgrade::new(worktree);
         for provider in &providers {
             let original = upgrade.after.clone();
-            let stacks = stacks::stacks(&original, provider, &asked, request.from.as_ref());
+            let stacks = stacks::stacks(&original, provider, &asked, request);
             let scope = if request.is_preview { &everything } else { &asked };
             let run = ProviderUpgrade {
                 provider,
@@ -86,6 +73,18 @@ impl Upgrader {
             upgrade.absorb(draft, moved, &self.catalog);
         }
         Ok(upgrade)
+    }
+
+    /// The rules that run by themselves, where no version moves.
+    fn chosen_rules(&self, request: &Request) -> Result<Vec<&Rule>> {
+        let named = request.rules.iter().map(|name| self.catalog.named(name)).collect::<Result<Vec<_>>>()?;
+        let cleanup = self.catalog.rules().filter(|(pack, rule)| {
+            request.only_cleanup
+                && rule.stage == Stage::Cleanup
+                && pack.provider.is_builtin() == request.provider.is_none()
+        });
+        let chosen = named.into_iter().flatten().chain(cleanup);
+        Ok(chosen.filter(|(pack, rule)| !request.skips(pack, rule)).map(|(_, rule)| rule).collect())
     }
 
     /// Where providers without a host are looked up.
@@ -118,6 +117,12 @@ impl Upgrader {
             ))
         };
         let (target, remark) = match (&request.to, newest) {
+            (None, _) if request.bumped_from.is_some() => {
+                let stacks = run.stacks.iter().filter(|stack| run.scope.contains(stack.top.dir));
+                let has_moved = stacks.clone().any(|stack| stack.was_bumped(provider));
+                let stacks = stacks.filter(|stack| stack.was_bumped(provider) || !has_moved);
+                (stacks.filter_map(|stack| stack.selected(provider, releases.as_ref().ok())).max(), None)
+            }
             (Some(wanted), newest) => {
                 let (target, is_listed) = wanted.resolve(provider, releases.as_ref().ok())?;
                 let cause = newest.err().unwrap_or_else(|| "no mirror has it".to_owned());

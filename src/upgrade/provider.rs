@@ -51,9 +51,11 @@ impl<'a> ProviderUpgrade<'a> {
         let packs: Vec<(&Pack, Vec<&Rule>)> = packs
             .copied()
             .chain(&from_schema)
-            .map(|pack| (pack, pack.rules.iter().filter(|rule| is_due(rule)).collect()))
+            .map(|pack| {
+                (pack, pack.rules.iter().filter(|rule| is_due(rule) && !self.request.skips(pack, rule)).collect())
+            })
             .collect();
-        let in_use = in_use(self.stacks);
+        let in_use = in_use(self.stacks, self.provider);
         let Rewrite { codebase, findings, needs, crossings } = rewrite(self.original, self.provider, &in_use, &packs);
         let mut draft = Draft { original: self.original, code: codebase, findings };
         let must_wait = self.reasons_to_wait(&draft);
@@ -81,6 +83,10 @@ impl<'a> ProviderUpgrade<'a> {
             packs.iter().map(|(pack, _)| *pack).filter(crosses).collect()
         };
         let moving = settle(&mut draft, self.stacks, self.scope, |stack| {
+            let is_behind = |selected: Version| Series::of(&selected) < Series::of(target);
+            if self.request.bumped_from.is_some() && stack.selected(self.provider, releases).is_none_or(is_behind) {
+                return Some(Obstacle::Silent);
+            }
             let waiting = stack.modules.iter().find_map(|module| must_wait.get(module.dir));
             waiting
                 .map(|finding| Obstacle::Reported(Box::new(finding.clone())))
@@ -131,9 +137,10 @@ impl<'a> ProviderUpgrade<'a> {
 
     /// Runs just `rules`, and moves no version.
     pub fn apply_rules(&self, rules: &[&Rule]) -> Draft<'a> {
-        let in_use = in_use(self.stacks);
+        let in_use = in_use(self.stacks, self.provider);
         let is_chosen = |rule: &&Rule| {
-            rules.iter().any(|chosen| chosen.id == rule.id) && in_use.values().any(|range| rule.applies_at(&range.low))
+            rules.iter().any(|chosen| chosen.id == rule.id)
+                && in_use.values().any(|known| rule.applies_at(&known.range.low))
         };
         let packs: Vec<(&Pack, Vec<&Rule>)> =
             self.packs.iter().map(|pack| (*pack, pack.rules.iter().filter(is_chosen).collect())).collect();
@@ -215,8 +222,7 @@ impl<'a> ProviderUpgrade<'a> {
         needed: Option<&Version>,
         releases: Option<&Releases>,
     ) -> Option<Version> {
-        let fits =
-            |release: &&Version| stack.constraint.allows(release) && needed.is_none_or(|needed| *release < needed);
+        let fits = |release: &&Version| stack.was_open_to(release) && needed.is_none_or(|needed| *release < needed);
         stack.known_version.clone().or_else(|| releases?.versions.iter().rfind(fits).cloned())
     }
 }

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use semver::Version;
 
+use super::Request;
 use crate::codebase::{Address, Codebase, Constraint, Module, Range, parent};
 use crate::finding::Place;
+use crate::registry::Releases;
 use crate::rewrite::InUse;
 
 pub struct Stack<'a> {
@@ -17,6 +19,10 @@ pub struct Stack<'a> {
     pub known_version: Option<Version>,
     /// Where findings about the stack's version go.
     pub place: Place,
+    /// The same module before somebody else moved its versions.
+    earlier: Option<Module<'a>>,
+    /// What was allowed when the code was written.
+    written_for: Constraint,
 }
 
 /// Every stack that uses `provider`, inside `scope` or not: one outside may share a module with one inside.
@@ -24,7 +30,7 @@ pub fn stacks<'a>(
     codebase: &'a Codebase,
     provider: &Address,
     scope: &BTreeSet<&str>,
-    from: Option<&Version>,
+    request: &'a Request,
 ) -> Vec<Stack<'a>> {
     let stack = |top: Module<'a>| {
         let modules = top.tree();
@@ -35,9 +41,12 @@ pub fn stacks<'a>(
                 requirement.versions.first().map_or(requirement.place.clone(), |site| site.file.place(&site.expr.span)),
             )
         })?;
-        let known_version =
-            from.filter(|_| scope.contains(top.dir)).cloned().or_else(|| Some(top.locked(provider)?.version));
-        Some(Stack { top, modules, constraint: top.tree_constraint(provider), known_version, place })
+        let earlier = request.bumped_from.as_ref().and_then(|code| code.module(top.dir));
+        let given = request.from.clone().filter(|_| scope.contains(top.dir));
+        let known_version = given.or_else(|| Some(earlier.unwrap_or(top).locked(provider)?.version));
+        let (constraint, written_for) =
+            (top.tree_constraint(provider), earlier.unwrap_or(top).tree_constraint(provider));
+        Some(Stack { top, modules, constraint, known_version, place, earlier, written_for })
     };
     tops(codebase).into_iter().filter_map(stack).collect()
 }
@@ -56,20 +65,38 @@ pub fn tops(codebase: &Codebase) -> Vec<Module<'_>> {
 }
 
 /// A module that several stacks call may be running on the version of any of them.
-pub fn in_use(stacks: &[Stack]) -> InUse {
-    let mut ranges: InUse = BTreeMap::new();
+pub fn in_use(stacks: &[Stack], provider: &Address) -> BTreeMap<String, InUse> {
+    let mut in_use: BTreeMap<String, InUse> = BTreeMap::new();
     for stack in stacks {
         for module in &stack.modules {
-            let range = ranges.remove(module.dir).into_iter().fold(stack.range(), Range::hull);
-            ranges.insert(module.dir.to_owned(), range);
+            let range = in_use.remove(module.dir).into_iter().map(|known| known.range).fold(stack.range(), Range::hull);
+            let written = stack.earlier.and_then(|top| top.codebase.module(module.dir)).unwrap_or(*module);
+            in_use.insert(module.dir.to_owned(), InUse { range, allowed: written.tree_constraint(provider).range() });
         }
     }
-    ranges
+    in_use
 }
 
 impl<'a> Stack<'a> {
     pub fn range(&self) -> Range {
-        self.known_version.as_ref().map_or_else(|| self.constraint.range(), Range::exactly)
+        self.known_version.as_ref().map_or_else(|| self.written_for.range(), Range::exactly)
+    }
+
+    /// Whether somebody else has changed its lock entry or its constraints.
+    pub fn was_bumped(&self, provider: &Address) -> bool {
+        let locked = |module: Module| module.locked(provider).map(|entry| entry.version);
+        self.earlier.is_some_and(|earlier| locked(earlier) != locked(self.top))
+            || self.written_for.normal_form() != self.constraint.normal_form()
+    }
+
+    /// The release that the code now asks for. A bump may have missed the lock file, or a module that is called.
+    pub fn selected(&self, provider: &Address, releases: Option<&Releases>) -> Option<Version> {
+        let own = self.top.requirements().constraint(provider);
+        let asked =
+            if self.constraint.range().is_below(&self.constraint.range().low) { &own } else { &self.constraint };
+        let locked = self.top.locked(provider).map(|entry| entry.version).filter(|locked| asked.allows(locked));
+        let newest = || releases?.versions.iter().rfind(|release| asked.allows(release)).cloned();
+        locked.or_else(newest).or_else(|| Some(asked.range().low).filter(|low| *low > Range::ANY.low))
     }
 
     /// Its code files, and the lock file that counts for it.
@@ -79,8 +106,13 @@ impl<'a> Stack<'a> {
 
     /// The version in use as people would name it, where anything is known of it.
     pub fn describe_version(&self) -> Option<String> {
-        let bounded = || self.range().high.map(|_| self.constraint.to_string());
+        let bounded = || self.range().high.map(|_| self.written_for.to_string());
         self.known_version.as_ref().map(Version::to_string).or_else(bounded)
+    }
+
+    /// Whether the code may have been written for `release`.
+    pub fn was_open_to(&self, release: &Version) -> bool {
+        self.written_for.allows(release)
     }
 
     /// What the lock file demands beyond the local code, which can only come from a remote module.
