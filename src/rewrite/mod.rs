@@ -27,6 +27,7 @@ use semver::Version;
 pub use catalog::{Catalog, PackFiles};
 pub use examples::{Example, examples};
 pub use harness::check_example;
+pub use order::as_frozen;
 pub use pack::{Conversion, OnManual, Operation, Pack, Rule, Shape, Stage, Subject};
 use pass::Era;
 use survey::Survey;

@@ -97,7 +97,7 @@ pub fn is_numbered(keys: &[String]) -> bool {
 }
 
 /// The collection and the listed keys, if `for_each` is in the frozen form.
-fn as_frozen(for_each: &Expr) -> Option<(&Expr, Vec<&str>)> {
+pub fn as_frozen(for_each: &Expr) -> Option<(&Expr, Vec<&str>)> {
     let ExprKind::For(each) = &for_each.kind else { return None };
     let mut pending = vec![each.key.as_ref()?];
     while let Some(expr) = pending.pop() {

@@ -44,7 +44,7 @@ pub struct Access {
 
 #[derive(Clone)]
 pub struct Tool {
-    path: PathBuf,
+    pub path: PathBuf,
     is_opentofu: bool,
 }
 
