@@ -100,6 +100,12 @@ install_for_tests() {
   program tofu opentofu 1.11.5 --no-deps
   program gitea gitea 1.25.5 --no-deps
   provider rancher/rancher2 13.1.4
+  package terraform 0.11.14 --no-deps
+  ln -sf "$prefix/bin/terraform" "$tools/bin/terraform-0.11"
+  provider hashicorp/google 1.20.0 2.18.1
+  provider hashicorp/kubernetes 1.11.0 2.38.0
+  provider hashicorp/random 2.3.0
+  provider hashicorp/template 2.2.0
   # The stand-in for GitHub takes its routes and schemas from the description that GitHub publishes.
   if [ ! -e "$tools/api.github.com.json" ]; then
     if ! has npm; then

@@ -39,6 +39,7 @@ pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
         from: args.from.map(|from| from.version),
         rules: args.rules,
         cleanup: args.cleanup,
+        applied: args.applied,
         ..Request::default()
     };
     let upgrade = upgrader.upgrade(&worktree, &request).await?;

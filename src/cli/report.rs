@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::codebase::Codebase;
 use crate::finding::Finding;
 use crate::proof::Proof;
-use crate::upgrade::Upgrade;
+use crate::upgrade::{Move, Upgrade};
 use crate::worktree::Worktree;
 
 #[derive(Serialize)]
@@ -17,6 +17,8 @@ pub struct Report<'a> {
     pub findings: Vec<Finding>,
     pub proofs: Vec<Proof>,
     pub upgrades: Vec<Moved<'a>>,
+    /// The upgrades that wait until this change has been applied.
+    pub prepares: Vec<Moved<'a>>,
     pub steps: &'a [String],
     pub changed_files: Vec<&'a str>,
     /// Only for a dry run.
@@ -55,19 +57,20 @@ impl<'a> Report<'a> {
     }
 
     fn new(worktree: &Worktree, upgrade: &'a Upgrade, code: &'a Codebase) -> Self {
-        let upgrades = upgrade.moves.iter().map(|moved| Moved {
+        let shown = |moved: &'a Move| Moved {
             provider: moved.provider.to_string(),
             from: moved.from.iter().collect(),
             to: &moved.to,
             modules: moved.modules.keys().collect(),
 
             summary: moved.describe(),
-        });
+        };
         Self {
             root: worktree.root.display().to_string(),
             findings: upgrade.findings_in(code),
             proofs: Vec::new(),
-            upgrades: upgrades.collect(),
+            upgrades: upgrade.moves.iter().map(shown).collect(),
+            prepares: upgrade.prepares.iter().map(shown).collect(),
             steps: &upgrade.steps,
             changed_files: Vec::new(),
             diff: None,

@@ -52,11 +52,9 @@ fn test(catalog: &Catalog) -> Answer {
     let mut results: Vec<(String, Result<()>)> = Vec::new();
     for (pack, rule) in catalog.rules() {
         match examples(rule) {
-            Ok(examples) => results.extend(
-                examples
-                    .iter()
-                    .map(|example| (format!("{}: {}", rule.id, example.title), check_example(pack, rule, example))),
-            ),
+            Ok(examples) => results.extend(examples.iter().map(|example| {
+                (format!("{}: {}", rule.id, example.title), check_example(catalog, pack, rule, example))
+            })),
             Err(error) => results.push((rule.id.clone(), Err(error))),
         }
     }

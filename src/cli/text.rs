@@ -44,7 +44,11 @@ pub fn upgrade(report: &Report) -> String {
 }
 
 fn summary(report: &Report) -> String {
-    let moves: String = report.upgrades.iter().map(|moved| format!("{}\n", moved.summary)).collect();
+    let prepared = report
+        .prepares
+        .iter()
+        .map(|moved| format!("Apply this first. It prepares {}, which then needs `--applied`.\n", moved.summary));
+    let moves: String = report.upgrades.iter().map(|moved| format!("{}\n", moved.summary)).chain(prepared).collect();
     let files = counted(report.changed_files.len(), "file");
     let changed = match (report.changed_files.is_empty(), report.diff.is_some()) {
         (true, _) => "Nothing was changed.".to_owned(),

@@ -1,7 +1,7 @@
 //! The sets of variable values that a module is used with.
 
 use super::values::{MAX_DEPTH, Scope, Value, Variables, decode};
-use super::{File, Module, parent};
+use super::{Codebase, File, Module, parent};
 use crate::hcl::{Block, Document, Expr, ExprKind};
 
 const MAX_ENVIRONMENTS: usize = 256;
@@ -39,23 +39,21 @@ pub fn gives_variables(path: &str) -> bool {
 }
 
 /// The nearest module whose folder holds `path`.
-fn holder<'a>(module: Module<'a>, path: &str) -> Option<Module<'a>> {
+pub fn holder<'a>(codebase: &'a Codebase, path: &str) -> Option<Module<'a>> {
     let mut dirs = std::iter::successors(Some(parent(path)), |dir| (*dir != ".").then(|| parent(dir)));
-    dirs.find_map(|dir| module.codebase.module(dir))
+    dirs.find_map(|dir| codebase.module(dir))
 }
 
-/// The variable files under the module and under no other, by their path from it.
+/// The module's variable files, by their path from it.
 fn own_files(module: Module<'_>) -> Vec<(&str, &str)> {
-    let is_own =
-        |path: &str| path.contains(".tfvars") && holder(module, path).is_some_and(|holder| holder.dir == module.dir);
-    let files = module.codebase.variable_files.iter().filter(|(path, _)| is_own(path));
-    files.map(|(path, text)| (path.strip_prefix(&format!("{}/", module.dir)).unwrap_or(path), text.as_str())).collect()
+    let files = module.outline.variable_files.iter().filter_map(|path| Some((path, module.codebase.text(path)?)));
+    files.map(|(path, text)| (path.strip_prefix(&format!("{}/", module.dir)).unwrap_or(path), text)).collect()
 }
 
 /// Whether a file that cannot be tied to one module mentions the variable. It may be meant for this one.
 fn may_be_set_elsewhere(module: Module, name: &str) -> bool {
     let declares = |holder: Module| holder.blocks("variable").any(|(_, block)| block.labels == [name]);
-    let is_loose = |path: &str| !path.contains(".tfvars") || !holder(module, path).is_some_and(declares);
+    let is_loose = |path: &str| !path.contains(".tfvars") || !holder(module.codebase, path).is_some_and(declares);
     module.codebase.variable_files.iter().any(|(path, text)| text.contains(name) && is_loose(path))
 }
 

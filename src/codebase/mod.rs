@@ -2,12 +2,14 @@
 
 mod address;
 mod constraint;
+mod dialect;
 mod environments;
 mod lines;
 mod lock;
 mod module;
 mod requirements;
 pub mod schema;
+mod types;
 mod values;
 mod version;
 
@@ -16,15 +18,16 @@ use std::sync::Arc;
 
 pub use address::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 pub use constraint::Constraint;
+pub use dialect::{as_0_11, parse_file, refusal};
 pub use environments::gives_variables;
 pub use lines::relocate;
 pub use lock::{LOCK_FILE, LockEntry};
 pub use module::{File, Module, Outline, local_sources};
 pub use requirements::{Requirement, Requirements, VersionSite};
-pub use values::{Value, decoded_files, possible_values};
+pub use types::{Field, Fields, Type};
+pub use values::{Value, decoded_files, file_text, possible_values};
 pub use version::{Range, Series, parse_version};
 
-use crate::finding::{Builtin, Finding, Place, printable};
 use crate::hcl::Document;
 
 /// Paths are relative to the repository's root, with `/` and with links resolved; the root itself is `.`.
@@ -50,7 +53,13 @@ impl Codebase {
         Self { documents, outlines, callers: Arc::new(callers), variable_files: Arc::default() }
     }
 
-    pub fn with_variable_files(self, files: BTreeMap<String, String>) -> Self {
+    pub fn with_variable_files(mut self, files: BTreeMap<String, String>) -> Self {
+        for path in files.keys().filter(|path| path.contains(".tfvars")) {
+            let holder = environments::holder(&self, path).map(|module| module.dir.to_owned());
+            if let Some(outline) = holder.and_then(|dir| self.outlines.get_mut(&dir)) {
+                Arc::make_mut(outline).variable_files.push(path.clone());
+            }
+        }
         Self { variable_files: Arc::new(files), ..self }
     }
 
@@ -67,7 +76,7 @@ impl Codebase {
     }
 
     pub fn text(&self, path: &str) -> Option<&str> {
-        self.file(path).map(|file| file.document.text.as_str())
+        self.file(path).map(|file| &file.document.text).or(self.variable_files.get(path)).map(String::as_str)
     }
 
     pub fn providers<'a>(modules: impl Iterator<Item = Module<'a>>) -> BTreeSet<Address> {
@@ -83,7 +92,7 @@ impl Codebase {
 
     /// A file that is new joins the module of its folder.
     pub fn set(&mut self, path: &str, document: Document) {
-        let is_new = self.documents.insert(path.to_owned(), Arc::new(document)).is_none();
+        let is_new = self.documents.insert(path.to_owned(), Arc::new(document)).is_none() && !gives_variables(path);
         if let Some(outline) = self.outlines.get_mut(parent(path)).filter(|_| is_new) {
             Arc::make_mut(outline).files.insert(0, path.to_owned());
         }
@@ -100,23 +109,10 @@ impl Codebase {
     /// The paths whose text is not what it was in `earlier`.
     pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a str> {
         let changed = self.documents.iter().filter(|(path, now)| {
-            earlier.documents.get(*path).is_none_or(|then| !Arc::ptr_eq(now, then) && now.text != then.text)
+            earlier.text(path).is_none_or(|then| !std::ptr::eq(now.text.as_str(), then) && now.text != then)
         });
         changed.map(|(path, _)| path.as_str())
     }
-}
-
-/// Parses one of the repository's files, or says why it cannot be.
-pub fn parse_file(path: &str, text: String) -> Result<Document, Box<Finding>> {
-    Document::parse(&text).map_err(|error| {
-        let message = format!("This file does not parse: {}.", printable(&error.message));
-        let finding = Place::line(path, error.line).manual(
-            Builtin::Unreadable,
-            message,
-            "Correct the syntax. Nothing in this file was checked or changed.",
-        );
-        Box::new(Finding { source_line: text.lines().nth(error.line - 1).map(str::to_owned), ..finding })
-    })
 }
 
 pub fn parent(path: &str) -> &str {

@@ -19,8 +19,12 @@ pub struct Outline {
     pub calls: BTreeMap<String, String>,
     /// Files that Terraform reads and regrade does not, with their text.
     pub unread: BTreeMap<String, String>,
-    /// The files that the code decodes, by their path from the module.
+    /// The files that the code decodes or takes for a template, by their path from the module.
     pub decoded: BTreeMap<String, String>,
+    /// The variable files under it and under no other module.
+    pub variable_files: Vec<String>,
+    /// Those of them that are links.
+    pub linked: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +48,16 @@ impl<'a> Module<'a> {
     /// Its code files and its lock file.
     pub fn paths(self) -> impl Iterator<Item = &'a str> {
         self.outline.files.iter().chain(&self.outline.lock).map(String::as_str)
+    }
+
+    /// Also its variable files.
+    pub fn all_paths(self) -> impl Iterator<Item = &'a str> {
+        self.paths().chain(self.outline.variable_files.iter().map(String::as_str))
+    }
+
+    /// Whether it is read as Terraform 0.11 reads it.
+    pub fn is_0_11(self) -> bool {
+        self.files().any(|file| file.document.is_legacy())
     }
 
     pub fn blocks(self, kind: &'a str) -> impl Iterator<Item = (File<'a>, &'a Block)> {

@@ -42,10 +42,11 @@ pub struct Body {
 #[serde(default)]
 pub struct Attribute {
     #[serde(rename = "type")]
-    kind: Value,
+    pub(super) kind: Value,
     pub nested_type: Option<Body>,
     pub required: bool,
     pub optional: bool,
+    pub sensitive: bool,
     pub deprecated: bool,
     pub deprecation_message: Option<String>,
 }

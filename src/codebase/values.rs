@@ -33,25 +33,38 @@ pub fn possible_values(module: Module, file: File, expr: &Expr) -> Vec<Value> {
     environments(module, 0).iter().map(|variables| Scope::new(module, variables).value(file, expr)).collect()
 }
 
-/// The paths, from the module, of the files that it hands to `yamldecode` or `jsondecode`.
+/// The paths, from the module, of the files that it hands to `yamldecode`, `jsondecode` or `template_file`.
 pub fn decoded_files(document: &Document) -> Vec<String> {
-    if !document.text.contains("decode") {
+    if !document.text.contains("decode") && !document.text.contains("template_file") {
         return Vec::new();
     }
-    document
+    let decoded = document.body.expressions().into_iter().filter_map(decoded_call);
+    let templates = document
         .body
-        .expressions()
-        .into_iter()
-        .filter_map(|expr| Some(decoded_file(document, expr)?.0.to_owned()))
-        .collect()
+        .blocks_of("data")
+        .filter(|block| block.labels.first().is_some_and(|kind| kind == "template_file"));
+    let reads = decoded.chain(templates.flat_map(|block| block.body.expressions()));
+    reads.filter_map(|read| Some(file_path(document, read)?.0.to_owned())).collect()
+}
+
+/// The text that a call of `file` gives, where it was read along with the code.
+pub fn file_text<'a>(module: Module<'a>, file: File, read: &Expr) -> Option<&'a str> {
+    let (path, is_from_module) = file_path(file.document, read)?;
+    module.outline.decoded.get(path).filter(|_| is_from_module || !module.has_caller()).map(String::as_str)
+}
+
+fn only_argument<'a>(call: &'a Expr, functions: &[&str]) -> Option<&'a Expr> {
+    let ExprKind::Call(name, arguments) = &call.kind else { return None };
+    arguments.first().filter(|_| functions.contains(&name.as_str()) && arguments.len() == 1)
+}
+
+fn decoded_call(expr: &Expr) -> Option<&Expr> {
+    only_argument(expr, &["yamldecode", "jsondecode"])
 }
 
 /// The path, and whether it starts from the module rather than from the root.
-fn decoded_file<'a>(document: &'a Document, expr: &Expr) -> Option<(&'a str, bool)> {
-    let only_argument = |expr: &'_ Expr, names: &[&str]| matches!(&expr.kind, ExprKind::Call(name, arguments) if names.contains(&name.as_str()) && arguments.len() == 1);
-    let read = *expr.children().first().filter(|_| only_argument(expr, &["yamldecode", "jsondecode"]))?;
-    let argument = *read.children().first().filter(|_| only_argument(read, &["file"]))?;
-    let written = document.source(&argument.span).strip_prefix('"')?.strip_suffix('"')?;
+fn file_path<'a>(document: &'a Document, read: &Expr) -> Option<(&'a str, bool)> {
+    let written = document.source(&only_argument(read, &["file"])?.span).strip_prefix('"')?.strip_suffix('"')?;
     let (path, is_from_module) = written
         .strip_prefix("${path.module}/")
         .map_or((written.trim_start_matches("${path.root}/"), false), |path| (path, true));
@@ -120,10 +133,8 @@ impl<'a> Scope<'a> {
                 _ => Value::Unknown,
             },
             ExprKind::For(each) => self.repeat(file, each),
-            _ if let Some((path, is_from_module)) = decoded_file(file.document, expr) => {
-                let text =
-                    self.module.outline.decoded.get(path).filter(|_| is_from_module || !self.module.has_caller());
-                text.map_or(Value::Unknown, |text| decode(text))
+            _ if let Some(read) = decoded_call(expr) => {
+                file_text(self.module, file, read).map_or(Value::Unknown, decode)
             }
             ExprKind::Call(name, arguments) => call(name, arguments.iter().map(value).collect()),
             _ => Value::Unknown,

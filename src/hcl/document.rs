@@ -1,5 +1,6 @@
 //! A parsed file, and questions about its lines and comments.
 
+use super::legacy::{self, Node, Strings};
 use super::lower::Lowering;
 use super::tokens::{BOM, Kind, tokenize};
 use super::{Body, Span, mask::mask};
@@ -8,6 +9,8 @@ use super::{Body, Span, mask::mask};
 pub struct Document {
     pub text: String,
     pub body: Body,
+    /// Where the text was read as Terraform 0.11 reads it.
+    pub legacy: Option<Node>,
     comments: Vec<Span>,
     line_starts: Vec<usize>,
 }
@@ -19,22 +22,44 @@ pub struct ParseError {
     pub message: String,
 }
 
+impl ParseError {
+    fn at(text: &str, offset: usize, message: &str) -> Self {
+        let before = &text.as_bytes()[..offset.min(text.trim_end().len())];
+        Self { line: 1 + before.iter().filter(|byte| **byte == b'\n').count(), message: message.to_owned() }
+    }
+}
+
 impl Document {
     pub fn parse(text: impl Into<String>) -> Result<Self, ParseError> {
         let text: String = text.into();
         let tokens = tokenize(&text);
         let masked = mask(&text, &tokens);
-        let line_starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let parsed = hcl_edit::parser::parse_body(&masked).map_err(|error| {
-            let offset = error.location().offset().min(text.trim_end().len());
-            ParseError {
-                line: line_starts.partition_point(|start| *start <= offset),
-                message: error.message().to_owned(),
-            }
-        })?;
+        let parsed = hcl_edit::parser::parse_body(&masked)
+            .map_err(|error| ParseError::at(&text, error.location().offset(), error.message()))?;
         let body = Lowering { text: &text, masked: &masked }.body(&parsed);
         let comments = tokens.into_iter().filter(|token| token.kind == Kind::Comment).map(|token| token.span).collect();
-        Ok(Self { text, body, comments, line_starts })
+        Ok(Self::new(text, body, None, comments))
+    }
+
+    pub fn parse_legacy(text: impl Into<String>, strings: Strings) -> Result<Self, ParseError> {
+        let text: String = text.into();
+        let (file, comments) =
+            legacy::parse(&text, strings).map_err(|fault| ParseError::at(&text, fault.offset, &fault.message))?;
+        Ok(Self::new(text, legacy::lower(&file), Some(file), comments))
+    }
+
+    /// Other text in this document's language.
+    pub fn reparse(&self, text: String) -> Result<Self, ParseError> {
+        if self.is_legacy() { Self::parse_legacy(text, Strings::Interpolated) } else { Self::parse(text) }
+    }
+
+    fn new(text: String, body: Body, legacy: Option<Node>, comments: Vec<Span>) -> Self {
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { text, body, legacy, comments, line_starts }
+    }
+
+    pub fn is_legacy(&self) -> bool {
+        self.legacy.is_some()
     }
 
     pub fn source(&self, span: &Span) -> &str {
@@ -61,8 +86,13 @@ impl Document {
         &self.comments[first..first + count]
     }
 
-    /// Every comment's text, sorted, for telling whether an edit lost one.
-    pub fn comment_texts(&self) -> Vec<&str> {
+    /// Whether each comment of `earlier` is here, as often as it was there.
+    pub fn has_comments_of(&self, earlier: &Self) -> bool {
+        let mut kept = self.comment_texts().into_iter();
+        earlier.comment_texts().into_iter().all(|comment| kept.any(|other| other == comment))
+    }
+
+    fn comment_texts(&self) -> Vec<&str> {
         let mut texts: Vec<&str> = self.comments.iter().map(|comment| self.source(comment)).collect();
         texts.sort_unstable();
         texts
@@ -101,6 +131,13 @@ impl Document {
             self.line_of(span.start) - 1
         };
         self.line_starts[first_line]..end
+    }
+
+    /// `span` with its indentation and line end, where it has those lines to itself.
+    pub fn lines_of(&self, span: &Span) -> Span {
+        let removal = self.removal(span);
+        let start = self.line_start(span.start);
+        removal.start.max(start + if self.text[start..].starts_with(BOM) { BOM.len() } else { 0 })..removal.end
     }
 
     fn starts_line(&self, offset: usize) -> bool {

@@ -72,8 +72,8 @@ impl Edits {
                 layout::after_edit(&document.text[first..end], &part, &written, &unit)
             };
         }
-        let edited = Document::parse(text).context("the result would not parse")?;
-        ensure!(edited.comment_texts() == document.comment_texts(), "a comment would be lost");
+        let edited = document.reparse(text).context("the result would not parse")?;
+        ensure!(edited.has_comments_of(document), "a comment would be lost");
         Ok(edited)
     }
 }

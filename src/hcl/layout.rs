@@ -22,7 +22,7 @@ pub fn is_laid_out(text: &str) -> bool {
     lay_out(text, &indent_unit(text)) == text
 }
 
-fn lay_out(text: &str, unit: &str) -> String {
+pub fn lay_out(text: &str, unit: &str) -> String {
     let mut lines = lines(text);
     indent(&mut lines, unit, |_| true);
     align(&mut lines, VALUE);

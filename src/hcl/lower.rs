@@ -21,7 +21,12 @@ impl Lowering<'_> {
             Structure::Attribute(attribute) => {
                 let value = self.expr(&attribute.value);
                 let span = span_of(&attribute.key).start..value.span.end;
-                Item::Attribute(Attribute { name: attribute.key.as_str().to_owned(), value, span })
+                Item::Attribute(Attribute {
+                    name: attribute.key.as_str().to_owned(),
+                    name_span: span_of(&attribute.key),
+                    value,
+                    span,
+                })
             }
             Structure::Block(block) => Item::Block(self.block(block)),
         });
@@ -34,6 +39,7 @@ impl Lowering<'_> {
         let open = header_end + self.masked[header_end..].find('{').unwrap_or_default();
         Block {
             kind: block.ident.as_str().to_owned(),
+            kind_span: span_of(&block.ident),
             labels: block.labels.iter().map(|label| label.as_str().to_owned()).collect(),
             body: self.body(&block.body),
             braces: open..span.end,

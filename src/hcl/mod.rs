@@ -3,6 +3,7 @@
 mod document;
 mod edits;
 mod layout;
+pub mod legacy;
 mod lower;
 mod mask;
 mod syntax;
@@ -11,7 +12,7 @@ mod tokens;
 
 pub use document::{Document, ParseError};
 pub use edits::Edits;
-pub use layout::is_laid_out;
+pub use layout::{indent_unit, is_laid_out, lay_out};
 pub use syntax::{Attribute, Block, Body, Expr, ExprKind, For, Item, Step, StepKind};
 pub use template::{fold, substitute};
 
@@ -19,5 +20,20 @@ pub type Span = std::ops::Range<usize>;
 
 /// A string literal that HCL reads back as `text`.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace("${", "$${").replace("%{", "%%{")
+    let escaped = text.chars().map(|character| match character {
+        '"' | '\\' | '\n' | '\r' | '\t' => character.escape_default().to_string(),
+        _ if character.is_control() => format!("\\u{:04x}", u32::from(character)),
+        _ => character.to_string(),
+    });
+    format!("\"{}\"", without_directives(&escaped.collect::<String>()))
+}
+
+/// Text that a string or a heredoc does not take for an interpolation or a directive.
+pub fn without_directives(text: &str) -> String {
+    text.replace("${", "$${").replace("%{", "%%{")
+}
+
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
 }

@@ -16,6 +16,7 @@ pub enum Item {
 #[derive(Debug)]
 pub struct Attribute {
     pub name: String,
+    pub name_span: Span,
     pub value: Expr,
     pub span: Span,
 }
@@ -23,6 +24,7 @@ pub struct Attribute {
 #[derive(Debug)]
 pub struct Block {
     pub kind: String,
+    pub kind_span: Span,
     pub labels: Vec<String>,
     pub body: Body,
     pub span: Span,

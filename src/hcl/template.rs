@@ -18,7 +18,7 @@ pub fn substitute(expression: &str, variable: &str, operand: &str) -> String {
     text
 }
 
-/// The literal that a constant expression comes to. Of Terraform's functions, only a plain `replace` is known.
+/// The literal that a constant expression comes to. Of Terraform's functions, only `split` and a plain `replace` are known.
 pub fn fold(expression: &str) -> Option<String> {
     let replace = |arguments: FuncArgs| {
         let [text, old, new] = [0, 1, 2].map(|index| arguments[index].as_str().unwrap_or_default());
@@ -33,9 +33,21 @@ pub fn fold(expression: &str) -> Option<String> {
         "replace",
         FuncDef::builder().params([ParamType::String, ParamType::String, ParamType::String]).build(replace),
     );
-    match expression.parse::<::hcl::Expression>().ok()?.evaluate(&context).ok()? {
-        Value::String(text) => Some(super::quoted(&text)),
-        scalar @ (Value::Bool(_) | Value::Number(_)) => Some(scalar.to_string()),
+    let split = |arguments: FuncArgs| {
+        let [separator, text] = [0, 1].map(|index| arguments[index].as_str().unwrap_or_default());
+        Ok(text.split(separator).collect::<Value>())
+    };
+    context.declare_func("split", FuncDef::builder().params([ParamType::String, ParamType::String]).build(split));
+    literal(&expression.parse::<::hcl::Expression>().ok()?.evaluate(&context).ok()?)
+}
+
+fn literal(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(super::quoted(text)),
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        Value::Array(items) => {
+            Some(format!("[{}]", items.iter().map(literal).collect::<Option<Vec<String>>>()?.join(", ")))
+        }
         _ => None,
     }
 }

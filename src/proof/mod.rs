@@ -9,11 +9,12 @@ mod summary;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use semver::Version;
 use serde::{Deserialize, Serialize};
 
 pub use diagnostic::{Diagnostic, errors};
 pub use side::Pins;
-use side::Side;
+use side::{Judgement, Side};
 pub use summary::{Action, PlanSummary};
 
 use crate::codebase::Codebase;
@@ -57,6 +58,10 @@ pub struct Claim {
     pub after: Pins,
     /// Whether more than versions changed.
     pub is_rewritten: bool,
+    /// Whether Terraform 0.11 ran the old code.
+    pub was_0_11: bool,
+    /// By type, the first release of each provider that 0.11 cannot run.
+    pub too_new_for_0_11: BTreeMap<String, Version>,
     pub plan_env: BTreeMap<String, String>,
 }
 
@@ -95,7 +100,12 @@ impl Prover<'_> {
         for (index, (claim, tool)) in claims.iter().zip(&tools).enumerate() {
             let shown = format!("{} ({} of {})", folder(&claim.module), index + 1, claims.len());
             tracing::info!("validating {shown}");
-            let mut proof = validate(&before, &after, tool, &claim.module).await;
+            let old_tool = if claim.was_0_11 { before.tool_for_0_11().await } else { None };
+            if upgraded.module(&claim.module).is_some_and(|top| top.tree().iter().any(|module| module.is_0_11())) {
+                proofs.push(validate_in_0_11(&before, &after, old_tool.as_ref(), claim, self.level).await);
+                continue;
+            }
+            let mut proof = validate(&before, &after, old_tool.as_ref(), tool, claim).await;
             if proof.passed && claim.is_rewritten {
                 proof.errors = match after.schemas(tool, &claim.module).await {
                     Ok(schemas) => keys::dropped(&worktree.codebase, upgraded, &claim.module, &schemas),
@@ -120,20 +130,39 @@ impl Prover<'_> {
     }
 }
 
-async fn validate(before: &Side<'_>, after: &Side<'_>, tool: &Tool, module: &str) -> Proof {
-    let judge = async |side: &Side| match side.install(tool, module).await {
-        Ok(()) => (true, side.validate(tool, module).await.err().unwrap_or_default()),
-        Err(errors) => (false, errors),
+const NO_OLD_TOOL: &str =
+    "no Terraform that runs the old code is at hand; that takes 0.11, on `PATH` as `terraform-0.11`";
+
+async fn validate(before: &Side<'_>, after: &Side<'_>, old_tool: Option<&Tool>, tool: &Tool, claim: &Claim) -> Proof {
+    let judge_old = async {
+        match old_tool {
+            Some(old_tool) => before.validate_in_0_11(old_tool, claim, &claim.before).await,
+            None if claim.was_0_11 => Judgement::default(),
+            None => before.validate(tool, &claim.module).await,
+        }
     };
-    let ((was_installed, old_errors), (_, errors)) = tokio::join!(judge(before), judge(after));
-    Proof {
-        level: Level::Validate,
-        passed: errors.is_empty(),
-        tool: after.tool_version(tool, module).await,
-        valid_before: was_installed.then_some(old_errors.is_empty()),
-        errors: marked(errors, &old_errors),
-        ..Proof::unproved(module)
-    }
+    let (old, new) = tokio::join!(judge_old, after.validate(tool, &claim.module));
+    let limit = (claim.was_0_11 && old_tool.is_none()).then(|| NO_OLD_TOOL.to_owned());
+    Proof { limit, ..Proof::validated(&claim.module, after.tool_version(tool, &claim.module).await, old, new) }
+}
+
+/// For code that stays in 0.11.
+async fn validate_in_0_11(
+    before: &Side<'_>,
+    after: &Side<'_>,
+    tool: Option<&Tool>,
+    claim: &Claim,
+    level: Level,
+) -> Proof {
+    let Some(tool) = tool else {
+        return Proof { limit: Some(NO_OLD_TOOL.to_owned()), ..Proof::unproved(&claim.module) };
+    };
+    let (old, new) = tokio::join!(
+        before.validate_in_0_11(tool, claim, &claim.before),
+        after.validate_in_0_11(tool, claim, &claim.after)
+    );
+    let limit = (level > Level::Validate).then(|| "Terraform 0.11 gives no plan that regrade can read".to_owned());
+    Proof { limit, ..Proof::validated(&claim.module, after.tool_version(tool, &claim.module).await, old, new) }
 }
 
 async fn plan(before: &Side<'_>, after: &Side<'_>, tool: &Tool, env: &BTreeMap<String, String>, proof: &mut Proof) {
@@ -161,6 +190,16 @@ fn marked(errors: Vec<Diagnostic>, old_errors: &[Diagnostic]) -> Vec<Diagnostic>
 }
 
 impl Proof {
+    fn validated(module: &str, tool: Option<String>, old: Judgement, new: Judgement) -> Self {
+        Self {
+            level: Level::Validate,
+            passed: new.errors.is_empty(),
+            tool,
+            valid_before: old.was_installed.then_some(old.errors.is_empty()),
+            errors: marked(new.errors, &old.errors),
+            ..Self::unproved(module)
+        }
+    }
     fn unproved(module: &str) -> Self {
         Self {
             module: module.to_owned(),

@@ -7,15 +7,22 @@ use std::path::Path;
 use anyhow::Result;
 use semver::Version;
 
+use super::Claim;
 use super::diagnostic::{Diagnostic, errors};
 use super::summary::PlanSummary;
 use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Codebase, LOCK_FILE, LockEntry, Module};
-use crate::runner::{Access, Runner, Session, Tool};
+use crate::runner::{Access, Output, Runner, Session, Tool};
 use crate::worktree::{Worktree, copy_to, write_all};
 
 /// The provider versions that a module is to be judged on, beyond what its lock file says.
 pub type Pins = BTreeMap<Address, Version>;
+
+#[derive(Default)]
+pub struct Judgement {
+    pub was_installed: bool,
+    pub errors: Vec<Diagnostic>,
+}
 
 pub struct Side<'a> {
     session: Session<'a>,
@@ -49,12 +56,31 @@ impl<'a> Side<'a> {
         Some(crate::finding::printable(output.stdout.lines().next()?).replace(" v", " "))
     }
 
-    pub async fn install(&self, tool: &Tool, module: &str) -> Result<(), Vec<Diagnostic>> {
-        passed(errors(&self.session, module, self.session.install(tool, module).await))
+    pub async fn tool_for_0_11(&self) -> Option<Tool> {
+        self.session.tool_for_0_11().await
     }
 
-    pub async fn validate(&self, tool: &Tool, module: &str) -> Result<(), Vec<Diagnostic>> {
-        passed(errors(&self.session, module, self.session.run(tool, module, &["validate", "-json"]).await))
+    pub async fn validate(&self, tool: &Tool, module: &str) -> Judgement {
+        self.judge(module, self.session.install(tool, module).await, tool, &["validate", "-json"]).await
+    }
+
+    pub async fn validate_in_0_11(&self, tool: &Tool, claim: &Claim, pins: &Pins) -> Judgement {
+        let may_use = |name: &str, release: &Version| match pins.iter().find(|(provider, _)| provider.name == name) {
+            Some((_, pinned)) => pinned == release,
+            None => claim.too_new_for_0_11.get(name).is_none_or(|first| release < first),
+        };
+        let installed = self.session.install_for_0_11(tool, &claim.module, may_use).await;
+        self.judge(&claim.module, installed, tool, &["validate", "-check-variables=false", "-no-color"]).await
+    }
+
+    async fn judge(&self, module: &str, installed: Result<Output>, tool: &Tool, validate: &[&str]) -> Judgement {
+        match errors(&self.session, module, installed) {
+            none if none.is_empty() => Judgement {
+                was_installed: true,
+                errors: errors(&self.session, module, self.session.run(tool, module, validate).await),
+            },
+            errors => Judgement { was_installed: false, errors },
+        }
     }
 
     /// The plan takes no lock on the state, and writes nothing to it.

@@ -2,7 +2,7 @@
 
 use super::pack::{Advice, Subject};
 use super::pass::{Era, Pass, address};
-use super::reads;
+use super::reads::{self, Read};
 use crate::finding::{code, code_list};
 use crate::hcl::{Expr, ExprKind, Item};
 
@@ -15,29 +15,47 @@ pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
             pass.advise(
                 file.place(&block.span),
                 advice.outcome,
-                format!("{} is of a type that is gone.", address(block)),
+                format!(
+                    "{} {}.",
+                    address(block),
+                    if advice.stays_valid { "now behaves differently" } else { "is of a type that is gone" }
+                ),
                 &advice.remedy,
             );
         }
-        for path in &advice.set {
+        let has_all = advice.set.iter().all(|path| !block.items_at(path).is_empty());
+        for path in advice.set.iter().take(if advice.together { usize::from(has_all) } else { usize::MAX }) {
             for (_, item) in block.items_at(path).into_iter().filter(|(_, item)| advice.concerns(item)) {
                 let message = format!("{} sets {}.", address(block), code(path.join(".")));
                 pass.advise(file.place(&item.span()), advice.outcome, message, &advice.remedy);
             }
         }
-        let unset: Vec<&String> =
-            advice.unset.iter().filter(|name| block.body.items.iter().all(|item| item.name() != *name)).collect();
+        let is_unset = |path: &&Vec<String>| {
+            let (within, name) = path.split_at(path.len() - 1);
+            block.descend(within).iter().any(|holder| holder.items_at(name).is_empty())
+        };
+        let unset: Vec<String> = advice.unset.iter().filter(is_unset).map(|path| path.join(".")).collect();
         if !unset.is_empty() {
             let message = format!("{} leaves {} unset.", address(block), code_list(unset));
             pass.advise(file.place(&block.span), advice.outcome, message, &advice.remedy);
         }
     }
     for path in &advice.read {
-        for read in reads::find(pass.module, pass.provider, subject, path).reads {
+        for read in reads::find(pass.module, pass.provider, subject, path)
+            .reads
+            .iter()
+            .filter(|read| !advice.by_position || depends_on_order(read))
+        {
             let message = format!("{} reads {}.", read.shown(), code(path.join(".")));
             pass.advise(read.file.place(&read.expr.span), advice.outcome, message, &advice.remedy);
         }
     }
+}
+
+fn depends_on_order(read: &Read) -> bool {
+    let picks = |parent: &&Expr| matches!(&parent.kind, ExprKind::Call(name, _) if ["element", "slice", "index", "join", "zipmap"].contains(&name.as_str()));
+    !read.is_ignore_entry
+        && (read.after.first().is_some_and(|next| !next.is_splat()) || read.parents.last().is_some_and(picks))
 }
 
 impl Advice {

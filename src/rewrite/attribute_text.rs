@@ -115,7 +115,7 @@ impl Writer<'_> {
         conversion.nested.iter().for_each(|nested| self.convert(content, nested));
         // As an object's first key, a bare `for` would start a loop.
         if let Some(keyword) = content.body.attributes().find(|attribute| attribute.name == "for") {
-            self.edits.replace(keyword.span.start..keyword.span.start + 3, "\"for\"");
+            self.edits.replace(keyword.name_span.clone(), "\"for\"");
         }
         let comments = self.document.comments_in(&(extent.start..block.span.end)).iter();
         let above = comments.filter(|comment| !moved.iter().any(|span| span.contains(&comment.start)));

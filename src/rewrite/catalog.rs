@@ -54,6 +54,11 @@ impl Catalog {
         self.packs.iter().filter(|pack| pack.covers(provider)).collect()
     }
 
+    /// The pack for the language itself, unless it is switched off.
+    pub fn language(&self) -> Option<&Pack> {
+        self.packs.iter().find(|pack| pack.provider.is_builtin())
+    }
+
     pub fn rules(&self) -> impl Iterator<Item = (&Pack, &Rule)> {
         self.packs.iter().flat_map(|pack| pack.rules.iter().map(move |rule| (pack, rule)))
     }

@@ -1,14 +1,18 @@
 //! The checks that every example of every rule gets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use semver::Version;
 use similar::TextDiff;
 
-use super::{Example, InUse, Pack, Rewrite, Rule, Stage, rewrite};
-use crate::codebase::{Codebase, Constraint, Outline, Range, gives_variables, local_sources, parent};
+use super::language::{Facts, Knowledge, Old, read_as_0_11};
+use super::{Catalog, Example, InUse, Journey, Pack, Rewrite, Rule, Stage, settings};
+use crate::codebase::schema::Schema;
+use crate::codebase::{
+    Address, Codebase, Constraint, Outline, Range, gives_variables, local_sources, parent, parse_file,
+};
 use crate::hcl::{Document, is_laid_out};
 
 type Files = BTreeMap<String, String>;
@@ -27,8 +31,17 @@ const SPELLINGS: [(&str, Respell); 6] = [
     }),
 ];
 
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    pack: &'a Pack,
+    rule: &'a Rule,
+    facts: &'a Facts,
+}
+
 /// Runs the whole pack, as an upgrade does, and compares the findings of `rule` alone.
-pub fn check_example(pack: &Pack, rule: &Rule, example: &Example) -> Result<()> {
+pub fn check_example(catalog: &Catalog, pack: &Pack, rule: &Rule, example: &Example) -> Result<()> {
+    let none = Facts::default();
+    let subject = Subject { pack, rule, facts: catalog.language().map_or(&none, |language| &language.facts) };
     let expected: Files = example.before.clone().into_iter().chain(example.after.clone()).collect();
     ensure!(!example.before.is_empty(), "there is no `hcl before` block");
     for (path, text) in &example.after {
@@ -42,14 +55,15 @@ pub fn check_example(pack: &Pack, rule: &Rule, example: &Example) -> Result<()> 
                 .map(|(path, text)| (path.clone(), if is_code(path) { respell(text) } else { text.clone() }))
                 .collect::<Files>()
         };
-        check_spelling(pack, rule, example, &respelled(&example.before), &respelled(&expected)).context(spelling)?;
+        check_spelling(subject, example, &respelled(&example.before), &respelled(&expected)).context(spelling)?;
     }
     Ok(())
 }
 
 /// That the result parses and keeps every comment is checked whenever edits are applied, and shows as a finding.
-fn check_spelling(pack: &Pack, rule: &Rule, example: &Example, before: &Files, expected: &Files) -> Result<()> {
-    let first = run(pack, rule, before, "")?;
+fn check_spelling(subject: Subject, example: &Example, before: &Files, expected: &Files) -> Result<()> {
+    let Subject { pack, rule, .. } = subject;
+    let first = run(subject, before, "")?;
     let findings = first
         .findings
         .values()
@@ -63,12 +77,17 @@ fn check_spelling(pack: &Pack, rule: &Rule, example: &Example, before: &Files, e
     found.sort();
     compare(expected, &first.codebase, &format!("the result differs{messages}"))?;
     ensure!(found == example.findings, "expected the findings {:?}, and got {found:?}{messages}", example.findings);
-    let second = run(pack, rule, expected, &format!(">= {}", pack.since))?;
+    let second = run(subject, expected, &format!(">= {}", pack.since))?;
     compare(expected, &second.codebase, "a second run changed the result")
 }
 
 fn compare(expected: &Files, codebase: &Codebase, fault: &str) -> Result<()> {
-    for (path, text) in expected.iter().filter(|(path, _)| is_code(path)) {
+    let unexpected = codebase
+        .modules()
+        .flat_map(|module| module.paths())
+        .find(|path| is_code(path) && !expected.contains_key(*path));
+    ensure!(unexpected.is_none(), "{fault}\n{} was created", unexpected.unwrap_or_default());
+    for (path, text) in expected.iter().filter(|(path, _)| is_code(path) || gives_variables(path)) {
         let actual = codebase.text(path).unwrap_or_default();
         if actual != text {
             bail!("{fault}\n{}", TextDiff::from_lines(text.as_str(), actual).unified_diff().header("expected", path));
@@ -77,19 +96,53 @@ fn compare(expected: &Files, codebase: &Codebase, fault: &str) -> Result<()> {
     Ok(())
 }
 
-fn run(pack: &Pack, rule: &Rule, files: &Files, constraint: &str) -> Result<Rewrite> {
-    let (name, source) = (&pack.provider.name, &pack.provider);
-    let requirement = format!(
-        "terraform {{\nrequired_providers {{\n{name} = {{ source = \"{source}\", version = \"{constraint}\" }}\n}}\n}}\n"
-    );
-    let mut documents: BTreeMap<String, Arc<Document>> =
-        BTreeMap::from([("requirement".to_owned(), Arc::new(Document::parse(requirement)?))]);
+fn run(subject: Subject, files: &Files, constraint: &str) -> Result<Rewrite> {
+    let Subject { pack, rule, facts } = subject;
+    let mut rewrite = Rewrite::new(&codebase(&pack.provider, files)?);
+    let dirs: BTreeSet<String> = rewrite.codebase.modules().map(|module| module.dir.to_owned()).collect();
+    let runs_with_it =
+        |other: &&Rule| other.id == rule.id || (other.stage != Stage::Request && rule.stage != Stage::Request);
+    let rules: Vec<&Rule> = pack.rules.iter().filter(runs_with_it).collect();
+    if pack.provider.is_builtin() {
+        let schemas = files.get("schema.json").map(|json| Schema::all(json)).transpose()?.unwrap_or_default();
+        match rule.stage {
+            Stage::Cleanup => rewrite.clean_up(&dirs, &[rule], facts),
+            _ => drop(rewrite.convert(
+                &Old::find(&rewrite.codebase, facts),
+                &Knowledge { facts, schemas: &schemas },
+                &rules,
+                &rules,
+            )),
+        }
+        return Ok(rewrite);
+    }
+    if facts.overlaps.get(&pack.provider.name).is_some_and(|overlap| pack.since <= overlap.from) {
+        rewrite.codebase = read_as_0_11(&rewrite.codebase, &dirs);
+    }
+    let range = Range { low: Version::new(0, 0, 0), high: Some(pack.since.clone()) };
+    let known = InUse { range, allowed: constraint.parse::<Constraint>()?.range(), is_bumped: false };
+    let in_use: BTreeMap<String, InUse> = dirs.into_iter().map(|dir| (dir, known.clone())).collect();
+    let (first, later): (Vec<&Rule>, Vec<&Rule>) = rules.into_iter().partition(|rule| rule.stage == Stage::First);
+    for rules in [first, later] {
+        rewrite.run(&Journey { provider: &pack.provider, target: &pack.since, in_use: &in_use }, pack, &rules);
+    }
+    Ok(rewrite)
+}
+
+fn codebase(provider: &Address, files: &Files) -> Result<Codebase> {
+    let mut documents: BTreeMap<String, Arc<Document>> = BTreeMap::new();
+    // Examples leave out the source that a provider from another publisher needs.
+    if provider.namespace != "hashicorp" {
+        let requirement =
+            format!("terraform {{\nrequired_providers {{\n{}}}\n}}\n", settings::entry(&provider.name, provider, ""));
+        documents.insert("requirement".to_owned(), Arc::new(Document::parse(requirement)?));
+    }
+    let shared = Outline { files: documents.keys().cloned().collect(), ..Outline::default() };
     let mut outlines: BTreeMap<String, Outline> = BTreeMap::new();
     for (path, text) in files.iter().filter(|(path, _)| is_code(path)) {
-        let document = Document::parse(text).with_context(|| path.clone())?;
-        let outline = outlines.entry(parent(path).to_owned());
-        let outline =
-            outline.or_insert_with(|| Outline { files: vec!["requirement".to_owned()], ..Outline::default() });
+        let document = parse_file(path, text.clone())
+            .map_err(|finding| anyhow!("{path}:{}: {}", finding.line, finding.message))?;
+        let outline = outlines.entry(parent(path).to_owned()).or_insert_with(|| shared.clone());
         outline.files.push(path.clone());
         outline.calls.extend(
             local_sources(&document).map(|(call, _, dir)| (call.to_owned(), dir.trim_start_matches("./").to_owned())),
@@ -99,17 +152,7 @@ fn run(pack: &Pack, rule: &Rule, files: &Files, constraint: &str) -> Result<Rewr
     let others = files.iter().filter(|(path, _)| !is_code(path)).map(|(path, text)| (path.clone(), text.clone()));
     let (variable_files, decoded): (Files, Files) = others.partition(|(path, _)| gives_variables(path));
     outlines.entry(".".to_owned()).or_default().decoded = decoded;
-    let runs_with_it =
-        |other: &&Rule| other.id == rule.id || (other.stage != Stage::Request && rule.stage != Stage::Request);
-    let old = Range { low: Version::new(0, 0, 0), high: Some(pack.since.clone()) };
-    let known = InUse { range: old, allowed: constraint.parse::<Constraint>()?.range() };
-    let in_use: BTreeMap<String, InUse> = outlines.keys().map(|dir| (dir.clone(), known.clone())).collect();
-    Ok(rewrite(
-        &Codebase::new(documents, outlines).with_variable_files(variable_files),
-        &pack.provider,
-        &in_use,
-        &[(pack, pack.rules.iter().filter(runs_with_it).collect())],
-    ))
+    Ok(Codebase::new(documents, outlines).with_variable_files(variable_files))
 }
 
 /// Heredocs and block comments keep their own indentation when they move, so a file with one is left as it is.

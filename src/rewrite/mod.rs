@@ -3,13 +3,21 @@
 mod advise;
 mod attribute_text;
 mod catalog;
+mod changes;
+mod configurations;
 mod convert;
 mod examples;
+mod fields;
+mod fill;
+mod first;
 mod format;
 mod harness;
 mod iterator;
 mod keyed;
+pub mod language;
+mod nest;
 mod numbering;
+mod operations;
 mod order;
 mod pack;
 mod pass;
@@ -17,24 +25,28 @@ mod reads;
 mod remove;
 mod rename;
 pub mod schema;
+pub mod settings;
+mod split;
 mod survey;
+mod switch;
 mod unwrap;
+mod value_text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use semver::Version;
 
 pub use catalog::{Catalog, PackFiles};
+pub use changes::{Changes, Rewrite};
 pub use examples::{Example, examples};
+pub use first::markers;
 pub use harness::check_example;
 pub use order::as_frozen;
 pub use pack::{Conversion, OnManual, Operation, Pack, Rule, Shape, Stage, Subject};
-use pass::Era;
+use pass::{Era, Pass, Release};
 use survey::Survey;
 
-use crate::codebase::{Address, Codebase, Module, Range, relocate};
-use crate::finding::{Builtin, Finding, Place, cause};
-use crate::hcl::Document;
+use crate::codebase::{Address, Codebase, Range};
 
 /// What is known of the release that a module runs on.
 #[derive(Clone)]
@@ -42,79 +54,57 @@ pub struct InUse {
     pub range: Range,
     /// What its own constraints allow.
     pub allowed: Range,
+    /// Whether somebody has moved the version since the code was written.
+    pub is_bumped: bool,
 }
 
-pub struct Rewrite {
-    pub codebase: Codebase,
-    /// By module. Lines count in the original.
-    pub findings: BTreeMap<String, Vec<Finding>>,
-    /// The release that each rewritten file now needs.
-    pub needs: BTreeMap<String, Version>,
-    /// The modules that may cross each pack's release.
-    pub crossings: BTreeMap<Version, BTreeSet<String>>,
+/// One provider's way to a version, for the modules that take it.
+pub struct Journey<'a> {
+    pub provider: &'a Address,
+    pub target: &'a Version,
+    pub in_use: &'a BTreeMap<String, InUse>,
 }
 
-/// Runs the packs in order, each on the result of the one before. Only the modules in `in_use` are rewritten.
-pub fn rewrite(
-    original: &Codebase,
-    provider: &Address,
-    in_use: &BTreeMap<String, InUse>,
-    packs: &[(&Pack, Vec<&Rule>)],
-) -> Rewrite {
-    let mut done = Rewrite {
-        codebase: original.clone(),
-        findings: BTreeMap::new(),
-        needs: BTreeMap::new(),
-        crossings: BTreeMap::new(),
-    };
-    for (pack, rules) in packs {
-        let before = done.codebase.clone();
-        let mut results: BTreeMap<&str, Vec<Option<anyhow::Result<Document>>>> = BTreeMap::new();
-        let mut findings: Vec<(Module, Finding)> = Vec::new();
-        for pass in Survey::new(&before, provider, in_use, &pack.since).passes(rules) {
-            let module = pass.module;
-            if pass.era != Era::New {
-                done.crossings.entry(pack.since.clone()).or_default().insert(module.dir.to_owned());
-            }
-            for file in module.files() {
-                let edits = pass.edited.get(file.path).filter(|edits| !edits.is_empty());
-                results.entry(file.path).or_default().push(edits.map(|edits| edits.apply(file.document)));
-            }
-            findings.extend(pass.findings.into_iter().map(|finding| (module, finding)));
+impl Rewrite {
+    /// Runs some of a pack's rules, which are all of the stage `first` or all of others.
+    pub fn run(&mut self, journey: &Journey, pack: &Pack, rules: &[&Rule]) {
+        let (provider, since) = (journey.provider, &pack.since);
+        let release = Release { since, target: journey.target };
+        let is_first = rules.iter().any(|rule| rule.stage == Stage::First);
+        let is_too_late = |dir: &str| {
+            let known = &journey.in_use[dir];
+            is_first && (known.is_bumped || !known.range.reaches_below(since) || !known.allowed.reaches_below(since))
+        };
+        let before = self.codebase.clone();
+        let passes = Survey::new(&before, provider, journey.in_use, release).passes(rules);
+        let eras: Vec<(&str, Era)> = passes.iter().map(|pass| (pass.module.dir, pass.era)).collect();
+        let mut changed = self.absorb_passes(passes, &before, &is_too_late);
+        // These need to see the blocks that the others have made.
+        if rules.iter().flat_map(|rule| &rule.operations).any(Operation::completes) {
+            let reshaped = self.codebase.clone();
+            let modules = eras.iter().filter_map(|(dir, era)| Some((reshaped.module(dir)?, *era)));
+            let passes = modules.map(|(module, era)| Pass::complete(module, provider, release, rules, era));
+            changed.extend(self.absorb_passes(passes.collect(), &reshaped, &is_too_late));
         }
-        for (path, results) in results.into_iter().filter(|(_, results)| results.iter().any(Option::is_some)) {
-            match agreed(results) {
-                Ok(document) => {
-                    done.codebase.set(path, document);
-                    done.needs.extend((pack.since > Range::ANY.low).then(|| (path.to_owned(), pack.since.clone())));
-                }
-                Err(error) => withdraw(findings.iter_mut().map(|(_, finding)| finding), path, &error),
-            }
-        }
-        relocate(findings.iter_mut().map(|(_, finding)| finding), &before, original);
-        for (module, finding) in findings {
-            done.findings.entry(module.dir.to_owned()).or_default().push(finding);
+        let crossing = eras.iter().filter(|(_, era)| *era != Era::New).map(|(dir, _)| (*dir).to_owned());
+        self.crossings.entry(since.clone()).or_default().extend(crossing);
+        if *since > Range::ANY.low && !is_first {
+            self.needs.extend(changed.into_iter().map(|path| (path, since.clone())));
         }
     }
-    done
-}
 
-/// A linked file is edited once, so every module that it is part of must want the same edits.
-fn agreed(results: Vec<Option<anyhow::Result<Document>>>) -> anyhow::Result<Document> {
-    let mut documents =
-        results.into_iter().map(Option::transpose).collect::<anyhow::Result<Vec<Option<Document>>>>()?;
-    documents.dedup_by(|a, b| a.as_ref().map(|a| &a.text) == b.as_ref().map(|b| &b.text));
-    let only = documents.pop().flatten().filter(|_| documents.is_empty());
-    only.ok_or_else(|| anyhow::anyhow!("the modules that link to this file need different edits"))
-}
-
-fn withdraw<'a>(findings: impl Iterator<Item = &'a mut Finding>, path: &str, error: &anyhow::Error) {
-    for finding in findings.filter(|finding| finding.file == path && finding.is_edit()) {
-        let message = format!("This file was left alone: {}.", cause(error));
-        *finding = Place::line(path, finding.line).manual(
-            Builtin::RewriteRefused,
-            message,
-            format!("Make this change by hand. {}", finding.message),
-        );
+    fn absorb_passes(
+        &mut self,
+        passes: Vec<Pass>,
+        before: &Codebase,
+        is_too_late: &dyn Fn(&str) -> bool,
+    ) -> BTreeSet<String> {
+        let changes = passes.into_iter().map(|Pass { mut changes, provider, release, .. }| {
+            if is_too_late(changes.module.dir) {
+                first::refuse(&mut changes, provider, release.since);
+            }
+            changes
+        });
+        self.absorb(changes.collect(), before)
     }
 }

@@ -3,6 +3,7 @@
 use globset::GlobMatcher;
 use semver::Version;
 
+use super::language::Facts;
 use crate::codebase::Address;
 use crate::finding::Outcome;
 
@@ -10,6 +11,8 @@ use crate::finding::Outcome;
 #[derive(Debug)]
 pub struct Pack {
     pub provider: Address,
+    /// The types of sister providers, whose releases break in the same way.
+    pub also: Vec<String>,
     pub since: Version,
     pub guide: Option<String>,
     /// The oldest Terraform that can run the release.
@@ -19,6 +22,8 @@ pub struct Pack {
     /// What people must do around the merge, in order.
     pub steps: Vec<String>,
     pub rules: Vec<Rule>,
+    /// Only in the pack for the language.
+    pub facts: Facts,
 }
 
 #[derive(Debug)]
@@ -43,6 +48,8 @@ pub struct Rule {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
+    /// Must be applied on the old version, so it ships alone.
+    First,
     Required,
     Cleanup,
     /// Runs only when it is named by its id.
@@ -72,7 +79,11 @@ pub enum Operation {
     Convert(Vec<String>, Conversion),
     Rename(Rename),
     Unwrap(Unwrap),
+    Nest(Nest),
     Remove(Removal),
+    Fill(Fill),
+    Split(Split),
+    Switch(Switch),
     /// Fixes the order of the `dynamic` blocks at this path.
     FreezeOrder(Vec<String>),
     /// The same, by numbering the keys of the map that feeds them.
@@ -109,14 +120,73 @@ pub struct Rename {
     pub to: String,
     /// An expression in which `old` is the old value.
     pub value: Option<String>,
+    /// Where both names are set, the old one counted.
+    pub replaces: bool,
 }
 
-/// Arguments that the old provider ignored.
+/// Arguments that move into one block beside them.
+#[derive(Debug)]
+pub struct Nest {
+    pub within: Vec<String>,
+    pub block: String,
+    /// A set has no first element for references to take.
+    pub is_set: bool,
+    pub arguments: Vec<Nested>,
+}
+
+#[derive(Debug)]
+pub struct Nested {
+    pub name: String,
+    /// Its path from the block.
+    pub to: Vec<String>,
+    pub value: Option<String>,
+    /// Literals that meant "not set".
+    pub drop: Vec<String>,
+    /// Arguments that the block gets along with it.
+    pub with: Vec<(String, String)>,
+    pub replaces: bool,
+}
+
+/// Arguments that the old provider ignored, or that the new one has no setting for.
 #[derive(Debug)]
 pub struct Removal {
     pub paths: Vec<Vec<String>>,
     /// Only where the value is literally `{}` or `[]`.
     pub only_empty: bool,
+    /// Only with one of these literals, and with none of those.
+    pub values: Vec<String>,
+    pub unless: Vec<String>,
+    /// Only beside these arguments, with these literals.
+    pub beside: Vec<(String, String)>,
+    /// The remedy where a condition does not hold.
+    pub otherwise: Option<String>,
+    pub reason: Option<String>,
+    pub risk: Option<String>,
+}
+
+/// An argument that became required, and used to come from the provider's own.
+#[derive(Debug)]
+pub struct Fill {
+    pub path: Vec<String>,
+    pub from_provider: String,
+}
+
+/// A block that became a resource of the type `into`, whose argument `link` takes the owner's `id`.
+#[derive(Debug)]
+pub struct Split {
+    pub block: String,
+    pub into: String,
+    pub link: String,
+    pub id: String,
+    pub required: Vec<String>,
+}
+
+/// Resources that only the provider `to` still has: all of the type, or those that set or read something.
+#[derive(Debug)]
+pub struct Switch {
+    pub to: String,
+    pub set: Vec<Vec<String>>,
+    pub read: Vec<Vec<String>>,
 }
 
 /// A value that was a collection of at most one object is now that object.
@@ -147,12 +217,16 @@ pub struct Advice {
     /// Every block of the type.
     pub declared: bool,
     pub set: Vec<Vec<String>>,
-    pub unset: Vec<String>,
+    pub unset: Vec<Vec<String>>,
     pub read: Vec<Vec<String>>,
     /// Narrows `set` to values with a string that matches.
     pub matching: Option<GlobMatcher>,
     /// Whether a value that is not a literal counts as matching.
     pub or_unknown: bool,
+    /// Narrows `set` to blocks that have all of it.
+    pub together: bool,
+    /// Narrows `read` to readers that depend on the order.
+    pub by_position: bool,
     /// The code is valid on both sides, so only the version in use tells whether it is affected.
     pub stays_valid: bool,
     pub outcome: Outcome,
@@ -162,8 +236,15 @@ pub struct Advice {
 impl Pack {
     /// Code that names no source gets `hashicorp/<type>` from Terraform, whoever publishes the provider.
     pub fn covers(&self, provider: &Address) -> bool {
-        self.provider.name == provider.name
+        (self.provider.name == provider.name || self.also.contains(&provider.name))
             && [self.provider.namespace.as_str(), "hashicorp"].contains(&provider.namespace.as_str())
+    }
+}
+
+impl Operation {
+    /// Whether it runs on the result of the pack's other operations.
+    pub fn completes(&self) -> bool {
+        matches!(self, Self::Fill(_) | Self::Switch(_))
     }
 }
 
@@ -202,6 +283,7 @@ impl Rule {
 impl Stage {
     pub fn name(self) -> &'static str {
         match self {
+            Self::First => "first",
             Self::Required => "required",
             Self::Cleanup => "cleanup",
             Self::Request => "request",

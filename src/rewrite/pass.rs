@@ -1,10 +1,13 @@
 //! One pack's rules, run once over one module.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::pack::{Conversion, Operation, Presence, Rule, Shape, Subject};
+use semver::Version;
+
+use super::changes::Changes;
+use super::pack::{Conversion, Operation, Presence, Rule, Shape, Stage, Subject};
 use super::reads::through_blocks;
-use super::{advise, convert, keyed, numbering, order, remove, rename, unwrap};
+use super::{advise, convert, fill, first, keyed, nest, numbering, order, remove, rename, split, switch, unwrap};
 use crate::codebase::{Address, File, Module};
 use crate::finding::{Finding, Outcome, Place, code};
 use crate::hcl::{Block, Edits};
@@ -17,60 +20,92 @@ pub enum Era {
     New,
 }
 
+/// A pack's release, and the version that the upgrade ends on.
+#[derive(Clone, Copy)]
+pub struct Release<'a> {
+    pub since: &'a Version,
+    pub target: &'a Version,
+}
+
 pub struct Pass<'a> {
     pub module: Module<'a>,
     pub provider: &'a Address,
+    pub release: Release<'a>,
     pub era: Era,
     pub saw_new_shape: bool,
-    pub findings: Vec<Finding>,
-    pub edited: BTreeMap<&'a str, Edits>,
+    pub changes: Changes<'a>,
     /// Values that went out of sight, by file and offset, so that a rule reports each once.
     pub escapes: BTreeSet<(&'a str, usize)>,
     rule: Option<&'a Rule>,
 }
 
 impl<'a> Pass<'a> {
-    pub fn run(module: Module<'a>, provider: &'a Address, rules: &[&'a Rule], era: Era) -> Self {
-        let mut pass = Self {
-            module,
-            provider,
-            era,
-            saw_new_shape: false,
-            findings: Vec::new(),
-            edited: BTreeMap::new(),
-            escapes: BTreeSet::new(),
-            rule: None,
-        };
+    pub fn run(module: Module<'a>, provider: &'a Address, release: Release<'a>, rules: &[&'a Rule], era: Era) -> Self {
+        let mut pass = Self::new(module, provider, release, era);
         // References come first: the text that holds them may then move, and takes their edits along.
         pass.for_each_operation(rules, Self::mend_references);
-        pass.for_each_operation(rules, Self::reshape);
+        pass.for_each_operation(rules, |pass, subject, operation| {
+            if !operation.completes() {
+                pass.edit_blocks(subject, operation);
+            }
+        });
         pass
     }
 
-    pub fn has_edits(&self) -> bool {
-        self.edited.values().any(|edits| !edits.is_empty())
+    /// The operations that [`Self::run`] leaves out.
+    pub fn complete(
+        module: Module<'a>,
+        provider: &'a Address,
+        release: Release<'a>,
+        rules: &[&'a Rule],
+        era: Era,
+    ) -> Self {
+        let mut pass = Self::new(module, provider, release, era);
+        pass.for_each_operation(rules, |pass, subject, operation| {
+            if operation.completes() {
+                pass.edit_blocks(subject, operation);
+            }
+        });
+        switch::switch(&mut pass, rules);
+        pass
+    }
+
+    fn new(module: Module<'a>, provider: &'a Address, release: Release<'a>, era: Era) -> Self {
+        let (changes, escapes) = (Changes::new(module, ""), BTreeSet::new());
+        Self { module, provider, release, era, saw_new_shape: false, changes, escapes, rule: None }
+    }
+
+    /// What is reported from here on is this rule's.
+    pub fn begin(&mut self, rule: &'a Rule) {
+        (self.rule, self.changes.rule) = (Some(rule), &rule.id);
+        self.escapes.clear();
     }
 
     pub fn edits(&mut self, file: File<'a>) -> &mut Edits {
-        self.edited.entry(file.path).or_default()
+        self.changes.edits(file)
     }
 
     pub fn rewrote(&mut self, place: Place, message: String, risk: Option<String>) {
         let remedy = risk.or_else(|| self.rule?.risk.clone());
         let outcome = if remedy.is_some() { Outcome::Review } else { Outcome::Rewritten };
-        self.findings
-            .push(Finding { remedy, ..place.finding(self.rule.map_or("", |rule| &rule.id), outcome, message) });
+        self.changes.report(place, outcome, message, remedy.as_deref());
     }
 
     pub fn advise(&mut self, place: Place, outcome: Outcome, message: String, remedy: impl Into<String>) {
-        self.findings.push(place.finding(self.rule.map_or("", |rule| &rule.id), outcome, message).with_remedy(remedy));
+        self.changes.report(place, outcome, message, Some(&remedy.into()));
     }
 
     fn for_each_operation(&mut self, rules: &[&'a Rule], run: fn(&mut Self, &Subject, &Operation)) {
+        let modules = if self.module.has_caller() { self.module.relatives() } else { self.module.tree() };
+        let blocks = modules.iter().flat_map(|module| module.files()).flat_map(File::provider_users);
+        let types: BTreeSet<&str> = blocks.filter_map(|block| block.labels.first()).map(String::as_str).collect();
+        let is_in_reach = |subject: &Subject| match subject {
+            Subject::Provider => true,
+            Subject::Resource(name) | Subject::Data(name) => types.contains(name.as_str()),
+        };
         for rule in rules {
-            self.rule = Some(rule);
-            self.escapes.clear();
-            for subject in &rule.subjects {
+            self.begin(rule);
+            for subject in rule.subjects.iter().filter(|subject| is_in_reach(subject)) {
                 rule.operations.iter().for_each(|operation| run(self, subject, operation));
             }
         }
@@ -89,7 +124,13 @@ impl<'a> Pass<'a> {
                 route.pop();
                 rename::mend(self, subject, &route, &rename.to, rename.value.is_some());
             }
-            Operation::Remove(_) | Operation::FreezeOrder(_) | Operation::NumberKeys(_) => {}
+            Operation::Nest(nest) => nest::mend(self, subject, nest),
+            Operation::Split(split) => split::mend(self, subject, split),
+            Operation::Remove(_)
+            | Operation::Fill(_)
+            | Operation::Switch(_)
+            | Operation::FreezeOrder(_)
+            | Operation::NumberKeys(_) => {}
         }
     }
 
@@ -123,8 +164,9 @@ impl<'a> Pass<'a> {
         self.era = era;
     }
 
-    fn reshape(&mut self, subject: &Subject, operation: &Operation) {
+    fn edit_blocks(&mut self, subject: &Subject, operation: &Operation) {
         for (file, block) in subject.blocks(self.module, self.provider) {
+            let reported = self.changes.findings.len();
             match operation {
                 Operation::Convert(within, conversion) => {
                     block
@@ -136,7 +178,15 @@ impl<'a> Pass<'a> {
                 Operation::Remove(removal) => remove::remove(self, file, block, removal),
                 Operation::FreezeOrder(path) => order::freeze(self, file, block, path),
                 Operation::NumberKeys(path) => numbering::number(self, file, block, path),
-                Operation::Unwrap(_) | Operation::Advise(_) => {}
+                Operation::Nest(nest) => nest::nest(self, file, block, nest),
+                Operation::Fill(fill) => fill::fill(self, file, block, fill),
+                Operation::Split(split) => split::split(self, file, block, split),
+                Operation::Unwrap(_) | Operation::Switch(_) | Operation::Advise(_) => {}
+            }
+            if self.rule.is_some_and(|rule| rule.stage == Stage::First)
+                && self.changes.findings[reported..].iter().any(Finding::is_edit)
+            {
+                first::mark(&mut self.changes, file, block, self.provider, self.release.since);
             }
         }
     }

@@ -79,6 +79,7 @@ impl Read<'_> {
         match self.file.document.source(&self.name).as_bytes() {
             [b'.', ..] => format!(".{to}"),
             [b'[', ..] => format!("[\"{to}\"]"),
+            [b'"', ..] => format!("\"{to}\""),
             _ => to.to_owned(),
         }
     }
@@ -205,6 +206,11 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                 self.consume(&parts[0]);
                 self.common(&parts[1..])
             }
+            ExprKind::Call(function, arguments)
+                if function == "lookup" && arguments.get(1).is_some_and(|key| key.as_text().is_some()) =>
+            {
+                self.look_up(expr, arguments)
+            }
             ExprKind::Call(function, arguments) => self.call(function, arguments),
             ExprKind::For(each) => self.repeat(each),
             // Operators compare; they hand nothing on.
@@ -237,6 +243,28 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                 None
             }
         }
+    }
+
+    /// With a default, `lookup` would not even fail on an attribute that is gone.
+    fn look_up(&mut self, expr: &'a Expr, arguments: &'a [Expr]) -> Option<Holder> {
+        arguments[2..].iter().for_each(|default| self.consume(default));
+        let holder = self.value(&arguments[0])?;
+        let found = holder.element().or_else(|| holder.attribute(arguments[1].as_text()?, self.search.path))?;
+        if found.taken < self.search.path.len() {
+            return Some(found);
+        }
+        let parents = self.parents[..self.parents.len() - 1].to_vec();
+        let name = arguments[1].span.clone();
+        self.found.reads.push(Read {
+            file: self.file,
+            expr,
+            name,
+            after: &[],
+            splat: None,
+            parents,
+            is_ignore_entry: false,
+        });
+        None
     }
 
     fn repeat(&mut self, each: &'a For) -> Option<Holder> {
@@ -280,10 +308,21 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                 Some((self.definition(self.module, file, format!("local.{}", name(0)?), value)?, &steps[1..]))
             }
             ("module", _) => self.module_output(expr, steps),
-            ("data", Subject::Data(kind)) if name(0)? == kind => Some((self.instance(name(1)?)?, &steps[2..])),
-            (_, Subject::Resource(kind)) if root == kind => Some((self.instance(name(0)?)?, &steps[1..])),
+            ("data", Subject::Data(kind)) if name(0)? == kind => self.picked(name(1)?, &steps[2..]),
+            (_, Subject::Resource(kind)) if root == kind => self.picked(name(0)?, &steps[1..]),
             _ => None,
         }
+    }
+
+    /// To 0.11, no index meant the first instance, and `.0` was allowed with no `count`.
+    fn picked(&mut self, name: &str, steps: &'a [Step]) -> Option<(Holder, &'a [Step])> {
+        let holder = self.instance(name)?;
+        Some(match steps {
+            _ if !self.file.document.is_legacy() => (holder, steps),
+            [first, rest @ ..] if first.position().is_some() => (Holder::default(), rest),
+            [first, ..] if first.name().is_some() => (Holder::default(), steps),
+            _ => (holder, steps),
+        })
     }
 
     fn module_output(&mut self, expr: &'a Expr, steps: &'a [Step]) -> Option<(Holder, &'a [Step])> {

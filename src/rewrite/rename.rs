@@ -1,60 +1,101 @@
-//! Gives an argument another name, and its value another form.
+//! Gives an argument or a block another name, and an argument's value another form.
 
 use super::pack::{Rename, Subject};
-use super::pass::{Pass, address};
+use super::pass::{Era, Pass, address};
 use super::reads;
+use super::remove::delete;
+use super::value_text::mapped;
 use crate::codebase::File;
 use crate::finding::{Outcome, code};
-use crate::hcl::{Block, Expr, ExprKind, Item, substitute};
+use crate::hcl::{Attribute, Block, ExprKind, Item};
 
 pub fn rename<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, rename: &Rename) {
     for (holder, item) in owner.items_at(&rename.path) {
         let (old, new, place) = (code(item.name()), code(&rename.to), file.place(&item.span()));
-        let is_taken = holder.body.items.iter().any(|other| other.name() == rename.to);
-        let (Item::Attribute(attribute), false) = (item, is_taken) else {
-            let problem = if is_taken { format!("{new} is set too") } else { "it is written as a block".to_owned() };
-            pass.advise(
-                place,
-                Outcome::Manual,
-                format!("{}: {old} stays as it is, because {problem}.", address(owner)),
-                format!("Keep only {new}, as an argument."),
-            );
+        if let (Item::Attribute(attribute), true) = (item, item.name() == rename.to) {
+            retype(pass, file, owner, attribute, rename);
             continue;
-        };
-        let edits = pass.edits(file);
-        edits.replace(attribute.span.start..attribute.span.start + attribute.name.len(), &rename.to);
-        if let Some(mapping) = &rename.value {
-            let written = edits.take(file.document, &attribute.value.span);
-            edits.replace(attribute.value.span.clone(), mapped(mapping, &attribute.value, &written));
         }
-        pass.rewrote(place, format!("{}: {old} becomes {new}.", address(owner)), None);
+        let taken = holder.body.items.iter().find(|other| other.name() == rename.to);
+        let problem = match item {
+            _ if taken.is_some() && !rename.replaces => Some(format!("{new} is set too")),
+            Item::Block(_) if rename.value.is_some() => Some("it is written as a block".to_owned()),
+            Item::Block(block) if block.is_dynamic() && block.body.value("iterator").is_none() => {
+                pass.edits(file)
+                    .insert(block.braces.start + 1, &format!("{}iterator = {}", file.document.newline(), block.name()));
+                None
+            }
+            _ => None,
+        };
+        if let Some(problem) = problem {
+            let message = format!("{}: {old} stays as it is, because {problem}.", address(owner));
+            pass.advise(place, Outcome::Manual, message, format!("Keep only {new}, as an argument."));
+            continue;
+        }
+        let edits = pass.edits(file);
+        match item {
+            Item::Attribute(attribute) => {
+                edits.replace(attribute.name_span.clone(), &rename.to);
+                if let Some(mapping) = &rename.value {
+                    let written = edits.take(file.document, &attribute.value.span);
+                    edits.replace(
+                        attribute.value.span.clone(),
+                        mapped(file.document, mapping, &attribute.value, &written),
+                    );
+                }
+            }
+            Item::Block(block) if block.is_dynamic() => {
+                let header = block.kind_span.end..block.braces.start;
+                edits.replace(header.clone(), file.document.source(&header).replacen(block.name(), &rename.to, 1));
+            }
+            Item::Block(block) => edits.replace(block.kind_span.clone(), &rename.to),
+        }
+        taken.iter().for_each(|overruled| delete(file.document, edits, &overruled.span(), None));
+        let replaced = if taken.is_some() { ", in place of the one that it overruled" } else { "" };
+        pass.rewrote(place, format!("{}: {old} becomes {new}{replaced}.", address(owner)), None);
     }
 }
 
-/// Null means "not set", and must stay so.
-fn mapped(mapping: &str, value: &Expr, written: &str) -> String {
-    let operand = match value.kind {
-        ExprKind::Null => return written.to_owned(),
-        ExprKind::Conditional(_) | ExprKind::Operation(_) => format!("({written})"),
-        _ => written.to_owned(),
-    };
-    let expression = substitute(mapping, "old", &operand);
-    match value.kind {
-        ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) => {
-            crate::hcl::fold(&expression).unwrap_or(expression)
+/// A string became a list. Only a literal shows which of the two it is.
+fn retype<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &Block, attribute: &Attribute, rename: &Rename) {
+    let (value, place, name) = (&attribute.value, file.place(&attribute.span), code(&attribute.name));
+    let is_old = match (&value.kind, pass.era) {
+        (ExprKind::Text(_) | ExprKind::Template(_), _) => true,
+        (ExprKind::List(_) | ExprKind::For(_) | ExprKind::Null, _) => false,
+        (ExprKind::Call(function, _), _) if function == "split" => false,
+        (_, Era::Unsure) => {
+            let message = format!("{}: the code does not show which type {name} has.", address(owner));
+            return pass.advise(
+                place,
+                Outcome::Manual,
+                message,
+                "If it is still the old one, convert it as `regrade rules explain` shows.",
+            );
         }
-        ExprKind::Template(_) => expression,
-        _ => format!("{operand} == null ? null : ({expression})"),
+        (_, era) => era == Era::Old,
+    };
+    if let Some(mapping) = rename.value.as_ref().filter(|_| is_old) {
+        let written = pass.edits(file).take(file.document, &value.span);
+        pass.edits(file).replace(value.span.clone(), mapped(file.document, mapping, value, &written));
+        pass.rewrote(place, format!("{}: {name} gets its new type.", address(owner)), None);
     }
 }
 
 /// Where the value changes form too, a reader would get something else under the new name.
 pub fn mend(pass: &mut Pass, subject: &Subject, route: &[String], to: &str, changes_value: bool) {
+    let keeps_name = route.last().is_some_and(|name| name == to);
     for read in reads::find(pass.module, pass.provider, subject, route).reads {
         let (place, shown) = (read.file.place(&read.expr.span), read.shown());
-        if changes_value && !read.is_ignore_entry {
+        if keeps_name && (read.is_ignore_entry || pass.era == Era::New) {
+            continue;
+        } else if changes_value && !read.is_ignore_entry {
             let remedy = format!("Read {} instead, and convert its value back where the old form is needed.", code(to));
-            pass.advise(place, Outcome::Manual, format!("{shown} reads an argument that is gone."), remedy);
+            pass.advise(
+                place,
+                Outcome::Manual,
+                format!("{shown} reads an argument that is gone, or has another form."),
+                remedy,
+            );
         } else {
             pass.edits(read.file).replace(read.name.clone(), read.renamed(to));
             pass.rewrote(place, format!("{shown} now reads {}.", code(to)), None);

@@ -2,17 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use semver::Version;
-
 use super::InUse;
 use super::pack::{OnManual, Rule};
-use super::pass::{Era, Pass};
+use super::pass::{Era, Pass, Release};
 use crate::codebase::{Address, Codebase, Module};
 use crate::finding::{Finding, Outcome};
 
 pub struct Survey<'a> {
     provider: &'a Address,
-    since: &'a Version,
+    release: Release<'a>,
     modules: Vec<(Module<'a>, &'a InUse)>,
     /// The folders of each module that has no caller, and of all that it calls.
     trees: Vec<BTreeSet<&'a str>>,
@@ -23,22 +21,24 @@ impl<'a> Survey<'a> {
         codebase: &'a Codebase,
         provider: &'a Address,
         in_use: &'a BTreeMap<String, InUse>,
-        since: &'a Version,
+        release: Release<'a>,
     ) -> Self {
         let modules: Vec<(Module, &InUse)> =
             in_use.iter().filter_map(|(dir, range)| Some((codebase.module(dir)?, range))).collect();
         let tops = modules.iter().filter(|(module, _)| module.stands_alone());
         let trees = tops.map(|(top, _)| top.tree().iter().map(|module| module.dir).collect()).collect();
-        Self { provider, since, modules, trees }
+        Self { provider, release, modules, trees }
     }
 
     /// One pass for each module.
     pub fn passes(&self, rules: &[&'a Rule]) -> Vec<Pass<'a>> {
-        let run = |module: Module<'a>, rules: &[&'a Rule], era: Era| Pass::run(module, self.provider, rules, era);
+        let run = |module: Module<'a>, rules: &[&'a Rule], era: Era| {
+            Pass::run(module, self.provider, self.release, rules, era)
+        };
         // A first pass edits only what can be nothing but old, and so shows what the code was written for.
         let probes: Vec<Pass> = self.modules.iter().map(|(module, _)| run(*module, rules, Era::Unsure)).collect();
         let with_old_shapes: BTreeSet<&str> =
-            probes.iter().filter(|probe| probe.has_edits()).map(|probe| probe.module.dir).collect();
+            probes.iter().filter(|probe| probe.changes.has_edits()).map(|probe| probe.module.dir).collect();
         let eras: Vec<Era> = probes
             .iter()
             .zip(&self.modules)
@@ -57,13 +57,14 @@ impl<'a> Survey<'a> {
             let allowed: Vec<&Rule> = rules.iter().copied().filter(|rule| !is_barred(&rule.id)).collect();
             if allowed.len() < rules.len() {
                 let reasons: Vec<Finding> = pass
+                    .changes
                     .findings
                     .iter()
                     .filter(|finding| finding.outcome == Outcome::Manual && is_barred(&finding.rule))
                     .cloned()
                     .collect();
                 *pass = run(pass.module, &allowed, pass.era);
-                pass.findings.extend(reasons);
+                pass.changes.findings.extend(reasons);
             }
         }
         passes
@@ -72,13 +73,13 @@ impl<'a> Survey<'a> {
     fn era(&self, probe: &Pass, known: &InUse, with_old_shapes: &BTreeSet<&str>) -> Era {
         let in_use = &known.range;
         let mut trees = self.trees.iter().filter(|tree| tree.contains(probe.module.dir));
-        let runs_with_old_code = probe.has_edits() || trees.all(|tree| !tree.is_disjoint(with_old_shapes));
+        let runs_with_old_code = probe.changes.has_edits() || trees.all(|tree| !tree.is_disjoint(with_old_shapes));
         // A rewritten module demands the new release, which keeps a second run with the same `--from` from editing.
-        let admits_old = known.allowed.reaches_below(self.since);
-        match (probe.has_edits(), probe.saw_new_shape) {
-            (_, false) if in_use.is_below(self.since) && admits_old => Era::Old,
-            (_, false) if runs_with_old_code && in_use.reaches_below(self.since) => Era::Old,
-            (false, has_new) if has_new || !in_use.reaches_below(self.since) => Era::New,
+        let admits_old = known.allowed.reaches_below(self.release.since);
+        match (probe.changes.has_edits(), probe.saw_new_shape) {
+            (_, false) if in_use.is_below(self.release.since) && admits_old => Era::Old,
+            (_, false) if runs_with_old_code && in_use.reaches_below(self.release.since) => Era::Old,
+            (false, has_new) if has_new || !in_use.reaches_below(self.release.since) => Era::New,
             _ => Era::Unsure,
         }
     }
@@ -86,7 +87,7 @@ impl<'a> Survey<'a> {
     /// The modules where `rule` needs a person, and all that may share a state with one of them.
     fn barred(&self, passes: &[Pass<'a>], rule: &Rule) -> BTreeSet<&'a str> {
         let needs_person = |pass: &&Pass| {
-            pass.findings.iter().any(|finding| finding.outcome == Outcome::Manual && finding.rule == rule.id)
+            pass.changes.findings.iter().any(|finding| finding.outcome == Outcome::Manual && finding.rule == rule.id)
         };
         let mut barred: BTreeSet<&str> = passes.iter().filter(needs_person).map(|pass| pass.module.dir).collect();
         while let Some(tree) = self.trees.iter().find(|tree| !tree.is_disjoint(&barred) && !tree.is_subset(&barred)) {

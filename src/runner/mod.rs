@@ -1,6 +1,7 @@
 //! The only code that starts terraform. Even `validate` runs a repository's code, so each run gets a scratch
 //! folder, an empty environment, its own CLI configuration, limits on time and output, and a sandbox.
 
+mod legacy;
 mod process;
 mod session;
 

@@ -24,7 +24,7 @@ const PROXY_VARIABLES: [&str; 6] = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "ht
 const CERTIFICATE_VARIABLES: [&str; 2] = ["SSL_CERT_FILE", "SSL_CERT_DIR"];
 
 pub struct Session<'a> {
-    runner: &'a Runner,
+    pub(super) runner: &'a Runner,
     access: &'a Access,
     scratch: TempDir,
     /// Providers listen on sockets here, and a socket's path must be short.
@@ -64,17 +64,18 @@ impl<'a> Session<'a> {
 
     /// Installs modules and providers, without the backend. Only this may write to the provider cache.
     pub async fn install(&self, tool: &Tool, module: &str) -> Result<Output> {
+        self.install_with(tool, module, &[]).await
+    }
+
+    pub(super) async fn install_with(&self, tool: &Tool, module: &str, flags: &[String]) -> Result<Output> {
+        let arguments: Vec<&str> = ["init", "-backend=false", "-input=false", "-no-color"]
+            .into_iter()
+            .chain(flags.iter().map(String::as_str))
+            .collect();
         // Terraform's cache is not safe for two writers.
         let lock = File::create(self.plugin_cache.with_extension("lock"))?;
         let _lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await??;
-        self.start(
-            tool,
-            module,
-            &["init", "-backend=false", "-input=false", "-no-color"],
-            Some(&self.plugin_cache),
-            &BTreeMap::new(),
-        )
-        .await
+        self.start(tool, module, &arguments, Some(&self.plugin_cache), &BTreeMap::new()).await
     }
 
     pub async fn run(&self, tool: &Tool, module: &str, arguments: &[&str]) -> Result<Output> {

@@ -6,9 +6,10 @@ use anyhow::Result;
 use semver::Version;
 
 use super::draft::Draft;
-use crate::codebase::{Address, File, Module, Requirement, join, parent};
+use crate::codebase::{Address, Module, Requirement};
 use crate::finding::{Builtin, Finding, Outcome, Place, code};
-use crate::hcl::{Edits, ExprKind, quoted};
+use crate::hcl::{Edits, quoted};
+use crate::rewrite::{Changes, settings};
 
 pub struct Bump<'a> {
     pub provider: &'a Address,
@@ -53,9 +54,12 @@ impl Bump<'_> {
                     requirements.providers.iter().find(|(_, requirement)| requirement.provider == *self.provider);
                 let constraint =
                     if self.target.pre.is_empty() { format!(">= {floor}") } else { self.target.to_string() };
-                let (path, edit) =
-                    self.declare(*module, named.map(|(name, requirement)| (*name, requirement)), &constraint);
-                edits.entry(path).or_insert(edit);
+                let Some(added) =
+                    self.declare(*module, named.map(|(name, requirement)| (*name, requirement)), &constraint)
+                else {
+                    continue;
+                };
+                added.into_iter().for_each(|(path, edit)| _ = edits.entry(path).or_insert(edit));
                 let place =
                     named.map_or_else(|| rewritten.place(&(0..0)), |(_, requirement)| requirement.place.clone());
                 findings.push((
@@ -79,62 +83,27 @@ impl Bump<'_> {
         )
     }
 
-    /// Adds the constraint as close as possible to what the module already declares.
-    fn declare(&self, module: Module, known: Option<(&str, &Requirement)>, constraint: &str) -> (String, Edits) {
-        let mut edits = Edits::default();
-        let version = format!("version = \"{constraint}\"");
-        if let Some((file, entry)) = known.and_then(|(_, requirement)| requirement.entry) {
-            let members = if let ExprKind::Object(members) = &entry.value.kind { &members[..] } else { &[] };
-            let last = members.iter().find(|(key, _)| key.as_text() == Some("source")).or(members.last());
-            let after = last.map_or(entry.value.span.start + 1, |(_, value)| value.span.end);
-            let line_end = line_end(file, after);
-            match (line_end < entry.value.span.end, last) {
-                (true, _) => edits.insert(line_end, &format!("{}{version}", file.document.newline())),
-                (false, Some(_)) => edits.insert(after, &format!(", {version}")),
-                (false, None) => edits.insert(after, &format!(" {version} ")),
+    /// In 0.11 only a `provider` block can have a constraint, and a new one would end the module's inheritance.
+    fn declare(
+        &self,
+        module: Module,
+        known: Option<(&str, &Requirement)>,
+        constraint: &str,
+    ) -> Option<BTreeMap<String, Edits>> {
+        let (mut changes, name) =
+            (Changes::new(module, ""), known.map_or(self.provider.name.as_str(), |(name, _)| name));
+        match known.and_then(|(_, requirement)| requirement.entry) {
+            _ if module.is_0_11() => {
+                let (file, block) = module.blocks("provider").find(|(_, block)| block.labels == [name])?;
+                settings::append(&mut changes, file, block, &format!("version = {}", quoted(constraint)));
             }
-            return (file.path.to_owned(), edits);
+            Some((file, entry)) => settings::set_version(&mut changes, file, entry, constraint),
+            None => settings::add(
+                &mut changes,
+                Some("required_providers"),
+                settings::entry(name, self.source, constraint).trim_end(),
+            ),
         }
-        let name = known.map_or(self.provider.name.as_str(), |(name, _)| name);
-        let entry = format!("{name} = {{\nsource  = \"{}\"\n{version}\n}}\n", self.source);
-        let settings = || module.blocks("terraform");
-        let providers =
-            settings().find_map(|(file, block)| Some((file, block.body.blocks_of("required_providers").next()?)));
-        let own_settings = settings().find(|(file, _)| parent(file.path) == module.dir);
-        let wrapped = format!("required_providers {{\n{entry}}}\n");
-        let Some(((file, block), text)) =
-            providers.map(|found| (found, &entry)).or(own_settings.map(|found| (found, &wrapped)))
-        else {
-            return self.declare_in_new_block(module, &wrapped);
-        };
-        let (open, close) = (block.braces.start + 1, block.braces.end - 1);
-        let inner = &file.document.text[open..close];
-        let gap = if block.kind == "terraform" && !block.body.items.is_empty() { "\n" } else { "" };
-        let added = format!("\n{gap}{}", text.trim_end()).replace('\n', file.document.newline());
-        if inner.contains('\n') {
-            edits.insert(open + inner.trim_end().len(), &added);
-        } else {
-            // A block on one line can hold only one argument.
-            let newline = file.document.newline();
-            let kept = if inner.trim().is_empty() { String::new() } else { format!("{newline}{}", inner.trim()) };
-            edits.replace(block.braces.clone(), format!("{{{kept}{added}{newline}}}"));
-        }
-        (file.path.to_owned(), edits)
+        Some(changes.edited)
     }
-
-    fn declare_in_new_block(&self, module: Module, providers: &str) -> (String, Edits) {
-        let mut edits = Edits::default();
-        let newline = module.files().next().map_or("\n", |file| file.document.newline());
-        let block = format!("terraform {{\n{providers}}}\n").replace('\n', newline);
-        let names =
-            (1..).map(|count: usize| if count == 1 { "versions.tf".to_owned() } else { format!("versions{count}.tf") });
-        let name = names.take(module.outline.names.len() + 1).find(|name| !module.outline.names.contains(name));
-        edits.insert(0, &block);
-        (join(module.dir, &name.unwrap_or_default()), edits)
-    }
-}
-
-/// The offset of the first line end at or after `offset`.
-fn line_end(file: File, offset: usize) -> usize {
-    offset + file.document.text[offset..].lines().next().unwrap_or_default().len()
 }

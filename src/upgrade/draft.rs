@@ -1,21 +1,27 @@
 //! One provider's upgrade while it is being put together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
 use crate::codebase::{Codebase, relocate};
 use crate::finding::Finding;
 use crate::hcl::Edits;
+use crate::rewrite::Rewrite;
 
 pub struct Draft<'a> {
     pub original: &'a Codebase,
     pub code: Codebase,
     /// By module, so that they go when a module is held back. Lines count in `original`.
     pub findings: BTreeMap<String, Vec<Finding>>,
+    /// The modules that Terraform 0.11 ran.
+    pub was_0_11: BTreeSet<String>,
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    pub fn of(original: &'a Codebase, rewrite: Rewrite) -> Self {
+        Self { original, code: rewrite.codebase, findings: rewrite.findings, was_0_11: BTreeSet::new() }
+    }
     pub fn report(&mut self, module: &str, finding: Finding) {
         self.findings.entry(module.to_owned()).or_default().push(finding);
     }

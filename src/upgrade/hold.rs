@@ -28,7 +28,7 @@ pub fn settle<'s, 'a>(
         paths.filter_map(|path| changed.get(path).copied()).collect()
     };
     let covered: BTreeSet<&str> =
-        edited.modules().filter(|module| scope.contains(module.dir)).flat_map(|module| module.paths()).collect();
+        edited.modules().filter(|module| scope.contains(module.dir)).flat_map(|module| module.all_paths()).collect();
     let mut moving: Vec<(&Stack, BTreeSet<&str>)> = Vec::new();
     // For each file that must stay as it is, the stacks that are the cause.
     let mut frozen: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();

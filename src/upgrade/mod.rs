@@ -1,9 +1,13 @@
 //! The pipeline that the command line and the service share: find what is due, rewrite it, and bump the version.
 
 mod bump;
+mod dialect;
 mod draft;
+mod first;
 mod hold;
+mod language;
 mod lock;
+mod obstacles;
 mod provider;
 mod remarks;
 mod request;
@@ -19,16 +23,17 @@ use anyhow::{Result, ensure};
 use futures_util::future::join_all;
 
 use draft::Draft;
-use provider::ProviderUpgrade;
+use language::Language;
+use provider::{Moved, ProviderUpgrade};
 pub use request::Request;
 pub use result::{Move, Upgrade};
 pub use target::Wanted;
 
 use crate::cache::Cache;
-use crate::codebase::{Address, Codebase, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
+use crate::codebase::{Address, Codebase, Module, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 use crate::finding::{Builtin, Finding, Outcome, cause, code_list};
 use crate::registry::{Registry, Releases};
-use crate::rewrite::{Catalog, Rule, Stage};
+use crate::rewrite::{Catalog, Rewrite, Rule, Stage};
 use crate::runner::Runner;
 use crate::worktree::Worktree;
 
@@ -43,7 +48,14 @@ pub struct Upgrader {
 impl Upgrader {
     pub async fn upgrade(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
         let rules = self.chosen_rules(request)?;
-        let providers = chosen_providers(worktree, request)?;
+        let mut providers = chosen_providers(worktree, request)?;
+        // A first stage may need 0.11, which another provider's upgrade would leave.
+        let has_first_stage = |provider: &Address| {
+            self.catalog.packs_for(provider).iter().flat_map(|pack| &pack.rules).any(|rule| rule.stage == Stage::First)
+        };
+        providers.sort_by_key(|provider| !has_first_stage(provider));
+        let language = self.catalog.language().map(|pack| Language::new(self, pack, request));
+        let mut pinned_to_0_11: BTreeSet<String> = BTreeSet::new();
         let host = self.public_registry(&worktree.codebase);
         let looked_up = providers
             .iter()
@@ -52,11 +64,12 @@ impl Upgrader {
         let releases: BTreeMap<&Address, Result<Releases>> = join_all(looked_up).await.into_iter().collect();
         let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
         let everything: BTreeSet<&str> = worktree.codebase.modules().map(|module| module.dir).collect();
-        let mut upgrade = Upgrade::new(worktree);
+        let scope = if request.is_preview { &everything } else { &asked };
+        let mut upgrade = Upgrade::new(worktree, &self.catalog);
         for provider in &providers {
             let original = upgrade.after.clone();
             let stacks = stacks::stacks(&original, provider, &asked, request);
-            let scope = if request.is_preview { &everything } else { &asked };
+
             let run = ProviderUpgrade {
                 provider,
                 original: &original,
@@ -64,13 +77,38 @@ impl Upgrader {
                 scope,
                 request,
                 packs: self.catalog.packs_for(provider),
+                language: language.as_ref(),
+                pinned_to_0_11: &pinned_to_0_11.clone(),
             };
             let (mut draft, moved) = match releases.get(provider) {
                 Some(releases) => self.bump(&run, releases).await?,
-                None => (run.apply_rules(&rules), None),
+                None => (run.apply_rules(&rules), Moved::Nothing),
             };
             draft.findings.retain(|module, _| !request.is_preview || asked.contains(module.as_str()));
+            if has_first_stage(provider) {
+                let has_moved = |dir: &str| matches!(&moved, Moved::Bumped(bump) if bump.modules.contains_key(dir));
+                let waiting = stacks.iter().filter(|stack| !has_moved(stack.top.dir)).flat_map(|stack| &stack.modules);
+                pinned_to_0_11
+                    .extend(waiting.map(|module| module.dir.to_owned()).filter(|dir| draft.was_0_11.contains(dir)));
+            }
             upgrade.absorb(draft, moved, &self.catalog);
+        }
+        if let Some(language) = &language {
+            let code = upgrade.after.clone();
+            let mut draft = language.finish(&code, scope, request, &rules).await;
+            let converted = &upgrade.was_0_11 | &draft.was_0_11;
+            let now = draft.code.clone();
+            let left_0_11 = |module: &Module| {
+                !module.is_0_11() && module.paths().any(|path| now.text(path) != upgrade.before.text(path))
+            };
+            for module in converted.iter().filter_map(|dir| now.module(dir)).filter(left_0_11) {
+                draft.edit(
+                    BTreeMap::new(),
+                    language.left_behind(module).into_iter().map(|finding| (module.dir.to_owned(), finding)).collect(),
+                )?;
+            }
+            draft.findings.retain(|module, _| asked.contains(module.as_str()));
+            upgrade.absorb(draft, Moved::Nothing, &self.catalog);
         }
         Ok(upgrade)
     }
@@ -98,11 +136,7 @@ impl Upgrader {
         self.registry.releases(&provider.on(host)).await
     }
 
-    async fn bump<'a>(
-        &self,
-        run: &ProviderUpgrade<'a>,
-        releases: &Result<Releases>,
-    ) -> Result<(Draft<'a>, Option<Move>)> {
+    async fn bump<'a>(&self, run: &ProviderUpgrade<'a>, releases: &Result<Releases>) -> Result<(Draft<'a>, Moved)> {
         let (provider, request) = (run.provider, run.request);
 
         let newest = releases.as_ref().map_err(cause).and_then(|releases| {
@@ -150,7 +184,7 @@ impl Upgrader {
         };
         let (mut draft, moved) = match target {
             Some(target) => run.bump(&target, releases.as_ref().ok(), self).await?,
-            None => (Draft { original: run.original, code: run.original.clone(), findings: BTreeMap::new() }, None),
+            None => (Draft::of(run.original, Rewrite::new(run.original)), Moved::Nothing),
         };
         remark.into_iter().for_each(|(module, finding)| draft.report(module, finding));
         Ok((draft, moved))

@@ -8,13 +8,14 @@ use semver::Version;
 use super::bump::Bump;
 use super::draft::Draft;
 use super::hold::{Obstacle, settle};
-use super::stacks::{Stack, in_use};
+use super::language::Language;
+use super::stacks::{Stack, in_use, tops};
 use super::{Move, Request, Upgrader, lock};
-
 use crate::codebase::{Address, Codebase, Series};
-use crate::finding::{Builtin, Finding, Outcome, Place, code, folder};
+use crate::finding::{Builtin, Finding, Outcome, code, folder};
 use crate::registry::Releases;
-use crate::rewrite::{OnManual, Pack, Rewrite, Rule, Stage, rewrite, schema};
+use crate::rewrite::language::CONVERSION;
+use crate::rewrite::{Journey, Pack, Rewrite, Rule, Stage, schema};
 
 pub struct ProviderUpgrade<'a> {
     pub provider: &'a Address,
@@ -23,6 +24,16 @@ pub struct ProviderUpgrade<'a> {
     pub scope: &'a BTreeSet<&'a str>,
     pub request: &'a Request,
     pub packs: Vec<&'a Pack>,
+    pub language: Option<&'a Language<'a>>,
+    /// Modules that another provider needs to stay in 0.11.
+    pub pinned_to_0_11: &'a BTreeSet<String>,
+}
+
+pub enum Moved {
+    Nothing,
+    /// Only the stage `first` of this move.
+    Prepared(Move),
+    Bumped(Move),
 }
 
 impl<'a> ProviderUpgrade<'a> {
@@ -32,13 +43,22 @@ impl<'a> ProviderUpgrade<'a> {
         target: &Version,
         releases: Option<&Releases>,
         upgrader: &Upgrader,
-    ) -> Result<(Draft<'a>, Option<Move>)> {
-        let is_due = |rule: &Rule| {
-            rule.applies_at(target)
-                && (rule.stage == Stage::Required || (rule.stage == Stage::Cleanup && self.request.cleanup))
-        };
-        let packs = self.packs.iter().filter(|pack| pack.since <= *target);
-        let uncovered = self.uncovered_modules(target, releases);
+    ) -> Result<(Draft<'a>, Moved)> {
+        let in_use = in_use(self.stacks, self.provider);
+        let journey = Journey { provider: self.provider, target, in_use: &in_use };
+        let mut rewrite = self.start();
+        if let Some(first) = self.first_stage(&mut rewrite, &journey, releases) {
+            return Ok(first);
+        }
+        let mut must_wait = self.release_markers(&mut rewrite, &journey)?;
+        let is_due = |stage: Stage| stage == Stage::Required || (stage == Stage::Cleanup && self.request.cleanup);
+        let leaves_0_11 = |version: &Version| self.overlap().is_none_or(|overlap| overlap.until <= *version);
+        let (late, early): (Vec<&Pack>, Vec<&Pack>) =
+            self.packs.iter().filter(|pack| pack.since <= *target).partition(|pack| leaves_0_11(&pack.since));
+        early.iter().for_each(|pack| rewrite.run(&journey, pack, &self.rules_of(pack, target, is_due)));
+        let was_0_11 = self.settle_dialect(&mut rewrite, leaves_0_11(target).then_some(target), &mut must_wait).await;
+        let reshaped = rewrite.codebase.clone();
+        let uncovered = self.uncovered_modules(&reshaped, target, releases);
         let schema = match uncovered.first() {
             Some(module) => Some(upgrader.schema(self.provider, target, module.uses_opentofu()).await),
             None => None,
@@ -48,17 +68,11 @@ impl<'a> ProviderUpgrade<'a> {
             .flatten()
             .next()
             .map(|schema| schema::pack(schema, self.provider, Series::of(target).0, &uncovered));
-        let packs: Vec<(&Pack, Vec<&Rule>)> = packs
-            .copied()
-            .chain(&from_schema)
-            .map(|pack| {
-                (pack, pack.rules.iter().filter(|rule| is_due(rule) && !self.request.skips(pack, rule)).collect())
-            })
-            .collect();
-        let in_use = in_use(self.stacks, self.provider);
-        let Rewrite { codebase, findings, needs, crossings } = rewrite(self.original, self.provider, &in_use, &packs);
-        let mut draft = Draft { original: self.original, code: codebase, findings };
-        let must_wait = self.reasons_to_wait(&draft);
+        let late: Vec<&Pack> = late.into_iter().chain(&from_schema).collect();
+        late.iter().for_each(|pack| rewrite.run(&journey, pack, &self.rules_of(pack, target, is_due)));
+        must_wait.extend(self.reasons_to_wait(&rewrite));
+        let (needs, crossings) = (rewrite.needs.clone(), rewrite.crossings.clone());
+        let mut draft = Draft { was_0_11, ..Draft::of(self.original, rewrite) };
         if let Some(Ok(schema)) = &schema {
             self.audit(&mut draft, &uncovered, schema, target);
         }
@@ -80,34 +94,34 @@ impl<'a> ProviderUpgrade<'a> {
                     .get(&pack.since)
                     .is_some_and(|dirs| stack.modules.iter().any(|module| dirs.contains(module.dir)))
             };
-            packs.iter().map(|(pack, _)| *pack).filter(crosses).collect()
+            early.iter().chain(&late).copied().filter(crosses).collect()
         };
-        let moving = settle(&mut draft, self.stacks, self.scope, |stack| {
+        let (stacks, unconverted) = (self.with_bystanders(&draft), left_to_people(&draft, &must_wait));
+        let is_own = |stack: &Stack| self.stacks.iter().any(|own| own.top.dir == stack.top.dir);
+        let mut moving = settle(&mut draft, &stacks, self.scope, |stack| {
             let is_behind = |selected: Version| Series::of(&selected) < Series::of(target);
-            if self.request.bumped_from.is_some() && stack.selected(self.provider, releases).is_none_or(is_behind) {
+            if self.request.bumped_from.is_some()
+                && is_own(stack)
+                && stack.selected(self.provider, releases).is_none_or(is_behind)
+            {
                 return Some(Obstacle::Silent);
             }
             let waiting = stack.modules.iter().find_map(|module| must_wait.get(module.dir));
+            let now = reshaped.module(stack.top.dir).filter(|_| is_own(stack));
             waiting
                 .map(|finding| Obstacle::Reported(Box::new(finding.clone())))
-                .or_else(|| self.obstacle(stack, target, &crossed(stack)))
+                .or_else(|| self.obstacle(stack, now?, target, &crossed(stack)))
         });
-        let mut done = Move {
-            provider: self.provider.clone(),
-            to: target.clone(),
-            from: BTreeSet::new(),
-            modules: BTreeMap::new(),
-            steps: Vec::new(),
-        };
+        moving.retain(|stack| is_own(stack));
+        unconverted.into_iter().for_each(|(module, finding)| draft.report(&module, finding));
+        let mut done = Move::to(self.provider, target);
         for stack in &moving {
             let needed = stack.paths().filter_map(|path| needs.get(path)).min();
-            let before = self.version_before(stack, needed, releases);
-            self.remarks(stack, target, needed, &crossed(stack))
-                .into_iter()
+            let remarks = self.remarks(stack, target, needed, &crossed(stack)).into_iter();
+            remarks
                 .chain(self.no_rules(stack, target, releases, schema.as_ref()))
                 .for_each(|finding| draft.report(stack.top.dir, finding));
-            done.from.extend(stack.describe_version());
-            done.modules.insert(stack.top.dir.to_owned(), before);
+            done.add(stack, self.version_before(stack, needed, releases));
         }
         let is_crossed =
             |pack: &&Pack| moving.iter().any(|stack| crossed(stack).iter().any(|other| other.since == pack.since));
@@ -119,20 +133,28 @@ impl<'a> ProviderUpgrade<'a> {
         {
             self.unknown_version(stack, target).into_iter().for_each(|finding| draft.report(stack.top.dir, finding));
         }
-        Ok((draft, Some(done).filter(|done| !done.modules.is_empty())))
+        Ok((draft, if done.modules.is_empty() { Moved::Nothing } else { Moved::Bumped(done) }))
     }
 
-    /// By module, a step that a person must take before the version moves.
-    fn reasons_to_wait(&self, draft: &Draft) -> BTreeMap<String, Finding> {
-        let rules =
-            || self.packs.iter().flat_map(|pack| &pack.rules).filter(|rule| rule.on_manual == OnManual::HoldBack);
-        let holds_back =
-            |finding: &&Finding| finding.outcome == Outcome::Manual && rules().any(|rule| rule.id == finding.rule);
-        draft
-            .findings
+    pub(super) fn rules_of<'p>(
+        &self,
+        pack: &'p Pack,
+        target: &Version,
+        is_due: impl Fn(Stage) -> bool,
+    ) -> Vec<&'p Rule> {
+        pack.rules
             .iter()
-            .filter_map(|(module, findings)| Some((module.clone(), findings.iter().find(holds_back)?.clone())))
+            .filter(|rule| is_due(rule.stage) && rule.applies_at(target) && !self.request.skips(pack, rule))
             .collect()
+    }
+
+    /// A conversion also reaches roots that do not use the provider, through a module that they share.
+    fn with_bystanders(&self, draft: &Draft) -> Vec<Stack<'a>> {
+        let others = tops(self.original).into_iter().filter(|top| {
+            self.stacks.iter().all(|stack| stack.top.dir != top.dir)
+                && top.tree().iter().any(|module| draft.was_0_11.contains(module.dir))
+        });
+        self.stacks.iter().cloned().chain(others.map(Stack::of_any_provider)).collect()
     }
 
     /// Runs just `rules`, and moves no version.
@@ -144,8 +166,18 @@ impl<'a> ProviderUpgrade<'a> {
         };
         let packs: Vec<(&Pack, Vec<&Rule>)> =
             self.packs.iter().map(|pack| (*pack, pack.rules.iter().filter(is_chosen).collect())).collect();
-        let Rewrite { codebase, findings, needs, .. } = rewrite(self.original, self.provider, &in_use, &packs);
-        let mut draft = Draft { original: self.original, code: codebase, findings };
+        if packs.iter().all(|(_, rules)| rules.is_empty()) {
+            return Draft::of(self.original, Rewrite::new(self.original));
+        }
+        let mut rewrite = self.start();
+        for (pack, rules) in &packs {
+            let (first, later): (Vec<&Rule>, Vec<&Rule>) = rules.iter().partition(|rule| rule.stage == Stage::First);
+            let journey = Journey { provider: self.provider, target: &pack.since, in_use: &in_use };
+            [first, later].iter().for_each(|rules| rewrite.run(&journey, pack, rules));
+        }
+        self.keep_proven_dialect(&mut rewrite);
+        let needs = rewrite.needs.clone();
+        let mut draft = Draft::of(self.original, rewrite);
         settle(&mut draft, self.stacks, self.scope, |stack| {
             let needed = stack.paths().filter_map(|path| needs.get(path)).max()?;
             // Clean-up is a choice, so it waits until the version is certain.
@@ -170,51 +202,6 @@ impl<'a> ProviderUpgrade<'a> {
         draft
     }
 
-    fn obstacle(&self, stack: &Stack, target: &Version, crossed: &[&Pack]) -> Option<Obstacle> {
-        let held = |place: &Place, cause: String, remedy: &str| {
-            let message = format!("In {}, {} cannot move to {target}: {cause}.", folder(stack.top.dir), self.provider);
-            Some(Obstacle::Reported(Box::new(place.clone().manual(Builtin::HeldBack, message, remedy))))
-        };
-        let lowest = stack.range().low.max(stack.constraint.range().low);
-        if lowest > *target {
-            let downgrade = held(
-                &stack.place,
-                format!("it is on {lowest} or later, and regrade does not downgrade"),
-                "Choose a later version.",
-            );
-            return downgrade.filter(|_| self.request.to.is_some()).or(Some(Obstacle::Silent));
-        }
-        if stack.constraint.bans(target) {
-            return held(
-                &stack.place,
-                "a constraint excludes that release".into(),
-                "Choose another version, or delete the `!=`.",
-            );
-        }
-        let remote = stack.remote_constraint(self.provider);
-        if !remote.is_empty() && !remote.allows(target) {
-            return held(
-                &stack.place,
-                format!("its lock file shows that a remote module requires {}", code(remote)),
-                "Upgrade that module first.",
-            );
-        }
-        let terraform = crossed.iter().filter_map(|pack| pack.terraform.as_ref()).max();
-        stack.modules.iter().map(|module| module.requirements()).find_map(|requirements| {
-            if let Some(garbled) = requirements.of(self.provider).find(|requirement| requirement.is_garbled) {
-                return held(&garbled.place, "a version constraint cannot be read".into(), "Correct the constraint.");
-            }
-            let terraform = terraform?;
-            let (place, allowed) =
-                requirements.terraform.iter().find(|(_, allowed)| allowed.range().is_below(terraform))?;
-            held(
-                place,
-                format!("that needs Terraform {terraform}, and `required_version` is {}", code(allowed)),
-                "Upgrade Terraform first.",
-            )
-        })
-    }
-
     /// The release that the old code is judged on. Old shapes in it show that it is below the release they `needed`.
     pub(super) fn version_before(
         &self,
@@ -225,4 +212,16 @@ impl<'a> ProviderUpgrade<'a> {
         let fits = |release: &&Version| stack.was_open_to(release) && needed.is_none_or(|needed| *release < needed);
         stack.known_version.clone().or_else(|| releases?.versions.iter().rfind(fits).cloned())
     }
+}
+
+/// Why a conversion failed. Those findings outlast the edits that are taken back.
+fn left_to_people(draft: &Draft, must_wait: &BTreeMap<String, Finding>) -> Vec<(String, Finding)> {
+    let waiting = draft.findings.iter().filter(|(module, _)| must_wait.contains_key(*module));
+    let findings =
+        waiting.flat_map(|(module, findings)| findings.iter().map(|finding| (module.clone(), finding.clone())));
+    let is_cause = |finding: &Finding| {
+        finding.outcome == Outcome::Manual
+            && [CONVERSION, Builtin::RewriteRefused.id()].contains(&finding.rule.as_str())
+    };
+    findings.filter(|(_, finding)| is_cause(finding)).collect()
 }

@@ -19,6 +19,8 @@ pub struct Request {
     pub cleanup: bool,
     /// Only the clean-up rules run, and no version moves: those of `provider`, or without one those of the language.
     pub only_cleanup: bool,
+    /// Confirms that the stage `first` has been applied.
+    pub applied: bool,
     /// The code before somebody else moved the versions. The target is then whatever they moved to.
     pub bumped_from: Option<Codebase>,
     /// Only the findings are wanted, so nothing is hashed, and nothing is held back for reaching outside the folder.

@@ -6,7 +6,8 @@ use semver::Version;
 use similar::TextDiff;
 
 use super::draft::Draft;
-use super::stacks::tops;
+use super::provider::Moved;
+use super::stacks::{Stack, tops};
 use crate::codebase::{Address, Codebase, relocate};
 use crate::finding::{Builtin, Finding};
 use crate::proof::Claim;
@@ -17,6 +18,11 @@ pub struct Upgrade {
     pub before: Codebase,
     pub after: Codebase,
     pub moves: Vec<Move>,
+    /// The bumps that wait until these edits have been applied.
+    pub prepares: Vec<Move>,
+    /// The modules that Terraform 0.11 ran.
+    pub(super) was_0_11: BTreeSet<String>,
+    too_new_for_0_11: BTreeMap<String, Version>,
     /// What people must do around the merge, in order.
     pub steps: Vec<String>,
     /// By rewritten file, what a plan needs in its environment.
@@ -37,19 +43,23 @@ pub struct Move {
 }
 
 impl Upgrade {
-    pub(super) fn new(worktree: &Worktree) -> Self {
+    pub(super) fn new(worktree: &Worktree, catalog: &Catalog) -> Self {
+        let overlaps = catalog.language().into_iter().flat_map(|pack| &pack.facts.overlaps);
         Self {
+            too_new_for_0_11: overlaps.map(|(name, overlap)| (name.clone(), overlap.until.clone())).collect(),
             before: worktree.codebase.clone(),
             after: worktree.codebase.clone(),
             moves: Vec::new(),
+            prepares: Vec::new(),
+            was_0_11: BTreeSet::new(),
             steps: Vec::new(),
             rewritten: BTreeMap::new(),
             findings: worktree.problems.clone(),
         }
     }
 
-    pub(super) fn absorb(&mut self, mut draft: Draft, moved: Option<Move>, catalog: &Catalog) {
-        let mut steps: Vec<&String> = moved.iter().flat_map(|moved| &moved.steps).collect();
+    pub(super) fn absorb(&mut self, mut draft: Draft, moved: Moved, catalog: &Catalog) {
+        let mut steps: Vec<&String> = Vec::new();
         for edit in draft.findings.values().flatten().filter(|finding| finding.is_edit()) {
             let rule = catalog.rule(&edit.rule).map(|(_, rule)| rule);
             if rule.is_some() || edit.rule == Builtin::Schema.id() {
@@ -60,6 +70,9 @@ impl Upgrade {
             }
             steps.extend(rule.iter().flat_map(|rule| &rule.steps));
         }
+        if let Moved::Bumped(bump) = &moved {
+            steps.extend(&bump.steps);
+        }
         for step in steps {
             self.steps.extend((!self.steps.contains(step)).then(|| step.clone()));
         }
@@ -68,7 +81,12 @@ impl Upgrade {
             self.findings.extend(findings.into_iter().map(|finding| (module.clone(), finding)));
         }
         self.after = draft.code;
-        self.moves.extend(moved);
+        self.was_0_11.extend(draft.was_0_11);
+        match moved {
+            Moved::Nothing => {}
+            Moved::Prepared(bump) => self.prepares.push(bump),
+            Moved::Bumped(bump) => self.moves.push(bump),
+        }
     }
 
     pub fn changed_files(&self) -> Vec<&str> {
@@ -103,9 +121,19 @@ impl Upgrade {
         let changed: BTreeSet<&str> = self.changed_files().into_iter().collect();
         let affected = tops(&self.after)
             .into_iter()
-            .filter(|top| top.tree().iter().flat_map(|module| module.paths()).any(|path| changed.contains(path)));
+            .filter(|top| top.tree().iter().flat_map(|module| module.all_paths()).any(|path| changed.contains(path)));
         let claims = affected.map(|top| {
-            let mut claim = Claim { module: top.dir.to_owned(), ..Claim::default() };
+            let was_0_11 = top.tree().iter().any(|module| self.was_0_11.contains(module.dir));
+            let mut claim = Claim { module: top.dir.to_owned(), was_0_11, ..Claim::default() };
+            claim.too_new_for_0_11.extend(
+                self.too_new_for_0_11.iter().filter(|_| was_0_11).map(|(name, first)| (name.clone(), first.clone())),
+            );
+            for (bump, version) in
+                self.prepares.iter().filter_map(|bump| Some((bump, bump.modules.get(top.dir)?.as_ref()?)))
+            {
+                claim.before.insert(bump.provider.clone(), version.clone());
+                claim.after.insert(bump.provider.clone(), version.clone());
+            }
             for env in top.tree().iter().flat_map(|module| module.paths()).filter_map(|path| self.rewritten.get(path)) {
                 claim.is_rewritten = true;
                 claim.plan_env.extend(env.clone());
@@ -134,6 +162,21 @@ impl Upgrade {
 }
 
 impl Move {
+    pub(super) fn to(provider: &Address, target: &Version) -> Self {
+        Self {
+            provider: provider.clone(),
+            to: target.clone(),
+            from: BTreeSet::new(),
+            modules: BTreeMap::new(),
+            steps: Vec::new(),
+        }
+    }
+
+    /// `before` is the release that its old code is judged on.
+    pub(super) fn add(&mut self, stack: &Stack, before: Option<Version>) {
+        self.from.extend(stack.describe_version());
+        self.modules.insert(stack.top.dir.to_owned(), before);
+    }
     /// "hashicorp/helm 2.17.0 → 3.1.2"
     pub fn describe(&self) -> String {
         match self.from.iter().collect::<Vec<&String>>()[..] {

@@ -10,6 +10,7 @@ use crate::finding::Place;
 use crate::registry::Releases;
 use crate::rewrite::InUse;
 
+#[derive(Clone)]
 pub struct Stack<'a> {
     /// The first of `modules`.
     pub top: Module<'a>,
@@ -71,13 +72,19 @@ pub fn in_use(stacks: &[Stack], provider: &Address) -> BTreeMap<String, InUse> {
         for module in &stack.modules {
             let range = in_use.remove(module.dir).into_iter().map(|known| known.range).fold(stack.range(), Range::hull);
             let written = stack.earlier.and_then(|top| top.codebase.module(module.dir)).unwrap_or(*module);
-            in_use.insert(module.dir.to_owned(), InUse { range, allowed: written.tree_constraint(provider).range() });
+            let allowed = written.tree_constraint(provider).range();
+            in_use.insert(module.dir.to_owned(), InUse { range, allowed, is_bumped: stack.was_bumped(provider) });
         }
     }
     in_use
 }
 
 impl<'a> Stack<'a> {
+    pub fn of_any_provider(top: Module<'a>) -> Self {
+        let place = Place::line(top.paths().next().unwrap_or(top.dir), 1);
+        let (constraint, written_for) = Default::default();
+        Self { top, modules: top.tree(), constraint, known_version: None, place, earlier: None, written_for }
+    }
     pub fn range(&self) -> Range {
         self.known_version.as_ref().map_or_else(|| self.written_for.range(), Range::exactly)
     }
@@ -99,9 +106,13 @@ impl<'a> Stack<'a> {
         locked.or_else(newest).or_else(|| Some(asked.range().low).filter(|low| *low > Range::ANY.low))
     }
 
-    /// Its code files, and the lock file that counts for it.
+    /// Its code and variable files, and the lock file that counts for it.
     pub fn paths(&self) -> impl Iterator<Item = &'a str> {
-        self.modules.iter().flat_map(|module| &module.outline.files).chain(&self.top.outline.lock).map(String::as_str)
+        self.modules
+            .iter()
+            .flat_map(|module| module.outline.files.iter().chain(&module.outline.variable_files))
+            .chain(&self.top.outline.lock)
+            .map(String::as_str)
     }
 
     /// The version in use as people would name it, where anything is known of it.

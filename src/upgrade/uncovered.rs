@@ -1,6 +1,6 @@
 //! Releases that no pack covers, where the target's schema is all there is to go by.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use semver::Version;
 
@@ -8,22 +8,24 @@ use super::draft::Draft;
 use super::provider::ProviderUpgrade;
 use super::stacks::Stack;
 use crate::codebase::schema::Schema;
-use crate::codebase::{Module, Range, Series, relocate};
+use crate::codebase::{Codebase, Module, Range, Series, relocate};
 use crate::finding::{Builtin, Finding, Outcome, cause};
 use crate::registry::Releases;
 use crate::rewrite::schema;
 
-impl<'a> ProviderUpgrade<'a> {
+impl ProviderUpgrade<'_> {
     /// The modules whose way to `target` has a breaking release that no pack covers, or may have one.
-    pub(super) fn uncovered_modules(&self, target: &Version, releases: Option<&Releases>) -> Vec<Module<'a>> {
+    /// A schema says nothing of code that stays in 0.11, where blocks and maps look alike.
+    pub(super) fn uncovered_modules<'c>(
+        &self,
+        code: &'c Codebase,
+        target: &Version,
+        releases: Option<&Releases>,
+    ) -> Vec<Module<'c>> {
         let stacks = self.stacks.iter().filter(|stack| self.scope.contains(stack.top.dir));
         let stacks = stacks.filter(|stack| self.first_uncovered(stack, target, releases).is_some());
-        stacks
-            .flat_map(|stack| &stack.modules)
-            .map(|module| (module.dir, *module))
-            .collect::<BTreeMap<&str, Module>>()
-            .into_values()
-            .collect()
+        let dirs: BTreeSet<&str> = stacks.flat_map(|stack| &stack.modules).map(|module| module.dir).collect();
+        dirs.into_iter().filter_map(|dir| code.module(dir)).filter(|module| !module.is_0_11()).collect()
     }
 
     fn first_uncovered(&self, stack: &Stack, target: &Version, releases: Option<&Releases>) -> Option<Series> {

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Worktree, walk};
 use crate::codebase::{
-    Codebase, LOCK_FILE, LockEntry, Outline, decoded_files, gives_variables, local_sources, parse_file,
+    Codebase, LOCK_FILE, LockEntry, Outline, as_0_11, decoded_files, gives_variables, local_sources, parse_file,
+    refusal,
 };
 use crate::finding::{Builtin, Finding, Outcome, Place, cause, code};
 use crate::hcl::Document;
@@ -25,6 +26,8 @@ struct Loader {
     documents: BTreeMap<String, Arc<Document>>,
     outlines: BTreeMap<String, Outline>,
     variable_files: BTreeMap<String, String>,
+    /// The variable files that are links.
+    links: Vec<String>,
     problems: Vec<(String, Finding)>,
 }
 
@@ -35,6 +38,7 @@ pub fn load(top: &Path, asked: &Path, follows_calls_out: bool) -> Worktree {
         documents: BTreeMap::new(),
         outlines: BTreeMap::new(),
         variable_files: BTreeMap::new(),
+        links: Vec::new(),
         problems: Vec::new(),
     };
     let mut pending = vec![asked.to_owned()];
@@ -43,6 +47,7 @@ pub fn load(top: &Path, asked: &Path, follows_calls_out: bool) -> Worktree {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => pending.push(entry.into_path()),
             Ok(entry) if gives_variables(&key(entry.path())) => {
+                loader.links.extend(entry.path_is_symlink().then(|| key(entry.path())));
                 loader.variable_files.insert(key(entry.path()), loader.read_data(entry.path()));
             }
             Ok(_) => {}
@@ -85,6 +90,7 @@ impl Loader {
                 outline.unread.insert(key(&path), text);
             }
         }
+        self.drop_slips(dir, &mut outline);
         if outline.files.is_empty() && outline.unread.keys().all(|path| !path.ends_with(".json")) {
             return Vec::new();
         }
@@ -94,6 +100,19 @@ impl Loader {
         let callees = self.resolve_calls(dir, &mut outline);
         self.outlines.insert(key(dir), outline);
         callees
+    }
+
+    /// In a module that is plainly modern, a file that only 0.11 can read has a slip in it.
+    fn drop_slips(&mut self, dir: &Path, outline: &mut Outline) {
+        let documents = || outline.files.iter().map(|path| (path, &*self.documents[path]));
+        let is_modern =
+            || outline.lock.is_some() || documents().any(|(path, document)| as_0_11(path, document).is_none());
+        if documents().any(|(_, document)| document.is_legacy()) && is_modern() {
+            let slips: Vec<Finding> =
+                documents().filter_map(|(path, document)| refusal(path, &document.text)).collect();
+            outline.files.retain(|path| slips.iter().all(|slip| slip.file != *path));
+            self.problems.extend(slips.into_iter().map(|slip| (key(dir), slip)));
+        }
     }
 
     /// Returns the path that the document is kept under: a link's target.
@@ -204,6 +223,8 @@ impl Loader {
                 lock: outline.lock.as_ref().map(relative),
                 names: outline.names.clone(),
                 decoded: outline.decoded.clone(),
+                variable_files: Vec::new(),
+                linked: self.links.iter().filter(|link| link.starts_with(dir)).map(relative).collect(),
                 calls: outline.calls.iter().map(|(name, callee)| (name.clone(), relative(callee))).collect(),
                 unread: outline.unread.iter().map(|(path, text)| (relative(path), text.clone())).collect(),
             };

@@ -1,6 +1,6 @@
 //! The rule format, and the harness behind `rules test`.
 
-use regrade::rewrite::{Catalog, examples};
+use regrade::rewrite::{Catalog, Pack, examples};
 
 use crate::support::*;
 
@@ -37,7 +37,18 @@ fn every_built_in_rule_has_examples_and_they_pass() {
 #[test]
 fn the_real_fmt_finds_nothing_to_change_in_any_example() {
     let project = Project::new(&[]);
-    for (_, rule) in Catalog::new(&Catalog::built_in_files()).unwrap().rules() {
+    let catalog = Catalog::new(&Catalog::built_in_files()).unwrap();
+    // Today's `fmt` would take these out of 0.11.
+    let stays_in_0_11 = |pack: &Pack| {
+        catalog
+            .language()
+            .unwrap()
+            .facts
+            .overlaps
+            .get(&pack.provider.name)
+            .is_some_and(|overlap| pack.since <= overlap.from)
+    };
+    for (_, rule) in catalog.rules().filter(|(pack, _)| !stays_in_0_11(pack)) {
         for (index, example) in examples(rule).unwrap().iter().enumerate() {
             example.after.iter().for_each(|(path, text)| project.write(&format!("{}/{index}/{path}", rule.id), text));
         }
@@ -70,7 +81,7 @@ fn the_harness_fails_a_wrong_example() {
 fn a_mistake_in_a_pack_is_named_with_its_line() {
     let mistakes = [
         ("keys =", "kyes =", "line 10: unknown key `kyes`"),
-        ("\"cleanup\"", "\"later\"", "line 4: `stage` is one of: required, cleanup"),
+        ("\"cleanup\"", "\"later\"", "line 4: `stage` is one of: required, first, cleanup"),
         ("\"2.0.0\"", "\"two\"", "`two` is not a version"),
         ("resource = \"widget_box\"", "", "line 4: a rule needs `resource`"),
         ("[\"width\"]", "[1]", "line 10: expected a string"),

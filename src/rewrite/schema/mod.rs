@@ -12,6 +12,7 @@ pub use audit::audit;
 pub use keys::unknown_keys;
 
 use super::convert::blocks_named;
+use super::language::Facts;
 use super::pack::{Conversion, Operation, Pack, Presence, Rule, Shape, Subject, Unwrap};
 use crate::codebase::schema::{Attribute, Body, Schema};
 use crate::codebase::{Address, Module};
@@ -71,6 +72,8 @@ pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Modu
         terraform: None,
         recommended: None,
         steps: Vec::new(),
+        also: Vec::new(),
+        facts: Facts::default(),
         rules,
     }
 }

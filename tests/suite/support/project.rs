@@ -147,6 +147,21 @@ impl Project {
             .exits(0)
     }
 
+    /// Terraform 0.11, after an `init` that sees only these releases of HashiCorp's providers.
+    #[track_caller]
+    pub fn terraform_0_11(&self, releases: &[&str], arguments: &str) -> Ran {
+        let slot = |release: &&str| tool(&format!("mirror/registry.terraform.io/hashicorp/{release}/{}", platform()));
+        let flags = releases.iter().map(|release| format!("-plugin-dir={}", slot(release).display()));
+        let terraform = || {
+            let mut command = self.command(tool("bin/terraform-0.11"));
+            command.env("TF_DATA_DIR", self.outside("data-0.11"));
+            command
+        };
+        _ = fs::remove_dir_all(self.outside("data-0.11"));
+        Ran::of(terraform().args(["init", "-no-color"]).args(flags)).exits(0);
+        Ran::of(terraform().args(arguments.split_whitespace()).env("TF_CLI_ARGS", "-no-color"))
+    }
+
     /// Leaves a lock file, as a user would commit it.
     pub fn lock(&self, module: &str) {
         self.terraform(&format!("-chdir={module} init"));

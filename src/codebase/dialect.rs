@@ -1,0 +1,70 @@
+//! Which of Terraform's two languages a file is in.
+
+use super::{File, Requirements};
+use crate::finding::{Builtin, Finding, Place, code, printable};
+use crate::hcl::legacy::Strings;
+use crate::hcl::{Block, Document, ParseError};
+
+const TYPOGRAPHIC_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '″'];
+const BLOCKS_OF_0_11: [&str; 9] =
+    ["atlas", "data", "locals", "module", "output", "provider", "resource", "terraform", "variable"];
+
+/// Parses one of the repository's files, or says why it cannot be. Code that only 0.11 accepts is read its way.
+pub fn parse_file(path: &str, text: String) -> Result<Document, Box<Finding>> {
+    let modern = match Document::parse(&text) {
+        Ok(document) => return Ok(document),
+        Err(error) => error,
+    };
+    match Document::parse_legacy(&text, Strings::Interpolated) {
+        Ok(document) if as_0_11(path, &document).is_some() => Ok(document),
+        // The reading that got further is the one that was meant.
+        Err(legacy) if legacy.line > modern.line => Err(Box::new(unreadable(path, &text, &legacy))),
+        _ => Err(Box::new(unreadable(path, &text, &modern))),
+    }
+}
+
+/// Why today's Terraform cannot parse the file.
+pub fn refusal(path: &str, text: &str) -> Option<Finding> {
+    Document::parse(text).err().map(|error| unreadable(path, text, &error))
+}
+
+/// The file as Terraform 0.11 reads it, unless something in it shows that 0.11 never did.
+pub fn as_0_11(path: &str, document: &Document) -> Option<Document> {
+    let legacy =
+        Document::parse_legacy(&document.text, Strings::Interpolated).ok().filter(|_| path.ends_with(".tf"))?;
+    let first_modern = semver::Version::new(0, 12, 0);
+    let requirements = Requirements::read(&[File { path, document: &legacy }]);
+    let admits_0_11 = requirements.terraform.iter().all(|(_, allowed)| allowed.range().reaches_below(&first_modern));
+    let is_old = |block: &Block| BLOCKS_OF_0_11.contains(&block.kind.as_str()) && !is_modern(block, &block.kind);
+    let is_0_11 = admits_0_11 && legacy.body.attributes().next().is_none() && legacy.body.blocks().all(is_old);
+    is_0_11.then_some(legacy)
+}
+
+fn is_modern(block: &Block, kind: &str) -> bool {
+    let has = |name: &str| block.body.items.iter().any(|item| item.name() == name);
+    let has_new_setting = match kind {
+        "terraform" => has("required_providers") || has("cloud"),
+        "variable" => block.body.items.iter().any(|item| !["type", "default", "description"].contains(&item.name())),
+        "resource" | "data" => has("for_each"),
+        "module" => has("for_each") || has("depends_on"),
+        _ => false,
+    };
+    has_new_setting || block.body.blocks().any(|nested| nested.is_dynamic() || is_modern(nested, ""))
+}
+
+fn unreadable(path: &str, text: &str, error: &ParseError) -> Finding {
+    let line = text.lines().nth(error.line - 1);
+    let (cause, remedy) = match line.and_then(|line| line.matches(TYPOGRAPHIC_QUOTES).next()) {
+        Some(quote) => (
+            format!("{} is a typographic quote, as web pages and word processors write them", code(quote)),
+            "Replace each with `\"`.",
+        ),
+        None => (printable(&error.message), "Correct the syntax."),
+    };
+    let finding = Place::line(path, error.line).manual(
+        Builtin::Unreadable,
+        format!("This file does not parse: {cause}."),
+        format!("{remedy} Nothing in this file was checked or changed."),
+    );
+    Finding { source_line: line.map(str::to_owned), ..finding }
+}

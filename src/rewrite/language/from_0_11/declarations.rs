@@ -1,0 +1,276 @@
+//! A file, and the blocks at its top level.
+
+use std::rc::Rc;
+
+use super::gaps::Separator;
+use super::value::Origin;
+use super::variables::modern_name;
+use super::{REQUIRED_VERSION, Scope};
+use crate::codebase::{Field, Fields, Type, gives_variables};
+use crate::finding::{Outcome, code};
+use crate::hcl::legacy::Member;
+use crate::hcl::{Span, indent_unit, is_identifier, lay_out, quoted};
+
+impl<'a> Scope<'a> {
+    /// Blocks that need no change keep their bytes. The others are laid out anew.
+    pub fn whole_file(self) -> String {
+        let document = self.file.document;
+        let Some(file) = &document.legacy else { return document.text.clone() };
+        let unit = indent_unit(&document.text);
+        let finished = |text: String, span: &Span| {
+            let (text, source) = (text.replace("\r\n", "\n"), self.source(span));
+            let squeezed = |text: &str| text.replace(['\r', ' ', '\t'], "");
+            let is_same =
+                text == source.replace("\r\n", "\n") || (squeezed(&text) == squeezed(source) && !text.contains("<<"));
+            if is_same { source.to_owned() } else { lay_out(&text, &unit).replace('\n', document.newline()) }
+        };
+        let text = if gives_variables(self.file.path) {
+            finished(self.variable_file(&file.span), &file.span)
+        } else {
+            let blocks =
+                file.members().iter().map(|block| (block.span.clone(), finished(self.top_level(block), &block.span)));
+            self.between_gaps(&file.span, &blocks.collect::<Vec<(Span, String)>>(), Separator::Line)
+        };
+        // A heredoc's marker needs a line end after it.
+        let end = if super::gaps::ends_heredoc(&text) { document.newline() } else { "" };
+        format!("{}{text}{end}", &document.text[..file.span.start])
+    }
+
+    fn top_level(self, block: &'a Member) -> String {
+        let (kind, settings) = (block.name(), block.value.members());
+        let mut labels: Vec<String> = block.labels.iter().map(|label| label.name.clone()).collect();
+        let each = |item: &dyn Fn(&'a Member) -> String| {
+            self.braces(
+                &block.value.span,
+                &settings.iter().map(|member| (member.span.clone(), item(member))).collect::<Vec<_>>(),
+            )
+        };
+        if block.has_equals {
+            self.note_only_0_11_accepts_this();
+        }
+        let body = match (kind, labels.len()) {
+            ("variable", 1) => {
+                labels[0] = modern_name(&labels[0]);
+                self.variable_body(block)
+            }
+            ("locals", 0) => match each(&|local| self.local_item(local, settings)) {
+                body if !settings.is_empty() && body[1..body.len() - 1].trim().is_empty() => {
+                    return self.under_comments(block, String::new());
+                }
+                body => body,
+            },
+            ("output", 1) => self.output_body(block),
+            ("module", 1) => each(&|member| self.call_item(&labels[0], member, settings)),
+            ("terraform", 0) => each(&|member| self.constant().setting(member, settings)),
+            ("provider", 1) | ("resource" | "data", 2) => {
+                let scope = Self { owner: Some(block), ..self };
+                scope.check_provisioners(block);
+                scope.block_body(&block.value, Some(&scope.with_meta_arguments(block)))
+            }
+            _ => {
+                self.manual(
+                    &block.span,
+                    format!("{} has no modern form.", self.shown(&block.span)),
+                    "Write it as today's Terraform documents it.",
+                );
+                return self.source(&block.span).to_owned();
+            }
+        };
+        if let Some(name) = labels.last().filter(|name| !is_identifier(name)) {
+            let message = format!("The name {} is not allowed any more.", code(name));
+            self.manual(
+                &block.span,
+                message,
+                "While still on 0.11, rename it, and move its state with `terraform state mv`.",
+            );
+        }
+        let labels: String = labels.iter().map(|label| format!(" {}", quoted(label))).collect();
+        self.under_comments(block, format!("{kind}{labels} {body}"))
+    }
+
+    fn local_item(self, local: &'a Member, siblings: &'a [Member]) -> String {
+        let key = (self.module.dir.to_owned(), local.name().to_owned());
+        if self.converter.settled.inlined.contains(&key) && !self.converter.settled.read.contains(&key) {
+            self.report(
+                &local.span,
+                Outcome::Rewritten,
+                format!("{} is deleted: its variants are now blocks.", code(format!("local.{}", key.1))),
+                None,
+            );
+            return String::new();
+        }
+        self.argument(local, siblings, &Type::Unknown)
+    }
+
+    fn output_body(self, block: &'a Member) -> String {
+        let settings = block.value.members();
+        let setting = |member: &'a Member| match member.name() {
+            "value" => {
+                self.converter.round.saw_secret.set(false);
+                let Some(value) = self.value_of(member, settings, &Type::Unknown) else {
+                    return self.remains_of(member, settings);
+                };
+                let mut text = self.under_comments(member, format!("value = {}", value.standalone()));
+                if !self.module.has_caller() {
+                    // A boolean that stands in the output itself reached the state as one.
+                    let is_own =
+                        |(path, offset): &(String, usize)| path == self.file.path && member.span.contains(offset);
+                    self.quote_at_source(&value.value, |leaf| {
+                        leaf.origin == Origin::BareBool && !leaf.site.as_ref().is_some_and(is_own)
+                    });
+                    self.check_rounding(&value);
+                    if self.converter.round.saw_secret.get() && block.value.member("sensitive").is_none() {
+                        self.report(
+                            &member.span,
+                            Outcome::Rewritten,
+                            "This output is marked `sensitive`, as one with a secret now must be.".to_owned(),
+                            None,
+                        );
+                        text = format!("sensitive = true\n{text}");
+                    }
+                }
+                text
+            }
+            "sensitive" => self.argument(member, settings, &Type::Bool),
+            _ => self.constant().argument(member, settings, &Type::Unknown),
+        };
+        self.braces(
+            &block.value.span,
+            &settings.iter().map(|member| (member.span.clone(), setting(member))).collect::<Vec<_>>(),
+        )
+    }
+
+    fn call_item(self, call: &str, member: &'a Member, siblings: &'a [Member]) -> String {
+        if ["source", "version", "providers"].contains(&member.name()) {
+            return self.constant().argument(member, siblings, &Type::Unknown);
+        }
+        let Some(callee) = self.module.callee(call) else {
+            if modern_name(member.name()) != member.name() {
+                let message = format!(
+                    "{} was an input of the module, and now means something else or nothing.",
+                    code(member.name())
+                );
+                self.manual(
+                    &member.span,
+                    message,
+                    "Move to a release of the module for today's Terraform, and use the name that it has there.",
+                );
+            }
+            return self.argument(member, siblings, &Type::Unknown);
+        };
+        match self.value_of(member, siblings, &self.type_of_input(callee, member.name())) {
+            Some(value) => {
+                self.under_comments(member, format!("{} = {}", modern_name(member.name()), value.standalone()))
+            }
+            None => self.remains_of(member, siblings),
+        }
+    }
+
+    /// In a `terraform` block.
+    fn setting(self, member: &'a Member, siblings: &'a [Member]) -> String {
+        match (member.name(), &member.labels[..]) {
+            ("required_version", _) => {
+                self.comments_in(&member.span) + &format!("required_version = {}", quoted(REQUIRED_VERSION))
+            }
+            ("backend", [kind]) => {
+                let mut fields = Fields::from([("workspaces".to_owned(), Field::block(Fields::new()))]);
+                fields.extend(
+                    member
+                        .value
+                        .members()
+                        .iter()
+                        .filter(|setting| setting.name() != "workspaces")
+                        .map(|setting| (setting.name().to_owned(), Field::default())),
+                );
+                self.under_comments(
+                    member,
+                    format!("backend {} {}", quoted(&kind.name), self.block_body(&member.value, Some(&fields))),
+                )
+            }
+            _ => self.argument(member, siblings, &Type::Unknown),
+        }
+    }
+
+    /// What the schema says of a provider, resource or data block.
+    pub fn fields(self, block: &Member) -> Option<Rc<Fields>> {
+        let name = &block.labels.first()?.name;
+        let read = || {
+            if name == "terraform_remote_state" {
+                let map = || Field::of(Type::Map(Box::default()));
+                return Some(Rc::new(Fields::from([("config".to_owned(), map()), ("defaults".to_owned(), map())])));
+            }
+            let schemas = self
+                .converter
+                .knowledge
+                .schemas
+                .iter()
+                .filter(|(provider, _)| block.name() != "provider" || provider.name == *name);
+            schemas.filter_map(|(_, schema)| schema.of(block.name(), name)).map(|body| Rc::new(body.fields())).next()
+        };
+        self.converter.fields.borrow_mut().entry(format!("{}.{name}", block.name())).or_insert_with(read).clone()
+    }
+
+    fn with_meta_arguments(self, block: &Member) -> Fields {
+        let mut fields = self.fields(block).as_deref().cloned().unwrap_or_default();
+        let named = |entries: &[(&str, Field)]| {
+            entries.iter().map(|(name, field)| ((*name).to_owned(), field.clone())).collect::<Fields>()
+        };
+        let (text, flag) = (Field::of(Type::Text), Field::of(Type::Bool));
+        let connection =
+            ("connection", Field::block(named(&[("port", Field::of(Type::Number)), ("agent", flag.clone())])));
+        let lifecycle = Field::block(named(&[("create_before_destroy", flag.clone()), ("prevent_destroy", flag)]));
+        let provisioner = Field::block(named(&[
+            connection.clone(),
+            ("environment", Field::of(Type::Map(Box::new(Type::Text)))),
+            ("inline", Field::of(Type::List(Box::new(Type::Text)))),
+            ("command", text),
+        ]));
+        if block.name() != "provider" {
+            fields.extend(named(&[
+                ("count", Field::of(Type::Number)),
+                ("lifecycle", lifecycle),
+                ("provisioner", provisioner),
+                connection,
+            ]));
+        }
+        fields
+    }
+
+    /// What only a person can supply.
+    fn check_provisioners(self, resource: &'a Member) {
+        let provisioners = resource.value.members().iter().filter(|member| member.name() == "provisioner");
+        let shared = resource.value.member("connection");
+        for provisioner in provisioners {
+            let connections: Vec<&Member> = provisioner.value.member("connection").into_iter().chain(shared).collect();
+            let is_remote = !provisioner.is_labelled(&["local-exec"]);
+            if (is_remote || !connections.is_empty())
+                && connections.iter().all(|connection| connection.value.member("host").is_none())
+            {
+                let span = connections.first().map_or(&provisioner.span, |connection| &connection.span);
+                self.manual(
+                    span,
+                    "A `connection` needs a `host` now; in 0.11 the provider supplied one.".to_owned(),
+                    "Set it from `self`, to the address that can be reached.",
+                );
+            }
+            let is_for_destroy =
+                provisioner.value.member("when").and_then(|when| when.value.verbatim()) == Some("destroy");
+            let reads_others = |member: &Member| {
+                let lowered = self.file.document.body.blocks().flat_map(|block| block.body.expressions());
+                let mut inside = lowered.filter(|expr| member.span.contains(&expr.span.start));
+                inside.any(|expr| {
+                    expr.as_reference().is_some_and(|(root, _)| !["self", "count", "path", "terraform"].contains(&root))
+                })
+            };
+            if is_for_destroy && connections.iter().copied().chain([provisioner]).any(reads_others) {
+                let message =
+                    "A provisioner that runs on destroy may now read only `self` and `count.index`.".to_owned();
+                self.manual(
+                    &provisioner.span,
+                    message,
+                    "Keep what it needs in the resource, such as in `triggers`, and read it from `self`.",
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Quoted strings and heredocs.
+
+use super::Scope;
+use super::coercion::{Old, Written};
+use super::value::{Kind, Value};
+use crate::hcl::legacy::{Heredoc, Part, Text};
+use crate::hcl::{Span, quoted, without_directives};
+
+impl<'a> Scope<'a> {
+    pub fn text(self, text: &'a Text, span: &Span) -> Written {
+        let source = self.source(span);
+        match (&text.heredoc, self.is_constant) {
+            (None, false) => self.template(&text.parts, span),
+            (None, true) => Written::literal(
+                format!("\"{}\"", self.in_quotes(&text.verbatim, &(span.start + 1..span.end - 1))),
+                Kind::Text,
+                &text.verbatim,
+                Old::Text,
+                span,
+            ),
+            // Modern Terraform keeps the carriage returns of a heredoc, and 0.11 dropped them.
+            (Some(_), true) if source.contains("\r\n") => {
+                Written::literal(quoted(&text.verbatim), Kind::Text, &text.verbatim, Old::Text, span)
+            }
+            (Some(heredoc), true) => self.heredoc(heredoc, vec![Piece::Literal(&text.verbatim)], span),
+            (Some(heredoc), false) => {
+                let piece = |part: &'a Part| match part {
+                    Part::Literal(value, _) => Piece::Literal(value),
+                    Part::Interpolation(term) => Piece::Code(self.interpolation(&self.term(term))),
+                };
+                let written = self.heredoc(heredoc, text.parts.iter().map(piece).collect(), span);
+                if !source.contains("\r\n") {
+                    return written;
+                }
+                self.kept(span, "This heredoc loses its carriage returns, as it did in 0.11.".to_owned());
+                Written { text: format!("replace({}\n, \"\\r\\n\", \"\\n\")", written.text), literal: None, ..written }
+            }
+        }
+    }
+
+    pub fn template(self, parts: &'a [Part], span: &Span) -> Written {
+        let mut text = String::new();
+        for part in parts {
+            match part {
+                Part::Interpolation(only) if parts.len() == 1 => {
+                    return Written { old: Old::Text, span: span.clone(), ..self.term(only) };
+                }
+                Part::Interpolation(term) => push_code(&mut text, &self.interpolation(&self.term(term))),
+                Part::Literal(value, source) => text += &self.in_quotes(value, source),
+            }
+        }
+        let text = format!("\"{text}\"");
+        match parts {
+            [] => Written::literal(text, Kind::Text, "", Old::Text, span),
+            [Part::Literal(value, _)] => Written::literal(text, Kind::Text, value, Old::Text, span),
+            _ => Written::new(text, Value::scalar(Kind::Text), Old::Text, span),
+        }
+    }
+
+    fn interpolation(self, written: &Written) -> String {
+        self.spell(written);
+        format!("${{{}}}", written.text)
+    }
+
+    /// The author's spelling stays where it still means the same.
+    fn in_quotes(self, value: &str, span: &Span) -> String {
+        let (source, plain) = (self.source(span), quoted(value));
+        let plain = &plain[1..plain.len() - 1];
+        if source != plain && (source.contains("$$") || source.contains("%%{")) {
+            self.kept(
+                span,
+                format!("{} is escaped anew, so that it stays the text that 0.11 made of it.", self.shown(span)),
+            );
+        }
+        let has_same_escapes = !source.contains(['$', '%', '/'])
+            && serde_json::from_str::<String>(&format!("\"{source}\"")).is_ok_and(|read| read == value);
+        if has_same_escapes && !value.contains(['\x08', '\x0c']) { source } else { plain }.to_owned()
+    }
+
+    fn heredoc(self, heredoc: &Heredoc, pieces: Vec<Piece>, span: &Span) -> Written {
+        // A line end inside an interpolation is not part of the value.
+        let mut lines = vec![String::new()];
+        for piece in &pieces {
+            let Some(last) = lines.last_mut() else { break };
+            match piece {
+                Piece::Code(code) => push_code(last, code),
+                Piece::Literal(value) => {
+                    let mut split = value.split('\n').map(without_directives);
+                    last.extend(split.next());
+                    lines.extend(split);
+                }
+            }
+        }
+        let has_tail = lines.pop_if(|last| last.is_empty()).is_none();
+        if let Some(last) = lines.last_mut().filter(|_| has_tail) {
+            push_code(last, "${\"\"~}");
+        }
+        // `<<-` now takes off all the indentation that the lines share, and not just the marker's.
+        let starts_at_margin = |line: &String| !line.is_empty() && !line.starts_with(char::is_whitespace);
+        let has_dash = self.source(span).starts_with("<<-") && lines.iter().any(starts_at_margin);
+        let indentation = if has_dash && heredoc.is_unindented { heredoc.indentation.as_str() } else { "" };
+        let body: String = lines
+            .iter()
+            .map(|line| format!("{}{line}\n", if line.trim().is_empty() { "" } else { indentation }))
+            .collect();
+        let text =
+            format!("<<{0}{1}\n{body}{2}{1}", if has_dash { "-" } else { "" }, heredoc.marker, heredoc.indentation);
+        let source = self.source(span);
+        if has_tail {
+            self.kept(span, "This heredoc ended with the blanks before its marker. `${\"\"~}` keeps them.".to_owned());
+        } else if source.starts_with("<<-") && !has_dash && !body.trim().is_empty() {
+            self.kept(span, "This heredoc loses its `-`, which would now take off more indentation.".to_owned());
+        } else if source.replace("$${", "").contains("$$") || source.contains("%%{") {
+            self.kept(span, "This heredoc is escaped anew, so that it stays the text that 0.11 made of it.".to_owned());
+        }
+        match &pieces[..] {
+            [Piece::Literal(value)] => Written::literal(text, Kind::Text, value, Old::Text, span),
+            _ => Written::new(text, Value::scalar(Kind::Text), Old::Text, span),
+        }
+    }
+}
+
+enum Piece<'a> {
+    Literal(&'a str),
+    Code(String),
+}
+
+/// A `$` right before `${` would escape it.
+fn push_code(text: &mut String, code: &str) {
+    let dollars = text.split_off(text.trim_end_matches('$').len());
+    if !dollars.is_empty() {
+        *text += &format!("${{\"{dollars}\"}}");
+    }
+    *text += code;
+}

@@ -1,0 +1,232 @@
+//! Variables: what they may hold, their declarations, and the files that set them.
+
+use std::collections::BTreeSet;
+
+use super::gaps::Separator;
+use super::value::{Form, Kind, Leaf, Origin, Value};
+use super::{Scope, members, variable_files};
+use crate::codebase::{Module, Type, join, parent};
+use crate::finding::{code, code_list};
+use crate::hcl::legacy::{Member, NodeKind};
+use crate::hcl::{Span, is_identifier};
+
+const RESERVED: [&str; 8] =
+    ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Scalar,
+    List,
+    Map,
+}
+
+pub fn modern_name(name: &str) -> String {
+    if RESERVED.contains(&name) || !is_identifier(name) { format!("module_{name}") } else { name.to_owned() }
+}
+
+/// `terraform.tfvars`, then `*.auto.tfvars`, then the files that must be named.
+pub fn load_order(module: Module, path: &str) -> u8 {
+    match path {
+        _ if path == join(module.dir, "terraform.tfvars") => 0,
+        _ if parent(path) == module.dir && path.ends_with(".auto.tfvars") => 1,
+        _ => 2,
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn variable(self, name: &str) -> Value {
+        self.remembered(&format!("var.{name}"), || {
+            let Some((shape, is_typed)) = self.shape_of(name) else { return Form::Unknown.into() };
+            let given = self.given(name, shape);
+            let outside = |kind: Kind| Value::from(Leaf { origin: Origin::Outside, ..Leaf::of(kind) });
+            // The command line gives strings. Others may give the number or boolean that a value in sight spells.
+            let may_be_other = given.leaves().is_empty()
+                || given.leaves().iter().any(|leaf| {
+                    leaf.kind != Kind::Text || leaf.literal.as_deref().is_some_and(|text| text.parse::<f64>().is_ok())
+                });
+            let others = given.element(None);
+            let others = if others.0.is_empty() { Form::Unknown.into() } else { others };
+            match shape {
+                Shape::Scalar if is_typed => given.as_scalar().stringified().or(outside(Kind::Text)),
+                Shape::Scalar => given.as_scalar().or(outside(if may_be_other { Kind::Unknown } else { Kind::Text })),
+                _ if is_typed && element_type(&given) == "string" => {
+                    self.open(&given, shape, &outside(Kind::Text)).stringified()
+                }
+                _ if others.has_collection() => self.open(&given, shape, &outside(Kind::Text).mapped_like(&others)),
+                _ => self.open(&given, shape, &if given.leaves().is_empty() { others } else { outside(Kind::Text) }),
+            }
+        })
+    }
+
+    /// A collection in sight, or one with other elements.
+    fn open(self, given: &Value, shape: Shape, others: &Value) -> Value {
+        let own = given.0.iter().filter(|form| !matches!(form, Form::Scalar(_) | Form::Unknown)).cloned().collect();
+        let others = if given.has_unknown() { Form::Unknown.into() } else { others.clone() };
+        Value(own).or(if shape == Shape::List { others.listed() } else { others.mapped() })
+    }
+
+    /// Also whether the declaration names it.
+    fn shape_of(self, name: &str) -> Option<(Shape, bool)> {
+        let declarations: Vec<&Member> = self.declarations(name).map(|(_, block)| block).collect();
+        let setting =
+            |key: &str| declarations.iter().rev().find_map(|block| block.value.member(key)).map(|member| &member.value);
+        declarations.first()?;
+        Some(
+            match (setting("type").and_then(|kind| kind.verbatim()), setting("default").map(|default| &default.kind)) {
+                (Some("list"), _) => (Shape::List, true),
+                (Some("map"), _) => (Shape::Map, true),
+                (Some(_), _) => (Shape::Scalar, true),
+                (None, Some(NodeKind::List(_))) => (Shape::List, false),
+                (None, Some(NodeKind::Object(_))) => (Shape::Map, false),
+                _ => (Shape::Scalar, false),
+            },
+        )
+    }
+
+    fn declarations(self, name: &str) -> impl Iterator<Item = (Self, &'a Member)> {
+        self.declared_in(self.module, "variable").filter(move |(_, block)| block.is_labelled(&[name]))
+    }
+
+    /// The type that the value of a call's argument must have.
+    pub fn type_of_input(self, callee: Module<'a>, name: &str) -> Type {
+        let is_map = Self { module: callee, ..self }.shape_of(name).is_some_and(|(shape, _)| shape == Shape::Map);
+        if is_map { Type::Map(Box::default()) } else { Type::Unknown }
+    }
+
+    /// All the values in sight: the default, those of local callers and those of variable files.
+    fn given(self, name: &str, shape: Shape) -> Value {
+        let kind = if shape == Shape::Map { Type::Map(Box::default()) } else { Type::Unknown };
+        let value = |scope: Self, siblings: &'a [Member], key: &str| {
+            Some(scope.value_of(siblings.iter().rfind(|member| member.name() == key)?, siblings, &kind)?.value)
+        };
+        let defaults = self
+            .declarations(name)
+            .filter_map(|(scope, block)| value(scope.constant(), block.value.members(), "default"));
+        let files = variable_files(self.module)
+            .into_iter()
+            .filter_map(|file| value(Self::new(self.converter, self.module, file).constant(), members(file), name));
+        let calls =
+            self.module.calls_to_it().into_iter().filter(|(caller, ..)| self.converter.dirs.contains(caller.dir));
+        let arguments = calls.filter_map(|(caller, file, call)| {
+            let call = members(file).iter().find(|member| member.span == call.span)?;
+            value(Self::new(self.converter, caller, file), call.value.members(), name)
+        });
+        defaults.chain(files).chain(arguments).collect()
+    }
+
+    pub fn variable_body(self, block: &'a Member) -> String {
+        let (scope, name) = (self.constant(), block.labels[0].name.as_str());
+        if modern_name(name) != name {
+            let message = format!(
+                "The variable {} becomes {}, since its name is not allowed any more.",
+                code(name),
+                code(modern_name(name))
+            );
+            self.review(
+                &block.span,
+                message,
+                "Rename it in `TF_VAR_` variables, `-var` flags and callers outside this repository.",
+            );
+        }
+        let shape = self.shape_of(name).map_or(Shape::Scalar, |(shape, _)| shape);
+        let settings = block.value.members();
+        let setting = |member: &'a Member| match member.name() {
+            "type"
+                if settings
+                    .iter()
+                    .rfind(|other| other.name() == "type")
+                    .is_some_and(|last| last.span == member.span) =>
+            {
+                let kind = match (shape, element_type(&self.given(name, shape))) {
+                    (Shape::Scalar, _) => "string".to_owned(),
+                    (_, "") => "any".to_owned(),
+                    (Shape::List, element) => format!("list({element})"),
+                    (Shape::Map, element) => format!("map({element})"),
+                };
+                self.under_comments(member, format!("type = {kind}"))
+            }
+            "default" if shape == Shape::Map => scope.argument(member, settings, &Type::Map(Box::default())),
+            _ => scope.argument(member, settings, &Type::Unknown),
+        };
+        self.braces(
+            &block.value.span,
+            &settings.iter().map(|member| (member.span.clone(), setting(member))).collect::<Vec<_>>(),
+        )
+    }
+
+    pub fn variable_file(self, whole: &Span) -> String {
+        let (scope, settings) = (self.constant(), members(self.file));
+        let setting = |member: &'a Member| {
+            let Some(value) = scope.value_of(member, settings, &Type::Unknown) else {
+                return scope.remains_of(member, settings);
+            };
+            self.under_comments(
+                member,
+                format!("{} = {}", modern_name(member.name()), self.with_inherited_keys(member, value.text)),
+            )
+        };
+        self.between_gaps(
+            whole,
+            &settings.iter().map(|member| (member.span.clone(), setting(member))).collect::<Vec<_>>(),
+            Separator::Line,
+        )
+    }
+
+    /// 0.11 merged a map into the default and into those of earlier files. Now it replaces them.
+    fn with_inherited_keys(self, setting: &'a Member, object: String) -> String {
+        let files = variable_files(self.module)
+            .into_iter()
+            .take_while(|file| file.path != self.file.path && load_order(self.module, file.path) < 2);
+        let earlier = files.filter_map(|file| {
+            Some((Self::new(self.converter, self.module, file), file.document.legacy.as_ref()?.member(setting.name())?))
+        });
+        let defaults = self
+            .declarations(setting.name())
+            .filter_map(|(scope, block)| Some((scope, block.value.member("default")?)));
+        let layers: Vec<(Self, &Member)> = defaults.chain(earlier).filter(|_| setting.value.is_object()).collect();
+        let mut names: BTreeSet<&str> = setting.value.members().iter().map(Member::name).collect();
+        let (mut added, mut lines) = (Vec::new(), String::new());
+        for (scope, layer) in layers.into_iter().rev() {
+            for member in layer.value.members().iter().rev().filter(|member| names.insert(member.name())) {
+                let value = scope.constant().value_of(member, layer.value.members(), &Type::Unknown);
+                lines.extend(
+                    value.map(|value| format!("\n{} = {}", scope.constant().key(&member.key).text, value.text)),
+                );
+                added.push(member.name());
+            }
+        }
+        if added.is_empty() {
+            return object;
+        }
+        self.kept(
+            &setting.span,
+            format!(
+                "{} gains {}: 0.11 merged it with the default and with earlier files.",
+                code(setting.name()),
+                code_list(added)
+            ),
+        );
+        format!("{}{lines}\n}}", object[..object.len() - 1].trim_end())
+    }
+}
+
+/// `string` for scalars, `any` where nothing is in sight, and nothing where elements may differ in shape.
+fn element_type(given: &Value) -> &'static str {
+    match given.element(None) {
+        elements if elements.has_collection() => "",
+        elements if elements.0.is_empty() || elements.has_unknown() => "any",
+        _ => "string",
+    }
+}
+
+impl Value {
+    /// In the shapes of `model`, whose maps may then have other keys too.
+    fn mapped_like(&self, model: &Self) -> Self {
+        let form = |form: &Form| match form {
+            Form::List(items) | Form::Set(items) => self.mapped_like(items).listed(),
+            Form::Map(..) => self.clone().mapped(),
+            Form::Scalar(_) | Form::Unknown => self.clone(),
+        };
+        model.0.iter().map(form).collect()
+    }
+}

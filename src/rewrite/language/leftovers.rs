@@ -1,0 +1,147 @@
+//! Spellings from 0.11 in modern code, where the modern one gives the same value.
+
+use super::Origin;
+use crate::codebase::File;
+use crate::finding::code;
+use crate::hcl::{Body, Expr, ExprKind, Span, StepKind};
+use crate::rewrite::changes::Changes;
+
+/// Each expression of the module, inner ones first, with the one around it. Type constraints are left out.
+fn expressions<'a>(changes: &Changes<'a>) -> Vec<(File<'a>, &'a Expr, Option<&'a Expr>)> {
+    fn in_body<'a>(body: &'a Body, skipped: &str, found: &mut Vec<(&'a Expr, Option<&'a Expr>)>) {
+        body.attributes()
+            .filter(|attribute| attribute.name != skipped)
+            .for_each(|attribute| in_expr(&attribute.value, None, found));
+        body.blocks().for_each(|block| in_body(&block.body, if block.kind == "variable" { "type" } else { "" }, found));
+    }
+    fn in_expr<'a>(expr: &'a Expr, parent: Option<&'a Expr>, found: &mut Vec<(&'a Expr, Option<&'a Expr>)>) {
+        expr.children().into_iter().for_each(|child| in_expr(child, Some(expr), found));
+        found.push((expr, parent));
+    }
+    let in_file = |file: File<'a>| {
+        let mut found = Vec::new();
+        in_body(&file.document.body, "", &mut found);
+        found.into_iter().map(move |(expr, parent)| (file, expr, parent))
+    };
+    changes.module.files().flat_map(in_file).collect()
+}
+
+/// `"${x}"` is `x`.
+pub fn interpolation_only(changes: &mut Changes, _: &Origin) {
+    for (file, expr, parent) in expressions(changes) {
+        let ExprKind::Wrapped(inner) = &expr.kind else { continue };
+        let (open, close) = (expr.span.start..inner.span.start, inner.span.end..expr.span.end);
+        let source = |span: &Span| file.document.source(span);
+        if source(&open).trim_end() != "\"${"
+            || source(&close).trim_start() != "}\""
+            || source(&inner.span).starts_with("<<")
+        {
+            continue;
+        }
+        let mut bare = &**inner;
+        while let (ExprKind::Wrapped(next), true) = (&bare.kind, source(&bare.span).starts_with('"')) {
+            bare = next;
+        }
+        let is_compound = matches!(bare.kind, ExprKind::Conditional(_) | ExprKind::Operation(_));
+        let needs_parentheses = match parent.map(|parent| &parent.kind) {
+            Some(ExprKind::Object(members)) if members.iter().any(|(key, _)| key.span == expr.span) => {
+                !source(&bare.span).starts_with(['"', '('])
+            }
+            Some(ExprKind::Operation(_) | ExprKind::Conditional(_)) => is_compound || has_open_line_end(file, bare),
+            // A step after a splat would join it.
+            Some(ExprKind::Traversal(base, _)) if base.span == expr.span => {
+                is_compound || source(&bare.span).contains('*')
+            }
+            _ => has_open_line_end(file, bare),
+        };
+        changes.edits(file).replace(open, if needs_parentheses { "(" } else { "" });
+        changes.edits(file).replace(close, if needs_parentheses { ")" } else { "" });
+        changes
+            .rewrote(file.place(&expr.span), format!("{} needs no `\"${{…}}\"` around it.", shown(file, &inner.span)));
+    }
+}
+
+/// Whether a line ends in it outside all brackets, which would end an argument.
+fn has_open_line_end(file: File, expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Conditional(_) | ExprKind::Operation(_) | ExprKind::Traversal(..))
+        && file.document.source(&expr.span).contains('\n')
+}
+
+pub fn quoted_types(changes: &mut Changes, _: &Origin) {
+    for (file, kind) in
+        changes.module.blocks("variable").filter_map(|(file, block)| Some((file, block.body.value("type")?)))
+    {
+        let modern = match kind.as_text() {
+            Some("string") => "string",
+            Some("list") => "list(any)",
+            Some("map") => "map(any)",
+            _ => continue,
+        };
+        changes.edits(file).replace(kind.span.clone(), modern);
+        changes
+            .rewrote(file.place(&kind.span), format!("The type {} becomes {}.", shown(file, &kind.span), code(modern)));
+    }
+}
+
+/// `list()` and `map()` left in 0.15.
+pub fn collection_functions(changes: &mut Changes, _: &Origin) {
+    for (file, expr, _) in expressions(changes) {
+        let ExprKind::Call(name, arguments) = &expr.kind else { continue };
+        let (start, end) = (expr.span.start, expr.span.end);
+        let open = start..start + file.document.source(&expr.span).find('(').unwrap_or_default() + 1;
+        let edits = changes.edits(file);
+        match (name.as_str(), arguments.as_chunks()) {
+            ("list", _) => {
+                edits.replace(open, "tolist([");
+                edits.replace(end - 1..end, "])");
+            }
+            ("map", (pairs, [])) if file.document.comments_in(&expr.span).is_empty() => {
+                let member = |[key, value]: &[Expr; 2]| {
+                    let [key_text, value_text] = [key, value].map(|part| edits.take(file.document, &part.span));
+                    let key_text = if key.as_text().is_some() { key_text } else { format!("({key_text})") };
+                    if has_open_line_end(file, value) {
+                        format!("{key_text} = ({value_text})")
+                    } else {
+                        format!("{key_text} = {value_text}")
+                    }
+                };
+                let (members, newline): (Vec<String>, _) =
+                    (pairs.iter().map(member).collect(), file.document.newline());
+                let object = match (members.is_empty(), file.document.source(&expr.span).contains('\n')) {
+                    (true, _) => "{}".to_owned(),
+                    (_, true) => format!("{{{newline}{}{newline}}}", members.join(newline)),
+                    (_, false) => format!("{{ {} }}", members.join(", ")),
+                };
+                edits.replace(expr.span.clone(), format!("tomap({object})"));
+            }
+            ("map" | "list..." | "map...", _) => {
+                let message = format!("{} calls a function that is gone.", shown(file, &expr.span));
+                changes.manual(file.place(&expr.span), message, "Write it with `tolist([…])` or `tomap({…})`.");
+                continue;
+            }
+            _ => continue,
+        }
+        changes.rewrote(file.place(&expr.span), format!("`{name}(…)` becomes `to{name}(…)`."));
+    }
+}
+
+/// After `.*`, a bracket would pick from the whole list, so there `.0` stays.
+pub fn dot_index(changes: &mut Changes, _: &Origin) {
+    for (file, expr, _) in expressions(changes) {
+        let ExprKind::Traversal(_, steps) = &expr.kind else { continue };
+        let before_splat = steps.iter().take_while(|step| !matches!(step.kind, StepKind::LegacySplat));
+        let indexes: Vec<(Span, u64)> = before_splat
+            .filter_map(|step| {
+                if let StepKind::LegacyIndex(index) = step.kind { Some((step.span.clone(), index)) } else { None }
+            })
+            .collect();
+        if !indexes.is_empty() {
+            indexes.into_iter().for_each(|(span, index)| changes.edits(file).replace(span, format!("[{index}]")));
+            changes.rewrote(file.place(&expr.span), format!("{} gets its index in brackets.", shown(file, &expr.span)));
+        }
+    }
+}
+
+pub fn shown(file: File, span: &Span) -> String {
+    code(file.document.source(span).lines().next().unwrap_or_default())
+}

@@ -1,0 +1,195 @@
+//! The pack for Terraform's own language: the conversion from 0.11, and clean-up of what 0.11 left behind.
+
+mod dialect;
+mod from_0_11;
+mod leftovers;
+mod providers;
+mod quoted_references;
+mod template_file;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, ensure};
+use semver::Version;
+
+pub use dialect::{Old, read_as_0_11};
+pub use from_0_11::RULE as CONVERSION;
+
+use super::changes::{Changes, Rewrite};
+use super::{Rule, Stage, settings};
+use crate::codebase::schema::Schema;
+use crate::codebase::{Address, Module};
+use crate::finding::{Builtin, Finding, Outcome, Place, cause, folder};
+use crate::hcl::{Document, quoted};
+
+type CleanUp = fn(&mut Changes, &Origin);
+
+/// What the language pack says about providers.
+#[derive(Debug, Default)]
+pub struct Facts {
+    /// Arguments that are maps in nearly every provider, for where no schema is at hand.
+    pub maps: Vec<String>,
+    /// Before 0.13, a provider had only a name.
+    pub sources: Vec<Address>,
+    pub overlaps: BTreeMap<String, Overlap>,
+}
+
+/// The releases of a provider that run under both 0.11 and later versions.
+#[derive(Debug)]
+pub struct Overlap {
+    pub from: Version,
+    pub until: Version,
+}
+
+pub struct Knowledge<'a> {
+    pub facts: &'a Facts,
+    pub schemas: &'a BTreeMap<Address, Schema>,
+}
+
+/// The modules that were in 0.11.
+pub struct Converted {
+    pub done: BTreeSet<String>,
+    pub stuck: BTreeSet<String>,
+}
+
+/// What a clean-up rule knows beyond the code.
+struct Origin<'a> {
+    facts: &'a Facts,
+    was_0_11: bool,
+}
+
+/// The clean-up rules for what today's Terraform refuses.
+pub const NEEDED_TODAY: [&str; 2] = ["terraform/quoted-types", "terraform/collection-functions"];
+
+const CLEAN_UPS: [(&str, CleanUp); 7] = [
+    ("terraform/interpolation-only", leftovers::interpolation_only),
+    ("terraform/quoted-types", leftovers::quoted_types),
+    ("terraform/collection-functions", leftovers::collection_functions),
+    ("terraform/quoted-references", quoted_references::unquote),
+    ("terraform/dot-index", leftovers::dot_index),
+    ("terraform/template-file", template_file::replace),
+    ("terraform/provider-version", providers::declare),
+];
+
+impl Rewrite {
+    /// Converts the modules that are known to be in 0.11 or prove to be, and finishes them with the clean-up `rules`.
+    /// Undecided ones get only the `harmless` rules, and only if both languages read them alike.
+    pub fn convert(
+        &mut self,
+        Old { suspects, known }: &Old,
+        knowledge: &Knowledge,
+        rules: &[&Rule],
+        harmless: &[&Rule],
+    ) -> Converted {
+        let before = self.codebase.clone();
+        let (old, problems) = dialect::with_variable_files(&read_as_0_11(&before, suspects), suspects);
+        let mut conversion = from_0_11::convert(&old, suspects, knowledge);
+        let mut dirs = dialect::spread(&before, suspects, known.union(&conversion.proven_old).cloned().collect());
+        let mut findings: Vec<(String, Finding)> =
+            conversion.differences.iter().filter(|(dir, _)| !dirs.contains(dir)).map(undecided).collect();
+        let ambiguous = dialect::connected(&before, suspects, findings.iter().map(|(dir, _)| dir.clone()).collect());
+        let alike = suspects.iter().filter(|dir| !dirs.contains(*dir) && !ambiguous.contains(*dir)).cloned().collect();
+        if dirs != *suspects {
+            conversion = from_0_11::convert(&old, &dirs, knowledge);
+        }
+        findings.extend(problems.into_iter().filter(|(dir, _)| dirs.contains(dir)));
+        let mut documents: BTreeMap<&str, Document> = BTreeMap::new();
+        let mut refusals: Vec<(Module, Finding)> = Vec::new();
+        for module in dirs.iter().filter_map(|dir| old.module(dir)) {
+            refusals.extend(dialect::unread_file(module).map(|finding| (module, finding)));
+            for file in
+                module.outline.files.iter().chain(&module.outline.variable_files).filter_map(|path| old.file(path))
+            {
+                match conversion.texts.get(file.path).map(|texts| checked(texts, file.document)) {
+                    Some(Ok(document)) => drop(documents.insert(file.path, document)),
+                    Some(Err(error)) => refusals.push((module, refusal(file.path, module, &error))),
+                    None => {}
+                }
+            }
+        }
+        // One Terraform runs a module with all that it calls, so they are converted together or not at all.
+        let stuck =
+            dialect::connected(&before, &dirs, refusals.iter().map(|(module, _)| module.dir.to_owned()).collect());
+        dirs.retain(|dir| !stuck.contains(dir));
+        findings.extend(refusals.into_iter().map(|(module, finding)| (module.dir.to_owned(), finding)));
+        findings
+            .extend(conversion.findings.into_iter().filter(|(dir, finding)| dirs.contains(dir) || !finding.is_edit()));
+        for module in dirs.iter().filter_map(|dir| old.module(dir)) {
+            for path in module.outline.files.iter().chain(&module.outline.variable_files) {
+                let Some(document) = documents.remove(path.as_str()) else { continue };
+                if before.text(path) != Some(&document.text) {
+                    let message = "This file is converted from Terraform 0.11.";
+                    findings.push((
+                        module.dir.to_owned(),
+                        Place::line(path, 1).finding(CONVERSION, Outcome::Rewritten, message),
+                    ));
+                }
+                self.codebase.set(path, document);
+            }
+        }
+        self.report(findings, &before);
+        self.run_on(&dirs, CONVERSION, require_modern_terraform);
+        self.run_clean_up(&dirs, rules, &Origin { facts: knowledge.facts, was_0_11: true });
+        self.clean_up(&alike, harmless, knowledge.facts);
+        Converted { done: dirs, stuck }
+    }
+
+    /// Runs the language's clean-up rules among `rules` on modern modules.
+    pub fn clean_up(&mut self, dirs: &BTreeSet<String>, rules: &[&Rule], facts: &Facts) {
+        self.run_clean_up(dirs, rules, &Origin { facts, was_0_11: false });
+    }
+
+    fn run_clean_up(&mut self, dirs: &BTreeSet<String>, rules: &[&Rule], origin: &Origin) {
+        let is_chosen = |id: &str| rules.iter().any(|rule| rule.id == id && rule.stage == Stage::Cleanup);
+        for (id, clean_up) in CLEAN_UPS.into_iter().filter(|(id, _)| is_chosen(id)) {
+            self.run_on(dirs, id, |changes| clean_up(changes, origin));
+        }
+    }
+
+    fn run_on(&mut self, dirs: &BTreeSet<String>, rule: &str, edit: impl Fn(&mut Changes)) {
+        let before = self.codebase.clone();
+        let modules = dirs.iter().filter_map(|dir| before.module(dir)).filter(|module| !module.is_0_11());
+        let changes = modules.map(|module| {
+            let mut changes = Changes::new(module, rule);
+            edit(&mut changes);
+            changes
+        });
+        self.absorb(changes.collect(), &before);
+    }
+}
+
+/// Also what tells a later run that the module is modern.
+fn require_modern_terraform(changes: &mut Changes) {
+    if changes.module.requirements().terraform.is_empty() {
+        settings::add(changes, None, &format!("required_version = {}", quoted(from_0_11::REQUIRED_VERSION)));
+    }
+}
+
+fn checked(texts: &BTreeSet<String>, old: &Document) -> Result<Document> {
+    let text =
+        texts.first().filter(|_| texts.len() == 1).context("the modules that link to it need different edits")?;
+    let document = Document::parse(text).context("the result would not parse")?;
+    ensure!(document.has_comments_of(old), "a comment would be lost");
+    Ok(document)
+}
+
+fn refusal(path: &str, module: Module, error: &anyhow::Error) -> Finding {
+    let message = format!(
+        "This file keeps {} in Terraform 0.11, with the modules around it: {}.",
+        folder(module.dir),
+        cause(error)
+    );
+    Place::line(path, 1).manual(
+        Builtin::RewriteRefused,
+        message,
+        "Settle the other findings in it, then run regrade again.",
+    )
+}
+
+fn undecided((dir, difference): &(String, Finding)) -> (String, Finding) {
+    let message =
+        "Terraform 0.11 and later versions give this different values, and the code does not show which runs it.";
+    let remedy = "Set `required_version` to `~> 0.11.14` to have it converted, or to `>= 0.12` if it is modern.";
+    let finding = Finding { outcome: Outcome::Manual, message: message.to_owned(), ..difference.clone() };
+    (dir.clone(), finding.with_remedy(remedy))
+}

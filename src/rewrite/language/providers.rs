@@ -1,0 +1,76 @@
+//! Moves a provider's `version` to `required_providers`, and gives it the `source` that 0.13 needs.
+
+use semver::Version;
+
+use super::Origin;
+use crate::codebase::{File, parent};
+use crate::finding::{Outcome, code};
+use crate::hcl::{Attribute, ExprKind};
+use crate::rewrite::changes::Changes;
+use crate::rewrite::remove::delete;
+use crate::rewrite::settings;
+
+pub fn declare(changes: &mut Changes, origin: &Origin) {
+    let module = changes.module;
+    let requirements = module.requirements();
+    let reads_sources =
+        requirements.terraform.iter().all(|(_, allowed)| !allowed.range().is_below(&Version::new(0, 13, 0)));
+    let mut entries = String::new();
+    for (name, requirement) in
+        requirements.providers.iter().filter(|(_, requirement)| reads_sources && !requirement.is_garbled)
+    {
+        let blocks = module.blocks("provider").filter(|(_, block)| block.labels == [*name]);
+        let versions: Vec<(File, &Attribute)> = blocks
+            .filter_map(|(file, block)| {
+                Some((file, block.body.attributes().find(|setting| setting.name == "version")?))
+            })
+            .collect();
+        // An override replaces a version where the others add up, and a linked file serves other modules too.
+        if versions.iter().any(|(file, _)| file.path.ends_with("override.tf") || parent(file.path) != module.dir) {
+            continue;
+        }
+        let known = origin.facts.sources.iter().find(|source| source.name == *name).filter(|_| origin.was_0_11);
+        let source = known.unwrap_or(&requirement.provider);
+        let mut terms: Vec<&str> = Vec::new();
+        for site in &requirement.versions {
+            let written = site.file.document.source(&site.expr.span).trim_matches('"');
+            terms.extend((!terms.contains(&written) && !site.is_overridden && !written.is_empty()).then_some(written));
+        }
+        let constraint = terms.join(", ");
+        if origin.was_0_11 && known.is_none() {
+            let message = format!("{} is taken to be {}; 0.11 knew providers only by name.", code(name), code(source));
+            changes.report(
+                requirement.place.clone(),
+                Outcome::Note,
+                message,
+                Some("If somebody else publishes it, give its `source` in `required_providers`."),
+            );
+        }
+        if versions.is_empty() && *source == requirement.provider {
+            continue;
+        }
+        match requirement.entry {
+            None => entries += &settings::entry(name, source, &constraint),
+            Some((file, entry)) if !matches!(entry.value.kind, ExprKind::Object(_)) => {
+                changes.edits(file).replace(
+                    entry.span.clone(),
+                    settings::entry(name, source, &constraint).trim_end().replace('\n', file.document.newline()),
+                );
+            }
+            Some((file, entry)) => settings::set_version(changes, file, entry, &constraint),
+        }
+        for (file, version) in &versions {
+            delete(file.document, changes.edits(*file), &version.span, None);
+            changes.rewrote(
+                file.place(&version.span),
+                format!("The version of {} moves to `required_providers`.", code(name)),
+            );
+        }
+        if versions.is_empty() {
+            changes.rewrote(requirement.place.clone(), format!("{} gets its source, {}.", code(name), code(source)));
+        }
+    }
+    if !entries.is_empty() {
+        settings::add(changes, Some("required_providers"), entries.trim_end());
+    }
+}

@@ -1,0 +1,94 @@
+//! References and keywords that 0.11 needed in quotes.
+
+use super::Origin;
+use super::leftovers::shown;
+use crate::codebase::File;
+use crate::finding::{Outcome, code};
+use crate::hcl::{Block, Expr, ExprKind, is_identifier, quoted};
+use crate::rewrite::changes::Changes;
+
+pub fn unquote(changes: &mut Changes, _: &Origin) {
+    for (file, block) in
+        changes.module.files().flat_map(|file| file.document.body.blocks().map(move |block| (file, block)))
+    {
+        let settings: &[&str] = match block.kind.as_str() {
+            "resource" | "data" => &["provider", "depends_on"],
+            "module" => &["providers", "depends_on"],
+            "output" => &["depends_on"],
+            _ => continue,
+        };
+        let provisioners = block.body.blocks_of("provisioner").filter(|_| block.kind == "resource");
+        let keywords =
+            provisioners.flat_map(|provisioner| ["when", "on_failure"].map(|name| provisioner.body.value(name)));
+        for value in settings.iter().map(|name| block.body.value(name)).chain(keywords).flatten() {
+            for address in [value].into_iter().chain(value.children()) {
+                // A bare key is text too.
+                let text = address.as_text().filter(|_| file.document.source(&address.span).starts_with('"'));
+                if let Some(reference) =
+                    text.and_then(reference).filter(|_| !matches!(value.kind, ExprKind::Traversal(..)))
+                {
+                    replace(changes, file, address, &reference);
+                }
+            }
+        }
+        block.body.blocks_of("lifecycle").for_each(|lifecycle| ignore_changes(changes, file, lifecycle));
+    }
+}
+
+fn ignore_changes<'a>(changes: &mut Changes<'a>, file: File<'a>, lifecycle: &Block) {
+    let Some((list, entries)) = lifecycle.body.value("ignore_changes").and_then(|list| Some((list, list.as_list()?)))
+    else {
+        return;
+    };
+    if entries.iter().any(|entry| entry.as_text() == Some("*")) {
+        let comments = file.document.comments_in(&list.span).iter();
+        let comments: String =
+            comments.map(|comment| format!("{}{}", file.document.newline(), file.document.source(comment))).collect();
+        changes.edits(file).replace(list.span.clone(), format!("all{comments}"));
+        return changes.rewrote(file.place(&list.span), "`[\"*\"]` becomes `all`.".to_owned());
+    }
+    for (entry, path) in entries.iter().filter_map(|entry| Some((entry, entry.as_text()?))) {
+        // `.%` and `.#` were a collection's size, and a trailing dot was a prefix.
+        let whole = path.trim_end_matches(['%', '#', '*']).trim_end_matches('.');
+        match reference(whole) {
+            Some(reference) if whole == path => replace(changes, file, entry, &reference),
+            Some(reference) => {
+                changes.edits(file).replace(entry.span.clone(), &reference);
+                let message = format!("{} becomes {}, and so ignores all of it.", code(path), code(reference));
+                changes.report(
+                    file.place(&entry.span),
+                    Outcome::Review,
+                    message,
+                    Some("Name single keys if others should still be managed."),
+                );
+            }
+            None => changes.manual(
+                file.place(&entry.span),
+                format!("{} names no attribute.", code(path)),
+                "Write the attribute without quotes.",
+            ),
+        }
+    }
+}
+
+fn replace<'a>(changes: &mut Changes<'a>, file: File<'a>, address: &Expr, reference: &str) {
+    changes.edits(file).replace(address.span.clone(), reference);
+    changes.rewrote(file.place(&address.span), format!("{} loses its quotes.", shown(file, &address.span)));
+}
+
+/// A segment that is no name starts a map's key, which may have dots in it.
+fn reference(path: &str) -> Option<String> {
+    if path.contains('[') {
+        return Some(path.to_owned()).filter(|path| crate::hcl::Document::parse(format!("a = {path}")).is_ok());
+    }
+    let segments: Vec<&str> = path.split('.').collect();
+    let is_step = |segment: &&str| is_identifier(segment) || segment.parse::<usize>().is_ok();
+    if !is_identifier(segments[0]) || segments.contains(&"*") {
+        return None;
+    }
+    if !segments.iter().all(is_step) {
+        return Some(format!("{}[{}]", segments[0], quoted(&segments[1..].join("."))));
+    }
+    let step = |segment: &&str| if is_identifier(segment) { format!(".{segment}") } else { format!("[{segment}]") };
+    Some(segments[0].to_owned() + &segments[1..].iter().map(step).collect::<String>())
+}

@@ -1,0 +1,167 @@
+//! Replaces `data "template_file"` with a local that calls `templatefile`.
+
+use super::Origin;
+use crate::codebase::{File, Module, file_text};
+use crate::finding::{Outcome, code};
+use crate::hcl::{Block, Expr, ExprKind, Span, Step, is_identifier};
+use crate::rewrite::changes::Changes;
+
+pub fn replace(changes: &mut Changes, origin: &Origin) {
+    let module = changes.module;
+    let sources =
+        module.blocks("data").filter(|(_, block)| block.labels.len() == 2 && block.labels[0] == "template_file");
+    let mut plans: Vec<Plan> = Vec::new();
+    for (file, block) in sources {
+        match Plan::new(module, file, block, origin) {
+            Ok(plan) => plans.push(plan),
+            Err(reason) => {
+                let message =
+                    format!("{} stays, because {reason}.", code(format!("data.template_file.{}", block.labels[1])));
+                changes.report(
+                    file.place(&block.span),
+                    Outcome::Note,
+                    message,
+                    Some("The `template` provider is archived. Use `templatefile` or a string instead."),
+                );
+            }
+        }
+    }
+    // One template may read another, so every reference is mended before any block moves.
+    for plan in &plans {
+        for (file, expr, steps) in &plan.reads {
+            changes.edits(*file).replace(expr.span.start..steps[1].span.end, format!("local.{}", plan.name));
+            let from = if steps[2].is_splat() { 2 } else { 2 + usize::from(plan.block.is_repeated()) };
+            changes.edits(*file).replace(
+                steps[from].span.start
+                    ..steps[2 + usize::from(plan.block.is_repeated() || steps[2].is_splat())].span.end,
+                plan.splat(steps),
+            );
+        }
+    }
+    plans.iter().for_each(|plan| plan.write(changes));
+}
+
+struct Plan<'a> {
+    file: File<'a>,
+    block: &'a Block,
+    path: &'a Expr,
+    name: String,
+    /// Whether the template only puts variables into text, so that their types do not matter.
+    is_plain: bool,
+    reads: Vec<(File<'a>, &'a Expr, &'a [Step])>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(module: Module<'a>, file: File<'a>, block: &'a Block, origin: &Origin) -> Result<Self, String> {
+        if let Some(other) = block.body.items.iter().find(|item| !["template", "vars", "count"].contains(&item.name()))
+        {
+            return Err(format!("it has {}", code(other.name())));
+        }
+        let read = block.body.value("template").ok_or("it has no `template`")?;
+        let path = match &read.kind {
+            ExprKind::Call(name, arguments) if name == "file" && arguments.len() == 1 => &arguments[0],
+            _ => return Err("its template is not read with `file`".into()),
+        };
+        let is_plain = file_text(module, file, read).is_some_and(is_plain);
+        if origin.was_0_11 && !is_plain {
+            return Err("its template is out of sight, or has `$$`, `%{` or expressions, which older releases of the provider read as 0.11 does".into());
+        }
+        let label = &block.labels[1];
+        let is_declared_twice = module.blocks("data").filter(|(_, other)| other.labels == block.labels).count() > 1;
+        if is_declared_twice || module.outline.unread.values().any(|text| text.contains("template_file")) {
+            return Err("an override, JSON or test file may use it".into());
+        }
+        let mut reads = Vec::new();
+        for file in module.files() {
+            let lifecycles = file.document.body.blocks().flat_map(|block| block.body.blocks_of("lifecycle"));
+            for expr in file
+                .document
+                .body
+                .expressions()
+                .into_iter()
+                .chain(lifecycles.flat_map(|block| block.body.expressions()))
+            {
+                let Some(("data", steps)) = expr.as_reference() else { continue };
+                if steps.iter().take(2).map(Step::name).eq([Some("template_file"), Some(label.as_str())]) {
+                    let at = 2 + usize::from(block.is_repeated() || steps.get(2).is_some_and(Step::is_splat));
+                    if steps.get(at).and_then(Step::name) != Some("rendered") {
+                        return Err(format!(
+                            "{} uses more of it than `rendered`",
+                            code(file.document.source(&expr.span))
+                        ));
+                    }
+                    reads.push((file, expr, steps));
+                }
+            }
+        }
+        let is_taken = |name: &str| {
+            module.blocks("locals").any(|(_, locals)| locals.body.value(name).is_some())
+                || (name != label && module.blocks("data").any(|(_, other)| other.labels == ["template_file", name]))
+        };
+        let name = [label.clone(), format!("{label}_rendered")]
+            .into_iter()
+            .find(|name| !is_taken(name))
+            .ok_or("a local has its name")?;
+        Ok(Self { file, block, path, name, is_plain, reads })
+    }
+
+    /// A splat made a list of one from a template with no `count`.
+    fn splat(&self, steps: &[Step]) -> &'static str {
+        if steps[2].is_splat() && !self.block.is_repeated() { if steps.len() > 4 { ".*" } else { "[*]" } } else { "" }
+    }
+
+    fn write(&self, changes: &mut Changes<'a>) {
+        let (document, body) = (self.file.document, &self.block.body);
+        let edits = changes.edits(self.file);
+        let is_index =
+            |expr: &&Expr| expr.as_reference().is_some_and(|(root, steps)| root == "count" && !steps.is_empty());
+        body.expressions()
+            .into_iter()
+            .filter(is_index)
+            .for_each(|index| edits.replace(index.span.clone(), "template_index"));
+        let moved: Vec<&Span> = [Some(self.path), body.value("vars"), body.value("count")]
+            .into_iter()
+            .flatten()
+            .map(|expr| &expr.span)
+            .collect();
+        let path = edits.take(document, &self.path.span);
+        let variables = body.value("vars").map_or("{}".to_owned(), |variables| {
+            let is_text = |(_, value): &(Expr, Expr)| matches!(value.kind, ExprKind::Text(_) | ExprKind::Template(_));
+            let are_texts = matches!(&variables.kind, ExprKind::Object(members) if members.iter().all(is_text));
+            let text = edits.take(document, &variables.span);
+            if self.is_plain || are_texts {
+                text
+            } else {
+                format!("{{ for name, value in {text} : name => tostring(value) }}")
+            }
+        });
+        let mut value = format!("templatefile({path}, {variables})");
+        if let Some(count) = body.value("count") {
+            value = format!("[for template_index in range({}) : {value}]", edits.take(document, &count.span));
+        }
+        let staying = document
+            .comments_in(&self.block.span)
+            .iter()
+            .filter(|comment| !moved.iter().any(|span| span.contains(&comment.start)));
+        let lines = ["locals {"].into_iter().chain(staying.map(|comment| document.source(comment))).map(str::to_owned);
+        let lines: Vec<String> = lines.chain([format!("{} = {value}", self.name), "}".to_owned()]).collect();
+        edits.replace(self.block.span.clone(), lines.join(document.newline()));
+        let message = format!(
+            "{} becomes {}, which calls `templatefile`.",
+            code(format!("data.template_file.{}", self.block.labels[1])),
+            code(format!("local.{}", self.name))
+        );
+        changes.rewrote(self.file.place(&self.block.span), message);
+    }
+}
+
+fn is_plain(template: &str) -> bool {
+    let text = template.replace("$${", "");
+    let is_only_one = text.starts_with("${") && text.find('}') == Some(text.len() - 1);
+    let names_variable = |rest: &str| rest.split_once('}').is_some_and(|(name, _)| is_identifier(name.trim()));
+    !text.contains("$$")
+        && !template.contains("$$$")
+        && !text.contains("%{")
+        && !is_only_one
+        && text.split("${").skip(1).all(names_variable)
+}

@@ -1,0 +1,55 @@
+//! Writes an argument's new value, in the language of its file.
+
+use crate::hcl::{Document, Expr, ExprKind, fold, substitute};
+
+/// `mapping` is an expression in which `old` is the value, and `written` is that value's text.
+/// Null means "not set", and must stay so.
+pub fn mapped(document: &Document, mapping: &str, value: &Expr, written: &str) -> String {
+    let (value, inner) = match &value.kind {
+        ExprKind::Wrapped(inner) if document.is_legacy() => (&**inner, written[3..written.len() - 2].trim()),
+        _ => (value, written),
+    };
+    let operand = match value.kind {
+        ExprKind::Null => return written.to_owned(),
+        ExprKind::Conditional(_) | ExprKind::Operation(_) => format!("({inner})"),
+        _ => inner.to_owned(),
+    };
+    let expression = substitute(mapping, "old", &operand);
+    match value.kind {
+        ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) if let Some(literal) = fold(&expression) => literal,
+        _ if document.is_legacy() => as_0_11(&expression),
+        ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Template(_) => expression,
+        _ => format!("{operand} == null ? null : ({expression})"),
+    }
+}
+
+/// A reference or a call as the value of an argument.
+pub fn expression(document: &Document, modern: &str) -> String {
+    if document.is_legacy() { as_0_11(modern) } else { modern.to_owned() }
+}
+
+/// 0.11 needs brackets to know that a value which comes later is a list.
+fn as_0_11(expression: &str) -> String {
+    match expression {
+        _ if expression.starts_with('"') => expression.to_owned(),
+        _ if expression.starts_with("split(") => format!("[\"${{{expression}}}\"]"),
+        _ => format!("\"${{{expression}}}\""),
+    }
+}
+
+/// Whether `value` is one of the `literals`, in any spelling that Terraform converts to it.
+pub fn is_one_of(value: &Expr, literals: &[String]) -> bool {
+    let Some(written) = literal(value) else { return false };
+    literals.iter().any(|literal| {
+        *literal == written || matches!((literal.as_str(), written.as_str()), ("true", "1") | ("false", "0"))
+    })
+}
+
+pub fn literal(value: &Expr) -> Option<String> {
+    match &value.kind {
+        ExprKind::Bool(value) => Some(value.to_string()),
+        ExprKind::Number(text) | ExprKind::Text(text) => Some(text.clone()),
+        ExprKind::Wrapped(inner) => literal(inner),
+        _ => None,
+    }
+}

@@ -1,0 +1,174 @@
+//! The language pack's part in an upgrade: converting 0.11, and cleaning up after it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use semver::Version;
+
+use super::draft::Draft;
+use super::hold::settle;
+use super::stacks::{Stack, tops};
+use super::{Request, Upgrader};
+use crate::codebase::schema::Schema;
+use crate::codebase::{Address, Codebase, Module};
+use crate::finding::{Builtin, Finding, Outcome, Place, cause, code, folder};
+use crate::rewrite::language::{CONVERSION, Converted, Facts, Knowledge, NEEDED_TODAY, Old};
+use crate::rewrite::{Pack, Rewrite, Rule, Stage};
+
+/// The pack, with the rules that the request leaves in.
+pub struct Language<'a> {
+    pub facts: &'a Facts,
+    rules: Vec<&'a Rule>,
+    upgrader: &'a Upgrader,
+}
+
+impl<'a> Language<'a> {
+    pub fn new(upgrader: &'a Upgrader, pack: &'a Pack, request: &Request) -> Self {
+        Self {
+            facts: &pack.facts,
+            rules: pack.rules.iter().filter(|rule| !request.skips(pack, rule)).collect(),
+            upgrader,
+        }
+    }
+
+    /// Converts `old` for a provider's `target`, which needs a later Terraform.
+    pub async fn convert_for(&self, rewrite: &mut Rewrite, old: &Old, target: (&Address, &Version)) -> Converted {
+        let needed: Vec<&Rule> =
+            self.rules.iter().copied().filter(|rule| NEEDED_TODAY.contains(&rule.id.as_str())).collect();
+        self.convert(rewrite, old, Some(target), &needed).await
+    }
+
+    /// What the request asks of the language itself, once the providers have had their turn.
+    pub async fn finish<'c>(
+        &self,
+        code: &'c Codebase,
+        scope: &BTreeSet<&str>,
+        request: &Request,
+        chosen: &[&Rule],
+    ) -> Draft<'c> {
+        let is_chosen = |rule: &&Rule| {
+            chosen.iter().any(|other| other.id == rule.id)
+                || (request.cleanup && request.moves_versions() && rule.stage == Stage::Cleanup)
+        };
+        let rules: Vec<&Rule> = self.rules.iter().copied().filter(is_chosen).collect();
+        let is_asked = rules.iter().any(|rule| rule.id == CONVERSION);
+        let does_everything = request.moves_versions() && request.provider.is_none() && request.bumped_from.is_none();
+        let mut rewrite = Rewrite::new(code);
+        if rules.is_empty() && !does_everything {
+            return Draft::of(code, rewrite);
+        }
+        let old = Old::find(code, self.facts);
+        // Unless it is asked for, a module with providers is converted when they move.
+        let with_providers = code.modules().filter(|module| !is_asked && !module.requirements().providers.is_empty());
+        let wanted = old.around(
+            code,
+            |dir| scope.contains(dir) && (is_asked || does_everything),
+            &with_providers.map(|module| module.dir.to_owned()).collect(),
+        );
+        let converted = self.convert(&mut rewrite, &wanted, None, &rules).await;
+        let modern = scope.iter().filter(|dir| !old.suspects.contains(**dir)).map(|dir| (*dir).to_owned());
+        rewrite.clean_up(&modern.collect(), &rules, self.facts);
+        let mut draft = Draft { was_0_11: converted.done, ..Draft::of(code, rewrite) };
+        let stacks: Vec<Stack> = tops(code).into_iter().map(Stack::of_any_provider).collect();
+        settle(&mut draft, &stacks, scope, |_| None);
+        let passed_over = old.suspects.difference(&wanted.suspects).filter(|dir| scope.contains(dir.as_str()));
+        for module in
+            passed_over.filter_map(|dir| code.module(dir)).filter(|_| !rules.is_empty() && !request.rules.is_empty())
+        {
+            let message =
+                format!("{} may be run by Terraform 0.11, which the clean-up would break.", folder(module.dir));
+            let remedy =
+                "Run the whole pack with `--rule terraform`, or set `required_version` to `>= 0.12` if it is modern.";
+            module.files().take(1).for_each(|file| {
+                draft.report(module.dir, Place::line(file.path, 1).manual(Builtin::HeldBack, &message, remedy))
+            });
+        }
+        draft
+    }
+
+    async fn convert(
+        &self,
+        rewrite: &mut Rewrite,
+        old: &Old,
+        target: Option<(&Address, &Version)>,
+        harmless: &[&Rule],
+    ) -> Converted {
+        if old.suspects.is_empty() || self.rules.iter().all(|rule| rule.id != CONVERSION) {
+            return Converted { done: BTreeSet::new(), stuck: old.known.clone() };
+        }
+        let code = rewrite.codebase.clone();
+        let modules: Vec<Module> = old.suspects.iter().filter_map(|dir| code.module(dir)).collect();
+        let (mut schemas, mut missing) = (BTreeMap::new(), Vec::new());
+        for provider in Codebase::providers(modules.iter().copied()) {
+            let version = target
+                .filter(|(moving, _)| moving.name.trim_end_matches("-beta") == provider.name.trim_end_matches("-beta"));
+            match self.schema(&provider, version.map(|(_, version)| version), &modules).await {
+                Ok(schema) => drop(schemas.insert(provider, schema)),
+                Err(error) => missing.push((provider, cause(&error))),
+            }
+        }
+        let converted =
+            rewrite.convert(old, &Knowledge { facts: self.facts, schemas: &schemas }, &self.rules, harmless);
+        let mut findings = Vec::new();
+        for module in modules.iter().filter(|module| converted.done.contains(module.dir)) {
+            let requirements = module.requirements();
+            for (provider, cause) in &missing {
+                let message = format!("This was converted without the schema of {provider}: {cause}.");
+                let remedy = "Check each unquoted `true` or `false` that is given to a string argument: to 0.11 it was `\"1\"` or `\"0\"`.";
+                let places = requirements.of(provider).map(|requirement| requirement.place.clone());
+                findings.extend(places.map(|place| {
+                    (module.dir.to_owned(), place.finding(CONVERSION, Outcome::Review, &message).with_remedy(remedy))
+                }));
+            }
+        }
+        rewrite.report(findings, &code);
+        converted
+    }
+
+    /// Today's Terraform cannot start the oldest releases, so the nearest that it can start stands in.
+    async fn schema(
+        &self,
+        provider: &Address,
+        target: Option<&Version>,
+        modules: &[Module<'_>],
+    ) -> anyhow::Result<Schema> {
+        let source = self.facts.sources.iter().find(|source| source.name == provider.name).unwrap_or(provider);
+        let version = match target {
+            Some(target) => target.clone(),
+            None => {
+                let host = self.upgrader.public_registry(modules[0].codebase);
+                let releases = self.upgrader.releases(source, host).await?.versions;
+                let from = self.facts.overlaps.get(&provider.name).map(|overlap| &overlap.from);
+                let mut usable = releases
+                    .iter()
+                    .filter(|release| release.pre.is_empty() && from.is_none_or(|from| *release >= from));
+                let is_allowed = |release: &&Version| {
+                    modules.iter().all(|module| module.requirements().constraint(provider).allows(release))
+                };
+                let nearest = usable.clone().rfind(is_allowed).or_else(|| usable.next());
+                nearest
+                    .cloned()
+                    .ok_or_else(|| anyhow::anyhow!("no release is known that today's Terraform can start"))?
+            }
+        };
+        self.upgrader.schema(source, &version, false).await
+    }
+
+    /// In a module that has left 0.11, each constraint that keeps a provider there.
+    pub fn left_behind(&self, module: Module) -> Vec<Finding> {
+        let requirements = module.requirements();
+        let stuck = requirements.providers.values().filter_map(|requirement| {
+            let (provider, from) = (&requirement.provider, &self.facts.overlaps.get(&requirement.provider.name)?.from);
+            let site = requirement.versions.iter().find(|site| site.constraint.range().is_below(from))?;
+            let message = format!(
+                "The converted code needs {provider} {from} or later, since {} runs only under Terraform 0.11.",
+                code(&site.constraint)
+            );
+            let remedy = format!(
+                "Upgrade the provider instead, with {}. That converts the code when it must.",
+                code(format!("regrade upgrade --provider {}", provider.name))
+            );
+            Some(site.file.place(&site.expr.span).finding(CONVERSION, Outcome::Manual, message).with_remedy(remedy))
+        });
+        stuck.collect()
+    }
+}

@@ -1,0 +1,73 @@
+//! What keeps a stack from moving to the target.
+
+use std::collections::BTreeMap;
+
+use semver::Version;
+
+use super::hold::Obstacle;
+use super::provider::ProviderUpgrade;
+use super::stacks::Stack;
+use crate::codebase::Module;
+use crate::finding::{Builtin, Finding, Outcome, Place, code, folder};
+use crate::rewrite::{OnManual, Pack, Rewrite};
+
+impl ProviderUpgrade<'_> {
+    /// By module, a step that a person must take before the version moves.
+    pub(super) fn reasons_to_wait(&self, rewrite: &Rewrite) -> BTreeMap<String, Finding> {
+        let rules =
+            || self.packs.iter().flat_map(|pack| &pack.rules).filter(|rule| rule.on_manual == OnManual::HoldBack);
+        let holds_back =
+            |finding: &&Finding| finding.outcome == Outcome::Manual && rules().any(|rule| rule.id == finding.rule);
+        rewrite
+            .findings
+            .iter()
+            .filter_map(|(module, findings)| Some((module.clone(), findings.iter().find(holds_back)?.clone())))
+            .collect()
+    }
+
+    /// `top` is the stack's own, after any conversion.
+    pub(super) fn obstacle(&self, stack: &Stack, top: Module, target: &Version, crossed: &[&Pack]) -> Option<Obstacle> {
+        let held = |place: &Place, cause: String, remedy: &str| {
+            let message = format!("In {}, {} cannot move to {target}: {cause}.", folder(stack.top.dir), self.provider);
+            Some(Obstacle::Reported(Box::new(place.clone().manual(Builtin::HeldBack, message, remedy))))
+        };
+        let lowest = stack.range().low.max(stack.constraint.range().low);
+        if lowest > *target {
+            let downgrade = held(
+                &stack.place,
+                format!("it is on {lowest} or later, and regrade does not downgrade"),
+                "Choose a later version.",
+            );
+            return downgrade.filter(|_| self.request.to.is_some()).or(Some(Obstacle::Silent));
+        }
+        if stack.constraint.bans(target) {
+            return held(
+                &stack.place,
+                "a constraint excludes that release".into(),
+                "Choose another version, or delete the `!=`.",
+            );
+        }
+        let remote = stack.remote_constraint(self.provider);
+        if !remote.is_empty() && !remote.allows(target) {
+            return held(
+                &stack.place,
+                format!("its lock file shows that a remote module requires {}", code(remote)),
+                "Upgrade that module first.",
+            );
+        }
+        let terraform = crossed.iter().filter_map(|pack| pack.terraform.as_ref()).max();
+        top.tree().into_iter().map(|module| module.requirements()).find_map(|requirements| {
+            if let Some(garbled) = requirements.of(self.provider).find(|requirement| requirement.is_garbled) {
+                return held(&garbled.place, "a version constraint cannot be read".into(), "Correct the constraint.");
+            }
+            let terraform = terraform?;
+            let (place, allowed) =
+                requirements.terraform.iter().find(|(_, allowed)| allowed.range().is_below(terraform))?;
+            held(
+                place,
+                format!("that needs Terraform {terraform}, and `required_version` is {}", code(allowed)),
+                "Upgrade Terraform first.",
+            )
+        })
+    }
+}
