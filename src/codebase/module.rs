@@ -171,11 +171,21 @@ impl<'a> File<'a> {
     }
 }
 
-/// The name and the `source` of each call to a local module.
-pub fn local_sources(document: &Document) -> impl Iterator<Item = (&str, &Expr, &str)> {
-    document.body.blocks_of("module").filter_map(|call| {
+/// The name and the `source` of each call to a local module. To 0.11, any folder that exists was one.
+pub fn local_sources(
+    document: &Document,
+    is_folder: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = (&str, &Expr, &str)> {
+    let is_bare_path = |source: &str| {
+        !source.is_empty() && !source.contains(':') && !source.starts_with('/') && source.split('/').count() != 3
+    };
+    document.body.blocks_of("module").filter_map(move |call| {
         let source = call.body.value("source")?;
-        Some((call.labels.first()?.as_str(), source, source.as_text().filter(|path| is_local(path))?))
+        Some((
+            call.labels.first()?.as_str(),
+            source,
+            source.as_text().filter(|path| is_local(path) || (is_bare_path(path) && is_folder(path)))?,
+        ))
     })
 }
 

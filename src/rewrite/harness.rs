@@ -145,7 +145,8 @@ fn codebase(provider: &Address, files: &Files) -> Result<Codebase> {
         let outline = outlines.entry(parent(path).to_owned()).or_insert_with(|| shared.clone());
         outline.files.push(path.clone());
         outline.calls.extend(
-            local_sources(&document).map(|(call, _, dir)| (call.to_owned(), dir.trim_start_matches("./").to_owned())),
+            local_sources(&document, |_| true)
+                .map(|(call, _, dir)| (call.to_owned(), dir.trim_start_matches("./").to_owned())),
         );
         documents.insert(path.clone(), Arc::new(document));
     }

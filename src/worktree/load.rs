@@ -166,7 +166,7 @@ impl Loader {
         let mut callees = Vec::new();
         for path in &outline.files {
             let document = self.documents[path].clone();
-            for (name, expr, source) in local_sources(&document) {
+            for (name, expr, source) in local_sources(&document, |source| dir.join(source).is_dir()) {
                 match self.resolve_call(dir, source) {
                     Ok(callee) => {
                         outline.calls.insert(name.to_owned(), key(&callee));

@@ -141,6 +141,17 @@ impl<'a> Scope<'a> {
     }
 
     fn call_item(self, call: &str, member: &'a Member, siblings: &'a [Member]) -> String {
+        let is_bare_path = |path: &&str| {
+            member.name() == "source"
+                && !path.starts_with("./")
+                && !path.starts_with("../")
+                && self.module.callee(call).is_some()
+        };
+        if let Some(path) = member.value.verbatim().filter(is_bare_path) {
+            self.note_only_0_11_accepts_this();
+            let path = if path.bytes().all(|byte| byte == b'.') { format!("{path}/") } else { format!("./{path}") };
+            return self.under_comments(member, format!("source = {}", quoted(&path)));
+        }
         if ["source", "version", "providers"].contains(&member.name()) {
             return self.constant().argument(member, siblings, &Type::Unknown);
         }
