@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use git2::Oid;
+
 use super::markdown::{cell, from_message};
 use super::verdict::Verdict;
 use crate::finding::{Builtin, Finding, Outcome, code, folder, printable};
-use crate::proof::{Action, PlanSummary, Proof};
+use crate::proof::{Action, Proof};
 use crate::rewrite::Catalog;
 use crate::upgrade::Upgrade;
 
-/// GitHub's limit is 65,536 characters.
-const MAX_BYTES: usize = 60_000;
-const MAX_ITEMS: usize = 25;
+const PLAN_HEADING: &str = "Plan summary";
+const PROOF_HEADING: &str = "Proof";
 
 pub struct Description<'a> {
     pub upgrade: &'a Upgrade,
@@ -19,7 +20,7 @@ pub struct Description<'a> {
     pub findings: &'a [Finding],
     pub proofs: &'a [Proof],
     pub verdict: &'a Verdict,
-    pub base: &'a str,
+    pub base: Oid,
 }
 
 pub fn title(subject: &str, upgrade: &Upgrade) -> String {
@@ -43,14 +44,11 @@ impl Description<'_> {
         let sections = [
             ("What changed", self.changes()),
             ("What needs a person", self.for_people()),
-            ("Good to know", list(self.with(Outcome::Note).map(|finding| format!("- {}", item(finding))))),
-            (if self.proofs.iter().any(|proof| proof.plan.is_some()) { "Plan summary" } else { "Proof" }, self.proof()),
+            ("Good to know", findings_list(self.with(Outcome::Note))),
         ];
-        let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
-        // Each section is cut by itself, so that a long one cannot push the others out.
-        let sections =
-            sections.map(|(heading, text)| format!("\n## {heading}\n\n{}\n", cut(text.trim_end(), MAX_BYTES / 4)));
-        format!("**{}**\n{}", from_message(&self.verdict.text), sections.collect::<String>())
+        let sections: String = sections.iter().map(|(heading, text)| section(heading, text)).collect();
+        let proof = proof_section(self.proofs, &format!("on top of `{:.7}`", self.base));
+        format!("{}{sections}{proof}", first_line(self.verdict))
     }
 
     fn with(&self, outcome: Outcome) -> impl Iterator<Item = &Finding> {
@@ -100,47 +98,63 @@ impl Description<'_> {
         let tasks = if tasks.is_empty() { "Nothing in the code.\n".to_owned() } else { tasks };
         if steps.is_empty() { tasks } else { format!("{tasks}\nWhen you roll it out:\n\n{steps}") }
     }
+}
 
-    fn proof(&self) -> String {
-        let Some(first) = self.proofs.first() else { return String::new() };
-        let is_used = |action: &Action| *action != Action::Forget || self.plans().any(|plan| plan.count(*action) > 0);
-        let actions: Vec<Action> =
-            Action::ALL.into_iter().filter(|action| self.plans().next().is_some() && is_used(action)).collect();
-        let heads: String = actions
-            .iter()
-            .map(|action| format!(" {}{} |", action.name()[..1].to_uppercase(), &action.name()[1..]))
-            .collect();
-        let tool = first.tool.as_ref().map(|tool| format!(" with {}", from_message(tool))).unwrap_or_default();
-        let mut text = format!(
-            "Checked on top of `{}`{tool}.\n\n| Module | Before | After |{heads}\n|---|---|---|{}\n",
-            &self.base[..7],
-            "--:|".repeat(actions.len())
+pub fn first_line(verdict: &Verdict) -> String {
+    format!("**{}**\n", from_message(&verdict.text))
+}
+
+fn section(heading: &str, text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("\n## {heading}\n\n{}\n", text.trim_end()) }
+}
+
+/// An earlier description, with another verdict and another proof.
+pub fn with_new_proof(description: &str, verdict: &Verdict, proof_section: &str) -> String {
+    let rest = description.split_once('\n').map_or("", |(_, rest)| rest);
+    let end = [PLAN_HEADING, PROOF_HEADING].iter().find_map(|heading| rest.find(&format!("\n## {heading}\n")));
+    format!("{}{}{proof_section}", first_line(verdict), &rest[..end.unwrap_or(rest.len())])
+}
+
+/// One list item for each.
+pub fn findings_list<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {
+    list(findings.into_iter().map(|finding| format!("- {}", item(finding))))
+}
+
+/// `basis` says what was checked.
+pub fn proof_section(proofs: &[Proof], basis: &str) -> String {
+    let plans = || proofs.iter().filter_map(|proof| proof.plan.as_ref());
+    let Some(first) = proofs.first() else { return String::new() };
+    let is_used = |action: &Action| *action != Action::Forget || plans().any(|plan| plan.count(*action) > 0);
+    let actions: Vec<Action> =
+        Action::ALL.into_iter().filter(|action| plans().next().is_some() && is_used(action)).collect();
+    let heads: String = actions
+        .iter()
+        .map(|action| format!(" {}{} |", action.name()[..1].to_uppercase(), &action.name()[1..]))
+        .collect();
+    let tool = first.tool.as_ref().map(|tool| format!(" with {}", from_message(tool))).unwrap_or_default();
+    let mut text = format!(
+        "Checked {basis}{tool}.\n\n| Module | Before | After |{heads}\n|---|---|---|{}\n",
+        "--:|".repeat(actions.len())
+    );
+    let mut sorted: Vec<&Proof> = proofs.iter().collect();
+    sorted.sort_by_key(|proof| proof.passed);
+    for proof in &sorted {
+        let count = |action: &Action| {
+            format!(" {} |", proof.plan.as_ref().map_or("–".to_owned(), |plan| plan.count(*action).to_string()))
+        };
+        let before = proof.valid_before.map_or("not checked", |is_valid| if is_valid { "valid" } else { "invalid" });
+        text += &format!(
+            "| {} | {before} | {} |{}\n",
+            cell(&folder(&proof.module)),
+            cell(&proof.headline()),
+            actions.iter().map(count).collect::<String>()
         );
-        let mut proofs: Vec<&Proof> = self.proofs.iter().collect();
-        proofs.sort_by_key(|proof| proof.passed);
-        for proof in &proofs {
-            let count = |action: &Action| {
-                format!(" {} |", proof.plan.as_ref().map_or("–".to_owned(), |plan| plan.count(*action).to_string()))
-            };
-            let before =
-                proof.valid_before.map_or("not checked", |is_valid| if is_valid { "valid" } else { "invalid" });
-            text += &format!(
-                "| {} | {before} | {} |{}\n",
-                cell(&folder(&proof.module)),
-                cell(&proof.headline()),
-                actions.iter().map(count).collect::<String>()
-            );
-        }
-        text.extend(proofs.into_iter().map(details));
-        if self.plans().any(|plan| !plan.from_empty_state && !plan.is_no_op()) {
-            text += "\nThe base branch was not planned, so some of these changes may be drift that it has too.\n";
-        }
-        text
     }
-
-    fn plans(&self) -> impl Iterator<Item = &PlanSummary> {
-        self.proofs.iter().filter_map(|proof| proof.plan.as_ref())
+    text.extend(sorted.into_iter().map(details));
+    if plans().any(|plan| !plan.from_empty_state && !plan.is_no_op()) {
+        text += "\nThe base branch was not planned, so some of these changes may be drift that it has too.\n";
     }
+    section(if plans().next().is_some() { PLAN_HEADING } else { PROOF_HEADING }, &text)
 }
 
 fn details(proof: &Proof) -> String {
@@ -155,11 +169,11 @@ fn details(proof: &Proof) -> String {
         .map(|name| format!("change output {}", code(name)));
     let lines =
         list(limit.chain(errors).chain(changes).chain(outputs).map(|line| format!("- {}", from_message(&line))));
-    if lines.is_empty() { lines } else { format!("\nIn {}:\n\n{lines}", folder(&proof.module)) }
+    if lines.is_empty() { lines } else { format!("\nIn {}:\n\n{lines}", from_message(&folder(&proof.module))) }
 }
 
 fn place(finding: &Finding) -> String {
-    code(format!("{}:{}", finding.file, finding.line))
+    from_message(&code(format!("{}:{}", finding.file, finding.line)))
 }
 
 fn item(finding: &Finding) -> String {
@@ -171,16 +185,5 @@ fn item(finding: &Finding) -> String {
 }
 
 fn list(lines: impl Iterator<Item = String>) -> String {
-    let lines: Vec<String> = lines.collect();
-    let more = (lines.len() > MAX_ITEMS).then(|| format!("- and {} more", lines.len() - MAX_ITEMS));
-    lines.into_iter().take(MAX_ITEMS).chain(more).map(|line| line + "\n").collect()
-}
-
-/// No construct here spans lines, so a cut between two is safe.
-fn cut(text: &str, limit: usize) -> String {
-    if text.len() <= limit {
-        return text.to_owned();
-    }
-    let kept = text[..text.floor_char_boundary(limit)].rsplit_once('\n').map_or("", |(kept, _)| kept);
-    format!("{kept}\n\nThe rest is left out for length.")
+    lines.map(|line| line + "\n").collect()
 }

@@ -1,12 +1,20 @@
-//! The service's jobs, and the wording of its pull requests.
+//! The service's jobs, and the wording of its pull requests and replies.
 
+mod agenda;
+mod commands;
 mod description;
 mod markdown;
 mod propose;
+mod retire;
+mod review;
 mod scan;
+mod settings_issue;
+mod sweep;
+mod talk;
 mod verdict;
+mod visit;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -15,8 +23,8 @@ use tracing::Instrument;
 
 use crate::config::Config;
 use crate::finding::{cause, printable};
-use crate::forge::Forge;
-use crate::store::{Job, Store};
+use crate::forge::{self, Delivery, Event, Forge, Repository};
+use crate::store::{Attempt, Job, Store, StoredRepository};
 use crate::upgrade::Upgrader;
 
 pub use markdown::from_message;
@@ -28,28 +36,60 @@ pub struct Bot {
     pub upgrader: Upgrader,
 }
 
+/// One repository, and the means to work on it.
+struct Site<'a> {
+    bot: &'a Bot,
+    forge: &'a dyn Forge,
+    stored: StoredRepository,
+    repository: Repository,
+}
+
 impl Bot {
-    pub async fn handle(self: Arc<Self>, job: Job) -> Result<()> {
-        match job {
-            Job::Scan { repository_id } => self.scan_on_own_thread(repository_id).await,
-            Job::Discover { forge } => {
-                for repository_id in self.discover(&forge).await? {
-                    self.store.enqueue(Job::Scan { repository_id }).await?;
+    /// The delivery as it is to be queued: of a comment only the commands are kept. `None` if there is no work in it.
+    pub fn sift(mut delivery: Delivery) -> Option<Delivery> {
+        if let Event::Commented(repository, comment) = delivery.event {
+            delivery.event = Event::Commented(repository, commands::only_commands(comment)?);
+        }
+        Some(delivery)
+    }
+
+    /// Runs a job from the queue.
+    pub async fn handle(self: Arc<Self>, job: Job, attempt: Attempt) -> Result<()> {
+        let error = match self.clone().run_on_own_thread(job.clone(), attempt).await {
+            Ok(next) => {
+                for job in next {
+                    self.store.enqueue(job, None).await?;
                 }
-                Ok(())
+                return Ok(());
             }
+            Err(error) => error,
+        };
+        match forge::limited_until(&error) {
+            Some(end) => self.store.enqueue(job, Some(end)).await,
+            None => Err(error),
         }
     }
 
-    /// Handles every repository once, without the queue. Returns how many forges and repositories failed.
+    /// Handles every repository once, without the queue. Returns how many jobs failed.
     pub async fn run_once(self: &Arc<Self>) -> usize {
+        let run = async |job: Job| self.clone().run_on_own_thread(job, Attempt::NotLast).await;
+        let with_all_that_follows = async |first: Job| {
+            let (mut pending, mut failures) = (VecDeque::from([first]), 0);
+            while let Some(job) = pending.pop_front() {
+                pending.extend(run(job).await.inspect_err(|_| failures += 1).unwrap_or_default());
+            }
+            failures
+        };
         let mut failures = 0;
         for forge in self.forges.keys() {
-            let ids = self.discover(forge).await.inspect_err(|_| failures += 1).unwrap_or_default();
-            let scans = stream::iter(ids)
-                .map(|id| self.clone().scan_on_own_thread(id))
-                .buffer_unordered(self.config.server.workers.get());
-            failures += scans.filter(|result| std::future::ready(result.is_err())).count().await;
+            let jobs = run(Job::Discover { forge: forge.clone() }).await.inspect_err(|_| failures += 1);
+            let chains = stream::iter(jobs.unwrap_or_default()).map(&with_all_that_follows);
+            failures += chains
+                .buffer_unordered(self.config.server.workers.get())
+                .collect::<Vec<usize>>()
+                .await
+                .iter()
+                .sum::<usize>();
         }
         failures
     }
@@ -59,7 +99,7 @@ impl Bot {
         loop {
             let enqueue = async {
                 for forge in self.forges.keys() {
-                    self.store.enqueue(Job::Discover { forge: forge.clone() }).await?;
+                    self.store.enqueue(Job::Discover { forge: forge.clone() }, None).await?;
                 }
                 self.store.tidy().await
             };
@@ -68,51 +108,82 @@ impl Bot {
         }
     }
 
-    async fn discover(&self, name: &str) -> Result<Vec<i64>> {
-        let Some(forge) = self.forges.get(name) else { return Ok(Vec::new()) };
-        let mut ids = Vec::new();
-        for repository in forge
-            .repositories()
-            .await
-            .with_context(|| format!("cannot list the repositories of `{name}`"))
-            .inspect_err(log)?
-        {
-            ids.push(self.store.add_repository(name, &repository).await.inspect_err(log)?);
-        }
-        tracing::info!(forge = name, repositories = ids.len(), "listed");
-        Ok(ids)
-    }
-
     /// Git and parsing block, and must not hold up the threads that answer webhooks.
-    async fn scan_on_own_thread(self: Arc<Self>, id: i64) -> Result<()> {
+    async fn run_on_own_thread(self: Arc<Self>, job: Job, attempt: Attempt) -> Result<Vec<Job>> {
         let (_keep_running, cancelled) = tokio::sync::oneshot::channel::<()>();
         let runtime = tokio::runtime::Handle::current();
         let job = move || {
             runtime.block_on(async {
                 tokio::select! {
-                    result = self.visit(id) => result,
-                    _ = cancelled => Ok(()),
+                    result = Box::pin(self.run(job, attempt)) => result,
+                    _ = cancelled => Ok(Vec::new()),
                 }
             })
         };
         tokio::task::spawn_blocking(job).await?
     }
 
-    async fn visit(&self, id: i64) -> Result<()> {
-        let _lock = self.store.lock_repository(id).await.inspect_err(log)?;
-        let Some(repository) = self.store.repositories(Some(id)).await.inspect_err(log)?.pop() else { return Ok(()) };
-        let Some(forge) = self.forges.get(&repository.forge).filter(|forge| forge.covers(&repository.on_forge()))
-        else {
-            return Ok(());
+    /// Returns the jobs that follow from it.
+    async fn run(&self, job: Job, attempt: Attempt) -> Result<Vec<Job>> {
+        let (id, needs_lock) = match job {
+            Job::Discover { forge } => return self.discover(&forge).await.inspect_err(log),
+            Job::Sweep { repository_id } | Job::Acknowledge { repository_id, .. } => (repository_id, false),
+            Job::Scan { repository_id } | Job::Review { repository_id, .. } | Job::Obey { repository_id, .. } => {
+                (repository_id, true)
+            }
         };
-        let span = tracing::info_span!("scan", repository = %printable(&repository.name));
-        let result =
-            async { scan::scan(self, forge.as_ref(), &repository).await.inspect_err(log) }.instrument(span).await;
-        self.store.record_visit(id, result.as_ref().err().map(cause).as_deref()).await?;
-        result
+        let _lock = if needs_lock { Some(self.store.lock_repository(id).await.inspect_err(log)?) } else { None };
+        let Some(site) = self.site(id).await.inspect_err(log)? else { return Ok(Vec::new()) };
+        let work = async {
+            match &job {
+                Job::Discover { .. } => Ok(Vec::new()),
+                Job::Sweep { .. } => sweep::sweep(&site).await,
+                Job::Acknowledge { comment, .. } => commands::acknowledge(&site, comment).await,
+                Job::Obey { comment, .. } => Box::pin(commands::obey(&site, comment, attempt)).await,
+                Job::Review { number, .. } => Box::pin(review::review(&site, *number)).await.map(|()| Vec::new()),
+                Job::Scan { .. } => {
+                    let result = Box::pin(scan::scan(&site)).await;
+                    self.store.record_visit(id, result.as_ref().err().map(cause).as_deref()).await?;
+                    result.map(|()| Vec::new())
+                }
+            }
+        };
+        let span = tracing::info_span!("job", repository = %printable(&site.repository.name));
+        let result = async { work.await.inspect_err(log) }.instrument(span).await;
+        result.inspect_err(|_| site.forge.forget_token(&site.repository))
+    }
+
+    async fn discover(&self, name: &str) -> Result<Vec<Job>> {
+        let Some(forge) = self.forges.get(name) else { return Ok(Vec::new()) };
+        let listing = self.store.record_listing(name, forge.repositories()).await;
+        let ids = listing.with_context(|| format!("cannot list the repositories of `{name}`"))?;
+        tracing::info!(forge = name, repositories = ids.len(), "listed");
+        let sweeps = ids.iter().filter(|_| forge.tracker().is_some()).map(|id| Job::Sweep { repository_id: *id });
+        Ok(sweeps.chain(ids.iter().map(|id| Job::Scan { repository_id: *id })).collect())
+    }
+
+    /// `None` for one that is gone, or no longer configured.
+    async fn site(&self, id: i64) -> Result<Option<Site<'_>>> {
+        Ok(self.store.repositories(Some(id)).await?.pop().and_then(|stored| {
+            let (forge, repository) = (self.forges.get(&stored.forge)?.as_ref(), stored.on_forge());
+            forge.covers(&repository).then_some(Site { bot: self, forge, stored, repository })
+        }))
+    }
+
+    fn link_to_run(&self, id: i64) -> Option<String> {
+        self.config.server.public(&format!("runs/{id}"))
     }
 }
 
 fn log(error: &anyhow::Error) {
     tracing::error!("{}", cause(error));
+}
+
+/// For trimmings, such as a label or a reaction: the forge's refusal is logged, and the job goes on.
+fn unless_refused(result: Result<()>) -> Result<()> {
+    match result {
+        Err(error) if forge::is_refusal(&error) => tracing::warn!("{}", cause(&error)),
+        other => other?,
+    }
+    Ok(())
 }

@@ -1,130 +1,88 @@
-//! Looks at one repository's default branch, and proposes each upgrade that is due.
+//! Looks at one repository's default branch, proposes each upgrade that is due, and closes what no longer is.
 
-use std::collections::BTreeSet;
-
-use anyhow::{Context, Result};
-use git2::Oid;
+use anyhow::Result;
 use sha2::{Digest, Sha256};
 
-use super::Bot;
-use super::propose::{Settled, Target};
-use crate::codebase::{Address, Series};
-use crate::finding::{Builtin, Finding};
-use crate::forge::Forge;
-use crate::git::Git;
-use crate::rewrite::Stage;
-use crate::store::{Scan, StoredRepository};
-use crate::upgrade::{Request, providers_in_scope};
-use crate::worktree::Worktree;
+use super::agenda::Agenda;
+use super::propose::{Occasion, Proposed};
+use super::visit::Visit;
+use super::{Site, settings_issue};
+use crate::finding::cause;
+use crate::forge::PullRequest;
+use crate::store::{Instructions, Scan};
 
-pub async fn scan(bot: &Bot, forge: &dyn Forge, stored: &StoredRepository) -> Result<()> {
-    let repository = stored.on_forge();
-    let remote = forge.remote(&repository).await?;
-    let git = Git::open(&remote, &bot.config.server.data_dir.join("clones").join(stored.id.to_string()))?;
-    let Some(branches) = git.branches(&remote)? else { return Ok(()) };
-    let base = branches.default_tip();
-    let (level, access) = bot.config.proof.for_repository(&stored.forge, &stored.name);
-    let settings =
-        format!("{level:?} {:?} {:?} {:?}", access.env.keys(), access.readable, bot.config.upgrade.lock_platforms);
-    if stored.scan_key == Some(scan_key(bot, base, &settings, &stored.providers).await) {
+pub async fn scan(site: &Site<'_>) -> Result<()> {
+    let Site { bot, stored, .. } = site;
+    let Some(visit) = Visit::open(site).await? else { return Ok(()) };
+    let open = visit.own_open_pulls().await?;
+    let state = state(&visit, &open);
+    if stored.scan_key == Some(scan_key(site, &state, &stored.providers).await) {
         return Ok(());
     }
-    git.fetch(&remote, &branches.default, base)?;
-    let checkout = tempfile::Builder::new().prefix("regrade-").tempdir()?;
-    git.export(base, checkout.path())?;
-    let worktree = Worktree::exactly(checkout.path())?;
-    let providers = providers_in_scope(&worktree);
-    let host = bot.upgrader.public_registry(&worktree.codebase);
-    let addresses: Vec<String> = providers.iter().map(|provider| provider.on(host)).collect();
-    // Taken before the work, so that a release that appears during it is not mistaken for one that was seen.
-    let key = scan_key(bot, base, &settings, &addresses).await;
-    let target = Target {
-        bot,
-        forge,
-        repository: &repository,
-        repository_id: stored.id,
-        git: &git,
-        branches: &branches,
-        worktree: &worktree,
-        level,
-        access: &access,
-        settings: &settings,
+    let commit = visit.branches.default_tip().to_string();
+    let settings = match visit.settings().await? {
+        Ok(settings) => settings,
+        Err(error) => {
+            settings_issue::report(&visit, &cause(&error)).await?;
+            let (providers, findings) = (stored.providers.clone(), stored.findings.0.clone());
+            let (key, settings_error) = (Some(scan_key(site, &state, &providers).await), Some(cause(&error)));
+            let scan = Scan { commit, key, providers, findings, settings_error, is_reviewed: false };
+            return bot.store.record_scan(stored.id, &scan).await;
+        }
     };
-    let mut findings: BTreeSet<Finding> = worktree.problems.iter().map(|(_, finding)| finding.clone()).collect();
-    let mut results: Vec<Result<Settled>> = Vec::new();
-    for provider in &providers {
-        let is_ambiguous = providers.iter().any(|other| other.name == provider.name && other != provider);
-        let stem = format!(
-            "regrade/{}",
-            if is_ambiguous { provider.to_string().replace(['/', ':'], "-") } else { provider.name.clone() }
-        );
-        results.push(bump(&target, provider, &stem, &mut findings).await.with_context(|| provider.to_string()));
-        results.push(clean_up(&target, provider, &stem, &mut findings).await.with_context(|| provider.to_string()));
+    settings_issue::withdraw(&visit).await?;
+    let base = visit.base(settings, open)?;
+    let providers = base.provider_addresses();
+    // Taken before the work, so that a release that appears during it is not mistaken for one that was seen.
+    let key = scan_key(site, &state, &providers).await;
+    let mut agenda = Agenda::of(&base, &stored.instructions).await;
+    let mut instructions = agenda.still_needed(&stored.instructions);
+    let mut errors = std::mem::take(&mut agenda.errors);
+    // First, since it makes room under the limits.
+    errors.extend(base.retire_all_but(&agenda).await.err());
+    let mut is_settled = agenda.is_settled;
+    for change in &agenda.changes {
+        match base.propose(change, Occasion::Routine).await {
+            Ok(Proposed::Declined(_)) => instructions.wishes.retain(|wish| Some(wish) != change.wish.as_ref()),
+            Ok(proposed) => is_settled &= proposed.is_settled(),
+            Err(error) => errors.push(error.context(change.branch.clone())),
+        }
     }
-    let is_settled = results.iter().all(|result| matches!(result, Ok(Settled::Yes)));
+    if instructions != *stored.instructions {
+        bot.store.record_instructions(stored.id, &instructions).await?;
+    }
     let scan = Scan {
-        commit: base.to_string(),
-        key: is_settled.then_some(key),
-        providers: addresses,
-        findings: findings.into_iter().collect(),
+        commit,
+        key: (is_settled && errors.is_empty()).then_some(key),
+        providers,
+        findings: agenda.findings.into_iter().collect(),
+        is_reviewed: base.settings.review,
+        settings_error: None,
     };
     bot.store.record_scan(stored.id, &scan).await?;
-    results.into_iter().try_for_each(|result| result.map(drop))
+    errors.into_iter().next().map_or(Ok(()), Err)
 }
 
-async fn bump(
-    target: &Target<'_>,
-    provider: &Address,
-    stem: &str,
-    findings: &mut BTreeSet<Finding>,
-) -> Result<Settled> {
-    let request = Request { provider: Some(provider.to_string()), ..Request::default() };
-    let upgrade = target.bot.upgrader.upgrade(target.worktree, &request).await?;
-    findings.extend(upgrade.findings_in(&upgrade.before));
-    let Some(moved) = upgrade.moves.first() else { return Ok(Settled::Yes) };
-    target
-        .propose(&format!("{stem}-{}", Series::of(&moved.to)), &format!("Upgrade {}", moved.describe()), &upgrade)
-        .await
+/// All that a scan's result depends on, but for the releases.
+fn state(visit: &Visit, open: &[PullRequest]) -> String {
+    let Site { bot, stored, .. } = visit.site;
+    let instructions: &Instructions = &stored.instructions;
+    let own = (visit.own_branches().collect::<Vec<_>>(), open.iter().map(|pull| pull.number).collect::<Vec<i64>>());
+    format!(
+        "{} {} {} {} {} {instructions:?} {own:?}",
+        visit.branches.default_tip(),
+        env!("CARGO_PKG_VERSION"),
+        bot.upgrader.catalog.digest(),
+        visit.site.proof_settings(),
+        bot.config.written_defaults,
+    )
 }
 
-async fn clean_up(
-    target: &Target<'_>,
-    provider: &Address,
-    stem: &str,
-    findings: &mut BTreeSet<Finding>,
-) -> Result<Settled> {
-    let packs = target.bot.upgrader.catalog.packs_for(provider);
-    let rules = packs.iter().flat_map(|pack| {
-        pack.rules.iter().filter(|rule| rule.stage == Stage::Cleanup).map(|rule| (rule.id.clone(), &pack.since))
-    });
-    let (rules, since): (Vec<String>, Vec<_>) = rules.unzip();
-    let Some(since) = since.last() else { return Ok(Settled::Yes) };
-    let request = Request { provider: Some(provider.to_string()), rules, ..Request::default() };
-    let upgrade = target.bot.upgrader.upgrade(target.worktree, &request).await?;
-    // Clean-up that needs a newer provider simply waits for the bump.
-    findings.extend(
-        upgrade.findings_in(&upgrade.before).into_iter().filter(|finding| finding.rule != Builtin::HeldBack.id()),
-    );
-    if upgrade.changed_files().is_empty() {
-        return Ok(Settled::Yes);
-    }
-    target
-        .propose(
-            &format!("{stem}-{}-cleanup", Series::of(since)),
-            &format!("Clean up deprecated {provider} syntax"),
-            &upgrade,
-        )
-        .await
-}
-
-/// A digest of all that a scan's result depends on.
-async fn scan_key(bot: &Bot, commit: Oid, settings: &str, providers: &[String]) -> String {
-    let mut key = format!("{commit} {} {} {settings}", env!("CARGO_PKG_VERSION"), bot.upgrader.catalog.digest());
+async fn scan_key(site: &Site<'_>, state: &str, providers: &[String]) -> String {
+    let mut digest = Sha256::new_with_prefix(state);
     for provider in providers {
-        key += &format!(
-            "\n{provider} {:?}",
-            bot.upgrader.registry.releases(provider).await.ok().map(|releases| releases.versions)
-        );
+        let releases = site.bot.upgrader.registry.releases(provider).await.ok().map(|releases| releases.versions);
+        digest.update(format!("\n{provider} {releases:?}"));
     }
-    hex::encode(Sha256::digest(key))
+    hex::encode(digest.finalize())
 }

@@ -28,6 +28,8 @@ pub enum Command {
     Serve(Serve),
     /// List, explain or test the rules
     Rules(Rules),
+    /// Check the service's configuration, database, credentials, permissions and terraform
+    Doctor(Service),
 }
 
 #[derive(Args)]
@@ -100,15 +102,21 @@ pub struct Upgrade {
 
 #[derive(Args)]
 pub struct Serve {
+    #[command(flatten)]
+    pub service: Service,
+    /// Handle every repository once, then exit
+    #[arg(long)]
+    pub once: bool,
+}
+
+#[derive(Args)]
+pub struct Service {
     /// The configuration; see config.example.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// A git repository with no forge: regrade pushes its branches, and the dashboard shows the rest
     #[arg(long = "repo", value_name = "PATH_OR_URL")]
     pub repositories: Vec<String>,
-    /// Handle every repository once, then exit
-    #[arg(long)]
-    pub once: bool,
 }
 
 #[derive(Args)]

@@ -12,11 +12,12 @@ use tracing_subscriber::EnvFilter;
 
 use super::{Answer, args, interrupted, print};
 use crate::bot::Bot;
-use crate::config::{self, Config, ForgeKind, Secret};
+use crate::config::{self, Config, Secret};
 use crate::forge::{self, Forge};
 use crate::proof::Level;
 use crate::runner::Settings;
 use crate::store::{Cluster, Store};
+use crate::upgrade::Upgrader;
 use crate::web;
 
 /// The forge that `--repo` adds.
@@ -31,17 +32,17 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
         .with_ansi(std::io::stderr().is_terminal())
         .with_writer(std::io::stderr)
         .init();
-    let config = configuration(&args)?;
-    let forges = config.forges.iter().map(|forge| Ok((forge.name.clone(), forge::connect(forge)?)));
-    let forges: BTreeMap<String, Box<dyn Forge>> = forges.collect::<Result<_>>()?;
-    let config::Proof { level, terraform, timeout, allow_unconfined, plans } = &config.proof;
-    let settings = Settings { program: terraform.clone(), timeout: *timeout, allow_unconfined: *allow_unconfined };
-    let upgrader = super::upgrader(
-        &args::Packs { folders: config.upgrade.rule_folders.clone(), skipped: Vec::new() },
-        &config.server.data_dir.join("cache"),
-        &config.upgrade.lock_platforms,
-        settings,
-    )?;
+    let config = configuration(&args.service)?;
+    let connect = |forge: &config::Forge| Ok((forge.name.clone(), forge::connect(forge, &config.server.data_dir)?));
+    let forges: BTreeMap<String, Box<dyn Forge>> = config.forges.iter().map(connect).collect::<Result<_>>()?;
+    for (name, _) in forges.iter().filter(|(_, forge)| forge.setup().is_some()) {
+        let page = config.server.public(&format!("setup/{name}")).filter(|_| !args.once).with_context(|| {
+            format!("the forge `{name}`: give `token`, or `app_id` and `private_key`, or serve with `server.public_url` to create an App")
+        })?;
+        tracing::warn!("the forge `{name}` has no credentials yet; create its App at {page}");
+    }
+    let upgrader = upgrader(&config)?;
+    let config::Proof { level, plans, .. } = &config.proof;
     if let (true, Err(error)) = (
         *level != Level::None || !plans.is_empty(),
         upgrader.runner.tool(false).and_then(|_| upgrader.runner.check_sandbox()),
@@ -70,33 +71,39 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
     result.map(|()| Answer { output: String::new(), needs_person: false })
 }
 
-fn configuration(args: &args::Serve) -> Result<Config> {
+pub fn upgrader(config: &Config) -> Result<Upgrader> {
+    let config::Proof { terraform, timeout, allow_unconfined, .. } = &config.proof;
+    let upgrader = super::upgrader(
+        &args::Packs { folders: config.upgrade.rule_folders.clone(), skipped: Vec::new() },
+        &config.server.data_dir.join("cache"),
+        &config.upgrade.lock_platforms,
+        Settings { program: terraform.clone(), timeout: *timeout, allow_unconfined: *allow_unconfined },
+    )?;
+    config.defaults.check(&upgrader.catalog).map_err(|(_, error)| error.context("[defaults]"))?;
+    Ok(upgrader)
+}
+
+pub fn configuration(args: &args::Service) -> Result<Config> {
     let mut config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
     if !args.repositories.is_empty() {
         ensure!(
             config.forges.iter().all(|forge| forge.name != COMMAND_LINE_FORGE),
             "the forge name `{COMMAND_LINE_FORGE}` is kept for `--repo`"
         );
-        config.forges.push(config::Forge {
-            name: COMMAND_LINE_FORGE.to_owned(),
-            kind: ForgeKind::Git,
-            repositories: args.repositories.clone(),
-            url: None,
-            api_url: None,
-            token: None,
-            app_id: None,
-            private_key: None,
-            webhook_secret: None,
-        });
+        config.forges.push(config::Forge::plain(COMMAND_LINE_FORGE, args.repositories.clone()));
     }
     ensure!(!config.forges.is_empty(), "there is nothing to watch: give `--repo`, or a `--config` with a [[forge]]");
     config.server.data_dir = std::path::absolute(&config.server.data_dir)?;
     Ok(config)
 }
 
+pub fn database_options(url: &Secret) -> Result<PgConnectOptions> {
+    url.expose().parse().ok().context("`database.url` is not a Postgres URL")
+}
+
 async fn database(config: &Config) -> Result<(PgConnectOptions, Option<Cluster>)> {
     if let Some(url) = &config.database.url {
-        return Ok((url.expose().parse().ok().context("`database.url` is not a Postgres URL")?, None));
+        return Ok((database_options(url)?, None));
     }
     let cluster = Cluster::start(&std::env::current_exe()?, &config.server.data_dir).await?;
     Ok((cluster.options.clone(), Some(cluster)))
@@ -107,7 +114,7 @@ async fn run_once(stop: impl Future<Output = ()>, bot: Arc<Bot>) -> Result<()> {
         failures = bot.run_once() => failures,
         () = stop => anyhow::bail!("interrupted"),
     };
-    ensure!(failures == 0, "{failures} of the forges and repositories failed; the log above has the causes");
+    ensure!(failures == 0, "{failures} of the jobs failed; the log above has the causes");
     Ok(())
 }
 
@@ -117,19 +124,22 @@ async fn run_until(
     listener: TcpListener,
 ) -> Result<()> {
     let address = listener.local_addr()?;
+    let home = bot.config.server.public("").unwrap_or_else(|| format!("http://{address}/"));
     let (token, link) = match &bot.config.server.admin_token {
-        Some(token) => (token.clone(), format!("http://{address}/")),
-        None => {
-            Secret::random().map(|token| (token.clone(), format!("http://{address}/login?token={}", token.expose())))?
-        }
+        Some(token) => (token.clone(), home),
+        None => Secret::random().map(|token| (token.clone(), format!("{home}login?token={}", token.expose())))?,
     };
     // Not logged: the link may hold the token.
     print(&format!("The dashboard is at {link}\n"))?;
     let worker = bot.clone();
-    let work = bot.store.work(bot.config.server.workers.get(), move |job| worker.clone().handle(job).boxed(), stop);
+    let work = bot.store.work(
+        bot.config.server.workers.get(),
+        move |job, attempt| worker.clone().handle(job, attempt).boxed(),
+        stop,
+    );
     tokio::select! {
         result = work => result.context("the job queue failed"),
-        result = axum::serve(listener, web::router(bot.clone(), token)).into_future() => result.context("the web server failed"),
+        result = axum::serve(listener, web::router(bot.clone(), token)?).into_future() => result.context("the web server failed"),
         () = bot.rescan_forever() => Ok(()),
     }
 }

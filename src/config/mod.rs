@@ -1,6 +1,8 @@
 //! The service's configuration file. `config.example.toml` explains each key.
 
+mod schedule;
 mod secret;
+mod settings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
@@ -14,6 +16,7 @@ use serde::Deserialize;
 use url::Url;
 
 pub use secret::Secret;
+pub use settings::{SETTINGS_FILE, Settings, Split};
 
 use crate::proof::Level;
 use crate::runner::Access;
@@ -29,12 +32,18 @@ pub struct Config {
     pub forges: Vec<Forge>,
     pub proof: Proof,
     pub upgrade: Upgrade,
+    pub limits: Limits,
+    pub defaults: Settings,
+    /// `defaults` as it was written, for a repository's file to be laid over.
+    #[serde(skip)]
+    pub written_defaults: toml::Table,
 }
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Server {
     pub listen: SocketAddr,
+    pub public_url: Option<Url>,
     pub data_dir: PathBuf,
     pub admin_token: Option<Secret>,
     #[serde(with = "humantime_serde")]
@@ -61,12 +70,30 @@ pub struct Forge {
     pub webhook_secret: Option<Secret>,
     #[serde(default)]
     pub repositories: Vec<String>,
+    #[serde(default = "default_write_interval", with = "humantime_serde")]
+    pub write_interval: Duration,
+    #[serde(default)]
+    pub verified_commits: bool,
+}
+
+/// What GitHub asks for, and what keeps within GitLab's 60 notes a minute.
+fn default_write_interval() -> Duration {
+    Duration::from_secs(1)
+}
+
+/// On pull requests, for each organisation as a whole.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub open: u32,
+    pub hourly: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ForgeKind {
     Github,
+    Gitlab,
     Gitea,
     Git,
 }
@@ -94,6 +121,9 @@ pub struct PlanGrant {
     pub env: BTreeMap<String, Secret>,
     #[serde(default)]
     pub readable: Vec<PathBuf>,
+    /// Whether code that is not merged yet gets them too.
+    #[serde(default)]
+    pub pull_requests: bool,
 }
 
 #[derive(Deserialize)]
@@ -117,13 +147,10 @@ impl Config {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        // The error's own rendering quotes the line, which may hold a secret.
-        let config: Self = toml::from_str(text).map_err(|error: toml::de::Error| {
-            let line = error
-                .span()
-                .map_or(1, |span| text.as_bytes()[..span.start].iter().filter(|byte| **byte == b'\n').count() + 1);
-            anyhow!("line {line}: {}", error.message())
-        })?;
+        let mut config: Self = from_toml(text)?;
+        if let Some(toml::Value::Table(defaults)) = from_toml::<toml::Table>(text)?.remove("defaults") {
+            config.written_defaults = defaults;
+        }
         let mut names = BTreeSet::new();
         for name in config.forges.iter().map(|forge| &forge.name) {
             let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
@@ -137,18 +164,63 @@ impl Config {
             ensure!(names.contains(name), "`proof.plan` names the forge `{name}`, which is not configured");
         }
         ensure!(!config.server.rescan_every.is_zero(), "`server.rescan_every` must be longer than 0");
+        ensure!(
+            config.server.public_url.as_ref().is_none_or(|url| url.scheme().starts_with("http") && url.path() == "/"),
+            "`server.public_url` must be like https://regrade.example.com, without a path"
+        );
         Ok(config)
     }
 }
 
+/// The error's own rendering quotes the line, which may hold a secret.
+fn from_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error: toml::de::Error| {
+        anyhow!("line {}: {}", line_at(text, error.span().map_or(0, |span| span.start)), error.message())
+    })
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+}
+
+impl Server {
+    /// How others reach `path`, if they can.
+    pub fn public(&self, path: &str) -> Option<String> {
+        self.public_url.as_ref().map(|url| format!("{}/{path}", url.origin().ascii_serialization()))
+    }
+
+    pub fn webhook_url(&self, forge: &str) -> Option<String> {
+        self.public(&format!("webhooks/{forge}"))
+    }
+}
+
+impl Forge {
+    pub fn plain(name: &str, repositories: Vec<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind: ForgeKind::Git,
+            repositories,
+            url: None,
+            api_url: None,
+            token: None,
+            app_id: None,
+            private_key: None,
+            webhook_secret: None,
+            write_interval: default_write_interval(),
+            verified_commits: false,
+        }
+    }
+}
+
 impl Proof {
-    /// How far one repository is proved, and with what.
-    pub fn for_repository(&self, forge: &str, name: &str) -> (Level, Access) {
+    /// How far one repository's code is proved, and with what. Only its default branch counts as merged.
+    pub fn for_repository(&self, forge: &str, name: &str, is_merged: bool) -> (Level, Access) {
         let applies = |grant: &&PlanGrant| {
             grant.repositories.matches(name) && grant.forge.as_deref().is_none_or(|only| only == forge)
         };
-        let Some(grant) = self.plans.iter().find(applies) else { return (self.level, Access::default()) };
-        let env = grant.env.iter().map(|(name, value)| (name.clone(), value.0.clone()));
+        let grant = self.plans.iter().find(applies).filter(|grant| is_merged || grant.pull_requests);
+        let Some(grant) = grant else { return (self.level, Access::default()) };
+        let env = grant.env.iter().map(|(name, value)| (name.clone(), value.value.clone()));
         (Level::Plan, Access { env: env.collect(), readable: grant.readable.clone() })
     }
 }
@@ -175,10 +247,17 @@ impl Default for Server {
         Self {
             listen: SocketAddr::from(([127, 0, 0, 1], 8080)),
             data_dir: own.unwrap_or_else(|| "/var/lib".into()).join("regrade"),
+            public_url: None,
             admin_token: None,
             rescan_every: Duration::from_secs(60 * 60),
             workers: NonZeroUsize::MIN.saturating_add(1),
         }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { open: 20, hourly: 10 }
     }
 }
 

@@ -7,7 +7,10 @@ use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Source")]
-pub struct Secret(pub SecretString);
+pub struct Secret {
+    pub value: SecretString,
+    file: Option<PathBuf>,
+}
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a secret is a string, { env = \"NAME\" } or { file = \"PATH\" }")]
@@ -21,6 +24,7 @@ impl TryFrom<Source> for Secret {
     type Error = String;
 
     fn try_from(source: Source) -> Result<Self, String> {
+        let file = if let Source::File { file } = &source { Some(file.clone()) } else { None };
         let text = match source {
             Source::Text(text) => text,
             Source::Env { env } => {
@@ -33,8 +37,14 @@ impl TryFrom<Source> for Secret {
         // Editors add a last newline, and some a BOM.
         match text.trim_start_matches('\u{feff}').trim() {
             "" => Err("the secret is empty".to_owned()),
-            secret => Ok(Self(secret.into())),
+            secret => Ok(Self { value: secret.into(), file }),
         }
+    }
+}
+
+impl From<SecretString> for Secret {
+    fn from(value: SecretString) -> Self {
+        Self { value, file: None }
     }
 }
 
@@ -42,10 +52,16 @@ impl Secret {
     pub fn random() -> anyhow::Result<Self> {
         let mut bytes = [0; 24];
         getrandom::fill(&mut bytes)?;
-        Ok(Self(hex::encode(bytes).into()))
+        Ok(SecretString::from(hex::encode(bytes)).into())
+    }
+
+    /// Reads its file again, so that a token can be replaced without a restart.
+    pub fn current(&self) -> Self {
+        let fresh = self.file.clone().and_then(|file| Source::File { file }.try_into().ok());
+        fresh.unwrap_or_else(|| self.clone())
     }
 
     pub fn expose(&self) -> &str {
-        self.0.expose_secret()
+        self.value.expose_secret()
     }
 }

@@ -1,100 +1,73 @@
 //! Gitea, through a bot user's token.
 
-use anyhow::{Context, Result, bail};
-use async_trait::async_trait;
-use http::{HeaderMap, Method};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use super::webhook::{ListedRepository, header, verify};
-use super::{Delivery, Forge, Host, Proposal, PullRequest, PullState, Refusal, Repository};
+use anyhow::Result;
+use async_trait::async_trait;
+use http::{HeaderMap, Method, StatusCode};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::OnceCell;
+
+use super::api::{Api, Paging, is_refusal, status_of};
+use super::hub::{GITEA_DRAFT, Hub, path, wire};
+use super::webhook::{header, verify};
+use super::{Delivery, Fault, Forge, Hooks, Host, Proposal, Refusal, Repository, Tracker, User};
 use crate::config::{self, Secret};
-use crate::finding::printable;
 use crate::git::Remote;
-use crate::registry::http_client;
 
 pub struct Gitea {
     host: Host,
+    api: Api,
     token: Secret,
-    client: reqwest::Client,
+    webhook_secret: Option<Secret>,
+    login: OnceCell<String>,
 }
 
 #[derive(Deserialize)]
-struct Pull {
-    number: i64,
-    html_url: String,
-    state: String,
-    merged_at: Option<String>,
-    head: Head,
-}
-
-#[derive(Deserialize)]
-struct Head {
-    /// The branch's name, also after the branch is deleted.
-    label: String,
-    repo_id: i64,
+struct Team {
+    id: i64,
+    name: String,
+    units_map: Option<BTreeMap<String, String>>,
 }
 
 impl Gitea {
     pub fn new(config: &config::Forge) -> Result<Self> {
-        let host = Host::new(config, config.url.clone().context("`url` is missing")?)?;
-        Ok(Self { host, token: config.token.clone().context("`token` is missing")?, client: http_client()? })
+        let host = Host::new(config, None)?;
+        let (api, token) = host.api(config, "Gitea", "api/v1", Paging::UntilEmpty)?;
+        Ok(Self { host, api, token, webhook_secret: config.webhook_secret.clone(), login: OnceCell::new() })
     }
 
-    async fn call<T: DeserializeOwned>(
-        &self,
-        method: Method,
-        path: &str,
-        query: &[(&str, &str)],
-        body: Option<Value>,
-    ) -> Result<T> {
-        let shown = format!("Gitea: {method} /{path}");
-        let request = self
-            .client
-            .request(method, self.host.url(&format!("api/v1/{path}")))
-            .bearer_auth(self.token.expose())
-            .query(query);
-        let response =
-            body.iter().fold(request, reqwest::RequestBuilder::json).send().await.with_context(|| shown.clone())?;
-        let status = response.status();
-        if !status.is_success() {
-            // Gitea quotes a token that it does not know.
-            let answer: Value = response.json().await.unwrap_or_default();
-            bail!(
-                "{shown}: {status}: {}",
-                printable(&answer["message"].as_str().unwrap_or_default().replace(self.token.expose(), "[redacted]"))
-            );
-        }
-        response.json().await.context(shown)
+    /// A repository that a user owns has none.
+    async fn writing_teams(&self, repository: &Repository) -> Result<Vec<Team>> {
+        let mut teams: Vec<Team> = match self.api.get(&path(repository, "teams"), &[]).await {
+            Err(error) if status_of(&error) == Some(StatusCode::METHOD_NOT_ALLOWED) => Vec::new(),
+            teams => teams?,
+        };
+        teams.retain(|team| {
+            team.units_map.iter().flatten().any(|(unit, access)| unit == "repo.code" && access == "write")
+        });
+        Ok(teams)
     }
 
-    /// Pages until one is empty or `is_enough`. The server may give fewer items a page than asked for.
-    async fn list<T: DeserializeOwned>(
-        &self,
-        path: &str,
-        query: &[(&str, &str)],
-        is_enough: impl Fn(&T) -> bool,
-    ) -> Result<Vec<T>> {
-        let mut items = Vec::new();
-        for page in (1..).map(|number: u32| number.to_string()) {
-            let batch: Vec<T> =
-                self.call(Method::GET, path, &[query, &[("limit", "50"), ("page", &page)]].concat(), None).await?;
-            let is_last = batch.is_empty() || batch.iter().any(&is_enough);
-            items.extend(batch);
-            if is_last {
-                break;
-            }
-        }
-        Ok(items)
+    /// Only a team's members, and the organisation's owners, may ask.
+    async fn is_member(&self, team: &Team, login: &str) -> Result<bool> {
+        Ok(self.api.find::<Value>(&format!("teams/{}/members/{login}", team.id)).await?.is_some())
+    }
+
+    async fn listed(&self) -> Result<Vec<(Repository, wire::Permissions)>> {
+        let listed: Vec<wire::Repository> = self.api.list("user/repos", &[]).await?;
+        Ok(listed
+            .into_iter()
+            .filter_map(|listed| Some((listed.wanted(&self.host, None)?, listed.permissions)))
+            .collect())
     }
 }
 
 #[async_trait]
 impl Forge for Gitea {
     async fn repositories(&self) -> Result<Vec<Repository>> {
-        let listed: Vec<ListedRepository> = self.list("user/repos", &[], |_| false).await?;
-        Ok(listed.iter().filter_map(|listed| self.host.repository(listed, None)).collect())
+        Ok(self.listed().await?.into_iter().map(|(repository, _)| repository).collect())
     }
 
     fn covers(&self, repository: &Repository) -> bool {
@@ -102,46 +75,127 @@ impl Forge for Gitea {
     }
 
     fn read_webhook(&self, headers: &HeaderMap, body: &[u8]) -> Result<Option<Delivery>, Refusal> {
-        verify(self.host.webhook_secret.as_ref(), header(headers, "x-gitea-signature"), body)?;
-        let event = if header(headers, "x-gitea-event") == "push" { self.host.read_push(body)? } else { None };
+        verify(self.webhook_secret.as_ref(), header(headers, "x-gitea-signature"), body)?;
+        let event = wire::event(&self.host, header(headers, "x-gitea-event"), body)?;
         Ok(event.map(|event| Delivery::new(header(headers, "x-gitea-delivery"), body, event)))
     }
 
     async fn remote(&self, repository: &Repository) -> Result<Remote> {
-        self.host.remote(repository, self.token.0.clone())
+        self.host.remote(repository, "x-access-token", self.token.current().value)
     }
 
-    async fn find_pull_request(&self, repository: &Repository, branch: &str) -> Result<Option<PullRequest>> {
-        // The list, newest first, cannot be filtered by branch. A fork may have a branch of the same name.
-        let is_ours = |pull: &Pull| pull.head.label == branch && pull.head.repo_id.to_string() == repository.id;
-        let pulls = self.list(&format!("repos/{}/pulls", repository.name), &[("state", "all")], is_ours).await?;
-        Ok(pulls.into_iter().find(is_ours).map(PullRequest::from))
-    }
-
-    async fn publish(
-        &self,
-        repository: &Repository,
-        open: Option<i64>,
-        proposal: &Proposal,
-    ) -> Result<Option<PullRequest>> {
-        let title = format!("{}{}", if proposal.is_draft { "WIP: " } else { "" }, proposal.title);
-        let pulls = format!("repos/{}/pulls", repository.name);
-        let (method, path, body) = match open {
-            Some(number) => {
-                (Method::PATCH, format!("{pulls}/{number}"), json!({ "title": title, "body": proposal.description }))
+    async fn faults(&self) -> Result<Vec<Fault>> {
+        let listed = self.listed().await?;
+        let lacking = listed.iter().filter(|(_, permissions)| !permissions.admin);
+        let mut faults = Vec::from_iter(Fault::among(
+            lacking.map(|(repository, _)| repository.name.as_str()),
+            "the account is no administrator, so it can neither check who may give commands nor register a webhook",
+            "Put it in a team with administrator access, or make it a collaborator with that access.",
+        ));
+        let mut teams = BTreeMap::new();
+        for (repository, _) in listed.iter().filter(|(_, permissions)| permissions.admin) {
+            teams.extend(self.writing_teams(repository).await?.into_iter().map(|team| (team.id, team)));
+        }
+        let mut hidden = Vec::new();
+        for team in teams.values() {
+            hidden.extend(
+                self.is_member(team, &self.login().await?)
+                    .await
+                    .is_err_and(|error| is_refusal(&error))
+                    .then_some(team.name.as_str()),
+            );
+        }
+        faults.extend(Fault::among(
+            hidden.into_iter(),
+            "the account cannot see who is in these teams, so their commands are refused",
+            "Add it to each of them, or to Owners, and give the token the scope read:organization.",
+        ));
+        // A token cannot ask for its own scopes. They are checked before the request is, and an empty one is invalid.
+        for (route, scope) in [("pulls", "write:repository"), ("issues", "write:issue")] {
+            let Some((repository, _)) = listed.first() else { break };
+            let error = self.api.tell(Method::POST, &path(repository, route), json!({})).await.err();
+            if error.is_some_and(|error| status_of(&error) == Some(StatusCode::FORBIDDEN)) {
+                let remedy = "Make a token with write:repository, write:issue, read:organization and read:user.";
+                faults.push(Fault::new(format!("the token lacks the scope {scope}"), remedy));
             }
-            None => (
-                Method::POST,
-                pulls,
-                json!({ "title": title, "body": proposal.description, "head": proposal.branch, "base": proposal.base }),
-            ),
-        };
-        Ok(Some(self.call::<Pull>(method, &path, &[], Some(body)).await?.into()))
+        }
+        Ok(faults)
+    }
+
+    fn tracker(&self) -> Option<&dyn Tracker> {
+        Some(self)
+    }
+
+    fn hooks(&self) -> Option<&dyn Hooks> {
+        Some(self)
     }
 }
 
-impl From<Pull> for PullRequest {
-    fn from(pull: Pull) -> Self {
-        Self { number: pull.number, url: pull.html_url, state: PullState::of(&pull.state, pull.merged_at.as_deref()) }
+#[async_trait]
+impl Hub for Gitea {
+    /// Gitea sets none. This is GitLab's.
+    const TEXT_LIMIT: usize = 1_000_000;
+    const BY_AUTHOR: &str = "created_by";
+
+    fn api(&self, _: &Repository) -> Result<Api> {
+        Ok(self.api.clone())
+    }
+
+    async fn login(&self) -> Result<String> {
+        let ask = async || anyhow::Ok(self.api.get::<User>("user", &[]).await?.login);
+        self.login.get_or_try_init(ask).await.cloned()
+    }
+
+    /// Gitea 1.25 gives `none` as the permission of someone whose team may write to the code.
+    async fn writes_through_team(&self, repository: &Repository, login: &str) -> Result<bool> {
+        let mut answer = Ok(false);
+        for team in self.writing_teams(repository).await? {
+            match self.is_member(&team, login).await {
+                Ok(true) => return Ok(true),
+                Ok(false) => {}
+                Err(error) => answer = Err(error),
+            }
+        }
+        answer
+    }
+
+    /// The list cannot be filtered by branch, and other people's closed ones may run to thousands.
+    async fn pulls_from(&self, repository: &Repository, _: &str) -> Result<Vec<wire::Pull>> {
+        let route = path(repository, "pulls");
+        let mut pulls: Vec<wire::Pull> = self.api.list(&route, &[("state", "open")]).await?;
+        pulls.extend(self.api.list(&route, &[("state", "closed"), ("poster", &self.login().await?)]).await?);
+        Ok(pulls)
+    }
+
+    async fn create(&self, repository: &Repository, proposal: &Proposal) -> Result<wire::Pull> {
+        let Proposal { branch, base, description, .. } = proposal;
+        let body =
+            json!({ "title": proposal.title_with(GITEA_DRAFT), "body": description, "head": branch, "base": base });
+        self.api.write(Method::POST, &path(repository, "pulls"), body).await
+    }
+
+    async fn update(&self, repository: &Repository, number: i64, proposal: &Proposal) -> Result<()> {
+        let body = json!({ "title": proposal.title_with(GITEA_DRAFT), "body": proposal.description });
+        self.api.tell(Method::PATCH, &path(repository, format!("pulls/{number}")), body).await
+    }
+}
+
+#[async_trait]
+impl Hooks for Gitea {
+    fn secret(&self) -> Option<&Secret> {
+        self.webhook_secret.as_ref()
+    }
+
+    async fn register(&self, repository: &Repository, url: &str, secret: &Secret) -> Result<()> {
+        let route = path(repository, "hooks");
+        for hook in self.api.list::<Value>(&route, &[]).await?.iter().filter(|hook| hook["config"]["url"] == url) {
+            self.api.tell(Method::DELETE, &format!("{route}/{}", hook["id"]), Value::Null).await?;
+        }
+        // `pull_request` brings the comments on pull requests; `issue_comment` only those on issues.
+        let body = json!({
+            "type": "gitea", "active": true, "events": ["push", "pull_request", "issue_comment"],
+            "config": { "url": url, "content_type": "json", "secret": secret.expose() },
+        });
+        self.api.tell(Method::POST, &route, body).await
     }
 }

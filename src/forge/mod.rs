@@ -1,19 +1,33 @@
 //! Where repositories and pull requests live. Nothing above this module asks which forge it has.
 
+mod api;
 mod gitea;
 mod github;
+mod gitlab;
+mod hub;
 mod plain;
+mod tracker;
 mod webhook;
+
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
+use git2::Oid;
 use http::HeaderMap;
 use url::Url;
 
+use api::{Api, Bearer, Gate, Paging};
+pub use api::{is_refusal, limited_until};
+pub use tracker::{
+    Comment, Issue, Proposal, PullRequest, PullState, Reaction, Status, Thread, Tracker, User, is_same_text,
+};
 pub use webhook::{Delivery, Event, Refusal};
 
-use crate::config::{self, ForgeKind, Patterns};
-use crate::git::Remote;
+use crate::config::{self, ForgeKind, Patterns, Secret};
+use crate::finding::code_list;
+use crate::git::{NewCommit, Remote};
 
 #[derive(Clone, Debug)]
 pub struct Repository {
@@ -25,26 +39,10 @@ pub struct Repository {
     pub installation_id: Option<i64>,
 }
 
-pub struct Proposal {
-    pub branch: String,
-    pub base: String,
-    pub title: String,
-    pub description: String,
-    pub is_draft: bool,
-}
-
-pub struct PullRequest {
-    pub number: i64,
-    pub url: String,
-    pub state: PullState,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PullState {
-    Open,
-    Merged,
-    /// Closed without being merged.
-    Declined,
+/// Something that `doctor` found, and how to mend it.
+pub struct Fault {
+    pub problem: String,
+    pub remedy: String,
 }
 
 #[async_trait]
@@ -61,27 +59,79 @@ pub trait Forge: Send + Sync {
     /// Ask again before each use: its token may be short-lived.
     async fn remote(&self, repository: &Repository) -> Result<Remote>;
 
-    /// The newest pull request from `branch`, in any state.
-    async fn find_pull_request(&self, repository: &Repository, branch: &str) -> Result<Option<PullRequest>>;
+    /// Drops a short-lived token, which may be what made a job fail.
+    fn forget_token(&self, _: &Repository) {}
 
-    /// Updates the pull request `open`, or opens one. `None` where the forge has no pull requests.
-    async fn publish(
-        &self,
-        repository: &Repository,
-        open: Option<i64>,
-        proposal: &Proposal,
-    ) -> Result<Option<PullRequest>>;
+    /// What the credentials lack. It changes nothing.
+    async fn faults(&self) -> Result<Vec<Fault>> {
+        Ok(Vec::new())
+    }
+
+    /// `None` where there are no pull requests.
+    fn tracker(&self) -> Option<&dyn Tracker> {
+        None
+    }
+
+    /// Where regrade registers its webhook with each repository.
+    fn hooks(&self) -> Option<&dyn Hooks> {
+        None
+    }
+
+    /// Where the forge is to make regrade's commits.
+    fn signer(&self) -> Option<&dyn Signer> {
+        None
+    }
+
+    /// While the forge has no credentials, and can make them.
+    fn setup(&self) -> Option<&dyn Setup> {
+        None
+    }
 }
 
-pub fn connect(config: &config::Forge) -> Result<Box<dyn Forge>> {
+#[async_trait]
+pub trait Hooks: Send + Sync {
+    fn secret(&self) -> Option<&Secret>;
+
+    /// Leaves exactly one webhook to `url`. No forge shows a hook's secret, so one that exists is replaced.
+    async fn register(&self, repository: &Repository, url: &str, secret: &Secret) -> Result<()>;
+}
+
+#[async_trait]
+pub trait Signer: Send + Sync {
+    /// Makes the commit and points `branch` at it, provided that it is still at `expected`.
+    async fn push(
+        &self,
+        repository: &Repository,
+        branch: &str,
+        commit: &NewCommit,
+        expected: Option<Oid>,
+    ) -> Result<Oid>;
+}
+
+#[async_trait]
+pub trait Setup: Send + Sync {
+    /// Where a browser posts the manifest. Without an organisation, the App is the user's own.
+    fn form_url(&self, organization: Option<&str>, state: &str) -> Result<Url>;
+
+    fn manifest(&self, public_url: &str, webhook_url: &str, return_url: &str) -> String;
+
+    /// Trades the code for credentials, and keeps them. Returns the page on which the App is installed.
+    async fn finish(&self, code: &str) -> Result<String>;
+}
+
+pub fn connect(config: &config::Forge, data_dir: &Path) -> Result<Box<dyn Forge>> {
     let connect = || -> Result<Box<dyn Forge>> {
-        let has_github_keys = config.app_id.is_some() || config.private_key.is_some() || config.api_url.is_some();
+        let has_github_keys = config.app_id.is_some()
+            || config.private_key.is_some()
+            || config.api_url.is_some()
+            || config.verified_commits;
         ensure!(
             config.kind == ForgeKind::Github || !has_github_keys,
-            "`app_id`, `private_key` and `api_url` are for GitHub only"
+            "`app_id`, `private_key`, `api_url` and `verified_commits` are for GitHub only"
         );
         Ok(match config.kind {
-            ForgeKind::Github => Box::new(github::GitHub::new(config)?),
+            ForgeKind::Github => Box::new(github::GitHub::new(config, data_dir)?),
+            ForgeKind::Gitlab => Box::new(gitlab::GitLab::new(config)?),
             ForgeKind::Gitea => Box::new(gitea::Gitea::new(config)?),
             ForgeKind::Git => Box::new(plain::PlainGit::new(config)?),
         })
@@ -89,19 +139,31 @@ pub fn connect(config: &config::Forge) -> Result<Box<dyn Forge>> {
     connect().with_context(|| format!("the forge `{}`", config.name))
 }
 
-/// What GitHub and Gitea have in common.
+impl Fault {
+    pub fn new(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { problem: problem.into(), remedy: remedy.into() }
+    }
+
+    /// `None` if no repository has the problem.
+    fn among<'a>(names: impl Iterator<Item = &'a str>, problem: &str, remedy: &str) -> Option<Self> {
+        let names = code_list(names);
+        (!names.is_empty()).then(|| Self::new(format!("{problem}: {names}"), remedy))
+    }
+}
+
+/// What the forges with an API have in common.
 struct Host {
     url: Url,
     patterns: Patterns,
-    webhook_secret: Option<config::Secret>,
 }
 
 impl Host {
-    fn new(config: &config::Forge, url: Url) -> Result<Self> {
+    fn new(config: &config::Forge, default_url: Option<&str>) -> Result<Self> {
+        let url = config.url.clone().or_else(|| default_url?.parse().ok()).context("`url` is missing")?;
         ensure!(["http", "https"].contains(&url.scheme()), "`url` must start with https:// or http://");
         ensure!(url.username().is_empty() && url.password().is_none(), "`url` must hold no credentials; use `token`");
         let patterns = if config.repositories.is_empty() { vec!["*".to_owned()] } else { config.repositories.clone() };
-        Ok(Self { url, patterns: patterns.try_into()?, webhook_secret: config.webhook_secret.clone() })
+        Ok(Self { url, patterns: patterns.try_into()? })
     }
 
     /// URLs are built from the configuration, never taken from a payload, so a token goes to no other host.
@@ -109,31 +171,24 @@ impl Host {
         format!("{}/{path}", self.url.as_str().trim_end_matches('/'))
     }
 
-    fn repository(&self, listed: &webhook::ListedRepository, installation_id: Option<i64>) -> Option<Repository> {
-        let name = &listed.full_name;
-        let is_wanted = self.patterns.matches(name) && !listed.archived && !listed.mirror;
-        is_wanted.then(|| Repository {
-            id: listed.id.to_string(),
-            name: name.clone(),
+    /// For a forge that takes only a token.
+    fn api(&self, config: &config::Forge, name: &'static str, path: &str, paging: Paging) -> Result<(Api, Secret)> {
+        let token = config.token.clone().context("`token` is missing")?;
+        let transport = Arc::new(Bearer { client: api::client()?, token: token.clone() });
+        Ok((Api { name, base: self.url(path), paging, transport, gate: Gate::new(config.write_interval) }, token))
+    }
+
+    fn repository(&self, id: i64, name: &str, installation_id: Option<i64>) -> Option<Repository> {
+        self.patterns.matches(name).then(|| Repository {
+            id: id.to_string(),
+            name: name.to_owned(),
             web_url: Some(self.url(name)),
             installation_id,
         })
     }
 
-    fn remote(&self, repository: &Repository, token: secrecy::SecretString) -> Result<Remote> {
-        Ok(Remote::Http {
-            url: self.url(&format!("{}.git", repository.name)).parse()?,
-            login: Some(("x-access-token".to_owned(), token)),
-        })
-    }
-}
-
-impl PullState {
-    fn of(state: &str, merged_at: Option<&str>) -> Self {
-        match (state, merged_at) {
-            ("open", _) => Self::Open,
-            (_, Some(_)) => Self::Merged,
-            (_, None) => Self::Declined,
-        }
+    fn remote(&self, repository: &Repository, user: &str, token: secrecy::SecretString) -> Result<Remote> {
+        let url = self.url(&format!("{}.git", repository.name)).parse()?;
+        Ok(Remote::Http { url, login: Some((user.to_owned(), token)) })
     }
 }

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::webhook::{header, verify};
-use super::{Delivery, Event, Forge, Proposal, PullRequest, Refusal, Repository};
+use super::{Delivery, Event, Forge, Refusal, Repository};
 use crate::config::{self, Secret};
 use crate::git::Remote;
 
@@ -82,13 +82,5 @@ impl Forge for PlainGit {
 
     async fn remote(&self, repository: &Repository) -> Result<Remote> {
         self.remotes.get(&repository.id).cloned().context("the repository is no longer configured")
-    }
-
-    async fn find_pull_request(&self, _: &Repository, _: &str) -> Result<Option<PullRequest>> {
-        Ok(None)
-    }
-
-    async fn publish(&self, _: &Repository, _: Option<i64>, _: &Proposal) -> Result<Option<PullRequest>> {
-        Ok(None)
     }
 }

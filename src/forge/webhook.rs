@@ -1,11 +1,10 @@
-//! Webhook signatures and payloads. Only the fields in use are read, so new ones and new actions do no harm.
+//! What a webhook comes to, and its signature.
 
 use hmac::{Hmac, KeyInit, Mac};
 use http::HeaderMap;
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use super::{Host, Repository};
+use super::{Comment, Repository};
 use crate::config::Secret;
 
 pub struct Delivery {
@@ -15,8 +14,12 @@ pub struct Delivery {
 }
 
 pub enum Event {
-    /// To the default branch.
-    Push(Repository),
+    /// The default branch moved, or a pull request was closed or reopened.
+    Changed(Repository),
+    /// A pull request was opened, or got new commits.
+    Proposed(Repository, i64),
+    /// A new comment. Edits are no events.
+    Commented(Repository, Comment),
     RepositoriesChanged,
 }
 
@@ -28,57 +31,23 @@ pub enum Refusal {
     Payload(#[from] serde_json::Error),
 }
 
-#[derive(Deserialize)]
-pub struct ListedRepository {
-    pub id: i64,
-    pub full_name: String,
-    #[serde(default)]
-    pub default_branch: String,
-    #[serde(default)]
-    pub archived: bool,
-    #[serde(default)]
-    pub mirror: bool,
-}
-
-#[derive(Deserialize)]
-struct Push {
-    #[serde(rename = "ref")]
-    reference: String,
-    repository: ListedRepository,
-    installation: Option<Installation>,
-}
-
-#[derive(Deserialize)]
-pub struct Installation {
-    pub id: i64,
-    pub suspended_at: Option<String>,
-}
-
 pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
     headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 
 /// `signature` is a hex HMAC-SHA256 of the body. With no secret configured, nothing is accepted.
 pub fn verify(secret: Option<&Secret>, signature: &str, body: &[u8]) -> Result<(), Refusal> {
-    let mac = secret.and_then(|secret| Hmac::<Sha256>::new_from_slice(secret.expose().as_bytes()).ok());
-    let (mac, signature) =
-        mac.zip(hex::decode(signature.trim_start_matches("sha256=")).ok()).ok_or(Refusal::Signature)?;
-    mac.chain_update(body).verify_slice(&signature).map_err(|_| Refusal::Signature)
+    let given = secret.zip(hex::decode(signature.trim_start_matches("sha256=")).ok());
+    let is_right = given.is_some_and(|(secret, signature)| is_signed(secret.expose().as_bytes(), body, &signature));
+    is_right.then_some(()).ok_or(Refusal::Signature)
+}
+
+pub fn is_signed(key: &[u8], message: &[u8], signature: &[u8]) -> bool {
+    Hmac::<Sha256>::new_from_slice(key).is_ok_and(|mac| mac.chain_update(message).verify_slice(signature).is_ok())
 }
 
 impl Delivery {
     pub fn new(id: &str, body: &[u8], event: Event) -> Self {
         Self { id: if id.is_empty() { hex::encode(Sha256::digest(body)) } else { id.to_owned() }, event }
-    }
-}
-
-impl Host {
-    pub(super) fn read_push(&self, body: &[u8]) -> Result<Option<Event>, Refusal> {
-        let push: Push = serde_json::from_slice(body)?;
-        let is_default = push.reference.strip_prefix("refs/heads/") == Some(&push.repository.default_branch);
-        Ok(self
-            .repository(&push.repository, push.installation.map(|installation| installation.id))
-            .filter(|_| is_default)
-            .map(Event::Push))
     }
 }

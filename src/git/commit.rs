@@ -1,54 +1,105 @@
-//! Commits, made without a work tree.
+//! Commits, made without a work tree, and the seal by which regrade knows its own.
 
 use std::path::Path;
 
 use anyhow::Result;
 use git2::build::TreeUpdateBuilder;
 use git2::{FileMode, Oid, Signature};
+use sha2::{Digest, Sha256};
 
 use super::Git;
 
-pub struct Author<'a> {
-    pub name: &'a str,
-    pub email: &'a str,
+const SEAL: &str = "\n\nRegrade-Seal: ";
+
+pub struct NewFile {
+    pub path: String,
+    pub text: String,
+    pub is_executable: bool,
+}
+
+/// All of a commit but its author.
+pub struct NewCommit {
+    pub parent: Oid,
+    pub parent_tree: Oid,
+    pub tree: Oid,
+    pub files: Vec<NewFile>,
+    pub message: String,
+}
+
+/// A commit that regrade made straight on the base, and that nobody has amended, rebased or moved to another branch.
+pub struct Sealed {
+    pub parent: Oid,
+    /// Names the change, whatever base it is on.
+    pub change: String,
+}
+
+impl NewCommit {
+    /// Names and addresses prove nothing: amending keeps the author, and a forge that signs a commit sets both.
+    pub fn sealed(mut self, branch: &str, change: &str) -> Self {
+        let seal = seal(branch, self.parent, self.tree, self.message.trim(), change);
+        self.message = format!("{}{SEAL}{change}-{seal}\n", self.message.trim());
+        self
+    }
+}
+
+fn seal(branch: &str, parent: Oid, tree: Oid, message: &str, change: &str) -> String {
+    hex::encode(&Sha256::digest(format!("{branch} {parent} {tree} {change} {message}"))[..8])
 }
 
 impl Git {
-    /// A child of `base` in which `files` have the given text.
-    pub fn commit<'a>(
+    /// A child of `parent` in which `files` have the given text.
+    pub fn prepare<'a>(
         &self,
-        base: Oid,
+        parent: Oid,
         files: impl Iterator<Item = (&'a str, &'a str)>,
-        author: &Author,
-        message: &str,
-    ) -> Result<Oid> {
-        let base = self.repository.find_commit(base)?;
-        let old_tree = base.tree()?;
-        let mut update = TreeUpdateBuilder::new();
-        for (path, text) in files {
-            let is_executable = old_tree
+        message: String,
+    ) -> Result<NewCommit> {
+        let old_tree = self.repository.find_commit(parent)?.tree()?;
+        let is_executable = |path: &str| {
+            old_tree
                 .get_path(Path::new(path))
-                .is_ok_and(|entry| entry.filemode() == i32::from(FileMode::BlobExecutable));
-            update.upsert(
-                path,
-                self.repository.blob(text.as_bytes())?,
-                if is_executable { FileMode::BlobExecutable } else { FileMode::Blob },
-            );
+                .is_ok_and(|entry| entry.filemode() == i32::from(FileMode::BlobExecutable))
+        };
+        let files: Vec<NewFile> = files
+            .map(|(path, text)| NewFile { path: path.into(), text: text.into(), is_executable: is_executable(path) })
+            .collect();
+        let mut update = TreeUpdateBuilder::new();
+        for file in &files {
+            let mode = if file.is_executable { FileMode::BlobExecutable } else { FileMode::Blob };
+            update.upsert(file.path.as_str(), self.repository.blob(file.text.as_bytes())?, mode);
         }
-        let tree = self.repository.find_tree(update.create_updated(&self.repository, &old_tree)?)?;
-        let signature = Signature::now(author.name, author.email)?;
-        Ok(self.repository.commit(None, &signature, &signature, message, &tree, &[&base])?)
+        let tree = update.create_updated(&self.repository, &old_tree)?;
+        Ok(NewCommit { parent, parent_tree: old_tree.id(), tree, files, message })
     }
 
-    /// Amending or rebasing a commit changes its committer, so both names must match.
-    pub fn is_by(&self, commit: Oid, author: &Author) -> Result<bool> {
+    pub fn commit(&self, commit: &NewCommit, name: &str, email: &str) -> Result<Oid> {
+        let (tree, parent) = (self.repository.find_tree(commit.tree)?, self.repository.find_commit(commit.parent)?);
+        let signature = Signature::now(name, email)?;
+        Ok(self.repository.commit(None, &signature, &signature, &commit.message, &tree, &[&parent])?)
+    }
+
+    pub fn as_sealed(&self, branch: &str, tip: Oid) -> Result<Option<Sealed>> {
+        let (tree, message) = (self.tree_of(tip)?, self.message(tip)?);
+        let trailer = message.trim().rsplit_once(SEAL).and_then(|(text, seal)| Some((text, seal.split_once('-')?)));
+        Ok(trailer.zip(self.only_parent(tip)?).and_then(|((text, (change, given)), parent)| {
+            (seal(branch, parent, tree, text, change) == given).then(|| Sealed { parent, change: change.to_owned() })
+        }))
+    }
+
+    pub fn message(&self, commit: Oid) -> Result<String> {
+        Ok(String::from_utf8_lossy(self.repository.find_commit(commit)?.message_bytes()).into_owned())
+    }
+
+    /// In seconds since 1970.
+    pub fn committed_at(&self, commit: Oid) -> Result<i64> {
+        Ok(self.repository.find_commit(commit)?.time().seconds())
+    }
+
+    /// From the commit's text, since a shallow clone hides the parents of its oldest commits.
+    pub fn only_parent(&self, commit: Oid) -> Result<Option<Oid>> {
         let commit = self.repository.find_commit(commit)?;
-        Ok([commit.author(), commit.committer()]
-            .iter()
-            .all(|signature| signature.email_bytes() == author.email.as_bytes()))
-    }
-
-    pub fn have_same_files(&self, a: Oid, b: Oid) -> Result<bool> {
-        Ok(self.repository.find_commit(a)?.tree_id() == self.repository.find_commit(b)?.tree_id())
+        let header = String::from_utf8_lossy(commit.raw_header_bytes());
+        let parents: Vec<Oid> = header.lines().filter_map(|line| line.strip_prefix("parent ")?.parse().ok()).collect();
+        Ok(if let [only] = parents[..] { Some(only) } else { None })
     }
 }

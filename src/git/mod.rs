@@ -1,6 +1,7 @@
 //! Fetching, committing and pushing. Every call blocks.
 
 mod commit;
+mod history;
 mod transport;
 
 use std::collections::BTreeMap;
@@ -8,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use git2::build::CheckoutBuilder;
-use git2::{Oid, Repository};
+use git2::{Oid, Repository, Signature};
 use secrecy::SecretString;
 use url::Url;
 
-pub use commit::Author;
+pub use commit::{NewCommit, Sealed};
 
 #[derive(Clone)]
 pub enum Remote {
@@ -80,38 +81,45 @@ impl Git {
 
     /// Makes `tip`, the tip of `branch`, available.
     pub fn fetch(&self, remote: &Remote, branch: &str, tip: Oid) -> Result<()> {
-        if let (Remote::Http { url, login }, Err(_)) = (remote, self.repository.find_commit(tip)) {
-            transport::fetch(&self.repository, url, login.as_ref(), branch)?;
+        if let (Remote::Http { url, login }, false) = (remote, self.has(tip)) {
+            // Once the history is here, it is kept whole.
+            let is_whole = !self.repository.is_shallow() && self.repository.references()?.next().is_some();
+            transport::fetch(&self.repository, url, login.as_ref(), &[branch], if is_whole { 0 } else { 1 })?;
         }
         // Fetching a branch that has gone, or moved, is no error to libgit2.
-        ensure!(self.repository.find_commit(tip).is_ok(), "{branch} moved while it was being fetched");
+        ensure!(self.has(tip), "{branch} moved while it was being fetched");
         Ok(())
     }
 
-    /// Writes the commit's files into `folder` byte for byte.
+    pub fn has(&self, commit: Oid) -> bool {
+        self.repository.find_commit(commit).is_ok()
+    }
+
+    /// Writes the files of a commit or a tree into `folder` byte for byte.
     pub fn export(&self, commit: Oid, folder: &Path) -> Result<()> {
         let mut options = CheckoutBuilder::new();
         options.target_dir(folder).force().recreate_missing(true).update_index(false).disable_filters(true);
         // A bare view leaves the index and the work tree of a local repository out of it.
         let objects = Repository::open_bare(self.repository.commondir())?;
-        let tree = objects.find_commit(commit)?.tree()?;
+        let tree = objects.find_object(commit, None)?.peel_to_tree()?;
         objects.checkout_tree(tree.as_object(), Some(&mut options)).context("cannot write out the repository's files")
     }
 
-    /// Points `branch` at `commit`, provided that it is still at `expected`.
-    pub fn push(&self, remote: &Remote, branch: &str, commit: Oid, expected: Option<Oid>) -> Result<()> {
+    /// Points `branch` at `commit`, or deletes it, provided that it is still at `expected`.
+    pub fn push(&self, remote: &Remote, branch: &str, commit: Option<Oid>, expected: Option<Oid>) -> Result<()> {
         let name = format!("refs/heads/{branch}");
-        match (remote, expected) {
-            (Remote::Http { url, login }, _) => {
-                transport::push(&self.repository, url, login.as_ref(), &name, commit, expected)?
-            }
-            (Remote::Path(_), None) => drop(self.repository.reference(&name, commit, false, "regrade")?),
-            (Remote::Path(_), Some(expected)) => {
-                ensure!(!self.is_checked_out(&name)?, "{branch} is checked out");
-                self.repository.reference_matching(&name, commit, true, expected, "regrade")?;
-            }
+        if let Remote::Http { url, login } = remote {
+            return transport::push(&self.repository, url, login.as_ref(), &name, commit, expected);
         }
-        Ok(())
+        ensure!(!self.is_checked_out(&name)?, "{branch} is checked out");
+        let mut transaction = self.repository.transaction()?;
+        transaction.lock_ref(&name)?;
+        ensure!(self.repository.refname_to_id(&name).ok() == expected, "someone else moved {branch} meanwhile");
+        match commit {
+            Some(commit) => transaction.set_target(&name, commit, Some(&Signature::now("regrade", "-")?), "regrade")?,
+            None => transaction.remove(&name)?,
+        }
+        Ok(transaction.commit()?)
     }
 
     fn is_checked_out(&self, reference: &str) -> Result<bool> {

@@ -8,7 +8,11 @@ use git2::{
     Repository,
 };
 use secrecy::{ExposeSecret, SecretString};
+use sha2::{Digest, Sha256};
 use url::Url;
+
+/// The depth that makes a shallow clone whole.
+pub const WHOLE_HISTORY: i32 = i32::MAX;
 
 type References = Vec<(String, Oid)>;
 type Login<'a> = Option<&'a (String, SecretString)>;
@@ -23,29 +27,29 @@ pub fn list(repository: &Repository, url: &Url, login: Login) -> Result<(Option<
     Ok((default, connection.list()?.iter().map(|head| (head.name().to_owned(), head.oid())).collect()))
 }
 
-pub fn fetch(repository: &Repository, url: &Url, login: Login, branch: &str) -> Result<()> {
+pub fn fetch(repository: &Repository, url: &Url, login: Login, branches: &[&str], depth: i32) -> Result<()> {
     let mut options = FetchOptions::new();
     options
         .remote_callbacks(callbacks(url, login))
         .proxy_options(proxy())
-        .depth(1)
+        .depth(depth)
         .download_tags(AutotagOption::None)
         .follow_redirects(RemoteRedirect::Initial);
     // Named by digest, since `a` and `a/b` may both have been branches.
-    let refspec =
-        format!("+refs/heads/{branch}:refs/fetched/{}", Oid::hash_object(git2::ObjectType::Blob, branch.as_bytes())?);
+    let refspec = |branch: &&str| format!("+refs/heads/{branch}:refs/fetched/{}", hex::encode(Sha256::digest(branch)));
     repository
         .remote_anonymous(url.as_str())?
-        .fetch(&[refspec], Some(&mut options), None)
-        .with_context(|| format!("cannot fetch {branch} from {url}"))
+        .fetch(&branches.iter().map(refspec).collect::<Vec<String>>(), Some(&mut options), None)
+        .with_context(|| format!("cannot fetch {} from {url}", branches.join(" and ")))
 }
 
+/// Without a commit, it deletes the reference.
 pub fn push(
     repository: &Repository,
     url: &Url,
     login: Login,
     reference: &str,
-    commit: Oid,
+    commit: Option<Oid>,
     expected: Option<Oid>,
 ) -> Result<()> {
     // A push that the server refuses still returns `Ok`; only this callback hears of it.
@@ -65,7 +69,10 @@ pub fn push(
     options.remote_callbacks(callbacks).proxy_options(proxy());
     let mut remote = repository.remote_anonymous(url.as_str())?;
     remote
-        .push(&[format!("+{commit}:{reference}")], Some(&mut options))
+        .push(
+            &[format!("+{}:{reference}", commit.map(|commit| commit.to_string()).unwrap_or_default())],
+            Some(&mut options),
+        )
         .with_context(|| format!("cannot push {reference} to {url}"))?;
     match refusal.take() {
         Some(reason) => bail!("{url} refused {reference}: {reason}"),

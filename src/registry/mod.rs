@@ -11,13 +11,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use chrono::{DateTime, Utc};
 use semver::Version;
 use url::Url;
 
 pub use cli_config::CliConfig;
 use cli_config::Source;
 use web::Web;
-pub use web::http_client;
+pub use web::client_builder;
 
 use crate::cache::Cache;
 
@@ -78,6 +79,13 @@ impl Registry {
             "no registry or mirror in the Terraform CLI configuration has this provider"
         );
         Ok(releases)
+    }
+
+    /// `None` for mirrors, and for registries that keep to the protocol, which has no dates.
+    pub async fn published_at(&self, provider: &str, version: &Version) -> Option<DateTime<Utc>> {
+        self.config.sources(provider).into_iter().find(|source| matches!(source, Source::Registry))?;
+        let url = self.registry_url(provider).await.ok()?.join(&version.to_string()).ok()?;
+        self.cache.get_or(url.as_str(), Duration::MAX, protocol::published_at(&self.web, &url)).await.ok()?
     }
 
     /// From the first source that has the release, as terraform would install it.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Seek;
 
 use anyhow::{Context, Result, ensure};
+use chrono::{DateTime, Utc};
 use semver::Version;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -43,6 +44,15 @@ pub async fn registry_versions(web: &Web, provider: &Url) -> Result<Vec<Version>
         .flat_map(|(listing, _)| &listing.versions)
         .filter_map(|release| release.version.parse().ok())
         .collect())
+}
+
+/// An extension of HashiCorp's registry.
+pub async fn published_at(web: &Web, release: &Url) -> Result<Option<DateTime<Utc>>> {
+    #[derive(Deserialize)]
+    struct Release {
+        published_at: Option<DateTime<Utc>>,
+    }
+    Ok(web.json::<Release>(release).await?.and_then(|(release, _)| release.published_at))
 }
 
 /// `h1:` for one platform, and `zh:` for all. Empty where the release has no build for the platform.

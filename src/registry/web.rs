@@ -16,14 +16,14 @@ pub struct Web {
     client: reqwest::Client,
 }
 
-pub fn http_client() -> Result<reqwest::Client> {
+pub fn client_builder() -> reqwest::ClientBuilder {
     let builder = reqwest::Client::builder().user_agent(concat!("regrade/", env!("CARGO_PKG_VERSION")));
-    Ok(builder.connect_timeout(Duration::from_secs(10)).read_timeout(Duration::from_secs(60)).build()?)
+    builder.connect_timeout(Duration::from_secs(10)).read_timeout(Duration::from_secs(60))
 }
 
 impl Web {
     pub fn new() -> Result<Self> {
-        Ok(Self { client: http_client()? })
+        Ok(Self { client: client_builder().build()? })
     }
 
     /// `None` for a 404.

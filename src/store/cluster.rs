@@ -40,14 +40,13 @@ impl Cluster {
             data_dir.display()
         );
         let (data, log) = (home.join("data"), data_dir.join("postgres.log"));
-        let major = fs::read_to_string(data.join("PG_VERSION")).ok();
-        let binaries = find_binaries(major.as_deref().map(str::trim))?;
+        let binaries = Self::binaries(data_dir)?;
         let command = |program: &str| {
             let mut command = Launch::Unprivileged { home: home.clone() }.command(regrade, &binaries.join(program))?;
             command.current_dir("/");
             anyhow::Ok(command)
         };
-        if major.is_none() {
+        if !data.join("PG_VERSION").exists() {
             initialise(command("initdb")?, &home, &data).await?;
         }
         // The data folder's path may be too long for a socket. Whoever finds this one still needs the password.
@@ -86,6 +85,12 @@ impl Cluster {
             .await
             .with_context(|| format!("Postgres did not start; see {}", log.display()))??;
         Ok(Self { options, server, _sockets: sockets, _lock: lock })
+    }
+
+    /// The folder of the binaries that `start` would run.
+    pub fn binaries(data_dir: &Path) -> Result<PathBuf> {
+        let major = fs::read_to_string(data_dir.join("postgres/data/PG_VERSION")).ok();
+        find_binaries(major.as_deref().map(str::trim))
     }
 
     pub async fn stop(mut self) -> Result<()> {

@@ -1,18 +1,23 @@
 //! Every SQL query, the job queue, and the private Postgres cluster.
 
 mod cluster;
+mod commands;
+mod pulls;
 mod queue;
+mod releases;
 mod repositories;
 mod runs;
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use graphile_worker::WorkerUtils;
-use sqlx::postgres::{PgConnectOptions, PgPool, PgPoolOptions};
+use sqlx::postgres::{PgConnectOptions, PgConnection, PgPool, PgPoolOptions};
 
 pub use cluster::Cluster;
-pub use queue::Job;
+pub use commands::{Ignore, Instructions, Receipt, Wish};
+pub use pulls::Limit;
+pub use queue::{Attempt, Job};
 pub use repositories::{Scan, StoredRepository};
 pub use runs::{NewRun, Run, RunText};
 
@@ -24,16 +29,25 @@ pub struct Store {
 impl Store {
     /// Connects, and brings the schema up to date.
     pub async fn open(options: PgConnectOptions) -> Result<Self> {
-        let place = format!("{}:{}", options.get_host(), options.get_port());
         // A pool would retry until its timeout and then hide the cause.
-        sqlx::ConnectOptions::connect(&options)
-            .await
-            .with_context(|| format!("cannot connect to Postgres at {place}"))?;
+        connect(&options).await?;
         let store =
             Self { pool: PgPoolOptions::new().acquire_timeout(Duration::from_secs(10)).connect_lazy_with(options) };
         sqlx::migrate!().run(&store.pool).await.context("cannot migrate the database")?;
         store.jobs().migrate().await.context("cannot migrate the job queue")?;
         Ok(store)
+    }
+
+    /// Whether `open` would work, without changing anything. Returns the server's version.
+    pub async fn examine(options: &PgConnectOptions) -> Result<String> {
+        let query = sqlx::query_as(
+            "SELECT current_setting('server_version'),
+                    coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)
+                    AND (to_regnamespace('graphile_worker') IS NOT NULL OR has_database_privilege(current_database(), 'CREATE'))",
+        );
+        let (version, may_create): (String, bool) = query.fetch_one(&mut connect(options).await?).await?;
+        ensure!(may_create, "the user may not create tables and schemas in this database");
+        Ok(version)
     }
 
     pub async fn ping(&self) -> Result<()> {
@@ -44,6 +58,11 @@ impl Store {
     fn jobs(&self) -> WorkerUtils {
         WorkerUtils::new(self.pool.clone(), "graphile_worker")
     }
+}
+
+async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
+    let place = format!("{}:{}", options.get_host(), options.get_port());
+    sqlx::ConnectOptions::connect(options).await.with_context(|| format!("cannot connect to Postgres at {place}"))
 }
 
 /// Postgres text cannot hold NUL, which a repository's files can.

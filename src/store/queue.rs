@@ -5,31 +5,64 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use chrono::{DateTime, Utc};
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use graphile_worker::worker_utils::types::CleanupTask;
 use graphile_worker::{
     IntoTaskHandlerResult, JobSpec, JobSpecBuilder, TaskHandler, WorkerContext, WorkerOptions, WorkerRecoveryConfig,
 };
 use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
 
 use super::Store;
 use super::repositories::upsert;
-use crate::forge::{Delivery, Event};
+use crate::forge::{Comment, Delivery, Event};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Job {
-    /// Lists a forge's repositories, and queues a scan of each.
+    /// Lists a forge's repositories, and queues a sweep and a scan of each.
     Discover {
         forge: String,
+    },
+    /// Registers the webhook, and looks for commands that it missed.
+    Sweep {
+        repository_id: i64,
     },
     Scan {
         repository_id: i64,
     },
+    Review {
+        repository_id: i64,
+        number: i64,
+    },
+    /// Checks who gave a command, reacts to it, and answers what needs no work.
+    Acknowledge {
+        repository_id: i64,
+        comment: Comment,
+    },
+    Obey {
+        repository_id: i64,
+        comment: Comment,
+    },
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attempt {
+    NotLast,
+    Last,
+}
+
+/// Answers to people have workers of their own, so that they never wait behind proofs.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct Lane<const IS_QUICK: bool>(Job);
+
+type Handle = dyn Fn(Job, Attempt) -> BoxFuture<'static, Result<()>> + Send + Sync;
+
 #[derive(Clone)]
-struct Handler(Arc<dyn Fn(Job) -> BoxFuture<'static, Result<()>> + Send + Sync>);
+struct Handler(Arc<Handle>);
 
 impl fmt::Debug for Handler {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -37,47 +70,72 @@ impl fmt::Debug for Handler {
     }
 }
 
-impl TaskHandler for Job {
-    const IDENTIFIER: &'static str = "regrade";
+impl<const IS_QUICK: bool> TaskHandler for Lane<IS_QUICK> {
+    const IDENTIFIER: &'static str = if IS_QUICK { "regrade_quick" } else { "regrade" };
 
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
         let Some(Handler(handle)) = context.get_ext::<Handler>() else {
             return Err("no handler is installed".to_owned());
         };
-        handle(self).await.map_err(|error| format!("{error:#}"))
+        let is_last = context.job().attempts() >= context.job().max_attempts();
+        handle(self.0, if is_last { Attempt::Last } else { Attempt::NotLast })
+            .await
+            .map_err(|error| format!("{error:#}"))
     }
 }
 
 impl Job {
-    /// Jobs with one key run one at a time, and at most one of them waits.
-    fn spec(&self) -> JobSpec {
-        let key = match self {
-            Self::Discover { forge } => format!("forge:{forge}"),
-            Self::Scan { repository_id } => format!("repository:{repository_id}"),
+    /// The jobs of one queue run one at a time, and at most one with a key waits. A lower priority goes first.
+    fn spec(&self, run_at: Option<DateTime<Utc>>) -> JobSpec {
+        let (queue, key, priority) = match self {
+            Self::Discover { forge } => (format!("forge:{forge}"), "discover".to_owned(), -1),
+            Self::Sweep { repository_id: id } => (format!("sweep:{id}"), "sweep".to_owned(), -1),
+            Self::Scan { repository_id: id } => (format!("repository:{id}"), "scan".to_owned(), 0),
+            Self::Review { repository_id: id, number } => (format!("repository:{id}"), format!("review:{number}"), 0),
+            Self::Acknowledge { repository_id: id, comment } => (format!("comments:{id}"), comment.id.to_string(), 0),
+            Self::Obey { repository_id: id, comment } => (format!("repository:{id}"), comment.id.to_string(), -2),
         };
-        // The periodic rescan takes over from there.
-        JobSpecBuilder::new().queue_name(key.clone()).job_key(key).max_attempts(6).build()
+        // A person is told of a failure within a minute. For the rest, the periodic rescan takes over.
+        let attempts: i16 = if matches!(self, Self::Obey { .. }) { 4 } else { 6 };
+        let spec = JobSpecBuilder::new().job_key(format!("{queue}:{key}")).queue_name(queue);
+        JobSpec { run_at, ..spec.priority(priority as i16).max_attempts(attempts).build() }
     }
 }
 
 impl Store {
-    pub async fn enqueue(&self, job: Job) -> Result<()> {
-        self.jobs().add_job(job.clone(), job.spec()).await?;
+    pub async fn enqueue(&self, job: Job, not_before: Option<DateTime<Utc>>) -> Result<()> {
+        self.add(&mut *self.pool.acquire().await?, job, not_before).await
+    }
+
+    async fn add(&self, connection: &mut PgConnection, job: Job, run_at: Option<DateTime<Utc>>) -> Result<()> {
+        let (mut jobs, spec) = (self.jobs().with_executor(connection), job.spec(run_at));
+        match job {
+            Job::Acknowledge { .. } => jobs.add_job(Lane::<true>(job), spec).await?,
+            _ => jobs.add_job(Lane::<false>(job), spec).await?,
+        };
         Ok(())
     }
 
     /// Records a delivery and queues its work in one transaction. Returns false for one that was seen before.
-    pub async fn accept_delivery(&self, forge: &str, delivery: &Delivery) -> Result<bool> {
+    pub async fn accept_delivery(&self, forge: &str, delivery: Delivery) -> Result<bool> {
         let mut transaction = self.pool.begin().await?;
         let record = sqlx::query("INSERT INTO deliveries (forge, id) VALUES ($1, $2) ON CONFLICT DO NOTHING");
         if record.bind(forge).bind(&delivery.id).execute(&mut *transaction).await?.rows_affected() == 0 {
             return Ok(false);
         }
-        let job = match &delivery.event {
-            Event::Push(repository) => Job::Scan { repository_id: upsert(&mut transaction, forge, repository).await? },
+        let job = match delivery.event {
+            Event::Changed(repository) => {
+                Job::Scan { repository_id: upsert(&mut transaction, forge, &repository).await? }
+            }
+            Event::Proposed(repository, number) => {
+                Job::Review { repository_id: upsert(&mut transaction, forge, &repository).await?, number }
+            }
+            Event::Commented(repository, comment) => {
+                Job::Acknowledge { repository_id: upsert(&mut transaction, forge, &repository).await?, comment }
+            }
             Event::RepositoriesChanged => Job::Discover { forge: forge.to_owned() },
         };
-        self.jobs().with_executor(&mut transaction).add_job(job.clone(), job.spec()).await?;
+        self.add(&mut transaction, job, None).await?;
         transaction.commit().await?;
         Ok(true)
     }
@@ -85,7 +143,13 @@ impl Store {
     /// No forge repeats a delivery after a week, and the rescan takes the place of jobs that gave up.
     pub async fn tidy(&self) -> Result<()> {
         self.jobs().cleanup(&[CleanupTask::DeletePermanentlyFailedJobs]).await?;
-        sqlx::query("DELETE FROM deliveries WHERE received_at < now() - interval '8 days'").execute(&self.pool).await?;
+        sqlx::raw_sql(
+            "DELETE FROM deliveries WHERE received_at < now() - interval '8 days';
+             DELETE FROM commands WHERE received_at < now() - interval '8 days';
+             DELETE FROM pulls WHERE NOT is_open AND opened_at < now() - interval '1 hour'",
+        )
+        .execute(&self.pool)
+        .await?;
         Ok(())
     }
 
@@ -93,25 +157,30 @@ impl Store {
     pub async fn work(
         &self,
         workers: usize,
-        handle: impl Fn(Job) -> BoxFuture<'static, Result<()>> + Send + Sync + 'static,
+        handle: impl Fn(Job, Attempt) -> BoxFuture<'static, Result<()>> + Send + Sync + 'static,
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> Result<()> {
-        let recovery = WorkerRecoveryConfig::default()
-            .enabled(true)
-            .heartbeat_interval(Duration::from_secs(3))
-            .sweep_interval(Duration::from_secs(3))
-            .sweep_threshold(Duration::from_secs(15))
-            .recovery_delay(Duration::from_secs(1));
-        let options = WorkerOptions::default()
-            .pg_pool(self.pool.clone())
-            .concurrency(workers)
-            .worker_recovery(recovery)
-            .listen_os_shutdown_signals(false)
-            .shutdown_signal(stop)
-            .shutdown_grace_period(Duration::from_secs(5))
-            .shutdown_interrupted_job_retry_delay(Duration::from_secs(1))
-            .add_extension(Handler(Arc::new(handle)))
-            .define_job::<Job>();
-        Ok(options.init().await?.run().await?)
+        let (handler, stop) = (Handler(Arc::new(handle)), stop.shared());
+        let options = || {
+            let recovery = WorkerRecoveryConfig::default()
+                .enabled(true)
+                .heartbeat_interval(Duration::from_secs(3))
+                .sweep_interval(Duration::from_secs(3))
+                .sweep_threshold(Duration::from_secs(15))
+                .recovery_delay(Duration::from_secs(1));
+            WorkerOptions::default()
+                .pg_pool(self.pool.clone())
+                .concurrency(workers)
+                .worker_recovery(recovery)
+                .listen_os_shutdown_signals(false)
+                .shutdown_signal(stop.clone())
+                .shutdown_grace_period(Duration::from_secs(5))
+                .shutdown_interrupted_job_retry_delay(Duration::from_secs(1))
+                .add_extension(handler.clone())
+        };
+        let slow = options().define_job::<Lane<false>>().init().await?;
+        let quick = options().define_job::<Lane<true>>().init().await?;
+        tokio::try_join!(slow.run(), quick.run())?;
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use sqlx::types::Json;
 use sqlx::{ConnectOptions, FromRow, PgConnection};
 
-use super::{Store, storable};
+use super::{Instructions, Store, storable};
 use crate::finding::Finding;
 use crate::forge::Repository;
 
@@ -20,20 +20,32 @@ pub struct StoredRepository {
     pub web_url: Option<String>,
     #[serde(skip)]
     pub installation_id: Option<i64>,
+    #[serde(skip)]
+    pub added_at: DateTime<Utc>,
+    #[serde(skip)]
+    pub hook_key: Option<String>,
+    #[serde(skip)]
+    pub instructions: Json<Instructions>,
     pub scanned_commit: Option<String>,
     pub scanned_at: Option<DateTime<Utc>>,
     #[serde(skip)]
     pub scan_key: Option<String>,
     pub providers: Vec<String>,
+    #[serde(skip)]
+    pub is_reviewed: bool,
+    pub settings_error: Option<String>,
     pub error: Option<String>,
     pub findings: Json<Vec<Finding>>,
 }
 
+#[derive(Default)]
 pub struct Scan {
     pub commit: String,
     pub key: Option<String>,
     pub providers: Vec<String>,
     pub findings: Vec<Finding>,
+    pub is_reviewed: bool,
+    pub settings_error: Option<String>,
 }
 
 impl StoredRepository {
@@ -51,7 +63,8 @@ pub(super) async fn upsert(connection: &mut PgConnection, forge: &str, repositor
     let query = sqlx::query_scalar(
         "INSERT INTO repositories (forge, external_id, name, web_url, installation_id) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT (forge, external_id) DO UPDATE
-         SET name = $3, web_url = $4, installation_id = coalesce($5, repositories.installation_id)
+         SET name = $3, web_url = $4, installation_id = coalesce($5, repositories.installation_id),
+             seen_at = now(), is_gone = false
          RETURNING id",
     );
     let Repository { id, name, web_url, installation_id } = repository;
@@ -59,15 +72,36 @@ pub(super) async fn upsert(connection: &mut PgConnection, forge: &str, repositor
 }
 
 impl Store {
-    pub async fn add_repository(&self, forge: &str, repository: &Repository) -> Result<i64> {
-        upsert(&mut *self.pool.acquire().await?, forge, repository).await
+    /// Takes the forge's listing for the whole truth, but for what a webhook spoke of while it was being made.
+    pub async fn record_listing(
+        &self,
+        forge: &str,
+        list: impl Future<Output = Result<Vec<Repository>>>,
+    ) -> Result<Vec<i64>> {
+        let started: DateTime<Utc> = sqlx::query_scalar("SELECT now()").fetch_one(&self.pool).await?;
+        let mut ids = Vec::new();
+        for repository in list.await? {
+            ids.push(upsert(&mut *self.pool.acquire().await?, forge, &repository).await?);
+        }
+        let query = sqlx::query("UPDATE repositories SET is_gone = true WHERE forge = $1 AND seen_at < $2");
+        query.bind(forge).bind(started).execute(&self.pool).await?;
+        Ok(ids)
     }
 
-    /// One repository, or all.
+    pub async fn record_hook(&self, id: i64, key: &str) -> Result<()> {
+        sqlx::query("UPDATE repositories SET hook_key = $2 WHERE id = $1")
+            .bind(id)
+            .bind(key)
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+
+    /// One repository, or all. Those that are gone are left out.
     pub async fn repositories(&self, only: Option<i64>) -> Result<Vec<StoredRepository>> {
         let query = sqlx::query_as(
             "SELECT r.*, (SELECT coalesce(jsonb_agg(f ORDER BY file, line), '[]') FROM findings f WHERE repository_id = r.id) AS findings
-             FROM repositories r WHERE $1::bigint IS NULL OR id = $1 ORDER BY forge, name",
+             FROM repositories r WHERE NOT is_gone AND ($1::bigint IS NULL OR id = $1) ORDER BY forge, name",
         );
         Ok(query.bind(only).fetch_all(&self.pool).await?)
     }
@@ -84,11 +118,16 @@ impl Store {
 
     pub async fn record_scan(&self, id: i64, scan: &Scan) -> Result<()> {
         let mut transaction = self.pool.begin().await?;
-        sqlx::query("UPDATE repositories SET scanned_commit = $2, scan_key = $3, providers = $4 WHERE id = $1")
+        sqlx::query(
+            "UPDATE repositories SET scanned_commit = $2, scan_key = $3, providers = $4, is_reviewed = $5, settings_error = $6
+             WHERE id = $1",
+        )
             .bind(id)
             .bind(&scan.commit)
             .bind(&scan.key)
             .bind(&scan.providers)
+.bind(scan.is_reviewed)
+.bind(&scan.settings_error)
             .execute(&mut *transaction)
             .await?;
         sqlx::query("DELETE FROM findings WHERE repository_id = $1").bind(id).execute(&mut *transaction).await?;

@@ -19,9 +19,16 @@ pub struct Run {
     pub base_commit: String,
     #[serde(skip)]
     pub fingerprint: String,
+    #[serde(skip)]
+    pub provider: Option<String>,
+    #[serde(skip)]
+    pub target: Option<String>,
+    #[serde(skip)]
+    pub modules: Vec<String>,
     pub title: String,
     pub verdict: String,
     pub is_draft: bool,
+    pub waiting: Option<String>,
     pub head_commit: Option<String>,
     pub pull_number: Option<i64>,
     pub pull_url: Option<String>,
@@ -41,6 +48,10 @@ pub struct NewRun<'a> {
     pub repository_id: i64,
     pub base_commit: &'a str,
     pub fingerprint: &'a str,
+    pub provider: Option<String>,
+    pub target: Option<String>,
+    pub modules: Vec<String>,
+    pub waiting: Option<&'a str>,
     pub proposal: &'a Proposal,
     pub verdict: &'a str,
     pub diff: &'a str,
@@ -51,6 +62,7 @@ macro_rules! select_runs {
     ($rest:literal) => {
         concat!(
             "SELECT runs.id, repository_id, repositories.name AS repository, branch, base_commit, fingerprint, title, verdict,
+                    provider, target, modules, waiting,
                     is_draft, head_commit, pull_number, pull_url, runs.error, created_at,
                     (SELECT coalesce(jsonb_agg(to_jsonb(p) || jsonb_build_object('plan', plan_summary) ORDER BY module), '[]')
                      FROM proofs p WHERE run_id = runs.id) AS proofs
@@ -77,20 +89,39 @@ impl Store {
         Ok(run.zip(text))
     }
 
+    /// Of those that regrade proposed. A run that a command made on top of a pull request names no modules.
     pub async fn latest_run(&self, repository_id: i64, branch: &str) -> Result<Option<Run>> {
-        let query =
-            sqlx::query_as(select_runs!("WHERE repository_id = $1 AND branch = $2 ORDER BY created_at DESC LIMIT 1"));
+        let query = sqlx::query_as(select_runs!(
+            "WHERE repository_id = $1 AND branch = $2 AND modules <> '{}' ORDER BY created_at DESC LIMIT 1"
+        ));
         Ok(query.bind(repository_id).bind(branch).fetch_optional(&self.pool).await?)
     }
 
-    /// A second attempt at the same upgrade of the same commit takes the place of the first.
+    /// Whether a run was carried through on this pull request.
+    pub async fn has_published(&self, repository_id: i64, number: i64) -> Result<bool> {
+        let query =
+            sqlx::query_scalar("SELECT EXISTS (SELECT FROM runs WHERE repository_id = $1 AND pull_number = $2)");
+        Ok(query.bind(repository_id).bind(number).fetch_one(&self.pool).await?)
+    }
+
+    /// What was never offered, and is no longer due, need not be shown.
+    pub async fn forget_waiting_runs(&self, repository_id: i64, except_branches: &[&str]) -> Result<()> {
+        let query = sqlx::query(
+            "DELETE FROM runs WHERE repository_id = $1 AND waiting IS NOT NULL AND pull_number IS NULL AND branch <> ALL($2)",
+        );
+        query.bind(repository_id).bind(except_branches).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// It takes the place of an earlier attempt at the same upgrade of the same commit, and of a run that was waiting.
     pub async fn record_run(&self, run: NewRun<'_>) -> Result<i64> {
         let mut transaction = self.pool.begin().await?;
         let id: i64 = sqlx::query_scalar(
-            "INSERT INTO runs (repository_id, branch, base_commit, fingerprint, title, verdict, is_draft, description, diff)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+            "INSERT INTO runs (repository_id, branch, base_commit, fingerprint, title, verdict, is_draft, description, diff,
+                               provider, target, modules, waiting)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
              ON CONFLICT (repository_id, branch, base_commit, fingerprint) DO UPDATE
-             SET title = $5, verdict = $6, is_draft = $7, description = $8, head_commit = NULL, created_at = now()
+             SET title = $5, verdict = $6, is_draft = $7, description = $8, waiting = $13, head_commit = NULL, created_at = now()
              RETURNING id",
         )
         .bind(run.repository_id)
@@ -100,9 +131,22 @@ impl Store {
         .bind(&run.proposal.title)
         .bind(run.verdict)
         .bind(run.proposal.is_draft)
-        .bind(&run.proposal.description)
+        .bind(storable(&run.proposal.description))
         .bind(storable(run.diff))
+        .bind(run.provider)
+        .bind(run.target)
+        .bind(run.modules)
+        .bind(run.waiting)
         .fetch_one(&mut *transaction)
+        .await?;
+        sqlx::query(
+            "DELETE FROM runs
+             WHERE repository_id = $1 AND branch = $2 AND waiting IS NOT NULL AND pull_number IS NULL AND id <> $3",
+        )
+        .bind(run.repository_id)
+        .bind(&run.proposal.branch)
+        .bind(id)
+        .execute(&mut *transaction)
         .await?;
         sqlx::query("DELETE FROM proofs WHERE run_id = $1").bind(id).execute(&mut *transaction).await?;
         sqlx::query(

@@ -4,6 +4,7 @@ mod api;
 mod login;
 mod pages;
 mod render;
+mod setup;
 mod webhooks;
 
 use std::sync::Arc;
@@ -25,6 +26,8 @@ const RUNS_PER_PAGE: i64 = 50;
 struct App {
     bot: Arc<Bot>,
     admin_token: Secret,
+    /// Shows that a browser which comes back from a forge was sent there by the set-up page.
+    setup_state: Secret,
 }
 
 #[derive(serde::Deserialize)]
@@ -33,11 +36,13 @@ struct Page {
     before: Option<i64>,
 }
 
-pub fn router(bot: Arc<Bot>, admin_token: Secret) -> Router {
-    let app = App { bot, admin_token };
-    Router::new()
+pub fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
+    let app = App { bot, admin_token, setup_state: Secret::random()? };
+    Ok(Router::new()
         .route("/", get(pages::runs))
         .route("/runs/{id}", get(pages::run))
+        .route("/setup/{forge}", get(setup::start))
+        .route("/setup/{forge}/done", get(setup::finish))
         .route("/api/v1/repositories", get(api::repositories))
         .route("/api/v1/runs", get(api::runs))
         .route("/api/v1/runs/{id}", get(api::run))
@@ -47,7 +52,7 @@ pub fn router(bot: Arc<Bot>, admin_token: Secret) -> Router {
         .route("/healthz", get(health))
         .route("/webhooks/{forge}", post(webhooks::receive).layer(DefaultBodyLimit::max(MAX_WEBHOOK_BYTES)))
         .layer(middleware::map_response(harden))
-        .with_state(app)
+        .with_state(app))
 }
 
 async fn health(State(app): State<App>) -> (StatusCode, &'static str) {
@@ -57,12 +62,16 @@ async fn health(State(app): State<App>) -> (StatusCode, &'static str) {
     }
 }
 
+/// `form_action` is where a page's forms may go.
+fn content_policy(form_action: &str) -> String {
+    format!("default-src 'none'; style-src 'self'; form-action {form_action}; frame-ancestors 'none'")
+}
+
 async fn harden(mut response: Response) -> Response {
+    if let Ok(policy) = content_policy("'self'").try_into() {
+        response.headers_mut().entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
+    }
     let headers = [
-        (
-            header::CONTENT_SECURITY_POLICY,
-            "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'",
-        ),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-store"),

@@ -16,6 +16,8 @@ struct RunsPage {
     older: Option<i64>,
     repositories: Vec<StoredRepository>,
     is_scanning: bool,
+    /// The forges that have no credentials yet.
+    to_set_up: Vec<String>,
 }
 
 #[derive(Template)]
@@ -30,10 +32,9 @@ pub async fn runs(State(app): State<App>, Query(page): Query<Page>) -> Result<Ht
     let has_more = runs.drain(runs.len().min(RUNS_PER_PAGE as usize)..).count() > 0;
     let repositories = app.bot.store.repositories(None).await?;
     let is_scanning = repositories.iter().any(|repository| repository.scanned_at.is_none());
-    Ok(Html(
-        RunsPage { older: runs.last().filter(|_| has_more).map(|run| run.id), runs, repositories, is_scanning }
-            .render()?,
-    ))
+    let to_set_up = app.bot.forges.iter().filter_map(|(name, forge)| forge.setup().map(|_| name.clone())).collect();
+    let older = runs.last().filter(|_| has_more).map(|run| run.id);
+    Ok(Html(RunsPage { older, runs, repositories, is_scanning, to_set_up }.render()?))
 }
 
 pub async fn run(State(app): State<App>, Path(id): Path<i64>) -> Result<Html<String>, Failure> {
@@ -44,6 +45,7 @@ pub async fn run(State(app): State<App>, Path(id): Path<i64>) -> Result<Html<Str
 /// The CSS class and the word for a run's state.
 fn status(run: &Run) -> (&'static str, &'static str) {
     match (&run.error, &run.head_commit) {
+        _ if run.waiting.is_some() => ("plain", "Waiting"),
         (Some(_), _) => ("bad", "Failed"),
         (None, None) => ("plain", "Publishing"),
         (None, Some(_)) if run.is_draft => ("warn", "Draft"),

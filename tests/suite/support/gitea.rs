@@ -1,27 +1,25 @@
 //! A real Gitea on loopback.
 
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
 
-use axum::http::{HeaderMap, Method};
-use axum::{Router, extract::Query, routing::post};
+use axum::http::Method;
 use serde_json::{Value, json};
 
-use super::{Hook, Pull, Ran, TestForge, WEBHOOK_SECRET, eventually, free_port, http, serve, tool};
+use super::{
+    Comment, LABEL, Pull, Ran, Status, TestForge, Thread, WEBHOOK_SECRET, Who, eventually, free_port, http, tool,
+};
 
 const PASSWORD: &str = "a-password-for-tests";
 
 pub struct Gitea {
     url: String,
     token: String,
-    /// Passes each webhook on, and keeps a copy.
-    relay: String,
-    hooks: Arc<Mutex<Vec<Hook>>>,
     process: Child,
     _home: tempfile::TempDir,
 }
 
 impl Gitea {
+    /// Sets the bot up exactly as the documentation says.
     pub async fn start() -> Self {
         let (home, port) = (tempfile::tempdir().unwrap(), free_port());
         let url = format!("http://127.0.0.1:{port}");
@@ -29,9 +27,12 @@ impl Gitea {
             "I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
             [server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {port}\nROOT_URL = {url}\nDISABLE_SSH = true\nOFFLINE_MODE = true
             [database]\nDB_TYPE = sqlite3\nSQLITE_JOURNAL_MODE = WAL\nSQLITE_TIMEOUT = 30000
-            [security]\nINSTALL_LOCK = true\nPASSWORD_HASH_ALGO = pbkdf2_v1
+            [security]\nINSTALL_LOCK = true\nPASSWORD_HASH_ALGO = pbkdf2$1$50
             [webhook]\nALLOWED_HOST_LIST = loopback
             [api]\nMAX_RESPONSE_ITEMS = 2
+            [queue]\nTYPE = channel
+            [indexer]\nISSUE_INDEXER_TYPE = db
+            [log]\nLEVEL = None
             [cron.update_checker]\nENABLED = false
             [actions]\nENABLED = false\n"
         );
@@ -48,107 +49,186 @@ impl Gitea {
             command
         };
         Ran::of(&mut gitea("migrate")).exits(0);
-        for user in ["person", "bot"] {
-            Ran::of(&mut gitea(&format!("admin user create --username {user} --password {PASSWORD} --email {user}@regrade.invalid --must-change-password=false"))).exits(0);
-        }
-        // Exactly the scopes that the documentation asks for.
-        let token = Ran::of(&mut gitea(
-            "admin user generate-access-token --username bot --raw --scopes write:repository,read:user",
-        ))
-        .exits(0)
-        .stdout;
+        let owner = "--admin --username owner --email owner@regrade.invalid --must-change-password=false";
+        Ran::of(&mut gitea(&format!("admin user create {owner} --password {PASSWORD}"))).exits(0);
         let process = gitea("web").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        let hooks = Arc::new(Mutex::new(Vec::new()));
-        let server = Self {
-            url,
-            token: token.lines().last().unwrap().to_owned(),
-            relay: relay(hooks.clone()),
-            hooks,
-            process,
-            _home: home,
-        };
+        let mut server = Self { url, token: String::new(), process, _home: home };
         eventually("Gitea", async || http().get(format!("{}/api/healthz", server.url)).send().await.ok()).await;
-        server.api(Method::POST, "orgs", json!({ "username": "acme" })).await;
+        server.send(Method::POST, "orgs", json!({ "username": "acme" })).await;
+        for (who, access) in [(Who::Bot, "admin"), (Who::Teammate, "write"), (Who::Stranger, "read")] {
+            let login = who.login();
+            let email = format!("{login}@regrade.invalid");
+            let user =
+                json!({ "username": login, "email": email, "password": PASSWORD, "must_change_password": false });
+            server.send(Method::POST, "admin/users", user).await;
+            let units = ["repo.code", "repo.issues", "repo.pulls"];
+            let team =
+                json!({ "name": access, "permission": access, "units": units, "includes_all_repositories": true });
+            let team = server.send(Method::POST, "orgs/acme/teams", team).await;
+            for member in [login, "bot"].into_iter().take(if who == Who::Teammate { 2 } else { 1 }) {
+                server.send(Method::PUT, &format!("teams/{}/members/{member}", team["id"]), Value::Null).await;
+            }
+        }
+        server.send(Method::POST, "orgs/acme/labels", json!({ "name": LABEL, "color": "#7b42bc" })).await;
+        server.token = server.token_with(&["write:repository", "write:issue", "read:organization", "read:user"]).await;
         server
     }
 
-    pub fn hook_count(&self) -> usize {
-        self.hooks.lock().unwrap().len()
+    pub async fn token_with(&self, scopes: &[&str]) -> String {
+        let token = json!({ "name": scopes.join(" "), "scopes": scopes });
+        text(&self.call(Who::Bot, Method::POST, "users/bot/tokens", token).await.unwrap()["sha1"])
     }
 
-    async fn api(&self, method: Method, path: &str, body: Value) -> Value {
-        let response = http()
-            .request(method, format!("{}/api/v1/{path}", self.url))
-            .basic_auth("person", Some(PASSWORD))
-            .json(&body)
-            .send()
-            .await
-            .unwrap();
+    /// As the owner.
+    pub async fn send(&self, method: Method, path: &str, body: Value) -> Value {
+        self.call(Who::Owner, method, path, body).await.unwrap()
+    }
+
+    async fn call(&self, who: Who, method: Method, path: &str, body: Value) -> Result<Value, String> {
+        let request = http().request(method, format!("{}/api/v1/{path}", self.url));
+        let response = request.basic_auth(who.login(), Some(PASSWORD)).json(&body).send().await.unwrap();
         let (status, text) = (response.status(), response.text().await.unwrap());
-        assert!(status.is_success(), "{path}: {status} {text}");
-        serde_json::from_str(&text).unwrap_or_default()
+        status
+            .is_success()
+            .then(|| serde_json::from_str(&text).unwrap_or_default())
+            .ok_or(format!("{path}: {status} {text}"))
+    }
+
+    async fn items(&self, name: &str, route: &str) -> Vec<Value> {
+        serde_json::from_value::<Option<_>>(self.send(Method::GET, &path(name, route), Value::Null).await)
+            .unwrap()
+            .unwrap_or_default()
+    }
+
+    /// Oldest first.
+    async fn all_pages(&self, name: &str, route: &str) -> Vec<Value> {
+        let mut items = Vec::new();
+        for page in 1.. {
+            match self.items(name, &format!("{route}&page={page}")).await {
+                batch if batch.is_empty() => break,
+                batch => items.extend(batch),
+            }
+        }
+        items.sort_by_key(|item| item["id"].as_i64());
+        items
+    }
+
+    /// Gitea takes in a push, and tries a merge, some time after it is told.
+    async fn when_ready(&self, who: Who, path: &str, body: Value) -> Value {
+        let attempt = async || {
+            self.call(who, Method::POST, path, body.clone()).await.inspect_err(|error| eprintln!("{error}")).ok()
+        };
+        eventually(path, attempt).await
     }
 }
 
-fn relay(hooks: Arc<Mutex<Vec<Hook>>>) -> String {
-    let pass_on = move |Query(to): Query<Vec<(String, String)>>, headers: HeaderMap, body: String| async move {
-        let own = headers.iter().filter(|(name, _)| name.as_str().starts_with("x-") || *name == "content-type");
-        let hook = Hook {
-            headers: own.map(|(name, value)| (name.to_string(), value.to_str().unwrap().to_owned())).collect(),
-            body,
-        };
-        hooks.lock().unwrap().push(hook.clone());
-        hook.send(&to[0].1).await;
-    };
-    serve(|_| Router::new().route("/", post(pass_on)))
+fn path(name: &str, route: &str) -> String {
+    format!("repos/acme/{name}/{route}")
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+fn each(list: &Value, field: &str) -> Vec<String> {
+    list.as_array().into_iter().flatten().map(|item| text(&item[field])).collect()
+}
+
+fn as_pull(item: &Value) -> Pull {
+    Pull {
+        number: item["number"].as_i64().unwrap(),
+        branch: text(&item["head"]["label"]),
+        title: text(&item["title"]).replace("WIP: ", ""),
+        body: text(&item["body"]),
+        is_draft: item["draft"] == true,
+        is_open: item["state"] == "open",
+        labels: each(&item["labels"], "name"),
+        reviewers: each(&item["requested_reviewers"], "login"),
+    }
 }
 
 impl TestForge for Gitea {
+    fn url(&self) -> &str {
+        &self.url
+    }
+
     fn config(&self) -> String {
-        let Self { url, token, .. } = self;
-        format!(
-            "[[forge]]\nname = \"acme\"\nkind = \"gitea\"\nurl = {url:?}\ntoken = {token:?}\nwebhook_secret = {WEBHOOK_SECRET:?}\nrepositories = [\"acme/infra-*\"]\n"
-        )
+        format!("kind = \"gitea\"\ntoken = {:?}\nwebhook_secret = {WEBHOOK_SECRET:?}\n", self.token)
     }
 
     fn secrets(&self) -> Vec<String> {
         vec![self.token.clone()]
     }
 
-    async fn create(&self, name: &str, hook_url: &str) -> String {
-        self.api(Method::POST, "orgs/acme/repos", json!({ "name": name, "private": true, "default_branch": "main" }))
+    async fn create(&self, name: &str) -> String {
+        self.send(Method::POST, "orgs/acme/repos", json!({ "name": name, "private": true, "default_branch": "main" }))
             .await;
-        self.api(Method::PUT, &format!("repos/acme/{name}/collaborators/bot"), json!({ "permission": "write" })).await;
-        let config = json!({ "url": format!("{}/?to={hook_url}", self.relay), "content_type": "json", "secret": WEBHOOK_SECRET });
-        self.api(
-            Method::POST,
-            &format!("repos/acme/{name}/hooks"),
-            json!({ "type": "gitea", "active": true, "events": ["push"], "config": config }),
-        )
-        .await;
-        format!("{}/acme/{name}.git", self.url.replace("://", &format!("://person:{PASSWORD}@")))
+        format!("{}/acme/{name}.git", self.url.replace("://", &format!("://owner:{PASSWORD}@")))
     }
 
     async fn pulls(&self, name: &str) -> Vec<Pull> {
-        let listed = self.api(Method::GET, &format!("repos/acme/{name}/pulls?state=all"), Value::Null).await;
-        let text = |value: &Value| value.as_str().unwrap().to_owned();
-        let pulls = listed.as_array().unwrap().iter().map(|pull| Pull {
-            number: pull["number"].as_i64().unwrap(),
-            branch: text(&pull["head"]["label"]),
-            title: text(&pull["title"]).replace("WIP: ", ""),
-            body: text(&pull["body"]),
-            is_draft: pull["draft"].as_bool().unwrap(),
-            is_open: pull["state"] == "open",
-        });
-        pulls.collect()
+        self.all_pages(name, "pulls?state=all").await.iter().map(as_pull).collect()
     }
 
-    async fn close(&self, name: &str, number: i64) {
-        self.api(Method::PATCH, &format!("repos/acme/{name}/pulls/{number}"), json!({ "state": "closed" })).await;
+    async fn issues(&self, name: &str) -> Vec<Pull> {
+        self.all_pages(name, "issues?state=all&type=issues").await.iter().map(as_pull).collect()
     }
 
-    fn last_hook(&self) -> Hook {
-        self.hooks.lock().unwrap().iter().rfind(|hook| hook.body.contains("\"refs/heads/main\"")).unwrap().clone()
+    async fn open_pull(&self, name: &str, branch: &str) -> Thread {
+        let pull = json!({ "title": "A change", "head": branch, "base": "main" });
+        as_pull(&self.when_ready(Who::Owner, &path(name, "pulls"), pull).await).thread()
+    }
+
+    async fn open_pull_from_fork(&self, name: &str, branch: &str) -> Thread {
+        self.call(Who::Stranger, Method::POST, &path(name, "forks"), json!({})).await.unwrap();
+        let pull = json!({ "title": "A change", "head": format!("stranger:{branch}"), "base": "main" });
+        as_pull(&self.when_ready(Who::Stranger, &path(name, "pulls"), pull).await).thread()
+    }
+
+    async fn open_issue(&self, name: &str) -> Thread {
+        as_pull(&self.send(Method::POST, &path(name, "issues"), json!({ "title": "A question" })).await).thread()
+    }
+
+    async fn set_open(&self, name: &str, thread: Thread, is_open: bool) {
+        let state = json!({ "state": if is_open { "open" } else { "closed" } });
+        self.send(Method::PATCH, &path(name, &format!("issues/{}", thread.number())), state).await;
+    }
+
+    async fn merge(&self, name: &str, thread: Thread) {
+        self.when_ready(
+            Who::Owner,
+            &path(name, &format!("pulls/{}/merge", thread.number())),
+            json!({ "Do": "squash" }),
+        )
+        .await;
+    }
+
+    async fn comment(&self, name: &str, thread: Thread, who: Who, text: &str) -> i64 {
+        let route = path(name, &format!("issues/{}/comments", thread.number()));
+        self.call(who, Method::POST, &route, json!({ "body": text })).await.unwrap()["id"].as_i64().unwrap()
+    }
+
+    async fn edit_comment(&self, name: &str, id: i64, text: &str) {
+        self.send(Method::PATCH, &path(name, &format!("issues/comments/{id}")), json!({ "body": text })).await;
+    }
+
+    async fn comments(&self, name: &str, thread: Thread) -> Vec<Comment> {
+        let comments = self.items(name, &format!("issues/{}/comments", thread.number())).await;
+        let read =
+            |comment: &Value| Comment { is_bots: comment["user"]["login"] == "bot", body: text(&comment["body"]) };
+        comments.iter().map(read).collect()
+    }
+
+    async fn reactions(&self, name: &str, comment: i64) -> Vec<String> {
+        each(&self.items(name, &format!("issues/comments/{comment}/reactions")).await.into(), "content")
+    }
+
+    async fn statuses(&self, name: &str, commit: &str) -> Vec<Status> {
+        let statuses = self.all_pages(name, &format!("commits/{commit}/statuses?sort=oldest")).await;
+        statuses
+            .iter()
+            .map(|status| Status { is_good: status["status"] == "success", description: text(&status["description"]) })
+            .collect()
     }
 }
 

@@ -1,14 +1,17 @@
+mod forge;
 pub mod gitea;
-pub mod github;
-mod github_description;
 mod project;
+mod proxy;
 mod service;
+pub mod stand_in;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+pub use forge::*;
 pub use project::*;
+pub use proxy::*;
 pub use service::*;
 
 pub const REGRADE: &str = env!("CARGO_BIN_EXE_regrade");
@@ -102,12 +105,14 @@ pub fn serve(router: impl FnOnce(&str) -> axum::Router) -> String {
 pub fn free_port() -> u16 {
     static NEXT: std::sync::atomic::AtomicU16 = std::sync::atomic::AtomicU16::new(0);
     let candidate =
-        || 20000 + (std::process::id() % 200) as u16 * 50 + NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        || 20000 + (std::process::id() % 40) as u16 * 300 + NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
     std::iter::repeat_with(candidate).find(|port| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
 }
 
 pub fn http() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap()
+    // With no roots to load, a client is cheap.
+    let builder = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+    builder.redirect(reqwest::redirect::Policy::none()).build().unwrap()
 }
 
 /// The same cases on every run.

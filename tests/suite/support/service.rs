@@ -45,18 +45,37 @@ impl Database {
             .unwrap()
     }
 
-    /// Waits until the queue is empty.
+    pub async fn execute(&self, statement: &'static str) {
+        sqlx::query(statement).execute(&self.pool).await.unwrap();
+    }
+
+    /// Waits until the queue is empty. Jobs that failed are tried again without their pause.
     pub async fn settle(&self) {
         eventually("the queue to empty", async || {
+            self.hurry().await;
             (self.count("graphile_worker.jobs WHERE attempts < max_attempts OR locked_at IS NOT NULL").await == 0)
                 .then_some(())
         })
         .await;
     }
 
+    pub async fn hurry(&self) {
+        self.execute("UPDATE graphile_worker._private_jobs SET run_at = now() WHERE attempts > 0 AND run_at > now()")
+            .await;
+    }
+
     /// Every row of the project's tables, as text.
     pub async fn dump(&self) -> String {
-        let tables = ["repositories", "findings", "deliveries", "runs", "proofs", "graphile_worker._private_jobs"];
+        let tables = [
+            "repositories",
+            "findings",
+            "deliveries",
+            "commands",
+            "pulls",
+            "runs",
+            "proofs",
+            "graphile_worker._private_jobs",
+        ];
         let query = tables.map(|table| format!("SELECT t::text FROM {table} t")).join(" UNION ALL ");
         sqlx::query_scalar::<_, String>(sqlx::AssertSqlSafe(query)).fetch_all(&self.pool).await.unwrap().join("\n")
     }
@@ -90,11 +109,9 @@ impl Service {
             .unwrap();
         let mut greeting = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut greeting).unwrap();
-        let address = greeting
-            .split('/')
-            .nth(2)
-            .unwrap_or_else(|| panic!("it did not start: {}", fs::read_to_string(&log).unwrap()));
-        Self { url: format!("http://{address}"), greeting, log, process }
+        assert!(!greeting.is_empty(), "it did not start: {}", fs::read_to_string(&log).unwrap());
+        let config: toml::Table = fs::read_to_string(project.outside("config.toml")).unwrap().parse().unwrap();
+        Self { url: format!("http://{}", config["server"]["listen"].as_str().unwrap()), greeting, log, process }
     }
 
     pub fn log(&self) -> String {
@@ -158,50 +175,4 @@ impl Drop for Service {
             eprintln!("the service's log:\n{}", self.log());
         }
     }
-}
-
-/// A pull request as its forge has it.
-#[derive(Clone, Debug)]
-pub struct Pull {
-    pub number: i64,
-    pub branch: String,
-    pub title: String,
-    pub body: String,
-    pub is_draft: bool,
-    pub is_open: bool,
-}
-
-/// A webhook as it was sent.
-#[derive(Clone)]
-pub struct Hook {
-    pub headers: Vec<(String, String)>,
-    pub body: String,
-}
-
-impl Hook {
-    pub async fn send(&self, url: &str) -> u16 {
-        let request = http().post(url).body(self.body.clone());
-        self.headers
-            .iter()
-            .fold(request, |request, (name, value)| request.header(name, value))
-            .send()
-            .await
-            .unwrap()
-            .status()
-            .as_u16()
-    }
-}
-
-/// What the stories need of a forge. Repositories belong to the organisation `acme`.
-pub trait TestForge {
-    /// The `[[forge]]` table, named `acme`.
-    fn config(&self) -> String;
-    /// Text that must never be stored, logged or published.
-    fn secrets(&self) -> Vec<String>;
-    /// Creates an empty repository whose pushes are sent to `hook_url`, and returns a person's URL for it.
-    async fn create(&self, name: &str, hook_url: &str) -> String;
-    async fn pulls(&self, name: &str) -> Vec<Pull>;
-    async fn close(&self, name: &str, number: i64);
-    /// The latest delivery for a push to `main`.
-    fn last_hook(&self) -> Hook;
 }

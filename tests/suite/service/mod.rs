@@ -1,5 +1,7 @@
 //! The service on plain git: its own Postgres, the queue, the pages and the configuration.
 
+mod settings;
+
 use crate::support::*;
 
 const WITH_TOKEN: &str = "admin_token = { env = \"REGRADE_ADMIN_TOKEN\" }";

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use boon::{Compiler, Draft, Schemas};
 use serde_json::{Value, json};
 
-use super::tool;
+use crate::support::tool;
 
 static DESCRIPTION: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_slice(&std::fs::read(tool("api.github.com.json")).unwrap()).unwrap());
@@ -57,12 +57,16 @@ impl Operation {
             check(&parameter["schema"], &value.parse::<i64>().map_or(json!(value), Value::from))?;
         }
         let schema = &self.spec["requestBody"]["content"]["application/json"]["schema"];
-        if let Some(unknown) =
-            body.as_object().into_iter().flatten().find(|(key, _)| schema["properties"].get(key).is_none())
-        {
+        let forms = || schema["oneOf"].as_array().into_iter().flatten().chain([schema]);
+        let is_known = |key: &String| forms().any(|form| form["properties"].get(key).is_some());
+        if let Some(unknown) = body.as_object().into_iter().flatten().find(|(key, _)| !is_known(key)) {
             return Err(format!("{}: no field {}", self.id, unknown.0));
         }
-        if body.is_null() && self.spec["requestBody"]["required"] != true { Ok(()) } else { check(schema, body) }
+        if (body.is_null() || schema.is_null()) && self.spec["requestBody"]["required"] != true {
+            Ok(())
+        } else {
+            check(schema, body)
+        }
     }
 
     pub fn check_response(&self, status: u16, body: &Value) -> Result<(), String> {

@@ -1,0 +1,66 @@
+//! Replies that need no look at the repository.
+
+use similar::TextDiff;
+
+use super::parse::{VERBS, closest, usage};
+use crate::bot::markdown::{fenced, from_message};
+use crate::finding::{Builtin, code};
+use crate::rewrite::{Catalog, Pack, Rule, examples};
+
+pub fn help() -> String {
+    let effect = |verb: &str| match verb {
+        "upgrade" => "Opens or updates that upgrade's pull request now",
+        "migrate" => {
+            "On a pull request, adds a commit with the rewrites that its code needs. On an issue, opens a pull request."
+        }
+        "plan" => "Proves the pull request's head again",
+        "applied" => "Confirms that a merged `first` stage has been applied, which releases the bump",
+        "rebase" => "Rebuilds regrade's branch on the base, unless it has someone else's commits",
+        "recreate" => "Rebuilds it even then, and drops those commits",
+        "ignore" => "Stops proposing that, as in `/regrade ignore major` or `/regrade ignore aws 6`",
+        "unignore" => "Takes that back",
+        "explain" => "Says what a rule or a pack does, and why",
+        _ => "Shows this table",
+    };
+    let rows = VERBS.map(|verb| format!("| `{}` | {} |\n", usage(verb), effect(verb))).concat();
+    format!("| Comment | Effect |\n|---|---|\n{rows}\nEach goes on a line of its own, and takes write access.\n")
+}
+
+pub fn explain(catalog: &Catalog, name: &str) -> String {
+    if let Some(builtin) = Builtin::named(name) {
+        return format!("`{}`: {}\n", builtin.id(), builtin.why());
+    }
+    match catalog.named(name).as_deref() {
+        Err(_) => unknown_rule(catalog, name),
+        Ok([(pack, rule)]) => explain_rule(pack, rule),
+        Ok(rules) => rules.iter().map(|(_, rule)| format!("- `{}`: {}\n", rule.id, from_message(&rule.why))).collect(),
+    }
+}
+
+pub fn unknown_rule(catalog: &Catalog, name: &str) -> String {
+    let known = catalog.rules().flat_map(|(pack, rule)| [pack.provider.name.as_str(), &rule.id]);
+    let guess = closest(name, known).map(|known| format!(" Did you mean {}?", code(known)));
+    from_message(&format!("There is no rule or pack called {}.{}", code(name), guess.unwrap_or_default()))
+}
+
+fn explain_rule(pack: &Pack, rule: &Rule) -> String {
+    let mut text = format!(
+        "`{}` ({}, since {} {})\n\n{}\n",
+        rule.id,
+        rule.stage.name(),
+        pack.provider,
+        pack.since,
+        from_message(&rule.why)
+    );
+    text.extend(rule.risk.iter().map(|risk| format!("\nFor review: {}\n", from_message(risk))));
+    text.extend(rule.remedies().map(|remedy| format!("\nRemedy: {}\n", from_message(remedy))));
+    text.extend(rule.guide.as_ref().or(pack.guide.as_ref()).map(|url| format!("\n[Upgrade guide]({url})\n")));
+    for example in examples(rule).unwrap_or_default().iter().take(1) {
+        for (path, before) in &example.before {
+            let diff = TextDiff::from_lines(before, example.after.get(path).unwrap_or(before));
+            let lines: String = diff.iter_all_changes().map(|change| format!("{} {change}", change.tag())).collect();
+            text += &format!("\n{}", fenced("diff", &lines));
+        }
+    }
+    text
+}

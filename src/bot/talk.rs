@@ -1,0 +1,65 @@
+//! Comments and statuses, each written at most once.
+
+use anyhow::Result;
+use git2::Oid;
+
+use super::markdown::fit;
+use super::verdict::Verdict;
+use super::{Site, unless_refused};
+use crate::forge::{Comment, Status, Thread, is_same_text};
+
+/// GitHub's limit, and the lowest.
+const MAX_STATUS_CHARS: usize = 140;
+
+/// A hidden first line by which regrade finds its comment on a subject again.
+fn marker(subject: &str) -> String {
+    format!("<!-- regrade: {subject} -->")
+}
+
+impl Site<'_> {
+    /// Makes regrade's one comment on `subject` in the thread say `text`.
+    pub async fn say(&self, thread: Thread, subject: &str, text: &str) -> Result<()> {
+        self.write_comment(thread, subject, text, true).await
+    }
+
+    /// The same, but only if there is such a comment already.
+    pub async fn correct(&self, thread: Thread, subject: &str, text: &str) -> Result<()> {
+        self.write_comment(thread, subject, text, false).await
+    }
+
+    async fn write_comment(&self, thread: Thread, subject: &str, text: &str, may_add: bool) -> Result<()> {
+        let Some(tracker) = self.forge.tracker() else { return Ok(()) };
+        let (marker, account) = (marker(subject), tracker.account().await?);
+        let body = fit(&format!("{marker}\n{text}"), tracker.text_limit(), None);
+        let is_it = |comment: &Comment| comment.author.login == account && comment.body.starts_with(&marker);
+        match tracker.comments(&self.repository, thread).await?.into_iter().find(is_it) {
+            Some(comment) if is_same_text(&comment.body, &body) => Ok(()),
+            Some(comment) => tracker.edit_comment(&self.repository, &comment, &body).await,
+            None if may_add => tracker.add_comment(&self.repository, thread, &body).await,
+            None => Ok(()),
+        }
+    }
+
+    pub async fn set_status(&self, branch: &str, commit: Oid, verdict: &Verdict, link: Option<String>) -> Result<()> {
+        let Some(tracker) = self.forge.tracker() else { return Ok(()) };
+        let mut description = verdict.text.replace('`', "");
+        if description.chars().count() > MAX_STATUS_CHARS {
+            description = description.chars().take(MAX_STATUS_CHARS - 1).chain(['…']).collect();
+        }
+        let status = Status { commit: &commit.to_string(), branch, is_good: !verdict.is_draft, description, link };
+        unless_refused(tracker.ensure_status(&self.repository, &status).await)
+    }
+
+    pub fn pull_description(&self, description: &str, run_id: i64) -> String {
+        format!(
+            "{}\n---\n\nComment `/regrade help` to see what regrade can do here.\n",
+            self.shortened(description, run_id)
+        )
+    }
+
+    /// A run's description as the forge can take it, with room left for the lines around it.
+    pub fn shortened(&self, description: &str, run_id: i64) -> String {
+        let limit = self.forge.tracker().map_or(usize::MAX, |tracker| tracker.text_limit() - 1_000);
+        fit(description, limit, self.bot.link_to_run(run_id).as_deref())
+    }
+}

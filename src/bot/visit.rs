@@ -1,0 +1,136 @@
+//! A repository's branches as they are at the start of a job.
+
+use anyhow::{Context, Result};
+use git2::Oid;
+use tempfile::TempDir;
+
+use super::Site;
+use crate::config::{SETTINGS_FILE, Settings};
+use crate::forge::PullRequest;
+use crate::git::{Branches, Git, NewCommit, Remote};
+use crate::upgrade::Upgrade;
+use crate::worktree::Worktree;
+
+pub const BRANCH_PREFIX: &str = "regrade/";
+
+pub struct Visit<'a> {
+    pub site: &'a Site<'a>,
+    pub git: Git,
+    pub branches: Branches,
+}
+
+/// The files of one commit, for as long as this lives.
+pub struct Checkout {
+    pub worktree: Worktree,
+    _folder: TempDir,
+}
+
+/// The default branch, which is the only source of settings.
+pub struct Base<'a> {
+    pub visit: &'a Visit<'a>,
+    pub commit: Oid,
+    pub settings: Settings,
+    pub checkout: Checkout,
+    /// From regrade's branches.
+    pub open: Vec<PullRequest>,
+}
+
+/// Somebody's pull request, from a branch of the repository itself.
+pub struct Branch {
+    pub head: Oid,
+    pub target: Oid,
+    pub merge_base: Oid,
+}
+
+impl<'a> Visit<'a> {
+    /// `None` for an empty repository.
+    pub async fn open(site: &'a Site<'a>) -> Result<Option<Self>> {
+        let remote = site.forge.remote(&site.repository).await?;
+        let cache = site.bot.config.server.data_dir.join("clones").join(site.stored.id.to_string());
+        let git = Git::open(&remote, &cache)?;
+        Ok(git.branches(&remote)?.map(|branches| Self { site, git, branches }))
+    }
+
+    pub async fn remote(&self) -> Result<Remote> {
+        self.site.forge.remote(&self.site.repository).await
+    }
+
+    pub fn own_branches(&self) -> impl Iterator<Item = (&String, &Oid)> {
+        let is_own = |name: &String| name.starts_with(BRANCH_PREFIX) && *name != self.branches.default;
+        self.branches.tips.iter().filter(move |(name, _)| is_own(name))
+    }
+
+    /// Also brings the count for the limits up to date. Without a branch there is none, and nothing is asked.
+    pub async fn own_open_pulls(&self) -> Result<Vec<PullRequest>> {
+        let Site { bot, forge, stored, repository } = self.site;
+        let mut open = match forge.tracker().filter(|_| self.own_branches().next().is_some()) {
+            Some(tracker) => tracker.open_pulls(repository).await?,
+            None => Vec::new(),
+        };
+        open.retain(|pull| pull.branch.starts_with(BRANCH_PREFIX) && !pull.is_from_fork);
+        bot.store.record_open_pulls(stored.id, &open).await?;
+        Ok(open)
+    }
+
+    /// The branch's tip, if there is such a branch.
+    pub async fn fetch(&self, branch: &str) -> Result<Option<Oid>> {
+        let Some(tip) = self.branches.tips.get(branch).copied() else { return Ok(None) };
+        self.git.fetch(&self.remote().await?, branch, tip)?;
+        Ok(Some(tip))
+    }
+
+    /// The inner error is the file's own, with its line.
+    pub async fn settings(&self) -> Result<Result<Settings>> {
+        self.fetch(&self.branches.default).await?;
+        let (file, bot) = (self.git.top_file(self.branches.default_tip(), SETTINGS_FILE)?, self.site.bot);
+        let read = |file: Vec<u8>| Settings::read(&file, &bot.config.written_defaults, &bot.upgrader.catalog);
+        Ok(file.unwrap_or(Ok(Vec::new())).and_then(read))
+    }
+
+    pub fn base(&'a self, settings: Settings, open: Vec<PullRequest>) -> Result<Base<'a>> {
+        let commit = self.branches.default_tip();
+        Ok(Base { visit: self, commit, settings, checkout: self.checkout(commit)?, open })
+    }
+
+    pub fn checkout(&self, commit_or_tree: Oid) -> Result<Checkout> {
+        let folder = tempfile::Builder::new().prefix("regrade-").tempdir()?;
+        self.git.export(commit_or_tree, folder.path())?;
+        Ok(Checkout { worktree: Worktree::exactly(folder.path())?, _folder: folder })
+    }
+
+    pub async fn merge_base(&self, branches: [&str; 2]) -> Result<Option<Oid>> {
+        let (Some(a), Some(b)) = (self.fetch(branches[0]).await?, self.fetch(branches[1]).await?) else {
+            return Ok(None);
+        };
+        self.git.merge_base(&self.remote().await?, branches, a, b)
+    }
+
+    /// `None` for a fork's, which may share its name with a branch here, and for one that is gone or unrelated.
+    pub async fn branch_of(&self, pull: &PullRequest) -> Result<Option<Branch>> {
+        if pull.is_from_fork {
+            return Ok(None);
+        }
+        let merge_base = self.merge_base([&pull.branch, &pull.base]).await?;
+        let tips = &self.branches.tips;
+        Ok(merge_base.map(|merge_base| Branch { head: tips[&pull.branch], target: tips[&pull.base], merge_base }))
+    }
+
+    /// Fails unless the branch is still where it was when the job began, so nothing that lands meanwhile is lost.
+    pub async fn push(&self, branch: &str, commit: &NewCommit) -> Result<Oid> {
+        let (Site { bot, forge, repository, .. }, expected) = (self.site, self.branches.tips.get(branch).copied());
+        if let Some(signer) = forge.signer() {
+            return signer
+                .push(repository, branch, commit, expected)
+                .await
+                .with_context(|| format!("cannot push {branch}"));
+        }
+        let made = self.git.commit(commit, &bot.config.upgrade.author_name, &bot.config.upgrade.author_email)?;
+        self.git.push(&self.remote().await?, branch, Some(made), expected)?;
+        Ok(made)
+    }
+}
+
+/// Each file that the upgrade changes, with its new text.
+pub fn new_texts(upgrade: &Upgrade) -> impl Iterator<Item = (&str, &str)> {
+    upgrade.changed_files().into_iter().filter_map(|path| Some((path, upgrade.after.text(path)?)))
+}

@@ -1,0 +1,173 @@
+//! `doctor`: tries each part that the service needs, changes nothing, and says how to mend what fails.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use nix::unistd::{AccessFlags, access};
+
+use super::{Answer, args, serve};
+use crate::config::{self, Config};
+use crate::finding::{cause, counted, printable};
+use crate::forge::{self, Fault, Forge, Repository};
+use crate::git::Git;
+use crate::proof::Level;
+use crate::store::{Cluster, Store};
+use crate::upgrade::Upgrader;
+
+#[derive(Default)]
+struct Report {
+    text: String,
+    faults: usize,
+}
+
+impl Report {
+    /// The result comes with what to say of it.
+    fn check<T>(&mut self, subject: &str, result: Result<(T, String)>, remedy: &str) -> Option<T> {
+        match result {
+            Ok((value, finding)) => {
+                self.text += &format!("ok    {subject}: {finding}\n");
+                Some(value)
+            }
+            Err(error) => {
+                self.fault(subject, Fault::new(cause(&error), remedy));
+                None
+            }
+        }
+    }
+
+    fn fault(&mut self, subject: &str, Fault { problem, remedy }: Fault) {
+        self.text += &format!("FAIL  {subject}: {problem}\n      {remedy}\n");
+        self.faults += 1;
+    }
+}
+
+pub async fn examine(args: &args::Service) -> Answer {
+    let mut report = Report::default();
+    let read = serve::configuration(args).and_then(|config| Ok((serve::upgrader(&config)?, config)));
+    let remedy = "Correct it; config.example.toml explains every key.";
+    if let Some((upgrader, config)) =
+        report.check("configuration", read.map(|read| (read, "it can be read".into())), remedy)
+    {
+        let remedy = "Create it for this user, or change `server.data_dir`.";
+        report.check("data folder", data_folder(&config.server.data_dir), remedy);
+        database(&mut report, &config).await;
+        terraform(&mut report, &config, &upgrader);
+        for forge in &config.forges {
+            examine_forge(&mut report, &config, forge).await;
+        }
+    }
+    let summary = if report.faults == 0 {
+        "All is well.".to_owned()
+    } else {
+        format!("{} to mend.", counted(report.faults, "thing"))
+    };
+    Answer { output: format!("{}\n{summary}\n", report.text), needs_person: report.faults > 0 }
+}
+
+fn data_folder(dir: &Path) -> Result<((), String)> {
+    let existing = dir.ancestors().find(|folder| folder.exists()).unwrap_or(dir);
+    ensure!(existing.is_dir(), "{} is not a folder", existing.display());
+    access(existing, AccessFlags::W_OK).with_context(|| format!("cannot write to {}", existing.display()))?;
+    Ok(((), dir.display().to_string()))
+}
+
+async fn database(report: &mut Report, config: &Config) {
+    let Some(url) = &config.database.url else {
+        let binaries = Cluster::binaries(&config.server.data_dir);
+        let found = binaries.map(|folder| ((), format!("a private Postgres, run from {}", folder.display())));
+        report.check("database", found, "Install Postgres, or set `database.url`.");
+        return;
+    };
+    let reach = async { Ok(((), format!("Postgres {}", Store::examine(&serve::database_options(url)?).await?))) };
+    report.check(
+        "database",
+        reach.await,
+        "Check `database.url`, that the server runs, and that the user owns the database.",
+    );
+}
+
+fn terraform(report: &mut Report, config: &Config, upgrader: &Upgrader) {
+    if config.proof.level == Level::None && config.proof.plans.is_empty() {
+        report.check("terraform", Ok(((), "not needed, since proof is switched off".into())), "");
+        return;
+    }
+    let version = upgrader.runner.tool(false).and_then(|tool| {
+        let output = Command::new(&tool.path).arg("version").env("CHECKPOINT_DISABLE", "1").output()?;
+        ensure!(output.status.success(), "`{} version` fails", tool.path.display());
+        Ok(((), printable(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default())))
+    });
+    report.check("terraform", version, "Install terraform or tofu, or set `proof.terraform`.");
+    let confined =
+        if crate::launch::can_confine() { "Landlock confines it" } else { "none, as `proof.allow_unconfined` allows" };
+    let sandbox = upgrader.runner.check_sandbox().map(|()| ((), confined.to_owned()));
+    report.check("sandbox", sandbox, "Run regrade on Linux 5.13 or later, with Landlock on.");
+}
+
+async fn examine_forge(report: &mut Report, config: &Config, settings: &config::Forge) {
+    let (subject, server) = (&format!("forge {}", settings.name), &config.server);
+    let forge = match forge::connect(settings, &server.data_dir) {
+        Ok(forge) => forge,
+        Err(error) => return report.fault(subject, Fault::new(cause(&error), "Correct its [[forge]] table.")),
+    };
+    if forge.setup().is_some() {
+        let page = server.public(&format!("setup/{}", settings.name));
+        let remedy = page
+            .map_or("Give it a token or an App, or set `server.public_url` to create one.".to_owned(), |page| {
+                format!("Start the service, and create the App at {page}.")
+            });
+        return report.fault(subject, Fault::new("it has no credentials", remedy));
+    }
+    if let Some(tracker) = forge.tracker() {
+        let account = tracker
+            .account()
+            .await
+            .map(|login| ((), format!("signed in as {}, whose own comments give no commands", printable(&login))));
+        let remedy =
+            "Check `url`, and that the token or the App's key is right, has not expired and may read its user.";
+        let Some(()) = report.check(subject, account, remedy) else { return };
+    }
+    let listed = forge.repositories().await.and_then(|repositories| {
+        ensure!(!repositories.is_empty(), "it reaches no repository");
+        let count = repositories.len();
+        Ok((repositories, format!("{count} {}", if count == 1 { "repository" } else { "repositories" })))
+    });
+    let remedy = "Install the App or give the account write access, and check the patterns in `repositories`.";
+    // One credential serves a whole forge, whereas each plain remote stands alone.
+    let tried = if forge.tracker().is_some() { 1 } else { usize::MAX };
+    for repository in report.check(subject, listed, remedy).iter().flatten().take(tried) {
+        report.check(
+            subject,
+            fetch(forge.as_ref(), repository).await,
+            "Check the address, and that the credentials may read code.",
+        );
+    }
+    match forge.faults().await {
+        Ok(faults) if faults.is_empty() && forge.tracker().is_some() => {
+            _ = report.check(subject, Ok(((), "it lacks no permission".into())), "")
+        }
+        Ok(faults) => faults.into_iter().for_each(|fault| report.fault(subject, fault)),
+        Err(error) => report
+            .fault(subject, Fault::new(cause(&error), "Give the credentials the scopes that the set-up page names.")),
+    }
+    if let Some(hooks) = forge.hooks() {
+        let webhook = match (server.webhook_url(&settings.name), hooks.secret()) {
+            (Some(url), Some(_)) => Ok(format!("regrade registers the webhook {url}")),
+            (Some(_), None) => Err(anyhow::anyhow!("no webhook is registered or accepted without a secret")),
+            (None, _) => {
+                Ok("no webhook is registered without `server.public_url`; commands wait for the next rescan".to_owned())
+            }
+        };
+        report.check(
+            subject,
+            webhook.map(|text| ((), text)),
+            "Set `webhook_secret`, for instance to the output of `openssl rand -hex 24`.",
+        );
+    }
+}
+
+async fn fetch(forge: &dyn Forge, repository: &Repository) -> Result<((), String)> {
+    let (remote, scratch) = (forge.remote(repository).await?, tempfile::tempdir()?);
+    Git::open(&remote, scratch.path())?.branches(&remote)?;
+    Ok(((), format!("git can read {}", printable(&repository.name))))
+}

@@ -1,0 +1,225 @@
+//! A repository's `.regrade.toml`, laid over the operator's `[defaults]`. Nothing here bears on proofs or secrets.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use globset::{GlobBuilder, GlobSet};
+use semver::Version;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::schedule::Schedule;
+use super::{from_toml, line_at};
+use crate::codebase::{Address, Constraint, parse_version};
+use crate::finding::code;
+use crate::rewrite::Catalog;
+
+pub const SETTINGS_FILE: &str = ".regrade.toml";
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub observe: bool,
+    pub skip_paths: Folders,
+    pub skip_fixtures: bool,
+    skip_providers: Vec<ProviderName>,
+    skip_rules: Vec<Spanned<String>>,
+    ceilings: BTreeMap<ProviderName, Ceiling>,
+    pub majors: bool,
+    pub minors: bool,
+    pub cleanup: bool,
+    pub split: Split,
+    #[serde(rename = "group")]
+    pub groups: Vec<Group>,
+    pub schedule: Schedule,
+    #[serde(with = "humantime_serde")]
+    pub min_release_age: Duration,
+    pub max_open: u32,
+    pub labels: Vec<String>,
+    reviewers: Vec<String>,
+    pub review: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Split {
+    Repository,
+    Directory,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub name: Spanned<String>,
+    pub paths: Folders,
+}
+
+/// Globs from the top of the repository. Each stands for a folder and all that is under it.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct Folders(GlobSet);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+struct ProviderName(String);
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+enum Ceiling {
+    /// `5` allows any 5.x, and `5.1` any 5.1.x. With how many numbers were written.
+    UpTo(Version, usize),
+    Within(Constraint),
+}
+
+impl Settings {
+    /// A key in the file takes the place of the default. Only `ceilings` is merged, provider by provider.
+    pub fn read(file: &[u8], defaults: &toml::Table, catalog: &Catalog) -> Result<Self> {
+        let text = std::str::from_utf8(file).ok().filter(|text| !text.contains('\0'));
+        let text = text.context("line 1: the file is not saved as UTF-8")?;
+        let at_line =
+            |(offset, problem): (usize, anyhow::Error)| problem.context(format!("line {}", line_at(text, offset)));
+        from_toml::<Self>(text)?.check(catalog).map_err(at_line)?;
+        let mut merged = defaults.clone();
+        for (key, value) in from_toml::<toml::Table>(text)? {
+            match (merged.get_mut(&key), value) {
+                (Some(toml::Value::Table(old)), toml::Value::Table(new)) if key == "ceilings" => old.extend(new),
+                (_, value) => _ = merged.insert(key, value),
+            }
+        }
+        // Through text, since a table does not hand TOML's own times on as they are.
+        from_toml(&merged.to_string())
+    }
+
+    /// What the types cannot say. The error comes with its offset in the file.
+    pub fn check(&self, catalog: &Catalog) -> Result<(), (usize, anyhow::Error)> {
+        for name in &self.skip_rules {
+            catalog.named(name.get_ref()).map_err(|error| (name.span().start, error))?;
+        }
+        for (index, Group { name, .. }) in self.groups.iter().enumerate() {
+            let (offset, name) = (name.span().start, name.get_ref());
+            let check = || {
+                let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+                ensure!(is_plain, "the group name {} must be letters, digits, `-` or `_`", code(name));
+                let is_taken = self.groups[..index].iter().any(|other| other.name.get_ref().eq_ignore_ascii_case(name));
+                ensure!(!is_taken, "two groups are called {}", code(name));
+                ensure!(!name.eq_ignore_ascii_case(Self::REST), "{} is kept for what is in no group", code(name));
+                ensure!(self.split == Split::Repository, "groups do not go with `split = \"directory\"`");
+                Ok(())
+            };
+            check().map_err(|error| (offset, error))?;
+        }
+        Ok(())
+    }
+
+    /// The last group, which holds what no other does.
+    pub const REST: &str = "rest";
+
+    pub fn skipped_rules(&self) -> Vec<String> {
+        self.skip_rules.iter().map(|name| name.get_ref().clone()).collect()
+    }
+
+    pub fn skips(&self, provider: &Address) -> bool {
+        self.skip_providers.iter().any(|name| provider.is_called(&name.0))
+    }
+
+    pub fn allows(&self, provider: &Address, version: &Version) -> bool {
+        self.ceilings.iter().all(|(name, ceiling)| !provider.is_called(&name.0) || ceiling.allows(version))
+    }
+
+    /// People write them as they mention them.
+    pub fn reviewers(&self) -> Vec<String> {
+        self.reviewers.iter().map(|name| name.trim().trim_start_matches('@').to_owned()).collect()
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            observe: false,
+            skip_paths: Folders::default(),
+            skip_fixtures: true,
+            skip_providers: Vec::new(),
+            skip_rules: Vec::new(),
+            ceilings: BTreeMap::new(),
+            majors: true,
+            minors: true,
+            cleanup: true,
+            split: Split::Repository,
+            groups: Vec::new(),
+            schedule: Schedule::default(),
+            min_release_age: Duration::ZERO,
+            max_open: 5,
+            labels: Vec::new(),
+            reviewers: Vec::new(),
+            review: false,
+        }
+    }
+}
+
+impl Folders {
+    pub fn contains(&self, dir: &str) -> bool {
+        let mut lineage = std::iter::successors(Some(dir), |dir| (*dir != ".").then(|| crate::codebase::parent(dir)));
+        lineage.any(|folder| self.0.is_match(folder) && (folder != "." || dir == "."))
+    }
+}
+
+impl TryFrom<Vec<String>> for Folders {
+    type Error = anyhow::Error;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self> {
+        let globs = patterns.iter().map(|written| {
+            let pattern = written.trim().replace('\\', "/");
+            let pattern = pattern.trim_start_matches("./").trim_matches('/');
+            // `legacy/**` is meant to hold `legacy` itself.
+            let pattern = pattern.strip_suffix("/**").unwrap_or(pattern);
+            ensure!(!pattern.starts_with('!'), "{} cannot be negated", code(written));
+            let pattern = if pattern.is_empty() { "." } else { pattern };
+            Ok(GlobBuilder::new(pattern).literal_separator(true).case_insensitive(true).build()?)
+        });
+        Ok(Self(GlobSet::new(globs.collect::<Result<Vec<_>>>()?)?))
+    }
+}
+
+impl TryFrom<String> for Split {
+    type Error = anyhow::Error;
+
+    fn try_from(word: String) -> Result<Self> {
+        match word.trim().to_lowercase().as_str() {
+            "repository" => Ok(Self::Repository),
+            "directory" => Ok(Self::Directory),
+            _ => bail!("`split` is \"repository\" or \"directory\", not {}", code(word)),
+        }
+    }
+}
+
+impl TryFrom<String> for ProviderName {
+    type Error = anyhow::Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        name.trim().parse::<Address>()?;
+        Ok(Self(name.trim().to_owned()))
+    }
+}
+
+impl Ceiling {
+    fn allows(&self, version: &Version) -> bool {
+        let numbers = |version: &Version| [version.major, version.minor, version.patch];
+        match self {
+            Self::UpTo(top, precision) => numbers(version)[..*precision] <= numbers(top)[..*precision],
+            Self::Within(constraint) => constraint.allows(version),
+        }
+    }
+}
+
+impl TryFrom<String> for Ceiling {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let bare = parse_version(text.trim().trim_start_matches(['v', 'V']).trim_end_matches(".x"));
+        let constraint = || text.parse().ok().filter(|constraint: &Constraint| !constraint.is_empty());
+        let ceiling = bare.ok().map(|(top, precision)| Self::UpTo(top, precision));
+        let ceiling = ceiling.or_else(|| constraint().map(Self::Within));
+        ceiling.with_context(|| format!("{} is not a ceiling such as \"5\", \"5.80\" or \"< 6.0\"", code(&text)))
+    }
+}

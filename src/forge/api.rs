@@ -1,0 +1,256 @@
+//! JSON over HTTP, as every forge wants it: limits are obeyed, writes are paced, and lists are paged.
+//!
+//! A request is repeated only when the forge says that it did not act on it. After any other failure a write may
+//! have landed, so the whole job is retried instead, and looks first.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
+use http::{HeaderMap, Method, StatusCode};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::time::Instant;
+use url::Url;
+
+use super::webhook::header;
+use crate::config::Secret;
+use crate::finding::printable;
+
+/// A longer wait frees the worker, and the job is queued for later.
+const LONGEST_WAIT: TimeDelta = TimeDelta::seconds(90);
+const TRIES: u32 = 4;
+
+pub type Query<'a> = &'a [(&'a str, &'a str)];
+
+#[derive(Debug, thiserror::Error)]
+pub enum ApiError {
+    #[error("{0}: {1}")]
+    Status(StatusCode, String),
+    #[error("the rate limit is reached until {}", .0.format("%H:%M:%S UTC"))]
+    Limited(DateTime<Utc>),
+}
+
+pub struct Answer {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: String,
+}
+
+#[async_trait]
+pub trait Transport: Send + Sync {
+    async fn send(&self, method: Method, url: &Url, body: Option<&Value>) -> Result<Answer>;
+}
+
+/// What all requests that count against one limit share.
+pub struct Gate {
+    write_interval: Duration,
+    next_write: tokio::sync::Mutex<Instant>,
+    closed_until: Mutex<DateTime<Utc>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Paging {
+    /// `Link` says whether there is more.
+    Linked,
+    /// The server may give fewer items a page than asked for, and not every list has a `Link`.
+    UntilEmpty,
+}
+
+#[derive(Clone)]
+pub struct Api {
+    pub name: &'static str,
+    pub base: String,
+    pub paging: Paging,
+    pub transport: Arc<dyn Transport>,
+    pub gate: Arc<Gate>,
+}
+
+impl Api {
+    pub async fn get<T: DeserializeOwned>(&self, path: &str, query: Query<'_>) -> Result<T> {
+        Ok(self.call(Method::GET, path, query, None).await?.0)
+    }
+
+    /// `None` for a 404.
+    pub async fn find<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
+        match self.get(path, &[]).await {
+            Err(error) if status_of(&error) == Some(StatusCode::NOT_FOUND) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    pub async fn write<T: DeserializeOwned>(&self, method: Method, path: &str, body: Value) -> Result<T> {
+        Ok(self.call(method, path, &[], Some(&body).filter(|body| !body.is_null())).await?.0)
+    }
+
+    /// A write whose answer is of no interest.
+    pub async fn tell(&self, method: Method, path: &str, body: Value) -> Result<()> {
+        self.write::<Value>(method, path, body).await.map(drop)
+    }
+
+    pub async fn list<T: DeserializeOwned>(&self, path: &str, query: Query<'_>) -> Result<Vec<T>> {
+        self.list_at("", path, query).await
+    }
+
+    /// Every page of a list, which sits at the JSON `pointer` of each. Pages are counted, since following the URL in
+    /// a `Link` could take the token elsewhere.
+    pub async fn list_at<T: DeserializeOwned>(&self, pointer: &str, path: &str, query: Query<'_>) -> Result<Vec<T>> {
+        let size = match self.paging {
+            Paging::Linked => ("per_page", "100"),
+            Paging::UntilEmpty => ("limit", "50"),
+        };
+        let mut items = Vec::new();
+        for page in (1..).map(|number: u32| number.to_string()) {
+            let query = [query, &[size, ("page", &page)]].concat();
+            let (mut answer, headers): (Value, _) = self.call(Method::GET, path, &query, None).await?;
+            let batch: Option<Vec<T>> = serde_json::from_value(answer.pointer_mut(pointer).map(Value::take).into())
+                .with_context(|| format!("{}: GET /{path}", self.name))?;
+            let batch = batch.unwrap_or_default();
+            let has_more = match self.paging {
+                Paging::Linked => header(&headers, "link").contains("rel=\"next\""),
+                Paging::UntilEmpty => !batch.is_empty(),
+            };
+            items.extend(batch);
+            if !has_more {
+                break;
+            }
+        }
+        Ok(items)
+    }
+
+    async fn call<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        query: Query<'_>,
+        body: Option<&Value>,
+    ) -> Result<(T, HeaderMap)> {
+        let call = async {
+            let mut url: Url = format!("{}/{path}", self.base).parse()?;
+            query.iter().for_each(|(name, value)| _ = url.query_pairs_mut().append_pair(name, value));
+            let answer = self.exchange(&method, &url, body).await?;
+            if !answer.status.is_success() {
+                return Err(ApiError::Status(answer.status, explanation(&answer.body)).into());
+            }
+            let json = if answer.body.is_empty() { "null" } else { &answer.body };
+            anyhow::Ok((
+                serde_json::from_str(json).context("the answer is not what the API describes")?,
+                answer.headers,
+            ))
+        };
+        call.await.with_context(|| format!("{}: {method} /{path}", self.name))
+    }
+
+    async fn exchange(&self, method: &Method, url: &Url, body: Option<&Value>) -> Result<Answer> {
+        let mut next_write = if method == Method::GET { None } else { Some(self.gate.next_write.lock().await) };
+        for attempt in 0..TRIES {
+            if let Some(turn) = &next_write {
+                tokio::time::sleep_until(**turn).await;
+            }
+            self.gate.pass().await?;
+            let answer = self.transport.send(method.clone(), url, body).await;
+            next_write.iter_mut().for_each(|turn| **turn = Instant::now() + self.gate.write_interval);
+            let answer = answer?;
+            match limit_end(&answer, attempt) {
+                Some(end) => {
+                    tracing::warn!("{} asks for a pause until {}", self.name, end.format("%H:%M:%S UTC"));
+                    self.gate.close_until(end);
+                }
+                // The token may have been replaced just now.
+                None if answer.status == StatusCode::UNAUTHORIZED && attempt == 0 => {}
+                None => return Ok(answer),
+            }
+        }
+        Err(ApiError::Limited(self.gate.close_until(Utc::now())).into())
+    }
+}
+
+impl Gate {
+    pub fn new(write_interval: Duration) -> Arc<Self> {
+        Arc::new(Self { write_interval, next_write: Instant::now().into(), closed_until: Mutex::default() })
+    }
+
+    /// Never shortens a pause. Returns its end.
+    fn close_until(&self, end: DateTime<Utc>) -> DateTime<Utc> {
+        let mut closed_until = self.closed_until.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        *closed_until = end.max(*closed_until);
+        *closed_until
+    }
+
+    pub async fn pass(&self) -> Result<()> {
+        loop {
+            let now = Utc::now();
+            match self.close_until(now) - now {
+                wait if wait.is_zero() => return Ok(()),
+                wait if wait > LONGEST_WAIT => return Err(ApiError::Limited(now + wait).into()),
+                wait => tokio::time::sleep(wait.to_std()?).await,
+            }
+        }
+    }
+}
+
+/// When to go on, if the answer is a rate limit. GitHub also uses 403 for those.
+fn limit_end(answer: &Answer, attempt: u32) -> Option<DateTime<Utc>> {
+    let field = |name: &str| header(&answer.headers, name).trim();
+    let after = |seconds: u32| Utc::now() + TimeDelta::seconds(seconds.into());
+    let retry_after = field("retry-after").parse().ok().map(after);
+    let retry_after = retry_after.or_else(|| Some(DateTime::parse_from_rfc2822(field("retry-after")).ok()?.to_utc()));
+    let reset = ["x-ratelimit", "ratelimit"].into_iter().find_map(|prefix| {
+        let at = field(&format!("{prefix}-reset")).parse().ok()?;
+        DateTime::from_timestamp(at, 0).filter(|_| field(&format!("{prefix}-remaining")) == "0")
+    });
+    let told = retry_after.or(reset).map(|end| end.clamp(after(1), after(24 * 60 * 60)));
+    let is_limit = answer.status == StatusCode::TOO_MANY_REQUESTS
+        || (answer.status == StatusCode::FORBIDDEN && (told.is_some() || answer.body.contains("rate limit")));
+    is_limit.then(|| told.unwrap_or_else(|| after(60 << attempt)))
+}
+
+/// GitLab's `message` may be a string, a list or an object. GitHub puts the cause under `errors`.
+fn explanation(body: &str) -> String {
+    let answer: Value = serde_json::from_str(body).unwrap_or_default();
+    let details = answer["errors"].as_array().into_iter().flatten().map(|detail| &detail["message"]);
+    let parts = [&answer["message"], &answer["error"], &answer["error_description"]].into_iter().chain(details);
+    let parts = parts.filter(|part| !part.is_null()).map(|part| part.as_str().map_or(part.to_string(), str::to_owned));
+    printable(&parts.collect::<Vec<String>>().join(": ")).chars().take(500).collect()
+}
+
+pub fn status_of(error: &anyhow::Error) -> Option<StatusCode> {
+    if let Some(ApiError::Status(status, _)) = error.downcast_ref() { Some(*status) } else { None }
+}
+
+/// Whether the forge said no, so that asking again is of no use.
+pub fn is_refusal(error: &anyhow::Error) -> bool {
+    status_of(error).is_some_and(|status| status.is_client_error() && status != StatusCode::UNAUTHORIZED)
+}
+
+/// The end of the rate limit that caused the error.
+pub fn limited_until(error: &anyhow::Error) -> Option<DateTime<Utc>> {
+    if let Some(ApiError::Limited(end)) = error.downcast_ref() { Some(*end) } else { None }
+}
+
+/// Sends a token in `Authorization`, which all three forges accept.
+pub struct Bearer {
+    pub client: reqwest::Client,
+    pub token: Secret,
+}
+
+#[async_trait]
+impl Transport for Bearer {
+    async fn send(&self, method: Method, url: &Url, body: Option<&Value>) -> Result<Answer> {
+        let token = self.token.current();
+        let request = self.client.request(method, url.clone()).bearer_auth(token.expose());
+        let response = body.into_iter().fold(request, reqwest::RequestBuilder::json).send().await?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        let body = response.text().await?;
+        // Gitea quotes a token that it does not know.
+        let body = if status.is_success() { body } else { body.replace(token.expose(), "[redacted]") };
+        Ok(Answer { status, headers, body })
+    }
+}
+
+/// It follows no redirect: that would turn a write into a read that seems to succeed.
+pub fn client() -> Result<reqwest::Client> {
+    Ok(crate::registry::client_builder().redirect(reqwest::redirect::Policy::none()).build()?)
+}

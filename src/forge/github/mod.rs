@@ -1,0 +1,304 @@
+//! GitHub and GitHub Enterprise Server, as an App or with a token.
+
+mod app;
+mod commits;
+mod transport;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use async_trait::async_trait;
+use http::{HeaderMap, Method};
+use octocrab::Octocrab;
+use octocrab::models::InstallationId;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::OnceCell;
+
+use super::api::{self, Api, Bearer, Gate, Paging, Transport, is_refusal};
+use super::hub::{Hub, path, wire};
+use super::webhook::{header, verify};
+use super::{Delivery, Event, Fault, Forge, Host, Proposal, Refusal, Repository, Setup, Signer, Tracker, User};
+use crate::config::{self, Secret};
+use crate::finding::{cause, printable};
+use crate::git::Remote;
+
+pub struct GitHub {
+    host: Host,
+    api_url: String,
+    client: reqwest::Client,
+    write_interval: Duration,
+    /// Empty until the set-up page has made the App.
+    credentials: OnceLock<Credentials>,
+    /// Where the set-up page keeps them.
+    app_file: PathBuf,
+    has_verified_commits: bool,
+    /// By installation, since each has its own limits. `None` is the App itself, or the token.
+    gates: Mutex<HashMap<Option<i64>, Arc<Gate>>>,
+    /// Each client keeps its installation's token until that expires.
+    installations: Mutex<HashMap<i64, Octocrab>>,
+    login: OnceCell<String>,
+}
+
+struct Credentials {
+    identity: Identity,
+    webhook_secret: Option<Secret>,
+}
+
+enum Identity {
+    Token(Secret),
+    App(Box<Octocrab>),
+}
+
+#[derive(Deserialize)]
+struct Installation {
+    id: i64,
+    suspended_at: Option<String>,
+    html_url: String,
+    permissions: BTreeMap<String, String>,
+    events: Vec<String>,
+}
+
+impl GitHub {
+    pub fn new(config: &config::Forge, data_dir: &Path) -> Result<Self> {
+        let host = Host::new(config, Some("https://github.com"))?;
+        let api_url = match (&config.api_url, host.url.host_str().unwrap_or_default()) {
+            (Some(url), _) => url.as_str().trim_end_matches('/').to_owned(),
+            (None, name) if name == "github.com" || name.ends_with(".ghe.com") => format!("https://api.{name}"),
+            (None, _) => host.url("api/v3"),
+        };
+        let github = Self {
+            host,
+            api_url,
+            client: api::client()?,
+            write_interval: config.write_interval,
+            credentials: OnceLock::new(),
+            app_file: data_dir.join("apps").join(format!("{}.json", config.name)),
+            has_verified_commits: config.verified_commits,
+            gates: Mutex::default(),
+            installations: Mutex::default(),
+            login: OnceCell::new(),
+        };
+        let webhook_secret = config.webhook_secret.clone();
+        match (&config.token, config.app_id, &config.private_key) {
+            (Some(token), None, None) => {
+                ensure!(!config.verified_commits, "`verified_commits` needs an App; GitHub signs for no token");
+                github
+                    .credentials
+                    .get_or_init(|| Credentials { identity: Identity::Token(token.clone()), webhook_secret });
+            }
+            (None, Some(id), Some(key)) => github.become_app(id, key, webhook_secret)?,
+            (None, None, None) => github.load_app(webhook_secret)?,
+            _ => bail!("give either `token`, or `app_id` and `private_key`"),
+        }
+        Ok(github)
+    }
+
+    /// octocrab is built without its retries, which would repeat a POST at once.
+    fn become_app(&self, id: u64, key: &Secret, webhook_secret: Option<Secret>) -> Result<()> {
+        let builder = Octocrab::builder().base_uri(&self.api_url)?.app_from_rsa_pem(id.into(), key.expose());
+        let app = builder.ok().context("`private_key` is not an RSA key in PEM form")?;
+        let identity = Identity::App(Box::new(app.build_with_reqwest(self.client.clone())?));
+        self.credentials.get_or_init(|| Credentials { identity, webhook_secret });
+        Ok(())
+    }
+
+    fn identity(&self) -> Result<&Identity> {
+        Ok(&self.credentials.get().context("the App has not been created yet")?.identity)
+    }
+
+    fn api_through(&self, transport: impl Transport + 'static, installation_id: Option<i64>) -> Api {
+        let mut gates = self.gates.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let gate = gates.entry(installation_id).or_insert_with(|| Gate::new(self.write_interval)).clone();
+        Api { name: "GitHub", base: self.api_url.clone(), paging: Paging::Linked, transport: Arc::new(transport), gate }
+    }
+
+    /// Speaks as that installation, or else as the App itself. A token is the same for all.
+    fn api_as(&self, installation_id: Option<i64>) -> Result<Api> {
+        Ok(match (self.identity()?, installation_id) {
+            (Identity::Token(token), _) => {
+                self.api_through(Bearer { client: self.client.clone(), token: token.clone() }, None)
+            }
+            (Identity::App(app), None) => self.api_through(Octocrab::clone(app), None),
+            (Identity::App(app), Some(id)) => self.api_through(self.installation(app, id)?, installation_id),
+        })
+    }
+
+    fn installation(&self, app: &Octocrab, id: i64) -> Result<Octocrab> {
+        let fresh = app.installation(InstallationId(id.try_into()?))?;
+        Ok(self
+            .installations
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner())
+            .entry(id)
+            .or_insert(fresh)
+            .clone())
+    }
+
+    async fn token(&self, repository: &Repository) -> Result<Secret> {
+        match self.identity()? {
+            Identity::Token(token) => Ok(token.current()),
+            Identity::App(app) => {
+                let id = repository.installation_id.context("the App is not installed on this repository")?;
+                let token = self.installation(app, id)?.installation_token().await;
+                Ok(token.map_err(transport::explain).context("GitHub gives no token for the installation")?.into())
+            }
+        }
+    }
+
+    async fn graphql(&self, repository: &Repository, mutation: &str, input: Value) -> Result<()> {
+        let transport = Bearer { client: self.client.clone(), token: self.token(repository).await? };
+        // Enterprise Server has it beside /api/v3, not under it.
+        let base = self.api_url.trim_end_matches("/v3").to_owned();
+        let api = Api { base, transport: Arc::new(transport), ..self.api(repository)? };
+        let kind = format!("{}{}Input", mutation[..1].to_uppercase(), &mutation[1..]);
+        let query = format!("mutation($input: {kind}!) {{ {mutation}(input: $input) {{ clientMutationId }} }}");
+        let answer: Value =
+            api.write(Method::POST, "graphql", json!({ "query": query, "variables": { "input": input } })).await?;
+        match answer["errors"][0]["message"].as_str() {
+            Some(error) => bail!("GitHub: {mutation}: {}", printable(error)),
+            None => Ok(()),
+        }
+    }
+
+    async fn all_installations(&self) -> Result<Vec<Installation>> {
+        self.api_as(None)?.list("app/installations", &[]).await
+    }
+}
+
+#[async_trait]
+impl Forge for GitHub {
+    async fn repositories(&self) -> Result<Vec<Repository>> {
+        let wanted = |listed: Vec<wire::Repository>, id: Option<i64>| {
+            listed.into_iter().filter_map(move |listed| listed.wanted(&self.host, id))
+        };
+        match self.identity() {
+            Err(_) => return Ok(Vec::new()),
+            Ok(Identity::Token(_)) => {
+                return Ok(wanted(self.api_as(None)?.list("user/repos", &[]).await?, None).collect());
+            }
+            Ok(Identity::App(_)) => {}
+        }
+        let mut repositories = Vec::new();
+        for Installation { id, .. } in self.all_installations().await?.iter().filter(|one| one.suspended_at.is_none()) {
+            match self.api_as(Some(*id))?.list_at("/repositories", "installation/repositories", &[]).await {
+                // One organisation's allow list must not stop the others.
+                Err(error) if is_refusal(&error) => tracing::warn!("installation {id}: {}", cause(&error)),
+                listed => repositories.extend(wanted(listed?, Some(*id))),
+            }
+        }
+        Ok(repositories)
+    }
+
+    fn covers(&self, repository: &Repository) -> bool {
+        self.host.patterns.matches(&repository.name)
+    }
+
+    fn read_webhook(&self, headers: &HeaderMap, body: &[u8]) -> Result<Option<Delivery>, Refusal> {
+        let secret = self.credentials.get().and_then(|credentials| credentials.webhook_secret.as_ref());
+        verify(secret, header(headers, "x-hub-signature-256"), body)?;
+        let event = match header(headers, "x-github-event") {
+            // Suspension, removal, renames and transfers all show in the next listing.
+            "installation" | "installation_repositories" | "installation_target" | "repository" => {
+                Some(Event::RepositoriesChanged)
+            }
+            kind => wire::event(&self.host, kind, body)?,
+        };
+        Ok(event.map(|event| Delivery::new(header(headers, "x-github-delivery"), body, event)))
+    }
+
+    async fn remote(&self, repository: &Repository) -> Result<Remote> {
+        self.api(repository)?.gate.pass().await?;
+        self.host.remote(repository, "x-access-token", self.token(repository).await?.value)
+    }
+
+    fn forget_token(&self, repository: &Repository) {
+        let mut installations = self.installations.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        installations.retain(|id, _| Some(*id) != repository.installation_id);
+    }
+
+    async fn faults(&self) -> Result<Vec<Fault>> {
+        if let Identity::App(_) = self.identity()? {
+            return Ok(self.all_installations().await?.iter().flat_map(app::faults).collect());
+        }
+        let listed: Vec<wire::Repository> = self.api_as(None)?.list("user/repos", &[]).await?;
+        let lacking =
+            listed.iter().filter(|listed| !listed.permissions.push && listed.wanted(&self.host, None).is_some());
+        Ok(Vec::from_iter(Fault::among(
+            lacking.map(|listed| listed.full_name.as_str()),
+            "the account cannot push",
+            "Give it the Write role there, or narrow `repositories`.",
+        )))
+    }
+
+    fn tracker(&self) -> Option<&dyn Tracker> {
+        Some(self)
+    }
+
+    fn signer(&self) -> Option<&dyn Signer> {
+        self.has_verified_commits.then_some(self)
+    }
+
+    fn setup(&self) -> Option<&dyn Setup> {
+        self.credentials.get().is_none().then_some(self)
+    }
+}
+
+#[async_trait]
+impl Hub for GitHub {
+    const TEXT_LIMIT: usize = 65_536;
+    const BY_AUTHOR: &str = "creator";
+
+    fn api(&self, repository: &Repository) -> Result<Api> {
+        self.api_as(repository.installation_id)
+    }
+
+    async fn login(&self) -> Result<String> {
+        let ask = async || match (self.identity()?, self.api_as(None)?) {
+            (Identity::Token(_), api) => Ok(api.get::<User>("user", &[]).await?.login),
+            (Identity::App(_), api) => {
+                let app: Value = api.get("app", &[]).await?;
+                app["slug"].as_str().map(|slug| format!("{slug}[bot]")).context("GitHub gives the App no name")
+            }
+        };
+        self.login.get_or_try_init(ask).await.cloned()
+    }
+
+    async fn pulls_from(&self, repository: &Repository, branch: &str) -> Result<Vec<wire::Pull>> {
+        let head = format!("{}:{branch}", repository.name.split('/').next().unwrap_or_default());
+        self.api(repository)?.list(&path(repository, "pulls"), &[("state", "all"), ("head", &head)]).await
+    }
+
+    async fn create(&self, repository: &Repository, proposal: &Proposal) -> Result<wire::Pull> {
+        let (api, route) = (self.api(repository)?, path(repository, "pulls"));
+        let Proposal { branch, base, title, description, is_draft } = proposal;
+        let body = |draft| json!({ "title": title, "body": description, "head": branch, "base": base, "draft": draft });
+        match api.write(Method::POST, &route, body(*is_draft)).await {
+            Err(error) if *is_draft && lacks_drafts(&error) => api.write(Method::POST, &route, body(false)).await,
+            created => created,
+        }
+    }
+
+    async fn update(&self, repository: &Repository, number: i64, proposal: &Proposal) -> Result<()> {
+        let body = json!({ "title": proposal.title, "body": proposal.description });
+        let pull: wire::Pull =
+            self.api(repository)?.write(Method::PATCH, &path(repository, format!("pulls/{number}")), body).await?;
+        if pull.draft == proposal.is_draft {
+            return Ok(());
+        }
+        // REST cannot change that.
+        let mutation = if proposal.is_draft { "convertPullRequestToDraft" } else { "markPullRequestReadyForReview" };
+        match self.graphql(repository, mutation, json!({ "pullRequestId": pull.node_id })).await {
+            Err(error) if lacks_drafts(&error) => Ok(()),
+            done => done,
+        }
+    }
+}
+
+/// Not every plan has draft pull requests. The description's first line still gives the verdict.
+fn lacks_drafts(error: &anyhow::Error) -> bool {
+    cause(error).contains("Draft pull requests are not supported")
+}

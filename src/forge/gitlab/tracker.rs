@@ -1,0 +1,174 @@
+//! Merge requests, notes, issues and statuses.
+
+use anyhow::Result;
+use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
+use http::Method;
+use serde_json::{Value, json};
+
+use super::wire::{self, DRAFT, MergeRequest};
+use super::{DEVELOPER, GitLab, path};
+use crate::finding::{cause, code};
+use crate::forge::tracker::{OBSOLETE, STATUS_NAME};
+use crate::forge::{Comment, Issue, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
+
+fn thread_path(repository: &Repository, thread: Thread) -> String {
+    match thread {
+        Thread::Issue(number) => path(repository, format!("issues/{number}")),
+        Thread::Pull(number) => path(repository, format!("merge_requests/{number}")),
+    }
+}
+
+fn note_path(repository: &Repository, comment: &Comment) -> String {
+    format!("{}/notes/{}", thread_path(repository, comment.thread), comment.id)
+}
+
+impl GitLab {
+    async fn merge_requests(&self, repository: &Repository, filter: (&str, &str)) -> Result<Vec<PullRequest>> {
+        let requests: Vec<MergeRequest> = self.api.list(&path(repository, "merge_requests"), &[filter]).await?;
+        Ok(requests.into_iter().map(PullRequest::from).collect())
+    }
+
+    async fn edit(&self, repository: &Repository, number: i64, body: Value) -> Result<()> {
+        self.api.tell(Method::PUT, &thread_path(repository, Thread::Pull(number)), body).await
+    }
+}
+
+#[async_trait]
+impl Tracker for GitLab {
+    async fn account(&self) -> Result<String> {
+        Ok(self.user().await?.username.clone())
+    }
+
+    fn text_limit(&self) -> usize {
+        1_000_000
+    }
+
+    /// Without `all`, members of the groups above the project are missed.
+    async fn may_write(&self, repository: &Repository, user: &User) -> Result<bool> {
+        let member: Value =
+            self.api.find(&path(repository, format!("members/all/{}", user.id))).await?.unwrap_or_default();
+        Ok(member["access_level"].as_i64().is_some_and(|level| level >= DEVELOPER))
+    }
+
+    async fn pull(&self, repository: &Repository, number: i64) -> Result<PullRequest> {
+        Ok(self.api.get::<MergeRequest>(&thread_path(repository, Thread::Pull(number)), &[]).await?.into())
+    }
+
+    async fn open_pulls(&self, repository: &Repository) -> Result<Vec<PullRequest>> {
+        self.merge_requests(repository, ("state", "opened")).await
+    }
+
+    async fn find_pull(&self, repository: &Repository, branch: &str) -> Result<Option<PullRequest>> {
+        Ok(PullRequest::best(self.merge_requests(repository, ("source_branch", branch)).await?, branch))
+    }
+
+    async fn create_pull(&self, repository: &Repository, proposal: &Proposal) -> Result<PullRequest> {
+        let body = json!({
+            "title": proposal.title_with(DRAFT), "description": proposal.description,
+            "source_branch": proposal.branch, "target_branch": proposal.base, "remove_source_branch": true,
+        });
+        Ok(self.api.write::<MergeRequest>(Method::POST, &path(repository, "merge_requests"), body).await?.into())
+    }
+
+    async fn update_pull(&self, repository: &Repository, pull: &PullRequest, proposal: &Proposal) -> Result<()> {
+        let body = json!({ "title": proposal.title_with(DRAFT), "description": proposal.description });
+        self.edit(repository, pull.number, body).await
+    }
+
+    async fn close_as_obsolete(&self, repository: &Repository, pull: &PullRequest) -> Result<()> {
+        let title = format!("{}{OBSOLETE}", pull.title.trim_end_matches(OBSOLETE));
+        self.edit(repository, pull.number, json!({ "state_event": "close", "title": title })).await
+    }
+
+    async fn add_labels(&self, repository: &Repository, number: i64, labels: &[String]) -> Result<()> {
+        self.edit(repository, number, json!({ "add_labels": labels.join(",") })).await
+    }
+
+    /// The list can only be replaced, so it starts from those who are on it.
+    async fn add_reviewers(&self, repository: &Repository, number: i64, reviewers: &[String]) -> Result<()> {
+        let request: MergeRequest = self.api.get(&thread_path(repository, Thread::Pull(number)), &[]).await?;
+        let mut ids: Vec<i64> = request.reviewers.iter().map(|user| user.id).collect();
+        for name in reviewers {
+            match self.api.get::<Vec<wire::User>>("users", &[("username", name)]).await?.first() {
+                Some(user) => ids.extend((!ids.contains(&user.id)).then_some(user.id)),
+                None => tracing::warn!("GitLab has no user {} to ask for a review", code(name)),
+            }
+        }
+        self.edit(repository, number, json!({ "reviewer_ids": ids })).await
+    }
+
+    async fn ensure_status(&self, repository: &Repository, status: &Status<'_>) -> Result<()> {
+        let state = if status.is_good { "success" } else { "failed" };
+        let route = path(repository, format!("repository/commits/{}/statuses", status.commit));
+        let latest: Vec<wire::Status> = self.api.list(&route, &[("name", STATUS_NAME)]).await?;
+        if latest.iter().any(|known| known.status == state && known.description.as_ref() == Some(&status.description)) {
+            return Ok(());
+        }
+        let mut body =
+            json!({ "name": STATUS_NAME, "state": state, "ref": status.branch, "description": status.description });
+        status.link.iter().for_each(|link| body["target_url"] = link.as_str().into());
+        self.api.tell(Method::POST, &path(repository, format!("statuses/{}", status.commit)), body).await
+    }
+
+    async fn comments(&self, repository: &Repository, thread: Thread) -> Result<Vec<Comment>> {
+        let route = format!("{}/notes", thread_path(repository, thread));
+        let notes: Vec<wire::Note> = self.api.list(&route, &[("sort", "asc")]).await?;
+        Ok(notes.into_iter().filter_map(wire::Note::read).collect())
+    }
+
+    /// `after` is a day, which is itself left out. `target_type=note` would leave out replies in threads.
+    async fn comments_since(&self, repository: &Repository, since: DateTime<Utc>) -> Result<Vec<Comment>> {
+        let after = (since - TimeDelta::days(2)).date_naive().to_string();
+        let query = [("action", "commented"), ("after", &after), ("sort", "asc")];
+        let events: Vec<wire::Event> = self.api.list(&path(repository, "events"), &query).await?;
+        Ok(events.into_iter().filter_map(|event| event.note?.read()).collect())
+    }
+
+    async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()> {
+        self.api
+            .tell(Method::POST, &format!("{}/notes", thread_path(repository, thread)), json!({ "body": body }))
+            .await
+    }
+
+    async fn edit_comment(&self, repository: &Repository, comment: &Comment, body: &str) -> Result<()> {
+        self.api.tell(Method::PUT, &note_path(repository, comment), json!({ "body": body })).await
+    }
+
+    async fn react(&self, repository: &Repository, comment: &Comment, reaction: Reaction) -> Result<()> {
+        let name = match reaction {
+            Reaction::Seen => "eyes",
+            Reaction::Refused => "confused",
+        };
+        let route = format!("{}/award_emoji", note_path(repository, comment));
+        match self.api.tell(Method::POST, &route, json!({ "name": name })).await {
+            Err(error) if cause(&error).contains("has already been taken") => Ok(()),
+            done => done,
+        }
+    }
+
+    async fn own_issues(&self, repository: &Repository) -> Result<Vec<Issue>> {
+        let author = self.user().await?.id.to_string();
+        let issues: Vec<wire::Issue> = self.api.list(&path(repository, "issues"), &[("author_id", &author)]).await?;
+        let issues = issues.into_iter().map(|issue| Issue {
+            number: issue.iid,
+            title: issue.title,
+            description: issue.description.unwrap_or_default(),
+            is_open: issue.state == "opened",
+        });
+        Ok(issues.collect())
+    }
+
+    async fn create_issue(&self, repository: &Repository, title: &str, description: &str) -> Result<()> {
+        let body = json!({ "title": title, "description": description });
+        self.api.tell(Method::POST, &path(repository, "issues"), body).await
+    }
+
+    async fn update_issue(&self, repository: &Repository, issue: &Issue) -> Result<()> {
+        let mut body = json!({ "description": issue.description });
+        if !issue.is_open {
+            body["state_event"] = "close".into();
+        }
+        self.api.tell(Method::PUT, &thread_path(repository, Thread::Issue(issue.number)), body).await
+    }
+}

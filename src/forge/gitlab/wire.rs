@@ -1,0 +1,124 @@
+//! GitLab's JSON. Only the fields in use are read.
+
+use chrono::{DateTime, Utc};
+use serde::Deserialize;
+
+use crate::forge::{self, Comment, Host, PullRequest, PullState, Repository, Thread};
+
+pub const DRAFT: &str = "Draft: ";
+
+#[derive(Deserialize)]
+pub struct Project {
+    id: i64,
+    path_with_namespace: String,
+    pub default_branch: Option<String>,
+    archived: Option<bool>,
+    mirror: Option<bool>,
+    merge_requests_access_level: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct User {
+    pub id: i64,
+    pub username: String,
+}
+
+#[derive(Deserialize)]
+pub struct MergeRequest {
+    iid: i64,
+    web_url: String,
+    state: String,
+    title: String,
+    description: Option<String>,
+    draft: bool,
+    source_branch: String,
+    target_branch: String,
+    sha: Option<String>,
+    /// Null once the fork is deleted.
+    source_project_id: Option<i64>,
+    target_project_id: i64,
+    created_at: DateTime<Utc>,
+    #[serde(default)]
+    pub reviewers: Vec<User>,
+}
+
+#[derive(Deserialize)]
+pub struct Note {
+    id: i64,
+    body: String,
+    author: User,
+    system: bool,
+    noteable_type: String,
+    noteable_iid: Option<i64>,
+    created_at: DateTime<Utc>,
+    updated_at: DateTime<Utc>,
+}
+
+#[derive(Deserialize)]
+pub struct Event {
+    pub note: Option<Note>,
+}
+
+#[derive(Deserialize)]
+pub struct Issue {
+    pub iid: i64,
+    pub title: String,
+    pub description: Option<String>,
+    pub state: String,
+}
+
+#[derive(Deserialize)]
+pub struct Status {
+    pub status: String,
+    pub description: Option<String>,
+}
+
+impl Project {
+    pub fn wanted(&self, host: &Host) -> Option<Repository> {
+        let is_closed = self.archived == Some(true)
+            || self.mirror == Some(true)
+            || self.merge_requests_access_level.as_deref() == Some("disabled");
+        host.repository(self.id, &self.path_with_namespace, None).filter(|_| !is_closed)
+    }
+}
+
+impl From<User> for forge::User {
+    fn from(user: User) -> Self {
+        Self { id: user.id, login: user.username }
+    }
+}
+
+impl From<MergeRequest> for PullRequest {
+    fn from(request: MergeRequest) -> Self {
+        // It is `locked` only while it is being merged.
+        let is_merged = ["merged", "locked"].contains(&request.state.as_str());
+        Self {
+            number: request.iid,
+            url: request.web_url,
+            state: PullState::of(request.state == "opened", is_merged, &request.title),
+            title: request.title.trim_start_matches(DRAFT).to_owned(),
+            description: request.description.unwrap_or_default(),
+            is_draft: request.draft,
+            branch: request.source_branch,
+            base: request.target_branch,
+            head: request.sha.unwrap_or_default(),
+            is_from_fork: request.source_project_id != Some(request.target_project_id),
+            created_at: request.created_at,
+        }
+    }
+}
+
+impl Note {
+    /// `None` for what GitLab writes by itself, and for notes on commits and snippets.
+    pub fn read(self) -> Option<Comment> {
+        let thread = match self.noteable_type.as_str() {
+            "MergeRequest" => Thread::Pull(self.noteable_iid?),
+            "Issue" => Thread::Issue(self.noteable_iid?),
+            _ => return None,
+        };
+        let Self { id, body, created_at, .. } = self;
+        // A new note's two times differ by some milliseconds.
+        let is_edited = (self.updated_at - created_at).num_seconds() > 0;
+        (!self.system).then(|| Comment { id, thread, author: self.author.into(), body, created_at, is_edited })
+    }
+}

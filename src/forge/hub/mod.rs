@@ -1,0 +1,187 @@
+//! Gitea's API follows GitHub's. This is the part in which they agree.
+
+pub mod wire;
+
+use anyhow::Result;
+use async_trait::async_trait;
+use chrono::{DateTime, SecondsFormat, Utc};
+use http::Method;
+use serde_json::{Value, json};
+
+use super::api::{Api, Paging};
+use super::tracker::{OBSOLETE, STATUS_NAME};
+use super::{Comment, Issue, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
+
+pub const GITEA_DRAFT: &str = "WIP: ";
+
+/// The part in which they differ.
+#[async_trait]
+pub trait Hub: Send + Sync {
+    const TEXT_LIMIT: usize;
+    /// The parameter that picks issues by their author.
+    const BY_AUTHOR: &str;
+
+    fn api(&self, repository: &Repository) -> Result<Api>;
+
+    async fn login(&self) -> Result<String>;
+
+    /// Whether the user may write in a way that the permission of a collaborator does not show.
+    async fn writes_through_team(&self, _: &Repository, _login: &str) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// At least the open and the newest pull request from the branch.
+    async fn pulls_from(&self, repository: &Repository, branch: &str) -> Result<Vec<wire::Pull>>;
+
+    async fn create(&self, repository: &Repository, proposal: &Proposal) -> Result<wire::Pull>;
+
+    async fn update(&self, repository: &Repository, number: i64, proposal: &Proposal) -> Result<()>;
+}
+
+pub fn path(repository: &Repository, rest: impl std::fmt::Display) -> String {
+    format!("repos/{}/{rest}", repository.name)
+}
+
+#[async_trait]
+impl<H: Hub> Tracker for H {
+    async fn account(&self) -> Result<String> {
+        self.login().await
+    }
+
+    fn text_limit(&self) -> usize {
+        H::TEXT_LIMIT
+    }
+
+    async fn may_write(&self, repository: &Repository, user: &User) -> Result<bool> {
+        let login = percent_encoding::utf8_percent_encode(&user.login, NOT_IN_A_SEGMENT).to_string();
+        let route = path(repository, format!("collaborators/{login}/permission"));
+        let answer: Value = self.api(repository)?.find(&route).await?.unwrap_or_default();
+        Ok(matches!(answer["permission"].as_str(), Some("write" | "admin" | "owner"))
+            || self.writes_through_team(repository, &login).await?)
+    }
+
+    async fn pull(&self, repository: &Repository, number: i64) -> Result<PullRequest> {
+        Ok(self.api(repository)?.get::<wire::Pull>(&path(repository, format!("pulls/{number}")), &[]).await?.into())
+    }
+
+    async fn open_pulls(&self, repository: &Repository) -> Result<Vec<PullRequest>> {
+        let pulls: Vec<wire::Pull> =
+            self.api(repository)?.list(&path(repository, "pulls"), &[("state", "open")]).await?;
+        Ok(pulls.into_iter().map(PullRequest::from).collect())
+    }
+
+    async fn find_pull(&self, repository: &Repository, branch: &str) -> Result<Option<PullRequest>> {
+        Ok(PullRequest::best(self.pulls_from(repository, branch).await?.into_iter().map(PullRequest::from), branch))
+    }
+
+    async fn create_pull(&self, repository: &Repository, proposal: &Proposal) -> Result<PullRequest> {
+        Ok(self.create(repository, proposal).await?.into())
+    }
+
+    async fn update_pull(&self, repository: &Repository, pull: &PullRequest, proposal: &Proposal) -> Result<()> {
+        self.update(repository, pull.number, proposal).await
+    }
+
+    async fn close_as_obsolete(&self, repository: &Repository, pull: &PullRequest) -> Result<()> {
+        let body =
+            json!({ "state": "closed", "title": format!("{}{OBSOLETE}", pull.title.trim_end_matches(OBSOLETE)) });
+        self.api(repository)?.tell(Method::PATCH, &path(repository, format!("pulls/{}", pull.number)), body).await
+    }
+
+    async fn add_labels(&self, repository: &Repository, number: i64, labels: &[String]) -> Result<()> {
+        let route = path(repository, format!("issues/{number}/labels"));
+        self.api(repository)?.tell(Method::POST, &route, json!({ "labels": labels })).await
+    }
+
+    async fn add_reviewers(&self, repository: &Repository, number: i64, reviewers: &[String]) -> Result<()> {
+        let people: Vec<&String> = reviewers.iter().filter(|name| !name.contains('/')).collect();
+        let teams: Vec<&str> = reviewers.iter().filter_map(|name| Some(name.split_once('/')?.1)).collect();
+        let route = path(repository, format!("pulls/{number}/requested_reviewers"));
+        self.api(repository)?.tell(Method::POST, &route, json!({ "reviewers": people, "team_reviewers": teams })).await
+    }
+
+    async fn ensure_status(&self, repository: &Repository, status: &Status<'_>) -> Result<()> {
+        let (api, state) = (self.api(repository)?, if status.is_good { "success" } else { "failure" });
+        let all: Vec<wire::Status> =
+            api.list(&path(repository, format!("commits/{}/statuses", status.commit)), &[]).await?;
+        let latest = all.into_iter().filter(|known| known.context == STATUS_NAME).max_by_key(|known| known.id);
+        if latest.is_some_and(|known| known.state == state && known.description.as_ref() == Some(&status.description)) {
+            return Ok(());
+        }
+        let body = json!({
+            "context": STATUS_NAME, "state": state, "description": status.description, "target_url": status.link,
+        });
+        api.tell(Method::POST, &path(repository, format!("statuses/{}", status.commit)), body).await
+    }
+
+    async fn comments(&self, repository: &Repository, thread: Thread) -> Result<Vec<Comment>> {
+        let (api, route) = (self.api(repository)?, path(repository, format!("issues/{}/comments", thread.number())));
+        let comments: Vec<wire::Comment> = match api.paging {
+            Paging::Linked => api.list(&route, &[]).await?,
+            // Gitea gives the whole of this list, whatever page is asked for.
+            Paging::UntilEmpty => api.get(&route, &[]).await?,
+        };
+        Ok(comments.into_iter().filter_map(wire::Comment::read).collect())
+    }
+
+    async fn comments_since(&self, repository: &Repository, since: DateTime<Utc>) -> Result<Vec<Comment>> {
+        let since = since.to_rfc3339_opts(SecondsFormat::Secs, true);
+        let comments: Vec<wire::Comment> =
+            self.api(repository)?.list(&path(repository, "issues/comments"), &[("since", &since)]).await?;
+        Ok(comments.into_iter().filter_map(wire::Comment::read).collect())
+    }
+
+    async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()> {
+        let route = path(repository, format!("issues/{}/comments", thread.number()));
+        self.api(repository)?.tell(Method::POST, &route, json!({ "body": body })).await
+    }
+
+    async fn edit_comment(&self, repository: &Repository, comment: &Comment, body: &str) -> Result<()> {
+        let route = path(repository, format!("issues/comments/{}", comment.id));
+        self.api(repository)?.tell(Method::PATCH, &route, json!({ "body": body })).await
+    }
+
+    async fn react(&self, repository: &Repository, comment: &Comment, reaction: Reaction) -> Result<()> {
+        let content = match reaction {
+            Reaction::Seen => "eyes",
+            Reaction::Refused => "confused",
+        };
+        let route = path(repository, format!("issues/comments/{}/reactions", comment.id));
+        self.api(repository)?.tell(Method::POST, &route, json!({ "content": content })).await
+    }
+
+    async fn own_issues(&self, repository: &Repository) -> Result<Vec<Issue>> {
+        let login = self.login().await?;
+        let issues: Vec<wire::Issue> = self
+            .api(repository)?
+            .list(&path(repository, "issues"), &[("state", "all"), (H::BY_AUTHOR, &login)])
+            .await?;
+        let is_own = |issue: &wire::Issue| issue.user.as_ref().is_some_and(|user| user.login == login);
+        let own = issues.into_iter().filter(|issue| issue.pull_request.is_none() && is_own(issue));
+        Ok(own
+            .map(|issue| Issue {
+                number: issue.number,
+                title: issue.title,
+                description: issue.body.unwrap_or_default(),
+                is_open: issue.state == "open",
+            })
+            .collect())
+    }
+
+    async fn create_issue(&self, repository: &Repository, title: &str, description: &str) -> Result<()> {
+        let body = json!({ "title": title, "body": description });
+        self.api(repository)?.tell(Method::POST, &path(repository, "issues"), body).await
+    }
+
+    async fn update_issue(&self, repository: &Repository, issue: &Issue) -> Result<()> {
+        let mut body = json!({ "body": issue.description });
+        if !issue.is_open {
+            body["state"] = "closed".into();
+        }
+        self.api(repository)?.tell(Method::PATCH, &path(repository, format!("issues/{}", issue.number)), body).await
+    }
+}
+
+/// An App's login ends in `[bot]`.
+const NOT_IN_A_SEGMENT: &percent_encoding::AsciiSet =
+    &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');

@@ -1,0 +1,170 @@
+//! The JSON that GitHub and Gitea share. Only the fields in use are read, so new ones and new actions do no harm.
+
+use chrono::{DateTime, Utc};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::forge::{self, Event, Host, PullRequest, PullState, Refusal, Thread, User};
+
+#[derive(Deserialize)]
+pub struct Repository {
+    pub id: i64,
+    pub full_name: String,
+    #[serde(default)]
+    default_branch: String,
+    #[serde(default)]
+    archived: bool,
+    #[serde(default)]
+    mirror: bool,
+    #[serde(default)]
+    pub permissions: Permissions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Permissions {
+    pub admin: bool,
+    pub push: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Identified {
+    pub id: i64,
+}
+
+#[derive(Deserialize)]
+pub struct Pull {
+    number: i64,
+    #[serde(default)]
+    pub node_id: String,
+    html_url: String,
+    state: String,
+    title: String,
+    body: Option<String>,
+    merged_at: Option<String>,
+    #[serde(default)]
+    pub draft: bool,
+    head: Side,
+    base: Side,
+    created_at: DateTime<Utc>,
+}
+
+#[derive(Deserialize)]
+struct Side {
+    label: Option<String>,
+    #[serde(rename = "ref")]
+    reference: String,
+    sha: String,
+    repo: Option<Identified>,
+}
+
+#[derive(Deserialize)]
+pub struct Comment {
+    id: i64,
+    html_url: String,
+    /// Null once the account is deleted.
+    user: Option<User>,
+    #[serde(default)]
+    body: String,
+    created_at: DateTime<Utc>,
+    updated_at: DateTime<Utc>,
+}
+
+#[derive(Deserialize)]
+pub struct Issue {
+    pub number: i64,
+    pub title: String,
+    pub body: Option<String>,
+    pub state: String,
+    pub user: Option<User>,
+    pub pull_request: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct Status {
+    pub id: i64,
+    pub context: String,
+    /// Gitea calls it `status`.
+    #[serde(alias = "status")]
+    pub state: String,
+    pub description: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Payload {
+    #[serde(default)]
+    action: String,
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+    number: Option<i64>,
+    comment: Option<Comment>,
+    repository: Repository,
+    installation: Option<Identified>,
+}
+
+impl Repository {
+    pub fn wanted(&self, host: &Host, installation_id: Option<i64>) -> Option<forge::Repository> {
+        host.repository(self.id, &self.full_name, installation_id).filter(|_| !self.archived && !self.mirror)
+    }
+}
+
+impl Side {
+    /// GitHub's label is `owner:branch`. Gitea's is the branch, which its `ref` stops being once that is deleted.
+    fn branch(self) -> String {
+        self.label.filter(|label| !label.contains(':')).unwrap_or(self.reference)
+    }
+}
+
+impl From<Pull> for PullRequest {
+    fn from(pull: Pull) -> Self {
+        let id = |side: &Side| side.repo.as_ref().map(|repository| repository.id);
+        // Gitea lets any reader push a pull request that has no branch.
+        let is_from_fork = id(&pull.head) != id(&pull.base) || pull.head.label.as_deref() == Some("");
+        Self {
+            number: pull.number,
+            url: pull.html_url,
+            state: PullState::of(pull.state == "open", pull.merged_at.is_some(), &pull.title),
+            title: pull.title.trim_start_matches(super::GITEA_DRAFT).to_owned(),
+            description: pull.body.unwrap_or_default(),
+            is_draft: pull.draft,
+            head: pull.head.sha.clone(),
+            branch: pull.head.branch(),
+            base: pull.base.branch(),
+            is_from_fork,
+            created_at: pull.created_at,
+        }
+    }
+}
+
+impl Comment {
+    /// Only its address tells in every answer which thread it is in: `…/pull/7#issuecomment-1`.
+    pub fn read(self) -> Option<forge::Comment> {
+        let mut parts = self.html_url.split('#').next()?.rsplit('/');
+        let number = parts.next()?.parse().ok()?;
+        let thread = if parts.next()? == "issues" { Thread::Issue(number) } else { Thread::Pull(number) };
+        let Self { id, body, created_at, .. } = self;
+        let is_edited = self.updated_at > created_at;
+        Some(forge::Comment { id, thread, author: self.user?, body, created_at, is_edited })
+    }
+}
+
+pub fn event(host: &Host, kind: &str, body: &[u8]) -> Result<Option<Event>, Refusal> {
+    if !["push", "pull_request", "issue_comment"].contains(&kind) {
+        return Ok(None);
+    }
+    let payload: Payload = serde_json::from_slice(body)?;
+    let installation_id = payload.installation.map(|installation| installation.id);
+    let Some(repository) = payload.repository.wanted(host, installation_id) else { return Ok(None) };
+    let default = format!("refs/heads/{}", payload.repository.default_branch);
+    Ok(match (kind, payload.action.as_str()) {
+        ("push", _) => (payload.reference == Some(default)).then_some(Event::Changed(repository)),
+        ("pull_request", "closed" | "reopened") => Some(Event::Changed(repository)),
+        ("pull_request", "opened" | "synchronize" | "synchronized") => {
+            payload.number.map(|number| Event::Proposed(repository, number))
+        }
+        ("issue_comment", "created") => {
+            payload.comment.and_then(Comment::read).map(|comment| Event::Commented(repository, comment))
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,188 @@
+//! Pull requests, issues, comments and statuses: what a forge adds to git.
+
+use anyhow::Result;
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::Repository;
+
+/// Ends the title of a pull request that regrade closed. One write both closes and marks it, so the two cannot part.
+pub const OBSOLETE: &str = " (obsolete)";
+/// The name of the commit status.
+pub const STATUS_NAME: &str = "regrade";
+
+pub struct Proposal {
+    pub branch: String,
+    pub base: String,
+    pub title: String,
+    pub description: String,
+    pub is_draft: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct PullRequest {
+    pub number: i64,
+    pub url: String,
+    pub state: PullState,
+    /// Without the prefix that marks a draft.
+    pub title: String,
+    pub description: String,
+    pub is_draft: bool,
+    pub branch: String,
+    pub base: String,
+    pub head: String,
+    pub is_from_fork: bool,
+    pub created_at: DateTime<Utc>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PullState {
+    Open,
+    Merged,
+    /// Closed by a person, without being merged.
+    Declined,
+    /// Closed by regrade.
+    Obsolete,
+}
+
+/// GitLab numbers issues and merge requests apart.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Thread {
+    Issue(i64),
+    Pull(i64),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct User {
+    pub id: i64,
+    pub login: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Comment {
+    pub id: i64,
+    pub thread: Thread,
+    pub author: User,
+    pub body: String,
+    pub created_at: DateTime<Utc>,
+    pub is_edited: bool,
+}
+
+pub struct Issue {
+    pub number: i64,
+    pub title: String,
+    pub description: String,
+    pub is_open: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reaction {
+    Seen,
+    Refused,
+}
+
+pub struct Status<'a> {
+    pub commit: &'a str,
+    pub branch: &'a str,
+    pub is_good: bool,
+    /// At most 140 characters.
+    pub description: String,
+    pub link: Option<String>,
+}
+
+#[async_trait]
+pub trait Tracker: Send + Sync {
+    /// The login that regrade writes under.
+    async fn account(&self) -> Result<String>;
+
+    /// How many characters a description or a comment may have.
+    fn text_limit(&self) -> usize;
+
+    /// By the forge's permission API, with teams and groups counted.
+    async fn may_write(&self, repository: &Repository, user: &User) -> Result<bool>;
+
+    async fn pull(&self, repository: &Repository, number: i64) -> Result<PullRequest>;
+
+    async fn open_pulls(&self, repository: &Repository) -> Result<Vec<PullRequest>>;
+
+    /// The pull request from one of the repository's own branches that is open, or else its newest.
+    async fn find_pull(&self, repository: &Repository, branch: &str) -> Result<Option<PullRequest>>;
+
+    async fn create_pull(&self, repository: &Repository, proposal: &Proposal) -> Result<PullRequest>;
+
+    async fn update_pull(&self, repository: &Repository, pull: &PullRequest, proposal: &Proposal) -> Result<()>;
+
+    async fn close_as_obsolete(&self, repository: &Repository, pull: &PullRequest) -> Result<()>;
+
+    async fn add_labels(&self, repository: &Repository, number: i64, labels: &[String]) -> Result<()>;
+
+    /// A team is `organisation/team`.
+    async fn add_reviewers(&self, repository: &Repository, number: i64, reviewers: &[String]) -> Result<()>;
+
+    /// Does nothing if the commit has that status already.
+    async fn ensure_status(&self, repository: &Repository, status: &Status<'_>) -> Result<()>;
+
+    async fn comments(&self, repository: &Repository, thread: Thread) -> Result<Vec<Comment>>;
+
+    /// From every thread. It may hold older ones too.
+    async fn comments_since(&self, repository: &Repository, since: DateTime<Utc>) -> Result<Vec<Comment>>;
+
+    async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()>;
+
+    async fn edit_comment(&self, repository: &Repository, comment: &Comment, body: &str) -> Result<()>;
+
+    async fn react(&self, repository: &Repository, comment: &Comment, reaction: Reaction) -> Result<()>;
+
+    /// Those that regrade opened, in any state.
+    async fn own_issues(&self, repository: &Repository) -> Result<Vec<Issue>>;
+
+    async fn create_issue(&self, repository: &Repository, title: &str, description: &str) -> Result<()>;
+
+    /// Sets its description, and closes it if it is not to be open.
+    async fn update_issue(&self, repository: &Repository, issue: &Issue) -> Result<()>;
+}
+
+impl PullState {
+    pub(super) fn of(is_open: bool, is_merged: bool, title: &str) -> Self {
+        match (is_open, is_merged) {
+            (true, _) => Self::Open,
+            (_, true) => Self::Merged,
+            _ if title.ends_with(OBSOLETE) => Self::Obsolete,
+            _ => Self::Declined,
+        }
+    }
+}
+
+impl PullRequest {
+    /// Forges trim a description, and a browser gives it CRLF.
+    pub fn shows(&self, proposal: &Proposal) -> bool {
+        (&self.title, self.is_draft) == (&proposal.title, proposal.is_draft)
+            && is_same_text(&self.description, &proposal.description)
+    }
+
+    /// What [`Tracker::find_pull`] picks.
+    pub(super) fn best(pulls: impl IntoIterator<Item = Self>, branch: &str) -> Option<Self> {
+        let own = pulls.into_iter().filter(|pull| pull.branch == branch && !pull.is_from_fork);
+        own.max_by_key(|pull| (pull.state == PullState::Open, pull.number))
+    }
+}
+
+impl Proposal {
+    /// For forges that tell a draft by its title.
+    pub(super) fn title_with(&self, draft_prefix: &str) -> String {
+        format!("{}{}", if self.is_draft { draft_prefix } else { "" }, self.title)
+    }
+}
+
+impl Thread {
+    pub(super) fn number(self) -> i64 {
+        let (Self::Issue(number) | Self::Pull(number)) = self;
+        number
+    }
+}
+
+pub fn is_same_text(a: &str, b: &str) -> bool {
+    a.trim().lines().eq(b.trim().lines())
+}

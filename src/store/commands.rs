@@ -1,0 +1,83 @@
+//! Comment commands, and what they leave to be remembered.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use semver::Version;
+use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
+use sqlx::types::Json;
+
+use super::{Store, storable};
+
+/// Providers are named by their source address here. Only the holder of the repository's lock changes them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Instructions {
+    pub ignored: BTreeSet<(String, Ignore)>,
+    /// Newest first.
+    pub wishes: Vec<Wish>,
+    /// The provider and the root module of each `first` stage that is confirmed.
+    pub applied: BTreeSet<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ignore {
+    Provider,
+    /// The series that this version is in.
+    Series(Version),
+    /// This release, and the earlier ones of its series.
+    Release(Version),
+}
+
+/// A pull request that someone asked for. It is kept up until it is merged or closed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Wish {
+    /// `version` is how the target's number starts.
+    Upgrade {
+        provider: String,
+        version: String,
+        dir: Option<String>,
+    },
+    Migrate {
+        rule: Option<String>,
+    },
+}
+
+#[derive(Default, FromRow)]
+pub struct Receipt {
+    pub head_commit: Option<String>,
+    pub reply: Option<String>,
+    pub is_answered: bool,
+}
+
+impl Store {
+    /// Records the comment if it is new.
+    pub async fn receipt(&self, repository_id: i64, comment_id: i64) -> Result<Receipt> {
+        let query = sqlx::query_as(
+            "INSERT INTO commands (repository_id, comment_id) VALUES ($1, $2)
+             ON CONFLICT (repository_id, comment_id) DO UPDATE SET comment_id = $2 RETURNING *",
+        );
+        Ok(query.bind(repository_id).bind(comment_id).fetch_one(&self.pool).await?)
+    }
+
+    /// Nothing that is known already is replaced.
+    pub async fn add_to_receipt(&self, repository_id: i64, comment_id: i64, news: Receipt) -> Result<()> {
+        let query = sqlx::query(
+            "UPDATE commands
+             SET head_commit = coalesce(head_commit, $3), reply = coalesce(reply, $4), is_answered = is_answered OR $5
+             WHERE repository_id = $1 AND comment_id = $2",
+        );
+        let query = query.bind(repository_id).bind(comment_id).bind(news.head_commit);
+        query.bind(news.reply.as_deref().map(storable)).bind(news.is_answered).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    pub async fn record_instructions(&self, repository_id: i64, instructions: &Instructions) -> Result<()> {
+        let query = sqlx::query("UPDATE repositories SET instructions = $2 WHERE id = $1");
+        query.bind(repository_id).bind(Json(instructions)).execute(&self.pool).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! The count of regrade's pull requests, against the limits.
+
+use anyhow::Result;
+
+use super::{Store, StoredRepository};
+use crate::config::Limits;
+use crate::forge::PullRequest;
+
+pub enum Limit {
+    Repository,
+    Organisation,
+    Hourly,
+}
+
+impl Store {
+    /// Takes `open` for all that is open in the repository, which also frees places that were reserved in vain.
+    pub async fn record_open_pulls(&self, repository_id: i64, open: &[PullRequest]) -> Result<()> {
+        let query = sqlx::query(
+            "WITH listed AS (SELECT * FROM unnest($2::text[], $3::bigint[], $4::timestamptz[]) AS t(branch, number, opened_at)),
+             unused AS (DELETE FROM pulls WHERE repository_id = $1 AND number IS NULL),
+             closed AS (UPDATE pulls SET is_open = false
+                        WHERE repository_id = $1 AND number IS NOT NULL AND number <> ALL($3))
+             INSERT INTO pulls (repository_id, branch, number, opened_at) SELECT DISTINCT $1, * FROM listed
+             ON CONFLICT (repository_id, number) DO UPDATE SET is_open = true",
+        );
+        let query = query.bind(repository_id).bind(open.iter().map(|pull| pull.branch.as_str()).collect::<Vec<_>>());
+        let query = query.bind(open.iter().map(|pull| pull.number).collect::<Vec<_>>());
+        query.bind(open.iter().map(|pull| pull.created_at).collect::<Vec<_>>()).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Keeps a place for a new pull request, or names the limit that is reached. An organisation is the first part
+    /// of a repository's name.
+    pub async fn reserve_pull(
+        &self,
+        repository: &StoredRepository,
+        branch: &str,
+        max_open: u32,
+        limits: Limits,
+    ) -> Result<Option<Limit>> {
+        let mut transaction = self.pool.begin().await?;
+        sqlx::query("SELECT pg_advisory_xact_lock(hashtext('regrade limits'))").execute(&mut *transaction).await?;
+        let count = sqlx::query_as(
+            "SELECT count(*) FILTER (WHERE is_open AND r.id = $1), count(*) FILTER (WHERE is_open),
+                    count(*) FILTER (WHERE opened_at > now() - interval '1 hour')
+             FROM pulls JOIN repositories r ON r.id = repository_id
+             WHERE NOT is_gone AND forge = $2 AND lower(split_part(name, '/', 1)) = lower(split_part($3, '/', 1))",
+        );
+        let count = count.bind(repository.id).bind(&repository.forge).bind(&repository.name);
+        let (here, open, recent): (i64, i64, i64) = count.fetch_one(&mut *transaction).await?;
+        let usage = [
+            (Limit::Repository, here, max_open),
+            (Limit::Organisation, open, limits.open),
+            (Limit::Hourly, recent, limits.hourly),
+        ];
+        if let Some((limit, ..)) = usage.into_iter().find(|(_, used, allowed)| *used >= i64::from(*allowed)) {
+            return Ok(Some(limit));
+        }
+        let insert = sqlx::query("INSERT INTO pulls (repository_id, branch) VALUES ($1, $2)");
+        insert.bind(repository.id).bind(branch).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(None)
+    }
+
+    /// Ends a reservation: the pull request was opened, or it will not be.
+    pub async fn settle_pull(&self, repository_id: i64, branch: &str, number: Option<i64>) -> Result<()> {
+        let query = sqlx::query(
+            "WITH used AS (DELETE FROM pulls WHERE repository_id = $1 AND branch = $2 AND number IS NULL)
+             INSERT INTO pulls (repository_id, branch, number) SELECT $1, $2, $3 WHERE $3 IS NOT NULL
+             ON CONFLICT DO NOTHING",
+        );
+        query.bind(repository_id).bind(branch).bind(number).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    pub async fn record_closed_pull(&self, repository_id: i64, number: i64) -> Result<()> {
+        let query = sqlx::query("UPDATE pulls SET is_open = false WHERE repository_id = $1 AND number = $2");
+        query.bind(repository_id).bind(number).execute(&self.pool).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! What regrade does, and never does, to its own branches and pull requests.
+
+use super::story::*;
+use crate::support::*;
+
+on_every_forge!(
+    a_branch_is_rebuilt_only_when_it_must_be,
+    a_persons_commit_is_never_lost,
+    what_is_closed_and_what_stays_so
+);
+
+async fn a_branch_is_rebuilt_only_when_it_must_be(forge: &impl TestForge) {
+    let mut story = Story::new(forge, UNPROVED).await;
+    story.operator.use_dummy_mirror("hashicorp/helm", &["2.17.0", "3.1.2"]);
+    let repository = story.create("infra", outdated()).await;
+    story.start().await;
+    let (pull, mut tip) = (repository.only_pull().await, repository.tip(BRANCH));
+    let mut has_moved = || std::mem::replace(&mut tip, repository.tip(BRANCH)) != tip;
+    let is_on_main = || repository.at(BRANCH, "rev-parse FETCH_HEAD^") == repository.tip("main");
+    assert_eq!(
+        repository.statuses(BRANCH).await,
+        [Status { is_good: true, description: "Not proved: proof is switched off.".into() }]
+    );
+
+    repository.clone.write("README.md", "Unrelated.");
+    story.push(&repository).await;
+    assert!(!has_moved());
+    assert_has(&story.ask(&repository, pull.thread(), "/regrade rebase").await, "Rebuilt [");
+    assert!(has_moved() && is_on_main());
+    assert_has(&story.ask(&repository, pull.thread(), "/regrade rebase").await, "is up to date.");
+    assert!(!has_moved());
+
+    // The commit that the branch is on is replaced, so the two now conflict over the README.
+    repository.clone.git("reset --quiet --hard HEAD^");
+    repository.clone.write("README.md", "Rewritten.");
+    story.push(&repository).await;
+    assert!(has_moved() && is_on_main());
+
+    repository.clone.write("main.tf", RELEASE.replace('2', "3"));
+    story.push(&repository).await;
+    assert!(has_moved() && is_on_main(), "its own files changed");
+
+    story.operator.use_dummy_mirror("hashicorp/helm", &["3.2.0"]);
+    story.start().await;
+    assert!(has_moved(), "its target changed");
+    assert_has(&repository.only_pull().await.title, "3.2.0");
+    assert_eq!((repository.statuses(BRANCH).await.len(), repository.said(pull.thread()).await.len()), (1, 2));
+
+    // A cron job may have a new database each time.
+    story.database.execute("DELETE FROM repositories").await;
+    story.start().await;
+    assert!(!has_moved());
+    assert_eq!((repository.statuses(BRANCH).await.len(), repository.pulls().await.len()), (1, 1));
+    story.end().await;
+}
+
+async fn a_persons_commit_is_never_lost(forge: &impl TestForge) {
+    let mut story = Story::new(forge, UNPROVED).await;
+    story.operator.use_dummy_mirror("hashicorp/helm", &["2.17.0", "3.1.2"]);
+    let repository = story.create("infra", outdated()).await;
+    story.start().await;
+    let thread = repository.only_pull().await.thread();
+
+    // It lands after the job has looked at the branch, just before the job pushes.
+    let pushing = story.outbound.hold("git-receive-pack");
+    repository.clone.write("main.tf", RELEASE.replace('2', "3"));
+    let main = repository.push("main");
+    let held = pushing.await.unwrap();
+    let theirs = repository.commit_on(BRANCH, &[("notes.md", "Mine.")]);
+    let question = forge.comment("infra", thread, Who::Teammate, "/regrade help").await;
+    assert_has(&story.first_reply(&repository, thread, question).await, "| Comment |");
+    drop(held);
+    story.dealt_with(&main).await;
+    assert_eq!(repository.tip(BRANCH), theirs);
+
+    story.operator.use_dummy_mirror("hashicorp/helm", &["3.2.0"]);
+    story.start().await;
+    let notices = async || {
+        repository.said(thread).await.into_iter().filter(|body| body.contains("regrade: notice")).collect::<Vec<_>>()
+    };
+    assert_has(&notices().await.concat(), "3.2.0”), but it has someone else's commits");
+    story.operator.use_dummy_mirror("hashicorp/helm", &["3.3.0"]);
+    story.start().await;
+    let [notice] = <[String; 1]>::try_from(notices().await).unwrap();
+    assert_has(&notice, "3.3.0");
+
+    let refusals = story.ask(&repository, thread, "/regrade rebase\n/regrade upgrade").await;
+    assert_eq!((refusals.matches("is left alone").count(), repository.tip(BRANCH)), (2, theirs));
+
+    // `recreate` is no leave to drop what comes after it.
+    let pushing = story.outbound.hold("git-receive-pack");
+    let id = forge.comment("infra", thread, Who::Teammate, "/regrade recreate").await;
+    let held = pushing.await.unwrap();
+    let later = repository.commit_on(BRANCH, &[("notes.md", "Mine too.")]);
+    drop(held);
+    assert_has(&story.reply_to(&repository, thread, id).await, "nothing was dropped");
+    assert_eq!(repository.tip(BRANCH), later);
+
+    assert_has(&story.ask(&repository, thread, "/regrade recreate").await, &format!("the branch was at `{later}`"));
+    assert_eq!(repository.at(BRANCH, "diff --name-only main FETCH_HEAD"), "main.tf\nversions.tf");
+
+    // An amended commit keeps regrade's name and message, and is a person's work all the same.
+    repository.at(BRANCH, "checkout --quiet --detach FETCH_HEAD");
+    repository.clone.write("main.tf", "# Mine.\n");
+    repository
+        .clone
+        .git("-c user.name=regrade -c user.email=bot@regrade.invalid commit --quiet --all --amend --no-edit");
+    repository.clone.git(&format!("push --quiet --force origin HEAD:{BRANCH}"));
+    repository.clone.git("checkout --quiet main");
+    repository.clone.write(".regrade.toml", "skip_providers = [\"helm\"]");
+    story.push(&repository).await;
+    assert_eq!(repository.read(BRANCH, "main.tf"), "# Mine.");
+    assert!(repository.only_pull().await.is_open, "it is obsolete, but not regrade's to close");
+    story.end().await;
+}
+
+async fn what_is_closed_and_what_stays_so(forge: &impl TestForge) {
+    let mut story = Story::new(forge, UNPROVED).await;
+    story.operator.use_dummy_mirror("hashicorp/helm", &["2.17.0", "3.1.2"]);
+    let repository =
+        story.create("infra", Project::new(&[("versions.tf", &helm("2.17.0")), ("main.tf", RELEASE)])).await;
+    story.start().await;
+    let first = repository.only_pull().await;
+
+    repository.clone.write("versions.tf", "terraform {{");
+    repository.clone.write("main.tf", "resource {{");
+    story.push(&repository).await;
+    assert!(repository.only_pull().await.is_open, "code that does not parse has not been upgraded");
+
+    repository.clone.git("checkout HEAD^ -- .");
+    repository.clone.write(".regrade.toml", "majors = false");
+    story.push(&repository).await;
+    let closed = repository.only_pull().await;
+    assert_eq!(
+        (closed.is_open, closed.title, repository.tip(BRANCH)),
+        (false, format!("{} (obsolete)", first.title), String::new())
+    );
+    assert_has(&repository.said(first.thread()).await.concat(), "no longer due");
+
+    repository.clone.write(".regrade.toml", "");
+    story.push(&repository).await;
+    let second = repository.newest_pull().await;
+    assert!(second.is_open && second.number != first.number, "what regrade closed may come back");
+
+    forge.set_open("infra", second.thread(), false).await;
+    repository.clone.git(&format!("push --quiet origin :{BRANCH}"));
+    repository.clone.write("main.tf", RELEASE.replace('2', "4"));
+    story.push(&repository).await;
+    let issue = forge.open_issue("infra").await;
+    assert_has(&story.ask(&repository, issue, "/regrade upgrade").await, "was closed, and stays so");
+    assert_eq!((repository.pulls().await.len(), repository.tip(BRANCH)), (2, String::new()));
+
+    assert_has(&story.ask(&repository, issue, "/regrade upgrade helm").await, "Opened [");
+    let third = repository.newest_pull().await;
+    let theirs = repository.commit_on(BRANCH, &[("notes.md", "Mine.")]);
+    story.inbound.passed(&[&theirs, "_request\""]).await;
+    story.merge(&repository, third.thread()).await;
+    story.operator.use_dummy_mirror("hashicorp/helm", &["3.2.0"]);
+    // The forge goes down between the push and the pull request, so the retry finds only the merged one.
+    let pushing = story.outbound.hold("/git-receive-pack");
+    let main = repository.push("main");
+    let held = pushing.await.unwrap();
+    story.outbound.lose_everything(true);
+    drop(held);
+    eventually("the outage", async || story.service().log().contains("cannot open the pull request").then_some(()))
+        .await;
+    story.outbound.lose_everything(false);
+    story.dealt_with(&main).await;
+    assert_eq!(repository.open_branches().await, [BRANCH], "a merged branch that was left behind blocks nothing");
+
+    story.operator.use_dummy_mirror("hashicorp/helm", &["4.0.0"]);
+    story.start().await;
+    assert_eq!(repository.open_branches().await, ["regrade/helm-4"]);
+    story.end().await;
+}
