@@ -3,6 +3,7 @@
 provider = "hashicorp/google"
 also     = "google-beta"
 since    = "2.0.0"
+first_on = "1.20.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_2_upgrade"
 
 steps = [
@@ -55,7 +56,8 @@ rule "disk-key" {
 
   nest "disk_encryption_key" {
     argument "disk_encryption_key_raw" {
-      to = "raw_key"
+      to   = "raw_key"
+      drop = [""]
     }
     argument "disk_encryption_key_sha256" {
       to = "sha256"
@@ -75,7 +77,8 @@ rule "snapshot-keys" {
 
   nest "snapshot_encryption_key" {
     argument "snapshot_encryption_key_raw" {
-      to = "raw_key"
+      to   = "raw_key"
+      drop = [""]
     }
     argument "snapshot_encryption_key_sha256" {
       to = "sha256"
@@ -84,7 +87,8 @@ rule "snapshot-keys" {
 
   nest "source_disk_encryption_key" {
     argument "source_disk_encryption_key_raw" {
-      to = "raw_key"
+      to   = "raw_key"
+      drop = [""]
     }
   }
 
@@ -240,7 +244,9 @@ rule "private-cluster" {
       to   = "enable_private_nodes"
       drop = [false]
     }
-    argument "master_ipv4_cidr_block" {}
+    argument "master_ipv4_cidr_block" {
+      drop = [""]
+    }
   }
 }
 

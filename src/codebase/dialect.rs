@@ -47,9 +47,15 @@ fn is_modern(block: &Block, kind: &str) -> bool {
         "variable" => block.body.items.iter().any(|item| !["type", "default", "description"].contains(&item.name())),
         "resource" | "data" => has("for_each"),
         "module" => has("for_each") || has("depends_on"),
+        "output" | "lifecycle" => {
+            has("precondition") || has("postcondition") || has("replace_triggered_by") || has("ephemeral")
+        }
         _ => false,
     };
-    has_new_setting || block.body.blocks().any(|nested| nested.is_dynamic() || is_modern(nested, ""))
+    has_new_setting
+        || block.body.blocks().any(|nested| {
+            nested.is_dynamic() || is_modern(nested, if nested.kind == "lifecycle" { "lifecycle" } else { "" })
+        })
 }
 
 fn unreadable(path: &str, text: &str, error: &ParseError) -> Finding {

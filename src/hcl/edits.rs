@@ -60,7 +60,9 @@ impl Edits {
             {
                 ensure!(start >= cursor, "two edits overlap on line {}", document.line_of(start));
                 part += &document.text[cursor..start];
-                written.push(part.len()..part.len() + replacement.len());
+                // What an edit pushes onto a new line needs indenting too.
+                let breaks_line = replacement.ends_with('\n') && document.line_start(end) != end;
+                written.push(part.len()..part.len() + replacement.len() + usize::from(breaks_line));
                 part += replacement;
                 cursor = end;
             }

@@ -1,10 +1,11 @@
 //! Reports what a rule cannot, or need not, rewrite.
 
-use super::pack::{Advice, Subject};
+use super::pack::{Advice, Operation, Subject};
 use super::pass::{Era, Pass, address};
 use super::reads::{self, Read};
-use crate::finding::{code, code_list};
-use crate::hcl::{Expr, ExprKind, Item};
+use crate::codebase::File;
+use crate::finding::{Outcome, code, code_list};
+use crate::hcl::{Block, Expr, ExprKind, Item};
 
 pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
     if advice.stays_valid && pass.era == Era::New {
@@ -48,6 +49,28 @@ pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
         {
             let message = format!("{} reads {}.", read.shown(), code(path.join(".")));
             pass.advise(read.file.place(&read.expr.span), advice.outcome, message, &advice.remedy);
+        }
+    }
+}
+
+/// Blocks that are assigned from an expression may hold what the operation looks for.
+pub fn out_of_sight(pass: &mut Pass, file: File, owner: &Block, operation: &Operation) {
+    for path in operation.paths().iter().filter(|_| pass.era != Era::New).collect::<Vec<&Vec<String>>>() {
+        for (_, item) in (1..path.len()).flat_map(|length| owner.items_at(&path[..length])) {
+            if matches!(item, Item::Attribute(attribute) if !attribute.value.is_empty()) {
+                let message = format!(
+                    "{}: {} comes from an expression, which may set {}.",
+                    address(owner),
+                    code(item.name()),
+                    code(path.join("."))
+                );
+                pass.advise(
+                    file.place(&item.span()),
+                    Outcome::Manual,
+                    message,
+                    "If it does, change it there, as `regrade rules explain` shows.",
+                );
+            }
         }
     }
 }

@@ -48,22 +48,20 @@ impl fmt::Display for Configuration {
     }
 }
 
-/// One for each way that the module is called. `None` where a caller is out of sight.
-pub fn configurations<'a>(
-    module: Module<'a>,
-    wanted: &Configuration,
-) -> Option<Vec<(Module<'a>, File<'a>, &'a Block)>> {
+/// A `provider` block and where it stands.
+pub type Found<'a> = (Module<'a>, File<'a>, &'a Block);
+
+/// One for each way that the module is called, with `None` for a root that has no such block.
+/// Nothing at all where a caller is out of sight, or an override file has a say.
+pub fn configurations<'a>(module: Module<'a>, wanted: &Configuration) -> Option<Vec<Option<Found<'a>>>> {
     search(module, wanted, 0)
 }
 
-fn search<'a>(
-    module: Module<'a>,
-    wanted: &Configuration,
-    depth: usize,
-) -> Option<Vec<(Module<'a>, File<'a>, &'a Block)>> {
-    match own_block(module, wanted) {
-        Some((file, block)) if !is_proxy(block) || !module.has_caller() => return Some(vec![(module, file, block)]),
-        _ if !module.has_caller() => return module.is_root().then(Vec::new),
+fn search<'a>(module: Module<'a>, wanted: &Configuration, depth: usize) -> Option<Vec<Option<Found<'a>>>> {
+    match own_blocks(module, wanted)[..] {
+        [_, _, ..] => return None,
+        [(file, block)] if !is_proxy(block) || !module.has_caller() => return Some(vec![Some((module, file, block))]),
+        _ if !module.has_caller() => return module.is_root().then(|| vec![None]),
         _ => {}
     }
     let calls = module.calls_to_it().into_iter().filter(|_| depth < MAX_DEPTH);
@@ -72,8 +70,9 @@ fn search<'a>(
     found.collect::<Option<Vec<_>>>().map(|found| found.concat())
 }
 
-pub fn own_block<'a>(module: Module<'a>, wanted: &Configuration) -> Option<(File<'a>, &'a Block)> {
-    module.blocks("provider").find(|(_, block)| Configuration::of(block).as_ref() == Some(wanted))
+/// More than one where an override file adds to it.
+pub fn own_blocks<'a>(module: Module<'a>, wanted: &Configuration) -> Vec<(File<'a>, &'a Block)> {
+    module.blocks("provider").filter(|(_, block)| Configuration::of(block).as_ref() == Some(wanted)).collect()
 }
 
 /// A block that only says that a caller passes this configuration in.

@@ -49,14 +49,12 @@ pub fn fill<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, fill: &Fi
 
 /// Another module's expression would mean something else here, so from a caller only a literal is taken.
 fn from_provider(pass: &Pass, owner: &Block, argument: &str) -> Option<String> {
-    let values =
-        configurations(pass.module, &Configuration::of(owner)?)?.into_iter().map(|(module, file, provider)| {
-            let value = provider
-                .body
-                .value(argument)
-                .filter(|value| module.dir == pass.module.dir || value.as_text().is_some())?;
-            Some(file.document.source(&value.span).to_owned())
-        });
+    let values = configurations(pass.module, &Configuration::of(owner)?)?.into_iter().map(|found| {
+        let (module, file, provider) = found?;
+        let value =
+            provider.body.value(argument).filter(|value| module.dir == pass.module.dir || value.as_text().is_some())?;
+        Some(file.document.source(&value.span).to_owned())
+    });
     let mut values: BTreeSet<String> = values.collect::<Option<_>>()?;
     values.pop_first().filter(|_| values.is_empty())
 }

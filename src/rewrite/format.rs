@@ -13,8 +13,11 @@ pub fn read_pack(text: &str) -> Result<Pack> {
     let document = Document::parse(text)?;
     let pack = Fields { document: &document, body: &document.body, offset: 0 };
     let provider: Address = pack.required("provider")?.parse()?;
-    let own: &[&str] =
-        if provider.is_builtin() { &["maps", "sources", "overlap"] } else { &["also", "terraform", "recommended"] };
+    let own: &[&str] = if provider.is_builtin() {
+        &["maps", "sources", "overlap"]
+    } else {
+        &["also", "first_on", "terraform", "recommended"]
+    };
     pack.allow(&[&["provider", "since", "guide", "rule", "steps"], own].concat())?;
     let recommended = document.body.blocks_of("recommended").next().map(|block| {
         let fields = pack.of(block);
@@ -28,6 +31,7 @@ pub fn read_pack(text: &str) -> Result<Pack> {
         recommended: recommended.transpose()?,
         steps: pack.texts("steps")?,
         also: pack.texts("also")?,
+        first_on: pack.version("first_on")?,
         facts: facts(pack)?,
         rules: document
             .body

@@ -124,7 +124,7 @@ fn run(subject: Subject, files: &Files, constraint: &str) -> Result<Rewrite> {
     let in_use: BTreeMap<String, InUse> = dirs.into_iter().map(|dir| (dir, known.clone())).collect();
     let (first, later): (Vec<&Rule>, Vec<&Rule>) = rules.into_iter().partition(|rule| rule.stage == Stage::First);
     for rules in [first, later] {
-        rewrite.run(&Journey { provider: &pack.provider, target: &pack.since, in_use: &in_use }, pack, &rules);
+        rewrite.run(&Journey { provider: &pack.provider, target: &pack.since, in_use: in_use.clone() }, pack, &rules);
     }
     Ok(rewrite)
 }

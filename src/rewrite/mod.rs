@@ -62,21 +62,21 @@ pub struct InUse {
 pub struct Journey<'a> {
     pub provider: &'a Address,
     pub target: &'a Version,
-    pub in_use: &'a BTreeMap<String, InUse>,
+    pub in_use: BTreeMap<String, InUse>,
 }
 
 impl Rewrite {
     /// Runs some of a pack's rules, which are all of the stage `first` or all of others.
     pub fn run(&mut self, journey: &Journey, pack: &Pack, rules: &[&Rule]) {
         let (provider, since) = (journey.provider, &pack.since);
-        let release = Release { since, target: journey.target };
+        let release = Release { publisher: &pack.provider, since, target: journey.target };
         let is_first = rules.iter().any(|rule| rule.stage == Stage::First);
         let is_too_late = |dir: &str| {
             let known = &journey.in_use[dir];
             is_first && (known.is_bumped || !known.range.reaches_below(since) || !known.allowed.reaches_below(since))
         };
         let before = self.codebase.clone();
-        let passes = Survey::new(&before, provider, journey.in_use, release).passes(rules);
+        let passes = Survey::new(&before, provider, &journey.in_use, release).passes(rules);
         let eras: Vec<(&str, Era)> = passes.iter().map(|pass| (pass.module.dir, pass.era)).collect();
         let mut changed = self.absorb_passes(passes, &before, &is_too_late);
         // These need to see the blocks that the others have made.
@@ -99,9 +99,9 @@ impl Rewrite {
         before: &Codebase,
         is_too_late: &dyn Fn(&str) -> bool,
     ) -> BTreeSet<String> {
-        let changes = passes.into_iter().map(|Pass { mut changes, provider, release, .. }| {
+        let changes = passes.into_iter().map(|Pass { mut changes, release, .. }| {
             if is_too_late(changes.module.dir) {
-                first::refuse(&mut changes, provider, release.since);
+                first::refuse(&mut changes, release.publisher, release.since);
             }
             changes
         });

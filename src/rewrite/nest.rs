@@ -7,7 +7,7 @@ use super::pass::{Pass, address};
 use super::reads::{self, through_blocks};
 use super::remove::delete;
 use super::settings::append;
-use super::value_text::{is_one_of, literal, mapped};
+use super::value_text::{is_heredoc, is_one_of, literal, mapped, may_be};
 use crate::codebase::File;
 use crate::finding::{Outcome, code, code_list};
 use crate::hcl::{Attribute, Block, Item, StepKind};
@@ -23,15 +23,16 @@ pub fn nest<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, nest: &Ne
             .filter_map(rule_for)
             .partition(|(attribute, moved)| is_one_of(&attribute.value, &moved.drop));
         let existing: Vec<&Item> = holder.body.items.iter().filter(|item| item.name() == nest.block).collect();
-        if let Some(((first, _), problem)) = moving.first().zip(obstacle(&existing, &moving)) {
-            let names = code_list(moving.iter().map(|(attribute, _)| &attribute.name));
+        let problem = in_context(pass, file, owner, nest, &moving).or_else(|| obstacle(&existing, &moving));
+        if let Some(((first, _), problem)) = moving.first().or(dropped.first()).zip(problem) {
+            let names = code_list(moving.iter().chain(&dropped).map(|(attribute, _)| &attribute.name));
             let message =
                 format!("{}: {names} cannot move into {}, because {problem}.", address(owner), code(&nest.block));
             pass.advise(
                 file.place(&first.span),
                 Outcome::Manual,
                 message,
-                "Keep the value that is in the state, inside the block.",
+                "Write the block by hand, with the values that are in the state, and only where they are set.",
             );
             continue;
         }
@@ -54,11 +55,35 @@ pub fn nest<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, nest: &Ne
                 code(format!("{}.{}", nest.block, moved.to.join(".")))
             );
             let risk = (!moved.drop.is_empty() && literal(&attribute.value).is_none()).then(|| {
-                format!("{} meant \"not set\". If it can have that value, leave it out then.", code_list(&moved.drop))
+                format!("{} meant \"not set\". If it can have that value, leave it out then.", shown(&moved.drop))
             });
             pass.rewrote(file.place(&attribute.span), message, risk);
         }
     }
+}
+
+fn in_context(pass: &Pass, file: File, owner: &Block, nest: &Nest, moving: &[(&Attribute, &Nested)]) -> Option<String> {
+    let concerns =
+        |item: &Item| item.name() == nest.block || nest.arguments.iter().any(|moved| moved.name == item.name());
+    let parts =
+        pass.module.blocks(&owner.kind).filter(|(_, part)| part.labels == owner.labels && owner.kind != "provider");
+    if parts
+        .filter(|(_, part)| part.descend(&nest.within).iter().any(|holder| holder.body.items.iter().any(concerns)))
+        .count()
+        > 1
+    {
+        return Some("an override file sets some of it, and there a block replaces the whole of another".to_owned());
+    }
+    moving.iter().find_map(|(attribute, moved)| match may_be(pass.module, file, &attribute.value, &moved.drop) {
+        true => Some(format!("{} may be {}, which meant \"not set\"", code(&attribute.name), shown(&moved.drop))),
+        false => {
+            (moved.value.is_some() && is_heredoc(file.document, &attribute.value)).then(|| "it is a heredoc".to_owned())
+        }
+    })
+}
+
+fn shown(literals: &[String]) -> String {
+    code_list(literals.iter().map(|literal| if literal.is_empty() { "\"\"" } else { literal }))
 }
 
 fn obstacle(existing: &[&Item], moving: &[(&Attribute, &Nested)]) -> Option<String> {
@@ -134,7 +159,11 @@ pub fn mend(pass: &mut Pass, subject: &Subject, nest: &Nest) {
         for read in reads::find(pass.module, pass.provider, subject, &route).reads {
             let (place, shown, new) = (read.file.place(&read.expr.span), read.shown(), code(path.join(".")));
             let is_key = read.file.document.source(&read.name).starts_with('"');
-            if nest.is_set || is_key || (moved.value.is_some() && !read.is_ignore_entry) {
+            let declarations = subject.blocks(pass.module, pass.provider);
+            let holders = declarations.iter().flat_map(|(_, block)| block.descend(&nest.within));
+            let is_dropped =
+                holders.filter_map(|holder| holder.body.value(&moved.name)).any(|value| is_one_of(value, &moved.drop));
+            if nest.is_set || is_key || is_dropped || (moved.value.is_some() && !read.is_ignore_entry) {
                 let message =
                     format!("{shown} reads an argument that moved to {new}, where it cannot be read the same way.");
                 pass.advise(place, Outcome::Manual, message, "Use the expression that the argument is set to.");

@@ -14,6 +14,8 @@ pub struct Pack {
     /// The types of sister providers, whose releases break in the same way.
     pub also: Vec<String>,
     pub since: Version,
+    /// The oldest release that the rewrites of the stage `first` are safe on.
+    pub first_on: Option<Version>,
     pub guide: Option<String>,
     /// The oldest Terraform that can run the release.
     pub terraform: Option<Version>,
@@ -242,6 +244,20 @@ impl Pack {
 }
 
 impl Operation {
+    /// The arguments that it looks for, where they are no longer valid.
+    pub fn paths(&self) -> Vec<Vec<String>> {
+        match self {
+            Self::Rename(rename) => vec![rename.path.clone()],
+            Self::Nest(nest) => nest
+                .arguments
+                .iter()
+                .map(|moved| [&nest.within[..], std::slice::from_ref(&moved.name)].concat())
+                .collect(),
+            Self::Remove(removal) if !removal.only_empty => removal.paths.clone(),
+            Self::Switch(switch) => switch.set.clone(),
+            _ => Vec::new(),
+        }
+    }
     /// Whether it runs on the result of the pack's other operations.
     pub fn completes(&self) -> bool {
         matches!(self, Self::Fill(_) | Self::Switch(_))

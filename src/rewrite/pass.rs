@@ -23,6 +23,8 @@ pub enum Era {
 /// A pack's release, and the version that the upgrade ends on.
 #[derive(Clone, Copy)]
 pub struct Release<'a> {
+    /// The pack's provider, also in a pass for one of its sisters.
+    pub publisher: &'a Address,
     pub since: &'a Version,
     pub target: &'a Version,
 }
@@ -167,6 +169,7 @@ impl<'a> Pass<'a> {
     fn edit_blocks(&mut self, subject: &Subject, operation: &Operation) {
         for (file, block) in subject.blocks(self.module, self.provider) {
             let reported = self.changes.findings.len();
+            advise::out_of_sight(self, file, block, operation);
             match operation {
                 Operation::Convert(within, conversion) => {
                     block
@@ -186,7 +189,7 @@ impl<'a> Pass<'a> {
             if self.rule.is_some_and(|rule| rule.stage == Stage::First)
                 && self.changes.findings[reported..].iter().any(Finding::is_edit)
             {
-                first::mark(&mut self.changes, file, block, self.provider, self.release.since);
+                first::mark(&mut self.changes, file, block, self.release.publisher, self.release.since);
             }
         }
     }

@@ -4,7 +4,7 @@ use super::pack::{Rename, Subject};
 use super::pass::{Era, Pass, address};
 use super::reads;
 use super::remove::delete;
-use super::value_text::mapped;
+use super::value_text::{is_heredoc, mapped};
 use crate::codebase::File;
 use crate::finding::{Outcome, code};
 use crate::hcl::{Attribute, Block, ExprKind, Item};
@@ -17,8 +17,13 @@ pub fn rename<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, rename:
             continue;
         }
         let taken = holder.body.items.iter().find(|other| other.name() == rename.to);
+        // An empty value overruled nothing.
+        let is_filled = matches!(item, Item::Attribute(attribute) if attribute.value.as_text().is_some_and(|text| !text.is_empty()));
         let problem = match item {
-            _ if taken.is_some() && !rename.replaces => Some(format!("{new} is set too")),
+            _ if taken.is_some() && !(rename.replaces && is_filled) => Some(format!("{new} is set too")),
+            Item::Attribute(attribute) if rename.value.is_some() && is_heredoc(file.document, &attribute.value) => {
+                Some("it is a heredoc".to_owned())
+            }
             Item::Block(_) if rename.value.is_some() => Some("it is written as a block".to_owned()),
             Item::Block(block) if block.is_dynamic() && block.body.value("iterator").is_none() => {
                 pass.edits(file)
@@ -60,6 +65,14 @@ pub fn rename<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, rename:
 fn retype<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &Block, attribute: &Attribute, rename: &Rename) {
     let (value, place, name) = (&attribute.value, file.place(&attribute.span), code(&attribute.name));
     let is_old = match (&value.kind, pass.era) {
+        _ if is_heredoc(file.document, value) => {
+            return pass.advise(
+                place,
+                Outcome::Manual,
+                format!("{}: {name} has another type now, and is a heredoc.", address(owner)),
+                "Convert it as `regrade rules explain` shows.",
+            );
+        }
         (ExprKind::Text(_) | ExprKind::Template(_), _) => true,
         (ExprKind::List(_) | ExprKind::For(_) | ExprKind::Null, _) => false,
         (ExprKind::Call(function, _), _) if function == "split" => false,

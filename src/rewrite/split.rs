@@ -63,6 +63,9 @@ fn movable<'a>(module: Module, owner: &'a Block, split: &Split) -> Result<&'a Bl
         [Item::Block(block)] if !block.is_dynamic() => block,
         _ => return Err("it is not one plain block".to_owned()),
     };
+    if module.blocks("resource").filter(|(_, part)| part.labels == owner.labels).count() > 1 {
+        return Err("an override file adds to the resource".to_owned());
+    }
     if let Some(missing) = split.required.iter().find(|name| block.body.value(name).is_none()) {
         return Err(format!("it has no {}, which is now required", code(missing)));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::configurations::{Configuration, MAX_DEPTH, configurations, own_block, passed};
+use super::configurations::{Configuration, MAX_DEPTH, configurations, is_proxy, own_blocks, passed};
 use super::pack::{Operation, Rule, Subject, Switch};
 use super::pass::{Pass, address};
 use crate::codebase::{Constraint, File, Module};
@@ -57,7 +57,8 @@ pub fn switch<'a>(pass: &mut Pass<'a>, rules: &[&'a Rule]) {
     }
     for (from, to, rule) in needed(pass, module, rules, 0) {
         pass.begin(rule);
-        if let Some((file, block)) = own_block(module, &from).filter(|_| own_block(module, &to).is_none()) {
+        // A copy of an override stays in its file, and so overrides the copy.
+        for (file, block) in own_blocks(module, &from).into_iter().filter(|_| own_blocks(module, &to).is_empty()) {
             copy(pass, file, block, &to);
         }
     }
@@ -125,7 +126,7 @@ fn cause(module: Module, file: File, block: &Block, subject: &Subject, switch: &
 /// The other provider may be in use already, for another project or region.
 fn conflicts(module: Module, from: &Configuration, to: &Configuration) -> bool {
     let settings = |configuration: &Configuration| -> BTreeSet<BTreeSet<String>> {
-        let blocks = configurations(module, configuration).unwrap_or_default().into_iter();
+        let blocks = configurations(module, configuration).unwrap_or_default().into_iter().flatten();
         let items = |(_, file, block): (Module, File, &Block)| {
             let own = block.body.items.iter().filter(|item| !["alias", "version"].contains(&item.name()));
             own.map(|item| file.document.source(&item.span()).split_whitespace().collect()).collect()
@@ -135,7 +136,12 @@ fn conflicts(module: Module, from: &Configuration, to: &Configuration) -> bool {
     let uses_it = |module: &Module| {
         module.files().flat_map(File::provider_users).any(|block| Configuration::of(block).as_ref() == Some(to))
     };
-    settings(from) != settings(to) && (!settings(to).is_empty() || module.relatives().iter().any(uses_it))
+    let is_known = [from, to].iter().all(|configuration| configurations(module, configuration).is_some());
+    let is_overridden =
+        |module: &Module| [from, to].iter().any(|configuration| own_blocks(*module, configuration).len() > 1);
+    let relatives = module.relatives();
+    let may_differ = settings(from) != settings(to) || (!is_known && relatives.iter().any(is_overridden));
+    may_differ && (!settings(to).is_empty() || relatives.iter().any(uses_it))
 }
 
 /// The configurations, by their names in `module`, that it and the modules below it now need.
@@ -167,8 +173,7 @@ fn inherited<'a>(
     depth: usize,
 ) -> Vec<(Configuration, Configuration, &'a Rule)> {
     let Some(callee) = call.labels.first().and_then(|name| caller.callee(name)) else { return Vec::new() };
-    let is_inherited =
-        |from: &Configuration| own_block(callee, from).is_none_or(|(_, block)| super::configurations::is_proxy(block));
+    let is_inherited = |from: &Configuration| own_blocks(callee, from).iter().all(|(_, block)| is_proxy(block));
     needed(pass, callee, rules, depth).into_iter().filter(|(from, ..)| is_inherited(from)).collect()
 }
 
@@ -200,7 +205,8 @@ fn pass_on<'a>(pass: &mut Pass<'a>, file: File<'a>, call: &'a Block, rules: &[&'
         };
         let entry =
             format!("{} = {}", to.written_in(file), Configuration { name: to.name.clone(), ..outer }.written_in(file));
-        let line_end = last.span.end + file.document.text[last.span.end..].lines().next().unwrap_or_default().len();
+        let commented = file.document.with_comments(&last.span).end;
+        let line_end = commented + file.document.text[commented..].lines().next().unwrap_or_default().len();
         match line_end < map.span.end {
             true => pass.edits(file).insert(line_end, &format!("{}{entry}", file.document.newline())),
             false => pass.edits(file).insert(last.span.end, &format!(", {entry}")),

@@ -1,5 +1,6 @@
 //! Writes an argument's new value, in the language of its file.
 
+use crate::codebase::{File, Module, Value, possible_values};
 use crate::hcl::{Document, Expr, ExprKind, fold, substitute};
 
 /// `mapping` is an expression in which `old` is the value, and `written` is that value's text.
@@ -52,4 +53,26 @@ pub fn literal(value: &Expr) -> Option<String> {
         ExprKind::Wrapped(inner) => literal(inner),
         _ => None,
     }
+}
+
+/// Whether one of the `literals` is among the values in sight, a variable's default included.
+pub fn may_be(module: Module, file: File, value: &Expr, literals: &[String]) -> bool {
+    let inner = if let ExprKind::Wrapped(inner) = &value.kind { inner } else { value };
+    let name = inner
+        .as_reference()
+        .filter(|(root, steps)| *root == "var" && steps.len() == 1)
+        .and_then(|(_, steps)| steps[0].name());
+    let declarations = module.blocks("variable").filter(|(_, block)| block.labels.first().map(String::as_str) == name);
+    let is_listed = |value: &Value| matches!(value, Value::Text(text) if literals.contains(text));
+    !literals.is_empty()
+        && (declarations
+            .filter_map(|(_, block)| block.body.value("default"))
+            .any(|default| is_one_of(default, literals))
+            || possible_values(module, file, value).iter().any(is_listed)
+            || matches!(&inner.kind, ExprKind::Conditional(parts) if parts[1..].iter().any(|part| is_one_of(part, literals) || may_be(module, file, part, literals))))
+}
+
+/// It must end its line, so nothing can be put around it.
+pub fn is_heredoc(document: &Document, value: &Expr) -> bool {
+    document.source(&value.span).starts_with("<<")
 }

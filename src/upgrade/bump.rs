@@ -1,12 +1,12 @@
 //! Moves version constraints to the target, and writes one where rewritten code has none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use semver::Version;
 
 use super::draft::Draft;
-use crate::codebase::{Address, Module, Requirement};
+use crate::codebase::{Address, Module};
 use crate::finding::{Builtin, Finding, Outcome, Place, code};
 use crate::hcl::{Edits, quoted};
 use crate::rewrite::{Changes, settings};
@@ -15,15 +15,17 @@ pub struct Bump<'a> {
     pub provider: &'a Address,
     /// What a new `required_providers` entry names: for a provider that was only implied, its real publisher.
     pub source: &'a Address,
+    /// The providers that move together, the leading one first.
+    pub family: &'a [&'a Address],
     pub target: &'a Version,
     /// The release that each rewritten file needs.
     pub needs: &'a BTreeMap<String, Version>,
 }
 
 impl Bump<'_> {
-    pub fn apply<'d>(&self, draft: &mut Draft, dirs: impl Iterator<Item = &'d String>) -> Result<()> {
+    pub fn apply(&self, draft: &mut Draft, dirs: &BTreeSet<&str>) -> Result<()> {
         let rewritten = draft.code.clone();
-        let modules: Vec<Module> = dirs.filter_map(|dir| rewritten.module(dir)).collect();
+        let modules: Vec<Module> = dirs.iter().filter_map(|dir| rewritten.module(dir)).collect();
         // A linked file must suit every module that it is part of.
         let mut floors: BTreeMap<&str, Option<&Version>> = BTreeMap::new();
         for module in &modules {
@@ -50,18 +52,21 @@ impl Bump<'_> {
                 .all(|requirement| requirement.versions.is_empty() && !requirement.is_garbled);
             let rewritten = module.files().find(|file| self.needs.contains_key(file.path));
             if let Some((floor, rewritten)) = self.floor(*module).zip(rewritten).filter(|_| is_unconstrained) {
-                let named =
-                    requirements.providers.iter().find(|(_, requirement)| requirement.provider == *self.provider);
-                let constraint =
-                    if self.target.pre.is_empty() { format!(">= {floor}") } else { self.target.to_string() };
-                let Some(added) =
-                    self.declare(*module, named.map(|(name, requirement)| (*name, requirement)), &constraint)
-                else {
+                let named = requirements.of(self.provider).next();
+                let user = self.family.iter().find(|provider| requirements.of(provider).next().is_some());
+                if named.is_none() && (user.is_some() || self.family[0] != self.provider) {
+                    continue;
+                }
+                let constraint = match requirements.constraint(self.family[0]) {
+                    leading if !leading.is_empty() => leading.to_string(),
+                    _ if self.target.pre.is_empty() => format!(">= {floor}"),
+                    _ => self.target.to_string(),
+                };
+                let Some(added) = declare(*module, self.provider, self.source, &constraint) else {
                     continue;
                 };
                 added.into_iter().for_each(|(path, edit)| _ = edits.entry(path).or_insert(edit));
-                let place =
-                    named.map_or_else(|| rewritten.place(&(0..0)), |(_, requirement)| requirement.place.clone());
+                let place = named.map_or_else(|| rewritten.place(&(0..0)), |requirement| requirement.place.clone());
                 findings.push((
                     module.dir.to_owned(),
                     self.finding(place, &format!("the module now requires {}", code(constraint))),
@@ -82,28 +87,29 @@ impl Bump<'_> {
             format!("{} {} is available: {change}.", self.provider, self.target),
         )
     }
+}
 
-    /// In 0.11 only a `provider` block can have a constraint, and a new one would end the module's inheritance.
-    fn declare(
-        &self,
-        module: Module,
-        known: Option<(&str, &Requirement)>,
-        constraint: &str,
-    ) -> Option<BTreeMap<String, Edits>> {
-        let (mut changes, name) =
-            (Changes::new(module, ""), known.map_or(self.provider.name.as_str(), |(name, _)| name));
-        match known.and_then(|(_, requirement)| requirement.entry) {
-            _ if module.is_0_11() => {
-                let (file, block) = module.blocks("provider").find(|(_, block)| block.labels == [name])?;
-                settings::append(&mut changes, file, block, &format!("version = {}", quoted(constraint)));
-            }
-            Some((file, entry)) => settings::set_version(&mut changes, file, entry, constraint),
-            None => settings::add(
-                &mut changes,
-                Some("required_providers"),
-                settings::entry(name, self.source, constraint).trim_end(),
-            ),
+/// In 0.11 only a `provider` block can have a constraint, and a new one would end the module's inheritance.
+pub fn declare(
+    module: Module,
+    provider: &Address,
+    source: &Address,
+    constraint: &str,
+) -> Option<BTreeMap<String, Edits>> {
+    let requirements = module.requirements();
+    let known = requirements.providers.iter().find(|(_, requirement)| requirement.provider == *provider);
+    let (mut changes, name) = (Changes::new(module, ""), known.map_or(provider.name.as_str(), |(name, _)| name));
+    match known.and_then(|(_, requirement)| requirement.entry) {
+        _ if module.is_0_11() => {
+            let (file, block) = module.blocks("provider").find(|(_, block)| block.labels == [name])?;
+            settings::append(&mut changes, file, block, &format!("version = {}", quoted(constraint)));
         }
-        Some(changes.edited)
+        Some((file, entry)) => settings::set_version(&mut changes, file, entry, constraint),
+        None => settings::add(
+            &mut changes,
+            Some("required_providers"),
+            settings::entry(name, source, constraint).trim_end(),
+        ),
     }
+    Some(changes.edited)
 }

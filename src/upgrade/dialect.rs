@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use semver::Version;
 
 use super::provider::ProviderUpgrade;
+use super::stacks::Stack;
+use crate::codebase::Module;
 use crate::finding::{Builtin, Finding, Place, folder};
 use crate::rewrite::Rewrite;
 use crate::rewrite::language::{Old, Overlap, read_as_0_11};
@@ -17,23 +19,19 @@ impl ProviderUpgrade<'_> {
     /// Rules for releases that only 0.11 could leave must read the code its way, wherever it may be that old.
     pub(super) fn start(&self) -> Rewrite {
         let mut rewrite = Rewrite::new(self.original);
-        let old = self.old(&rewrite);
         let has_old_rules = |overlap: &&Overlap| self.packs.iter().any(|pack| pack.since <= overlap.from);
-        let may_be_old = self.stacks.iter().filter(|stack| {
-            self.overlap().filter(has_old_rules).is_some_and(|overlap| stack.range().reaches_below(&overlap.from))
-        });
-        let dirs = may_be_old
-            .flat_map(|stack| &stack.modules)
-            .map(|module| module.dir.to_owned())
-            .filter(|dir| old.suspects.contains(dir));
-        rewrite.codebase = read_as_0_11(self.original, &dirs.chain(old.known.clone()).collect());
+        let overlap = self.overlap().filter(has_old_rules);
+        let supposed =
+            self.old_given(|stack| overlap.is_some_and(|overlap| stack.range().reaches_below(&overlap.from)));
+        rewrite.codebase = read_as_0_11(self.original, &supposed.known);
         rewrite
     }
 
     /// Takes back what [`Self::start`] only supposed.
     pub(super) fn keep_proven_dialect(&self, rewrite: &mut Rewrite) -> Old {
         let old = self.old(rewrite);
-        for module in old.suspects.difference(&old.known).filter_map(|dir| self.original.module(dir)) {
+        let supposed = rewrite.codebase.modules().filter(|module| module.is_0_11() && !old.known.contains(module.dir));
+        for module in supposed.filter_map(|module| self.original.module(module.dir)).collect::<Vec<Module>>() {
             module.paths().for_each(|path| rewrite.codebase.restore(path, self.original));
         }
         rewrite.codebase = read_as_0_11(&rewrite.codebase, &old.known);
@@ -71,14 +69,17 @@ impl ProviderUpgrade<'_> {
 
     /// A version that needs 0.11 shows the language, and so does a shape that only such a version had.
     fn old(&self, rewrite: &Rewrite) -> Old {
-        let Some(language) = self.language else { return Old::default() };
         let changed: BTreeSet<&str> = rewrite.codebase.changed_since(self.original).collect();
         let is_rewritten = |path: &str| {
             changed.contains(path) && rewrite.codebase.file(path).is_some_and(|file| file.document.is_legacy())
         };
-        let is_old = |stack: &&super::stacks::Stack| {
-            self.overlap().is_some_and(|overlap| stack.range().is_below(&overlap.from))
-                || stack.paths().any(is_rewritten)
+        self.old_given(|stack| stack.paths().any(is_rewritten))
+    }
+
+    fn old_given(&self, is_old: impl Fn(&Stack) -> bool) -> Old {
+        let Some(language) = self.language else { return Old::default() };
+        let is_old = |stack: &&Stack| {
+            is_old(stack) || self.overlap().is_some_and(|overlap| stack.range().is_below(&overlap.from))
         };
         let on_old_provider =
             self.stacks.iter().filter(is_old).flat_map(|stack| &stack.modules).map(|module| module.dir);

@@ -13,6 +13,7 @@ mod remarks;
 mod request;
 mod result;
 mod schemas;
+mod sisters;
 mod stacks;
 mod target;
 mod uncovered;
@@ -49,6 +50,8 @@ impl Upgrader {
     pub async fn upgrade(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
         let rules = self.chosen_rules(request)?;
         let mut providers = chosen_providers(worktree, request)?;
+        let mut upgrade = Upgrade::new(worktree, &self.catalog);
+        providers.retain(|provider| !self.follows_another(worktree, provider, request, &mut upgrade));
         // A first stage may need 0.11, which another provider's upgrade would leave.
         let has_first_stage = |provider: &Address| {
             self.catalog.packs_for(provider).iter().flat_map(|pack| &pack.rules).any(|rule| rule.stage == Stage::First)
@@ -65,15 +68,15 @@ impl Upgrader {
         let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
         let everything: BTreeSet<&str> = worktree.codebase.modules().map(|module| module.dir).collect();
         let scope = if request.is_preview { &everything } else { &asked };
-        let mut upgrade = Upgrade::new(worktree, &self.catalog);
         for provider in &providers {
             let original = upgrade.after.clone();
-            let stacks = stacks::stacks(&original, provider, &asked, request);
+            let (stacks, sisters) = self.family_stacks(&original, provider, &asked, request);
 
             let run = ProviderUpgrade {
                 provider,
                 original: &original,
                 stacks: &stacks,
+                sisters: &sisters,
                 scope,
                 request,
                 packs: self.catalog.packs_for(provider),

@@ -12,12 +12,14 @@ use crate::finding::{Builtin, Finding, Outcome, Place, code, folder};
 use crate::rewrite::{OnManual, Pack, Rewrite};
 
 impl ProviderUpgrade<'_> {
-    /// By module, a step that a person must take before the version moves.
+    /// By module, a step that a person must take before the version moves, or a rewrite that had to be dropped.
     pub(super) fn reasons_to_wait(&self, rewrite: &Rewrite) -> BTreeMap<String, Finding> {
         let rules =
             || self.packs.iter().flat_map(|pack| &pack.rules).filter(|rule| rule.on_manual == OnManual::HoldBack);
-        let holds_back =
-            |finding: &&Finding| finding.outcome == Outcome::Manual && rules().any(|rule| rule.id == finding.rule);
+        let holds_back = |finding: &&Finding| {
+            finding.rule == Builtin::RewriteRefused.id()
+                || (finding.outcome == Outcome::Manual && rules().any(|rule| rule.id == finding.rule))
+        };
         rewrite
             .findings
             .iter()

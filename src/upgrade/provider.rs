@@ -13,14 +13,17 @@ use super::stacks::{Stack, in_use, tops};
 use super::{Move, Request, Upgrader, lock};
 use crate::codebase::{Address, Codebase, Series};
 use crate::finding::{Builtin, Finding, Outcome, code, folder};
-use crate::registry::Releases;
+use crate::registry::{Registry, Releases};
 use crate::rewrite::language::CONVERSION;
 use crate::rewrite::{Journey, Pack, Rewrite, Rule, Stage, schema};
 
 pub struct ProviderUpgrade<'a> {
     pub provider: &'a Address,
     pub original: &'a Codebase,
+    /// Also those that use only a sister.
     pub stacks: &'a [Stack<'a>],
+    /// Providers that are released with this one, and so move with it, each with its own stacks.
+    pub sisters: &'a [(Address, Vec<Stack<'a>>)],
     pub scope: &'a BTreeSet<&'a str>,
     pub request: &'a Request,
     pub packs: Vec<&'a Pack>,
@@ -44,18 +47,22 @@ impl<'a> ProviderUpgrade<'a> {
         releases: Option<&Releases>,
         upgrader: &Upgrader,
     ) -> Result<(Draft<'a>, Moved)> {
-        let in_use = in_use(self.stacks, self.provider);
-        let journey = Journey { provider: self.provider, target, in_use: &in_use };
+        let journeys = self.journeys(target);
         let mut rewrite = self.start();
-        if let Some(first) = self.first_stage(&mut rewrite, &journey, releases) {
+        if let Some(first) = self.first_stage(&mut rewrite, &journeys, releases)? {
             return Ok(first);
         }
-        let mut must_wait = self.release_markers(&mut rewrite, &journey)?;
+        let mut must_wait = self.release_markers(&mut rewrite, &journeys[0])?;
         let is_due = |stage: Stage| stage == Stage::Required || (stage == Stage::Cleanup && self.request.cleanup);
         let leaves_0_11 = |version: &Version| self.overlap().is_none_or(|overlap| overlap.until <= *version);
         let (late, early): (Vec<&Pack>, Vec<&Pack>) =
             self.packs.iter().filter(|pack| pack.since <= *target).partition(|pack| leaves_0_11(&pack.since));
-        early.iter().for_each(|pack| rewrite.run(&journey, pack, &self.rules_of(pack, target, is_due)));
+        let run = |rewrite: &mut Rewrite, pack: &Pack| {
+            let covered =
+                journeys.iter().filter(|journey| pack.covers(journey.provider) || pack.provider == *journey.provider);
+            covered.for_each(|journey| rewrite.run(journey, pack, &self.rules_of(pack, target, is_due)));
+        };
+        early.iter().for_each(|pack| run(&mut rewrite, pack));
         let was_0_11 = self.settle_dialect(&mut rewrite, leaves_0_11(target).then_some(target), &mut must_wait).await;
         let reshaped = rewrite.codebase.clone();
         let uncovered = self.uncovered_modules(&reshaped, target, releases);
@@ -69,25 +76,15 @@ impl<'a> ProviderUpgrade<'a> {
             .next()
             .map(|schema| schema::pack(schema, self.provider, Series::of(target).0, &uncovered));
         let late: Vec<&Pack> = late.into_iter().chain(&from_schema).collect();
-        late.iter().for_each(|pack| rewrite.run(&journey, pack, &self.rules_of(pack, target, is_due)));
+        late.iter().for_each(|pack| run(&mut rewrite, pack));
         must_wait.extend(self.reasons_to_wait(&rewrite));
         let (needs, crossings) = (rewrite.needs.clone(), rewrite.crossings.clone());
         let mut draft = Draft { was_0_11, ..Draft::of(self.original, rewrite) };
         if let Some(Ok(schema)) = &schema {
             self.audit(&mut draft, &uncovered, schema, target);
         }
-        let source =
-            self.packs.first().map(|pack| &pack.provider).filter(|source| source.namespace != self.provider.namespace);
-        Bump { provider: self.provider, source: source.unwrap_or(self.provider), target, needs: &needs }
-            .apply(&mut draft, in_use.keys())?;
-        lock::update(
-            &mut draft,
-            self.stacks,
-            self.provider,
-            target,
-            Some(&upgrader.registry).filter(|_| !self.request.is_preview),
-        )
-        .await?;
+        self.move_versions(&mut draft, target, &needs, Some(&upgrader.registry).filter(|_| !self.request.is_preview))
+            .await?;
         let crossed = |stack: &Stack| -> Vec<&Pack> {
             let crosses = |pack: &&Pack| {
                 crossings
@@ -108,13 +105,16 @@ impl<'a> ProviderUpgrade<'a> {
             }
             let waiting = stack.modules.iter().find_map(|module| must_wait.get(module.dir));
             let now = reshaped.module(stack.top.dir).filter(|_| is_own(stack));
-            waiting
-                .map(|finding| Obstacle::Reported(Box::new(finding.clone())))
-                .or_else(|| self.obstacle(stack, now?, target, &crossed(stack)))
+            waiting.map(|finding| Obstacle::Reported(Box::new(finding.clone()))).or_else(|| {
+                let sisters =
+                    self.sisters.iter().flat_map(|(_, stacks)| stacks).filter(|other| other.top.dir == stack.top.dir);
+                [stack].into_iter().chain(sisters).find_map(|stack| self.obstacle(stack, now?, target, &crossed(stack)))
+            })
         });
         moving.retain(|stack| is_own(stack));
         unconverted.into_iter().for_each(|(module, finding)| draft.report(&module, finding));
         let mut done = Move::to(self.provider, target);
+        done.sisters = self.sisters.iter().map(|(sister, _)| sister.clone()).collect();
         for stack in &moving {
             let needed = stack.paths().filter_map(|path| needs.get(path)).min();
             let remarks = self.remarks(stack, target, needed, &crossed(stack)).into_iter();
@@ -134,6 +134,34 @@ impl<'a> ProviderUpgrade<'a> {
             self.unknown_version(stack, target).into_iter().for_each(|finding| draft.report(stack.top.dir, finding));
         }
         Ok((draft, if done.modules.is_empty() { Moved::Nothing } else { Moved::Bumped(done) }))
+    }
+
+    /// This provider's first, then its sisters'.
+    fn journeys<'j>(&'j self, target: &'j Version) -> Vec<Journey<'j>> {
+        let sisters = self.sisters.iter().map(|(sister, stacks)| (sister, &stacks[..]));
+        let family = [(self.provider, self.stacks)].into_iter().chain(sisters);
+        family.map(|(provider, stacks)| Journey { provider, target, in_use: in_use(stacks, provider) }).collect()
+    }
+
+    async fn move_versions(
+        &self,
+        draft: &mut Draft<'_>,
+        target: &Version,
+        needs: &BTreeMap<String, Version>,
+        registry: Option<&Registry>,
+    ) -> Result<()> {
+        let dirs: BTreeSet<&str> =
+            self.stacks.iter().flat_map(|stack| &stack.modules).map(|module| module.dir).collect();
+        let family: Vec<&Address> =
+            [self.provider].into_iter().chain(self.sisters.iter().map(|(sister, _)| sister)).collect();
+        for provider in &family {
+            let source =
+                self.packs.first().map(|pack| &pack.provider).filter(|source| source.namespace != provider.namespace);
+            Bump { provider, source: source.unwrap_or(provider), family: &family, target, needs }
+                .apply(draft, &dirs)?;
+            lock::update(draft, self.stacks, provider, target, registry).await?;
+        }
+        Ok(())
     }
 
     pub(super) fn rules_of<'p>(
@@ -170,10 +198,16 @@ impl<'a> ProviderUpgrade<'a> {
             return Draft::of(self.original, Rewrite::new(self.original));
         }
         let mut rewrite = self.start();
-        for (pack, rules) in &packs {
-            let (first, later): (Vec<&Rule>, Vec<&Rule>) = rules.iter().partition(|rule| rule.stage == Stage::First);
-            let journey = Journey { provider: self.provider, target: &pack.since, in_use: &in_use };
-            [first, later].iter().for_each(|rules| rewrite.run(&journey, pack, rules));
+        for is_first in [true, false] {
+            for (pack, rules) in &packs {
+                let rules: Vec<&Rule> =
+                    rules.iter().copied().filter(|rule| (rule.stage == Stage::First) == is_first).collect();
+                self.journeys(&pack.since).iter().for_each(|journey| rewrite.run(journey, pack, &rules));
+            }
+            // What must be applied first ships alone.
+            if rewrite.codebase.changed_since(self.original).next().is_some() {
+                break;
+            }
         }
         self.keep_proven_dialect(&mut rewrite);
         let needs = rewrite.needs.clone();

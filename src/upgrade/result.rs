@@ -40,6 +40,8 @@ pub struct Move {
     /// The stand-alone modules that move, each with the release that its old code is judged on.
     pub modules: BTreeMap<String, Option<Version>>,
     pub(super) steps: Vec<String>,
+    /// The providers that move along with it.
+    pub(super) sisters: Vec<Address>,
 }
 
 impl Upgrade {
@@ -87,6 +89,10 @@ impl Upgrade {
             Moved::Prepared(bump) => self.prepares.push(bump),
             Moved::Bumped(bump) => self.moves.push(bump),
         }
+    }
+
+    pub(super) fn report(&mut self, module: &str, finding: Finding) {
+        self.findings.push((module.to_owned(), finding));
     }
 
     pub fn changed_files(&self) -> Vec<&str> {
@@ -140,7 +146,10 @@ impl Upgrade {
             }
             for (moved, before) in self.moves.iter().filter_map(|moved| Some((moved, moved.modules.get(top.dir)?))) {
                 claim.before.extend(before.clone().map(|version| (moved.provider.clone(), version)));
-                claim.after.insert(moved.provider.clone(), moved.to.clone());
+                let used = Codebase::providers(top.tree().into_iter());
+                let family =
+                    [&moved.provider].into_iter().chain(&moved.sisters).filter(|provider| used.contains(provider));
+                claim.after.extend(family.map(|provider| (provider.clone(), moved.to.clone())));
             }
             claim
         });
@@ -169,6 +178,7 @@ impl Move {
             from: BTreeSet::new(),
             modules: BTreeMap::new(),
             steps: Vec::new(),
+            sisters: Vec::new(),
         }
     }
 

@@ -219,3 +219,60 @@ fn another_provider_waits_while_the_first_stage_needs_0_11() {
     assert_eq!(project.read("random.tf"), random);
     assert!(project.terraform_0_11(&["google/1.20.0", "random/2.3.0"], "validate").code == 0);
 }
+
+const DISK: &str = "resource \"google_compute_disk\" \"this\" {\n  name                    = \"data\"\n  disk_encryption_key_raw = \"a2V5\"\n}\n";
+
+#[test]
+fn the_first_stage_holds_the_provider_at_the_release_that_it_is_safe_on() {
+    for version in ["  version = \">= 1.20\"\n", "  version = \"1.16.2\"\n", ""] {
+        let provider = format!("provider \"google\" {{\n{version}}}\n");
+        let project = Project::new(&[("provider.tf", &provider), ("main.tf", DISK)]);
+        project.upgrade("--provider google --to 2.18.1").exits(0);
+        assert_eq!(project.read("provider.tf"), "provider \"google\" {\n  version = \"~> 1.20\"\n}\n");
+    }
+}
+
+#[test]
+fn both_providers_wait_for_the_first_stage_and_then_move_together() {
+    let beta = PROVIDER.replace("\"google\"", "\"google-beta\"");
+    let call = "module \"app\" {\n  source    = \"./app\"\n  providers = { google = \"google-beta\" }\n}\n";
+    let project = Project::new(&[("main.tf", &format!("{beta}{call}")), ("app/main.tf", DISK)]);
+    assert_has(
+        &project.upgrade("--provider google-beta --to 2.18.1").exits(0).stdout,
+        "moves together with hashicorp/google",
+    );
+    assert_eq!(project.upgrade("--applied").json()["changed_files"], serde_json::json!(["app/main.tf"]));
+    project.upgrade("--provider google --to 2.18.1").exits(1);
+    assert_has(&project.read("main.tf"), "~> 1.20");
+    project.upgrade("--provider google --to 2.18.1 --applied").exits(0);
+    assert_has(&project.read("main.tf"), "~> 2.18");
+}
+
+#[test]
+fn what_may_hide_a_first_rewrite_holds_the_bump_back() {
+    let json = r#"{"resource": {"google_compute_disk": {"this": {"disk_encryption_key_raw": "a2V5"}}}}"#;
+    for (path, text) in [("disk.tf.json", json), ("disk.tf", &DISK.replace('}', ""))] {
+        let project = Project::new(&[("provider.tf", PROVIDER), (path, text)]);
+        assert_has(
+            &project.upgrade("--provider google --to 2.18.1").exits(1).message("regrade/held-back"),
+            "was not read",
+        );
+        assert_eq!(project.read("provider.tf"), PROVIDER);
+    }
+}
+
+#[test]
+fn one_roots_project_is_not_written_into_a_module_that_another_shares() {
+    let policy = "resource \"google_project_iam_policy\" \"this\" {\n  policy_data = \"{}\"\n}\n";
+    let by_environment = format!("terraform {{\n  backend \"local\" {{}}\n}}\n{}", calling("../policy"));
+    let project = Project::new(&[
+        ("a/main.tf", &format!("{PROVIDER}{}", calling("../policy"))),
+        ("b/main.tf", &by_environment),
+        ("policy/main.tf", policy),
+    ]);
+    assert_has(
+        &project.upgrade("--provider google --to 2.18.1").exits(1).stdout,
+        "does not show the provider's `project`",
+    );
+    assert_eq!(project.read("policy/main.tf"), policy);
+}

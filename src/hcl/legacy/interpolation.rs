@@ -144,7 +144,12 @@ impl<'a> Parser<'a> {
         let segments: Vec<&str> = name.split('.').collect();
         let is_whole = match segments[..] {
             ["var" | "local" | "count" | "path" | "terraform", _] | ["self", _, ..] => true,
-            ["var" | "local" | "each", ..] | ["data", "terraform_remote_state", _, "outputs", _, ..] => false,
+            ["var" | "local" | "each", ..] => false,
+            ["data", "terraform_remote_state", _, ref path @ ..]
+                if path.iter().take(2).any(|name| *name == "outputs") =>
+            {
+                false
+            }
             _ => segments.len() > 2 + usize::from(segments[0] == "data"),
         };
         if !is_whole || segments.contains(&"") {

@@ -47,7 +47,10 @@ pub fn interpolation_only(changes: &mut Changes, _: &Origin) {
             Some(ExprKind::Object(members)) if members.iter().any(|(key, _)| key.span == expr.span) => {
                 !source(&bare.span).starts_with(['"', '('])
             }
-            Some(ExprKind::Operation(_) | ExprKind::Conditional(_)) => is_compound || has_open_line_end(file, bare),
+            Some(ExprKind::Operation(_) | ExprKind::Conditional(_)) => {
+                // A name may have a dash in it.
+                is_compound || has_open_line_end(file, bare) || file.document.text[expr.span.end..].starts_with('-')
+            }
             // A step after a splat would join it.
             Some(ExprKind::Traversal(base, _)) if base.span == expr.span => {
                 is_compound || source(&bare.span).contains('*')

@@ -7,7 +7,7 @@ use crate::finding::{Outcome, code};
 use crate::hcl::{Block, Expr, ExprKind, is_identifier, quoted};
 use crate::rewrite::changes::Changes;
 
-pub fn unquote(changes: &mut Changes, _: &Origin) {
+pub fn unquote(changes: &mut Changes, origin: &Origin) {
     for (file, block) in
         changes.module.files().flat_map(|file| file.document.body.blocks().map(move |block| (file, block)))
     {
@@ -31,11 +31,15 @@ pub fn unquote(changes: &mut Changes, _: &Origin) {
                 }
             }
         }
-        block.body.blocks_of("lifecycle").for_each(|lifecycle| ignore_changes(changes, file, lifecycle));
+        let is_map = |name: &str| {
+            origin.facts.maps.iter().any(|map| map == name) && block.body.blocks().all(|nested| nested.name() != name)
+                || block.body.value(name).is_some_and(|value| matches!(value.kind, ExprKind::Object(_)))
+        };
+        block.body.blocks_of("lifecycle").for_each(|lifecycle| ignore_changes(changes, file, lifecycle, &is_map));
     }
 }
 
-fn ignore_changes<'a>(changes: &mut Changes<'a>, file: File<'a>, lifecycle: &Block) {
+fn ignore_changes<'a>(changes: &mut Changes<'a>, file: File<'a>, lifecycle: &Block, is_map: &dyn Fn(&str) -> bool) {
     let Some((list, entries)) = lifecycle.body.value("ignore_changes").and_then(|list| Some((list, list.as_list()?)))
     else {
         return;
@@ -50,7 +54,8 @@ fn ignore_changes<'a>(changes: &mut Changes<'a>, file: File<'a>, lifecycle: &Blo
     for (entry, path) in entries.iter().filter_map(|entry| Some((entry, entry.as_text()?))) {
         // `.%` and `.#` were a collection's size, and a trailing dot was a prefix.
         let whole = path.trim_end_matches(['%', '#', '*']).trim_end_matches('.');
-        match reference(whole) {
+        let key = whole.split_once('.').filter(|(name, key)| is_map(name) && key.contains('.') && !whole.contains('['));
+        match key.map(|(name, key)| format!("{name}[{}]", quoted(key))).or_else(|| reference(whole)) {
             Some(reference) if whole == path => replace(changes, file, entry, &reference),
             Some(reference) => {
                 changes.edits(file).replace(entry.span.clone(), &reference);

@@ -1,5 +1,7 @@
 //! Replaces `data "template_file"` with a local that calls `templatefile`.
 
+use std::collections::BTreeSet;
+
 use super::Origin;
 use crate::codebase::{File, Module, file_text};
 use crate::finding::{Outcome, code};
@@ -62,9 +64,24 @@ impl<'a> Plan<'a> {
             ExprKind::Call(name, arguments) if name == "file" && arguments.len() == 1 => &arguments[0],
             _ => return Err("its template is not read with `file`".into()),
         };
-        let is_plain = file_text(module, file, read).is_some_and(is_plain);
+        let template = file_text(module, file, read).ok_or("its template is out of sight")?;
+        let is_plain = is_plain(template);
         if origin.was_0_11 && !is_plain {
-            return Err("its template is out of sight, or has `$$`, `%{` or expressions, which older releases of the provider read as 0.11 does".into());
+            return Err(
+                "its template has `$$`, `%{` or expressions, which older releases of the provider read as 0.11 does"
+                    .into(),
+            );
+        }
+        let keys = block
+            .body
+            .value("vars")
+            .into_iter()
+            .flat_map(|vars| if let ExprKind::Object(members) = &vars.kind { &members[..] } else { &[] });
+        let calls_old_function = ["list(", "map("].iter().any(|call| {
+            !is_plain && template.match_indices(call).any(|(at, _)| !template[..at].ends_with(char::is_alphabetic))
+        });
+        if calls_old_function || keys.filter_map(|(key, _)| key.as_text()).any(|key| !is_identifier(key)) {
+            return Err("it has a function or a variable's name that `templatefile` refuses".into());
         }
         let label = &block.labels[1];
         let is_declared_twice = module.blocks("data").filter(|(_, other)| other.labels == block.labels).count() > 1;
@@ -93,6 +110,14 @@ impl<'a> Plan<'a> {
                     reads.push((file, expr, steps));
                 }
             }
+        }
+        let is_handed_on = |(file, expr, _): &(File, &Expr, &[Step])| {
+            file.document.body.blocks().any(|block| {
+                ["output", "locals"].contains(&block.kind.as_str()) && block.span.contains(&expr.span.start)
+            })
+        };
+        if reads.iter().any(is_handed_on) && may_read_secret(module, block.body.expressions()) {
+            return Err("it may hold a secret, which `templatefile` would mark, and an output would then refuse".into());
         }
         let is_taken = |name: &str| {
             module.blocks("locals").any(|(_, locals)| locals.body.value(name).is_some())
@@ -153,6 +178,35 @@ impl<'a> Plan<'a> {
         );
         changes.rewrote(self.file.place(&self.block.span), message);
     }
+}
+
+/// A sensitive variable, or anything of a resource or module but its id, also through locals.
+fn may_read_secret<'a>(module: Module<'a>, mut pending: Vec<&'a Expr>) -> bool {
+    let mut seen = BTreeSet::new();
+    while let Some(expr) = pending.pop() {
+        pending.extend(expr.children());
+        let Some((root, name)) = expr.as_reference().and_then(|(root, steps)| Some((root, steps.first()?.name()?)))
+        else {
+            continue;
+        };
+        let is_id = expr.as_reference().is_some_and(|(_, steps)| steps.last().and_then(Step::name) == Some("id"));
+        match root {
+            "local" => pending.extend(
+                module.blocks("locals").filter_map(|(_, locals)| locals.body.value(name)).filter(|_| seen.insert(name)),
+            ),
+            "var"
+                if module
+                    .blocks("variable")
+                    .any(|(_, block)| block.labels == [name] && block.body.value("sensitive").is_some()) =>
+            {
+                return true;
+            }
+            "var" | "count" | "path" | "terraform" => {}
+            _ if is_id => {}
+            _ => return true,
+        }
+    }
+    false
 }
 
 fn is_plain(template: &str) -> bool {

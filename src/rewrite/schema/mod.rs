@@ -73,6 +73,7 @@ pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Modu
         recommended: None,
         steps: Vec::new(),
         also: Vec::new(),
+        first_on: None,
         facts: Facts::default(),
         rules,
     }

@@ -113,6 +113,8 @@ fn expression(kind: char, depth: u32) -> Code {
                 "jsonencode(#S)",
                 r#"format("%s:%03d", #S, #I + 0)"#,
                 r#"replace(#S, "1", "one")"#,
+                r#"format("%v/%v", var.account, #I + 4000000)"#,
+                r#""v${#B ? var.release : 2.5}""#,
                 "md5(#S)",
                 r#"var.mixed["a"]"#,
             ],
@@ -157,6 +159,8 @@ variable "word_flag" { default = "true" }
 variable "bit" { default = 1 }
 variable "number" { default = 7 }
 variable "signed" { default = -5 }
+variable "account" { default = 123456789012 }
+variable "release" { default = "5.10" }
 variable "word" {}
 variable "dollars" { default = "$$ $${a} %%{b}" }
 variable "words" { default = ["b", "", "a"] }

@@ -99,3 +99,10 @@ fn typographic_quotes_are_named_with_their_line() {
         assert_eq!(project.read("main.tf"), code);
     }
 }
+
+#[test]
+fn an_unwrapped_name_does_not_swallow_a_minus() {
+    let project = Project::new(&[("main.tf", "locals {\n  last = \"${local.size}\"-1\n  size = length([1])\n}\n")]);
+    project.upgrade("--rule terraform").exits(0);
+    assert_has(&project.read("main.tf"), "(local.size)-1");
+}

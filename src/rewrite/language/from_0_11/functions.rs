@@ -36,8 +36,11 @@ impl<'a> Scope<'a> {
             _ => self.term(term),
         };
         let arguments = terms.iter().enumerate().map(argument).enumerate();
-        let arguments: Vec<Written> =
+        let mut arguments: Vec<Written> =
             arguments.map(|(position, argument)| self.parameter(function, position, argument)).collect();
+        if function.starts_with("format") {
+            self.suit_verbs(function, &mut arguments, span);
+        }
         let starts = terms.iter().map(|term| term.span.start).chain([span.end]);
         let ends = [span.start].into_iter().chain(terms.iter().map(|term| term.span.end));
         let is_tall = ends.zip(starts).any(|(end, start)| self.source(&(end..start)).contains('\n'));
@@ -47,9 +50,7 @@ impl<'a> Scope<'a> {
             "list" => enclosed("[", texts, "]", is_tall),
             _ => enclosed(&format!("{function}("), texts, ")", is_tall),
         };
-        if function.starts_with("format") {
-            self.check_verbs(function, &arguments, span);
-        }
+
         let (value, old) = result(function, &arguments);
         let written = Written::new(text, value, old, span);
         // With nothing but empty arguments, these gave an empty result, and now fail. `element` failed on that too.
@@ -74,6 +75,16 @@ impl<'a> Scope<'a> {
 
     fn parameter(self, function: &str, position: usize, argument: Written) -> Written {
         let argument = self.in_order(function, argument);
+        let takes_apart = ["basename", "dirname", "length", "md5", "replace", "sha1", "sha256", "split", "substr"]
+            .contains(&function);
+        if takes_apart && argument.value.leaves().iter().any(|leaf| leaf.origin == Origin::Path) {
+            let message = format!(
+                "{} works on {}, a path that was absolute and is now relative.",
+                code(function),
+                self.shown(&argument.span)
+            );
+            self.manual(&argument.span, message, "Wrap it in `abspath`, or drop the code that made it relative.");
+        }
         match (function, position) {
             ("list", _) => self.store(argument),
             // `map` made "1" of any boolean, also of one that was worked out.
@@ -198,39 +209,6 @@ impl<'a> Scope<'a> {
         };
         Written::new(text, Form::Map(members, others), Old::Text, span)
     }
-
-    /// Go's formatter wrote a complaint into the text where a verb did not suit its argument.
-    fn check_verbs(self, function: &str, arguments: &[Written], span: &Span) {
-        let Some(pattern) =
-            arguments.first().and_then(|first| first.literal.as_deref()).filter(|pattern| !pattern.contains('['))
-        else {
-            return;
-        };
-        let pattern = pattern.replace("%%", "");
-        let verbs = pattern.split('%').skip(1).filter_map(|rest| rest.chars().find(char::is_ascii_alphabetic));
-        let suits = |verb: char, old: Old| {
-            match old {
-                Old::Text => "sqv",
-                Old::Int => "bdovxX",
-                Old::Float => "eEfgGv",
-                Old::Bool => "tv",
-            }
-            .contains(verb)
-        };
-        if let Some((verb, argument)) = verbs.zip(&arguments[1..]).find(|(verb, argument)| !suits(*verb, argument.old))
-        {
-            let message = format!(
-                "In {}, `%{verb}` did not suit {}, so the text was not what it seems.",
-                code(function),
-                self.shown(&argument.span)
-            );
-            self.manual(
-                span,
-                message,
-                "It now comes out as written. Look in the state for `%!`, and check what the new text replaces.",
-            );
-        }
-    }
 }
 
 fn enclosed(open: &str, items: impl Iterator<Item = String>, close: &str, is_tall: bool) -> String {
@@ -271,6 +249,9 @@ fn result(function: &str, arguments: &[Written]) -> (Value, Old) {
             .collect(),
         "compact" | "distinct" | "sort" => nth(0).element(None).as_scalar().stringified().listed(),
         "formatlist" | "keys" | "split" => Value::scalar(Kind::Text).listed(),
+        "format" if all().leaves().iter().any(|leaf| leaf.origin == Origin::Path) => {
+            Leaf { origin: Origin::Path, ..Leaf::default() }.into()
+        }
         "transpose" => Value::scalar(Kind::Text).listed().mapped(),
         _ => Value::scalar(Kind::Text),
     };

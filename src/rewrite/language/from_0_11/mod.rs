@@ -17,6 +17,7 @@ mod strings;
 mod value;
 mod variables;
 mod variants;
+mod verbs;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap};

@@ -157,6 +157,10 @@ impl<'a> Scope<'a> {
             Old::Text if cannot_unify => self.as_string(side),
             Old::Text => side,
             Old::Bool => Written { value: Value::scalar(Kind::Bool), ..self.as_exactly(side, old) },
+            Old::Int | Old::Float if side.value.leaves().iter().any(|leaf| leaf.is_oddly_spelled_number()) => {
+                let number = self.as_exactly(side, old);
+                Written { value: number.value.with_leaves(&|leaf| Leaf { literal: None, ..leaf.clone() }), ..number }
+            }
             Old::Int | Old::Float => self.as_number(side, old),
         });
         let gaps = [self.gap_around("?", &parts[0], &parts[1]), self.gap_around(":", &parts[1], &parts[2])];

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Scope;
 use super::coercion::{Old, Written};
-use super::value::{Form, Kind, Leaf, Value};
+use super::value::{Form, Kind, Leaf, Origin, Value};
 use super::variables::modern_name;
 use crate::codebase::{Fields, Type};
 use crate::finding::Outcome;
@@ -41,7 +41,8 @@ impl<'a> Scope<'a> {
                 Written::new(if is_counted { name } else { "0" }, value, Old::Int, span)
             }
             ["terraform", _] => plain("terraform.workspace", Value::scalar(Kind::Text)),
-            ["path", _] => plain(name, Value::scalar(Kind::Text)),
+            ["path", "cwd"] => plain(name, Value::scalar(Kind::Text)),
+            ["path", _] => plain(name, Leaf { origin: Origin::Path, ..Leaf::default() }.into()),
             ["self", ref path @ ..] => {
                 self.attribute("self".to_owned(), self.owner.and_then(|owner| self.fields(owner)), path, span)
             }

@@ -2,7 +2,7 @@
 
 use super::Scope;
 use super::coercion::{Old, Written};
-use super::value::{Kind, Value};
+use super::value::{Kind, Leaf, Origin, Value};
 use crate::hcl::legacy::{Heredoc, Part, Text};
 use crate::hcl::{Span, quoted, without_directives};
 
@@ -39,13 +39,19 @@ impl<'a> Scope<'a> {
     }
 
     pub fn template(self, parts: &'a [Part], span: &Span) -> Written {
-        let mut text = String::new();
+        let (mut text, mut origin) = (String::new(), Origin::Plain);
         for part in parts {
             match part {
                 Part::Interpolation(only) if parts.len() == 1 => {
                     return Written { old: Old::Text, span: span.clone(), ..self.term(only) };
                 }
-                Part::Interpolation(term) => push_code(&mut text, &self.interpolation(&self.term(term))),
+                Part::Interpolation(term) => {
+                    let written = self.term(term);
+                    if written.value.leaves().iter().any(|leaf| leaf.origin == Origin::Path) {
+                        origin = Origin::Path;
+                    }
+                    push_code(&mut text, &self.interpolation(&written));
+                }
                 Part::Literal(value, source) => text += &self.in_quotes(value, source),
             }
         }
@@ -53,7 +59,7 @@ impl<'a> Scope<'a> {
         match parts {
             [] => Written::literal(text, Kind::Text, "", Old::Text, span),
             [Part::Literal(value, _)] => Written::literal(text, Kind::Text, value, Old::Text, span),
-            _ => Written::new(text, Value::scalar(Kind::Text), Old::Text, span),
+            _ => Written::new(text, Leaf { origin, ..Leaf::default() }, Old::Text, span),
         }
     }
 

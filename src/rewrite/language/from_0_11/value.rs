@@ -57,6 +57,8 @@ pub enum Origin {
     Rounded,
     /// A number that 0.11 wrote with an exponent from a million on.
     Power,
+    /// Starts with `path.module` or `path.root`, which were absolute.
+    Path,
     /// A variable's value from the command line, or from a caller that is out of sight.
     Outside,
 }
@@ -69,6 +71,11 @@ impl Leaf {
     pub fn literal(kind: Kind, text: &str) -> Self {
         let is_never_negative = text.parse().is_ok_and(|number: f64| number >= 0.0);
         Self { literal: Some(text.to_owned()), is_never_negative, ..Self::of(kind) }
+    }
+
+    /// Such as `"5.10"`, which is not the text of the number that it converts to.
+    pub fn is_oddly_spelled_number(&self) -> bool {
+        self.literal.as_deref().is_some_and(|text| text.parse().is_ok_and(|number: f64| number.to_string() != text))
     }
 
     /// Whether it may be the string of a number or a boolean.

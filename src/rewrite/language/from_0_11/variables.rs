@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::gaps::Separator;
 use super::value::{Form, Kind, Leaf, Origin, Value};
 use super::{Scope, members, variable_files};
-use crate::codebase::{Module, Type, join, parent};
+use crate::codebase::{File, Module, Type, join, parent};
 use crate::finding::{code, code_list};
 use crate::hcl::legacy::{Member, NodeKind};
 use crate::hcl::{Span, is_identifier};
@@ -172,11 +172,11 @@ impl<'a> Scope<'a> {
         )
     }
 
-    /// 0.11 merged a map into the default and into those of earlier files. Now it replaces them.
+    /// 0.11 merged a map into the default, and among the files that it loaded by itself. Now it replaces them.
     fn with_inherited_keys(self, setting: &'a Member, object: String) -> String {
         let files = variable_files(self.module)
             .into_iter()
-            .take_while(|file| file.path != self.file.path && load_order(self.module, file.path) < 2);
+            .take_while(|file| file.path != self.file.path && load_order(self.module, self.file.path) < 2);
         let earlier = files.filter_map(|file| {
             Some((Self::new(self.converter, self.module, file), file.document.legacy.as_ref()?.member(setting.name())?))
         });
@@ -195,6 +195,7 @@ impl<'a> Scope<'a> {
                 added.push(member.name());
             }
         }
+        self.note_named_layers(setting);
         if added.is_empty() {
             return object;
         }
@@ -207,6 +208,27 @@ impl<'a> Scope<'a> {
             ),
         );
         format!("{}{lines}\n}}", object[..object.len() - 1].trim_end())
+    }
+}
+
+impl Scope<'_> {
+    /// Which files are named together is not in the code.
+    fn note_named_layers(self, setting: &Member) {
+        let is_named = |path: &str| load_order(self.module, path) == 2;
+        let others =
+            variable_files(self.module).into_iter().filter(|file| is_named(file.path) && is_named(self.file.path));
+        let has_more = |file: &File| {
+            let layer = file.document.legacy.iter().filter_map(|file| file.member(setting.name()));
+            layer.flat_map(|layer| layer.value.members()).any(|member| setting.value.member(member.name()).is_none())
+        };
+        if let Some(other) = others.into_iter().find(has_more) {
+            let message = format!(
+                "{} has other keys in {}. Given both files, 0.11 merged them.",
+                code(setting.name()),
+                code(other.path)
+            );
+            self.review(&setting.span, message, "If the two are ever used together, copy the keys into the later one.");
+        }
     }
 }
 
