@@ -62,31 +62,40 @@ pub fn link(pull: &PullRequest) -> String {
     format!("[{}]({})", from_message(&pull.title), pull.url.replace(' ', "%20").replace('(', "%28").replace(')', "%29"))
 }
 
-/// All text passes through here last. The result has at most `limit` bytes, and says where the rest is.
-pub fn fit(text: &str, limit: usize, link: Option<&str>) -> String {
-    // GitLab runs a line that starts with `/` as a quick action, and drops CR before it looks.
-    let text = text.replace(['\r', '\0'], "");
-    let lines = text.lines().map(|line| match line.trim_start().starts_with('/') {
-        true => format!("{ZERO_WIDTH_SPACE}{line}\n"),
-        false => format!("{line}\n"),
-    });
-    let lines: Vec<String> = lines.collect();
-    let is_item = |line: &str| line.starts_with("- ") && !line.starts_with("- [ ]");
+/// A description for a forge: long lists are cut too, and it says where the rest is.
+pub fn abridged(text: &str, limit: usize, link: Option<&str>) -> String {
+    let (whole, is_item) = (inert(text), |line: &str| line.starts_with("- ") && !line.starts_with("- [ ]"));
+    let lines: Vec<&str> = whole.split_inclusive('\n').collect();
     let lists = lines.chunk_by(|a, b| is_item(a) && is_item(b)).map(|list| match list.split_at_checked(MAX_ITEMS) {
         Some((shown, rest)) if rest.len() > 1 => format!("{}- and {} more\n", shown.concat(), rest.len()),
         _ => list.concat(),
     });
-    let (whole, text): (String, String) = (lines.concat(), lists.collect());
+    let text: String = lists.collect();
     if text == whole && whole.len() <= limit {
         return whole;
     }
     let rest = link.map_or("regrade's dashboard has the rest".to_owned(), |link| format!("[read the rest]({link})"));
-    let note = format!("\nThis is cut for length: {rest}.\n");
-    within(&text, limit.saturating_sub(note.len())) + &note
+    within(&text, limit, &format!("\nThis is cut for length: {rest}.\n"))
+}
+
+/// A comment for a forge, of at most `limit` bytes.
+pub fn fit(text: &str, limit: usize) -> String {
+    let text = inert(text);
+    if text.len() <= limit { text } else { within(&text, limit, "\nThis is cut for length.\n") }
+}
+
+/// GitLab runs a line that starts with `/` as a quick action, and drops CR before it looks.
+fn inert(text: &str) -> String {
+    let guarded = |line: &str| match line.trim_start().starts_with('/') {
+        true => format!("{ZERO_WIDTH_SPACE}{line}\n"),
+        false => format!("{line}\n"),
+    };
+    text.replace(['\r', '\0'], "").lines().map(guarded).collect()
 }
 
 /// Cuts the longest sections, so that one cannot push the others out. A cut falls between two lines.
-fn within(text: &str, mut room: usize) -> String {
+fn within(text: &str, limit: usize, note: &str) -> String {
+    let mut room = limit.saturating_sub(note.len());
     let starts: Vec<usize> =
         [0].into_iter().chain(text.match_indices("\n## ").map(|(at, _)| at)).chain([text.len()]).collect();
     let mut sections: Vec<&str> = starts.windows(2).map(|ends| &text[ends[0]..ends[1]]).collect();
@@ -100,7 +109,7 @@ fn within(text: &str, mut room: usize) -> String {
         }
         room -= section.len();
     }
-    sections.concat()
+    sections.concat() + note
 }
 
 #[cfg(test)]
@@ -139,10 +148,10 @@ mod tests {
 
         #[test]
         fn nothing_closes_a_fence_or_starts_a_line_with_a_slash(text in hostile()) {
-            let markdown = fit(&fenced("diff", &text), 1_000, None);
+            let markdown = fit(&fenced("diff", &text), 1_000);
             let blocks = Parser::new(&markdown).filter(|event| matches!(event, Event::Start(_))).count();
             prop_assert_eq!(blocks, 1, "{:?}", markdown);
-            let raw = fit(&text, 1_000, None);
+            let raw = fit(&text, 1_000);
             prop_assert!(!raw.contains('\r') && raw.lines().all(|line| !line.trim_start().starts_with('/')), "{raw:?}");
         }
 
@@ -150,7 +159,7 @@ mod tests {
         fn a_long_text_is_cut_to_the_limit_and_keeps_every_section(sizes in prop::collection::vec(0..60_usize, 1..5), limit in 300..2_000_usize) {
             let section = |(index, size): (usize, &usize)| format!("\n## Part {index}\n\n{}", "- [ ] é, a task\n".repeat(*size));
             let text = format!("**Valid.**\n{}", sizes.iter().enumerate().map(section).collect::<String>());
-            let fitted = fit(&text, limit, Some("https://example.com/runs/1"));
+            let fitted = abridged(&text, limit, Some("https://example.com/runs/1"));
             prop_assert!(fitted.len() <= limit && fitted.starts_with("**Valid.**\n"));
             prop_assert_eq!(fitted.matches("## Part").count(), sizes.len());
             prop_assert_eq!(fitted.contains("/runs/1"), text.len() > limit);

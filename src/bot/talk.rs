@@ -3,7 +3,7 @@
 use anyhow::Result;
 use git2::Oid;
 
-use super::markdown::fit;
+use super::markdown::{abridged, fit};
 use super::verdict::Verdict;
 use super::{Site, unless_refused};
 use crate::forge::{Comment, Status, Thread, is_same_text};
@@ -30,7 +30,7 @@ impl Site<'_> {
     async fn write_comment(&self, thread: Thread, subject: &str, text: &str, may_add: bool) -> Result<()> {
         let Some(tracker) = self.forge.tracker() else { return Ok(()) };
         let (marker, account) = (marker(subject), tracker.account().await?);
-        let body = fit(&format!("{marker}\n{text}"), tracker.text_limit(), None);
+        let body = fit(&format!("{marker}\n{text}"), tracker.text_limit());
         let is_it = |comment: &Comment| comment.author.login == account && comment.body.starts_with(&marker);
         match tracker.comments(&self.repository, thread).await?.into_iter().find(is_it) {
             Some(comment) if is_same_text(&comment.body, &body) => Ok(()),
@@ -60,6 +60,6 @@ impl Site<'_> {
     /// A run's description as the forge can take it, with room left for the lines around it.
     pub fn shortened(&self, description: &str, run_id: i64) -> String {
         let limit = self.forge.tracker().map_or(usize::MAX, |tracker| tracker.text_limit() - 1_000);
-        fit(description, limit, self.bot.link_to_run(run_id).as_deref())
+        abridged(description, limit, self.bot.link_to_run(run_id).as_deref())
     }
 }

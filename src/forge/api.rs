@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use http::{HeaderMap, Method, StatusCode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::time::Instant;
@@ -214,6 +215,12 @@ fn explanation(body: &str) -> String {
     let parts = [&answer["message"], &answer["error"], &answer["error_description"]].into_iter().chain(details);
     let parts = parts.filter(|part| !part.is_null()).map(|part| part.as_str().map_or(part.to_string(), str::to_owned));
     printable(&parts.collect::<Vec<String>>().join(": ")).chars().take(500).collect()
+}
+
+/// `text` as one part of a path.
+pub fn segment(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(text, RESERVED).to_string()
 }
 
 pub fn status_of(error: &anyhow::Error) -> Option<StatusCode> {

@@ -103,6 +103,11 @@ pub trait Tracker: Send + Sync {
     /// By the forge's permission API, with teams and groups counted.
     async fn may_write(&self, repository: &Repository, user: &User) -> Result<bool>;
 
+    /// Whether regrade's role would let it push to a branch that is closed to those who give it commands.
+    async fn outranks_writers_on(&self, _: &Repository, _branch: &str) -> Result<bool> {
+        Ok(false)
+    }
+
     async fn pull(&self, repository: &Repository, number: i64) -> Result<PullRequest>;
 
     async fn open_pulls(&self, repository: &Repository) -> Result<Vec<PullRequest>>;

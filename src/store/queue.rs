@@ -171,6 +171,8 @@ impl Store {
             WorkerOptions::default()
                 .pg_pool(self.pool.clone())
                 .concurrency(workers)
+                // A job that waited for its queue is found only by polling.
+                .poll_interval(Duration::from_millis(300))
                 .worker_recovery(recovery)
                 .listen_os_shutdown_signals(false)
                 .shutdown_signal(stop.clone())

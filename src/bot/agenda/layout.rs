@@ -97,7 +97,9 @@ impl<'a> Layout<'a> {
             trees.filter(|tree| tree.iter().any(|dir| scope.contains(dir) && !self.is_fixture(dir))).collect();
         scope.extend(tests.into_iter().flatten());
         let mut narrowed = self.worktree.clone();
-        narrowed.problems.retain(|(dir, _)| scope.contains(dir) || !self.leaves_out(dir));
+        let modules = scope.iter().filter_map(|dir| self.worktree.codebase.module(dir));
+        let called: BTreeSet<&String> = modules.flat_map(|module| module.outline.calls.values()).collect();
+        narrowed.problems.retain(|(dir, _)| scope.contains(dir) || called.contains(dir));
         narrowed.scope = scope.into_iter().collect();
         narrowed
     }

@@ -45,6 +45,10 @@ impl Order<'_> {
         let (visit, catalog) = (self.base.visit, &self.site.bot.upgrader.catalog);
         if pull.branch == visit.branches.default {
             return decline("regrade never pushes to the default branch.");
+        } else if let Some(tracker) = self.site.forge.tracker()
+            && tracker.outranks_writers_on(&self.site.repository, &pull.branch).await?
+        {
+            return decline("This branch is protected, so regrade does not push to it.");
         } else if name.and_then(|name| catalog.rule(name)).is_some_and(|(_, rule)| rule.stage == Stage::First) {
             return decline(
                 "That is a `first` rule: it must be merged and applied by itself, on the old version. Ask for it on an issue.",
@@ -88,7 +92,10 @@ impl Order<'_> {
         }
         let needs = self.needs(&branch, None).await?;
         if needs.claims.is_empty() {
-            return decline("This pull request changes no Terraform module, so there is nothing to prove.");
+            return Ok(format!(
+                "This pull request changes no module that regrade can read, so there is nothing to prove.\n\n{}",
+                findings_list(&needs.findings)
+            ));
         }
         let proofs = &self.prove_head(&needs).await;
         let verdict = &Verdict::of(proofs, &needs.findings);
@@ -133,9 +140,14 @@ impl Order<'_> {
         let (visit, settings, upgrader) = (self.base.visit, &self.base.settings, &self.site.bot.upgrader);
         let (head, before) = (visit.checkout(branch.head)?, visit.checkout(branch.merge_base)?);
         let layout = Layout { worktree: &head.worktree, settings };
-        let roots = layout.roots_touched_by(&visit.git.changed_paths(branch.merge_base, branch.head)?);
+        let paths = visit.git.changed_paths(branch.merge_base, branch.head)?;
+        let roots = layout.roots_touched_by(&paths);
         let request = migration(&upgrader.catalog, settings, name, &before.worktree.codebase)?;
-        let (upgrade, findings) = within_bounds(upgrader, layout, &roots, &request).await?;
+        let (upgrade, mut findings) = within_bounds(upgrader, layout, &roots, &request).await?;
+        // A folder none of whose files can be read is no module, and so no root.
+        let unread =
+            head.worktree.problems.iter().map(|(_, finding)| finding).filter(|finding| paths.contains(&finding.file));
+        findings.extend(unread.filter(|finding| !findings.contains(finding)).cloned().collect::<Vec<Finding>>());
         let stands_alone =
             |dir: &String| head.worktree.codebase.module(dir).is_some_and(|module| module.stands_alone());
         let modules = layout.narrowed(&roots).scope.into_iter().filter(stands_alone);

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::wire::{self, DRAFT, MergeRequest};
 use super::{DEVELOPER, GitLab, path};
 use crate::finding::{cause, code};
+use crate::forge::api::segment;
 use crate::forge::tracker::{OBSOLETE, STATUS_NAME};
 use crate::forge::{Comment, Issue, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
 
@@ -49,6 +50,13 @@ impl Tracker for GitLab {
         let member: Value =
             self.api.find(&path(repository, format!("members/all/{}", user.id))).await?.unwrap_or_default();
         Ok(member["access_level"].as_i64().is_some_and(|level| level >= DEVELOPER))
+    }
+
+    /// Maintainers may push to a protected branch unless that is switched off.
+    async fn outranks_writers_on(&self, repository: &Repository, branch: &str) -> Result<bool> {
+        let route = path(repository, format!("repository/branches/{}", segment(branch)));
+        let branch: Value = self.api.get(&route, &[]).await?;
+        Ok(branch["protected"] == true && branch["developers_can_push"] != true)
     }
 
     async fn pull(&self, repository: &Repository, number: i64) -> Result<PullRequest> {

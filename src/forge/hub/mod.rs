@@ -8,7 +8,7 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use http::Method;
 use serde_json::{Value, json};
 
-use super::api::{Api, Paging};
+use super::api::{Api, Paging, segment};
 use super::tracker::{OBSOLETE, STATUS_NAME};
 use super::{Comment, Issue, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
 
@@ -53,7 +53,7 @@ impl<H: Hub> Tracker for H {
     }
 
     async fn may_write(&self, repository: &Repository, user: &User) -> Result<bool> {
-        let login = percent_encoding::utf8_percent_encode(&user.login, NOT_IN_A_SEGMENT).to_string();
+        let login = segment(&user.login);
         let route = path(repository, format!("collaborators/{login}/permission"));
         let answer: Value = self.api(repository)?.find(&route).await?.unwrap_or_default();
         Ok(matches!(answer["permission"].as_str(), Some("write" | "admin" | "owner"))
@@ -181,7 +181,3 @@ impl<H: Hub> Tracker for H {
         self.api(repository)?.tell(Method::PATCH, &path(repository, format!("issues/{}", issue.number)), body).await
     }
 }
-
-/// An App's login ends in `[bot]`.
-const NOT_IN_A_SEGMENT: &percent_encoding::AsciiSet =
-    &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');

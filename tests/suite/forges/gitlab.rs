@@ -1,4 +1,4 @@
-//! What only GitLab has: two ways to authenticate a webhook.
+//! What only GitLab has: two ways to authenticate a webhook, and a role that outranks its users.
 
 use chrono::Utc;
 
@@ -44,5 +44,18 @@ async fn a_signing_token_takes_the_place_of_the_plain_secret() {
             "{headers:?}"
         );
     }
+    story.end().await;
+}
+
+#[tokio::test]
+async fn a_developer_cannot_use_regrade_to_push_to_a_protected_branch() {
+    let forge = GitLab::start();
+    let mut story = Story::new(&forge, UNPROVED).await;
+    let repository = story.create("infra", outdated()).await;
+    let tip = repository.commit_on("release/2", &[("versions.tf", &helm("~> 3.0"))]);
+    story.start().await;
+    let reply = story.ask(&repository, forge.open_pull("infra", "release/2").await, "/regrade migrate").await;
+    assert_has(&reply, "This branch is protected");
+    assert_eq!(repository.tip("release/2"), tip);
     story.end().await;
 }

@@ -11,6 +11,9 @@ async fn a_bare_bump_validates_after_migrate(forge: &impl TestForge) {
     let project = Project::example("helm-2");
     project.lock(".");
     project.write("untouched/main.tf", format!("{}{RELEASE}", helm("3.1.2")));
+    project.write("unreadable/main.tf", "resource {{");
+    // It is valid on both versions, so only the merge base shows that its default has changed.
+    project.write("notes.tf", "data \"helm_template\" \"x\" {\n  name  = \"x\"\n  chart = \"x\"\n}\n\noutput \"notes\" {\n  value = data.helm_template.x.notes\n}\n");
     let repository = story.create("infra", project).await;
     story.start().await;
 
@@ -40,6 +43,7 @@ async fn a_bare_bump_validates_after_migrate(forge: &impl TestForge) {
         "Added `",
         "credentials are kept for merged code. **Valid. No plan was made",
         "`helm/set-lists`",
+        "render_subchart_notes",
         "| invalid | valid",
     ] {
         assert_has(&reply, part);

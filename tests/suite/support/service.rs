@@ -35,7 +35,12 @@ impl Database {
         let folder = tempfile::tempdir().unwrap();
         let cluster = Cluster::start(Path::new(REGRADE), folder.path()).await.unwrap();
         let url = cluster.options.to_url_lossy().to_string();
-        Self { pool: PgPool::connect(&url).await.unwrap(), url, _cluster: cluster, _folder: folder }
+        let pool = PgPool::connect(&url).await.unwrap();
+        // No test crashes the machine, and waiting for the disk is most of a commit.
+        for statement in ["ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()"] {
+            sqlx::query(statement).execute(&pool).await.unwrap();
+        }
+        Self { pool, url, _cluster: cluster, _folder: folder }
     }
 
     pub async fn count(&self, from: &str) -> i64 {

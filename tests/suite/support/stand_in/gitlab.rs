@@ -128,7 +128,8 @@ impl GitLab {
                 let notes = world.notes_where(|note| world.items[note.item].repository == id && note.created_at.date_naive() > after);
                 ("action after sort", listed(request, notes.map(|id| json!({ "action_name": "commented on", "target_type": "Note", "note": note(world, id) }))))
             }
-            // Only the latest of each name.
+            ("GET", ["repository", "branches", name]) => ("", ok(json!({ "protected": name.starts_with("release%2F"), "developers_can_push": false }))),
+// Only the latest of each name.
             ("GET", ["repository", "commits", commit, "statuses"]) => ("name", listed(request, world.statuses_of(id, commit).pop().into_iter().map(|status| {
                 json!({ "name": "regrade", "status": if status.is_good { "success" } else { "failed" }, "description": status.description })
             }))),
