@@ -75,7 +75,6 @@ pub struct Upgrade {
     pub cleanup: bool,
     /// Confirm that a `first` stage has been applied, which releases the bump
     #[arg(long)]
-    #[allow(dead_code)]
     pub applied: bool,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub proof: Level,
