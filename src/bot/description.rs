@@ -160,6 +160,7 @@ pub fn proof_section(proofs: &[Proof], basis: &str) -> String {
 fn details(proof: &Proof) -> String {
     let limit = proof.limit.iter().map(|limit| format!("The proof went no further: {limit}."));
     let errors = proof.errors.iter().map(code);
+    let compared = proof.comparison.iter().flat_map(|comparison| comparison.details());
     let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string);
     let outputs = proof
         .plan
@@ -167,8 +168,14 @@ fn details(proof: &Proof) -> String {
         .filter(|plan| !plan.from_empty_state)
         .flat_map(|plan| &plan.outputs)
         .map(|name| format!("change output {}", code(name)));
-    let lines =
-        list(limit.chain(errors).chain(changes).chain(outputs).map(|line| format!("- {}", from_message(&line))));
+    let lines = list(
+        limit
+            .chain(errors)
+            .chain(compared)
+            .chain(changes)
+            .chain(outputs)
+            .map(|line| format!("- {}", from_message(&line))),
+    );
     if lines.is_empty() { lines } else { format!("\nIn {}:\n\n{lines}", from_message(&folder(&proof.module))) }
 }
 

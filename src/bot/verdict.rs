@@ -39,15 +39,28 @@ fn evidence(proofs: &[Proof]) -> String {
         format!("Not ready: `validate` fails{place}.")
     } else if let Some(place) = modules(&|proof| fails_anew(proof, Level::Plan)) {
         format!("Not ready: `plan` fails{place}.")
+    } else if let Some(place) = modules(&|proof| proof.level == Level::Compare && !proof.passed) {
+        format!("Not ready: valid, but planned values differ{place}, in ways that no rule declares.")
     } else if let Some(place) = modules(&|proof| proof.level == Level::None) {
         format!("Not proved: terraform could not be run{place}.")
     } else if let Some(place) = modules(&|proof| !proof.passed) {
         format!("Not proved: `validate` fails{place} with or without this change.")
     } else if let Some(place) = planned(|plan| !plan.from_empty_state && !plan.is_no_op()) {
         format!("Valid, but the plan on the existing state has changes{place}. Read it before you merge.")
-    } else if let Some(place) = modules(&|proof| proof.plan.is_none()) {
-        let place = if proofs.iter().all(|proof| proof.plan.is_none()) { "" } else { &place };
+    } else if let Some(place) = modules(&|proof| proof.level == Level::Validate) {
+        let place = if proofs.iter().all(|proof| proof.level == Level::Validate) { "" } else { &place };
         format!("Valid. No plan was made{place}, so the effect on running infrastructure is not proved.")
+    } else if let Some(place) = modules(&|proof| proof.level == Level::Compare) {
+        let comparisons = || proofs.iter().filter_map(|proof| proof.comparison.as_ref());
+        let compared: usize = comparisons().map(|comparison| comparison.compared).sum();
+        let all = counted(
+            compared + comparisons().map(|comparison| comparison.not_compared.len()).sum::<usize>(),
+            "resource",
+        );
+        let place = if proofs.iter().all(|proof| proof.level == Level::Compare) { "" } else { &place };
+        format!(
+            "Valid, with the same planned values for {compared} of {all}{place}. No plan on the real state was made."
+        )
     } else if let Some(place) = planned(|plan| plan.from_empty_state) {
         format!("Valid, and planned from empty state{place}. The effect on running infrastructure is not proved.")
     } else {

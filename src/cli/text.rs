@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::report::Report;
 use crate::finding::{Finding, Outcome, counted, folder, printable};
-use crate::proof::Proof;
+use crate::proof::{Comparison, Proof};
 
 pub fn check(report: &Report) -> String {
     let mut text: String = report.findings.iter().map(|finding| snippet(report, finding, true)).collect();
@@ -65,7 +65,13 @@ fn summary(report: &Report) -> String {
 fn proof(proof: &Proof) -> String {
     let tool = proof.tool.as_ref().map(|tool| format!(" ({tool})")).unwrap_or_default();
     let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string);
-    let details = proof.limit.iter().cloned().chain(proof.errors.iter().map(ToString::to_string)).chain(changes);
+    let details = proof
+        .limit
+        .iter()
+        .cloned()
+        .chain(proof.errors.iter().map(ToString::to_string))
+        .chain(changes)
+        .chain(proof.comparison.iter().flat_map(Comparison::details));
     format!(
         "proof of {}: {}{tool}\n{}",
         folder(&proof.module),

@@ -1,5 +1,6 @@
 //! What the real terraform says about an upgrade: `validate` before and after, then `plan` where that is allowed.
 
+mod compare;
 mod diagnostic;
 mod keys;
 mod shift;
@@ -12,6 +13,7 @@ use anyhow::Result;
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
+pub use compare::Comparison;
 pub use diagnostic::{Diagnostic, errors};
 pub use side::Pins;
 use side::{Judgement, Side};
@@ -19,6 +21,7 @@ pub use summary::{Action, PlanSummary};
 
 use crate::codebase::Codebase;
 use crate::finding::{cause, folder};
+use crate::rewrite::Intent;
 use crate::runner::{Access, Runner, Tool};
 use crate::worktree::Worktree;
 
@@ -28,8 +31,10 @@ pub enum Level {
     /// Do not run terraform
     None,
     /// `init` and `validate`, before and after
-    #[default]
     Validate,
+    /// Also both sides' planned values, from empty state and with no credentials
+    #[default]
+    Compare,
     /// Also `plan`, on the state that the backend gives
     Plan,
 }
@@ -48,6 +53,9 @@ pub struct Proof {
     pub limit: Option<String>,
     pub errors: Vec<Diagnostic>,
     pub plan: Option<PlanSummary>,
+    /// Also where it covers too little to raise the level.
+    #[serde(default)]
+    pub comparison: Option<Comparison>,
 }
 
 /// A module to prove, and the versions to judge each side on.
@@ -63,6 +71,7 @@ pub struct Claim {
     /// By type, the first release of each provider that 0.11 cannot run.
     pub too_new_for_0_11: BTreeMap<String, Version>,
     pub plan_env: BTreeMap<String, String>,
+    pub intents: Vec<Intent>,
 }
 
 pub struct Prover<'a> {
@@ -74,6 +83,17 @@ pub struct Prover<'a> {
 impl Prover<'_> {
     /// Whatever goes wrong is part of the answer.
     pub async fn prove(&self, worktree: &Worktree, upgraded: &Codebase, claims: &[Claim]) -> Vec<Proof> {
+        let mut proofs = self.prove_without_comparing(worktree, upgraded, claims).await;
+        self.compare(&mut proofs, [(worktree, &worktree.codebase), (worktree, upgraded)], claims).await;
+        proofs
+    }
+
+    pub async fn prove_without_comparing(
+        &self,
+        worktree: &Worktree,
+        upgraded: &Codebase,
+        claims: &[Claim],
+    ) -> Vec<Proof> {
         if self.level == Level::None || claims.is_empty() {
             return Vec::new();
         }
@@ -81,6 +101,24 @@ impl Prover<'_> {
             let limit = Some(cause(&error));
             claims.iter().map(|claim| Proof { limit: limit.clone(), ..Proof::unproved(&claim.module) }).collect()
         })
+    }
+
+    /// `sides` are the old code and the new, each with the files around it. A plan says more, so only what got none is compared.
+    pub async fn compare(&self, proofs: &mut [Proof], sides: [(&Worktree, &Codebase); 2], claims: &[Claim]) {
+        let is_open = |proof: &Proof| self.level >= Level::Compare && proof.passed && proof.level == Level::Validate;
+        let mut pending = Vec::new();
+        for (proof, claim) in proofs.iter_mut().zip(claims).filter(|(proof, _)| is_open(proof)) {
+            match sides.map(|(_, code)| code.module(&claim.module)) {
+                _ if claim.was_0_11 && proof.limit.is_some() => {}
+                _ if claim.was_0_11 => proof.stop("Terraform 0.11 gives no plan that regrade can read".to_owned()),
+                [Some(_), Some(module)] => match self.runner.tool(module.uses_opentofu()) {
+                    Ok(tool) => pending.push((proof, claim, tool)),
+                    Err(error) => proof.stop(cause(&error)),
+                },
+                _ => proof.stop("it is new, so there is nothing to compare it with".to_owned()),
+            }
+        }
+        compare::compare(self.runner, sides, pending).await;
     }
 
     async fn prove_all(&self, worktree: &Worktree, upgraded: &Codebase, claims: &[Claim]) -> Result<Vec<Proof>> {
@@ -102,7 +140,7 @@ impl Prover<'_> {
             tracing::info!("validating {shown}");
             let old_tool = if claim.was_0_11 { before.tool_for_0_11().await } else { None };
             if upgraded.module(&claim.module).is_some_and(|top| top.tree().iter().any(|module| module.is_0_11())) {
-                proofs.push(validate_in_0_11(&before, &after, old_tool.as_ref(), claim, self.level).await);
+                proofs.push(validate_in_0_11(&before, &after, old_tool.as_ref(), claim).await);
                 continue;
             }
             let mut proof = validate(&before, &after, old_tool.as_ref(), tool, claim).await;
@@ -147,13 +185,7 @@ async fn validate(before: &Side<'_>, after: &Side<'_>, old_tool: Option<&Tool>, 
 }
 
 /// For code that stays in 0.11.
-async fn validate_in_0_11(
-    before: &Side<'_>,
-    after: &Side<'_>,
-    tool: Option<&Tool>,
-    claim: &Claim,
-    level: Level,
-) -> Proof {
+async fn validate_in_0_11(before: &Side<'_>, after: &Side<'_>, tool: Option<&Tool>, claim: &Claim) -> Proof {
     let Some(tool) = tool else {
         return Proof { limit: Some(NO_OLD_TOOL.to_owned()), ..Proof::unproved(&claim.module) };
     };
@@ -161,8 +193,7 @@ async fn validate_in_0_11(
         before.validate_in_0_11(tool, claim, &claim.before),
         after.validate_in_0_11(tool, claim, &claim.after)
     );
-    let limit = (level > Level::Validate).then(|| "Terraform 0.11 gives no plan that regrade can read".to_owned());
-    Proof { limit, ..Proof::validated(&claim.module, after.tool_version(tool, &claim.module).await, old, new) }
+    Proof::validated(&claim.module, after.tool_version(tool, &claim.module).await, old, new)
 }
 
 async fn plan(before: &Side<'_>, after: &Side<'_>, tool: &Tool, env: &BTreeMap<String, String>, proof: &mut Proof) {
@@ -200,6 +231,11 @@ impl Proof {
             ..Self::unproved(module)
         }
     }
+    /// Adds a reason why it got no higher.
+    fn stop(&mut self, reason: String) {
+        self.limit = Some(self.limit.take().map_or(reason.clone(), |earlier| format!("{earlier}; {reason}")));
+    }
+
     fn unproved(module: &str) -> Self {
         Self {
             module: module.to_owned(),
@@ -210,6 +246,7 @@ impl Proof {
             limit: None,
             errors: Vec::new(),
             plan: None,
+            comparison: None,
         }
     }
 
@@ -218,6 +255,10 @@ impl Proof {
         let is_old_fault = self.errors.iter().all(|error| error.is_preexisting);
         match (self.level, self.passed, &self.plan) {
             (_, _, Some(plan)) => format!("valid, and {}", plan.headline()),
+            (Level::Compare, passed, _) => {
+                let coverage = self.comparison.as_ref().map(Comparison::coverage).unwrap_or_default();
+                format!("valid, {} planned values; {coverage}", if passed { "with the same" } else { "but with other" })
+            }
             (Level::None, ..) => "not proved".to_owned(),
             (Level::Validate, true, _) => "valid; not planned".to_owned(),
             (Level::Validate, false, _) if is_old_fault => {
@@ -234,6 +275,7 @@ impl Level {
         match self {
             Self::None => "none",
             Self::Validate => "validate",
+            Self::Compare => "compare",
             Self::Plan => "plan",
         }
     }

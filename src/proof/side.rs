@@ -51,6 +51,13 @@ impl<'a> Side<'a> {
         Ok(side)
     }
 
+    /// Only before the first command.
+    pub fn add_file(&self, path: &str, text: &str) -> Result<()> {
+        let path = self.session.code().join(path);
+        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+        replace(&path, text)
+    }
+
     pub async fn tool_version(&self, tool: &Tool, module: &str) -> Option<String> {
         let output = self.session.run(tool, module, &["version"]).await.ok().filter(|output| output.succeeded)?;
         Some(crate::finding::printable(output.stdout.lines().next()?).replace(" v", " "))
@@ -114,6 +121,36 @@ impl<'a> Side<'a> {
             schema.is_some_and(|schema| schema.is_list_at(path))
         };
         PlanSummary::of(&json, is_list).map_err(as_diagnostic)
+    }
+
+    /// The plan as JSON, and its errors. Terraform also saves a plan that stops halfway.
+    pub async fn plan_from_nothing(
+        &self,
+        tool: &Tool,
+        module: &str,
+        variable_files: &[&str],
+        env: &BTreeMap<String, String>,
+    ) -> (Option<String>, Vec<Diagnostic>) {
+        const PLAN: &str = ".terraform/regrade.tfplan";
+        let failures = errors(&self.session, module, self.session.install(tool, module).await);
+        if !failures.is_empty() {
+            return (None, failures);
+        }
+        let mut arguments: Vec<String> =
+            ["plan", "-input=false", "-lock=false", "-json", "-state=.terraform/none.tfstate"]
+                .map(str::to_owned)
+                .into();
+        arguments.extend(variable_files.iter().map(|path| format!("-var-file={path}")).chain([format!("-out={PLAN}")]));
+        let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+        let failures = errors(&self.session, module, self.session.run_with(tool, module, &arguments, env).await);
+        match self.session.run_with(tool, module, &["show", "-json", PLAN], env).await {
+            // Each side has its own scratch folder, which `path.cwd` and `abspath` would show.
+            Ok(shown) if shown.succeeded => {
+                (Some(shown.stdout.replace(&*self.session.code().to_string_lossy(), "")), failures)
+            }
+            failed if failures.is_empty() => (None, errors(&self.session, module, failed)),
+            _ => (None, failures),
+        }
     }
 
     /// Of the providers as they are installed.

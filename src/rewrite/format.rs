@@ -57,7 +57,7 @@ fn facts(pack: Fields) -> Result<Facts> {
 }
 
 fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
-    const SETTINGS: [&str; 11] = [
+    const SETTINGS: [&str; 12] = [
         "why",
         "guide",
         "stage",
@@ -65,6 +65,7 @@ fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
         "risk",
         "steps",
         "plan_env",
+        "differs",
         "on_manual",
         "provider_block",
         "resource",
@@ -105,6 +106,7 @@ fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
         risk: fields.text("risk")?,
         steps: fields.texts("steps")?,
         plan_env: variables.collect::<Option<_>>().with_context(|| fields.fault("`plan_env` lists `NAME=value`"))?,
+        differs: fields.paths("differs")?,
         on_manual: fields.choice("on_manual", &reactions)?,
         ..Rule::new(
             format!("{}/{}", provider.name, fields.label(block)?),

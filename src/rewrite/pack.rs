@@ -41,6 +41,8 @@ pub struct Rule {
     pub steps: Vec<String>,
     /// What a plan of the rewritten code needs in its environment.
     pub plan_env: Vec<(String, String)>,
+    /// The planned values that it means to change, beyond what its operations show.
+    pub differs: Vec<Vec<String>>,
     pub on_manual: OnManual,
     pub subjects: Vec<Subject>,
     pub operations: Vec<Operation>,
@@ -278,6 +280,7 @@ impl Rule {
             risk: None,
             steps,
             plan_env,
+            differs: Vec::new(),
             on_manual,
             subjects,
             operations,

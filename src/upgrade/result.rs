@@ -11,7 +11,7 @@ use super::stacks::{Stack, tops};
 use crate::codebase::{Address, Codebase, relocate};
 use crate::finding::{Builtin, Finding};
 use crate::proof::Claim;
-use crate::rewrite::Catalog;
+use crate::rewrite::{Catalog, Intent};
 use crate::worktree::Worktree;
 
 pub struct Upgrade {
@@ -27,6 +27,8 @@ pub struct Upgrade {
     pub steps: Vec<String>,
     /// By rewritten file, what a plan needs in its environment.
     rewritten: BTreeMap<String, BTreeMap<String, String>>,
+    /// By rule, the differences that it means to make.
+    intents: BTreeMap<String, Vec<Intent>>,
     /// With the module that each is about. Lines count in `before`.
     findings: Vec<(String, Finding)>,
 }
@@ -56,6 +58,7 @@ impl Upgrade {
             was_0_11: BTreeSet::new(),
             steps: Vec::new(),
             rewritten: BTreeMap::new(),
+            intents: BTreeMap::new(),
             findings: worktree.problems.clone(),
         }
     }
@@ -71,6 +74,9 @@ impl Upgrade {
                     .extend(rule.iter().flat_map(|rule| rule.plan_env.clone()));
             }
             steps.extend(rule.iter().flat_map(|rule| &rule.steps));
+            if let Some(rule) = rule {
+                self.intents.entry(rule.id.clone()).or_insert_with(|| rule.intents());
+            }
         }
         if let Moved::Bumped(bump) = &moved {
             steps.extend(&bump.steps);
@@ -130,7 +136,12 @@ impl Upgrade {
             .filter(|top| top.tree().iter().flat_map(|module| module.all_paths()).any(|path| changed.contains(path)));
         let claims = affected.map(|top| {
             let was_0_11 = top.tree().iter().any(|module| self.was_0_11.contains(module.dir));
-            let mut claim = Claim { module: top.dir.to_owned(), was_0_11, ..Claim::default() };
+            let mut claim = Claim {
+                module: top.dir.to_owned(),
+                was_0_11,
+                intents: self.intents.values().flatten().cloned().collect(),
+                ..Claim::default()
+            };
             claim.too_new_for_0_11.extend(
                 self.too_new_for_0_11.iter().filter(|_| was_0_11).map(|(name, first)| (name.clone(), first.clone())),
             );

@@ -97,7 +97,7 @@ fn a_module_with_no_caller_is_validated_with_the_aliases_it_expects_and_not_plan
         ("main.tf", &RELEASE.replace("  name  = \"web\"", "provider = helm.other\nname = \"web\"")),
     ]);
     let proof = proof(&project, "--proof plan", 0);
-    assert_eq!(proof["level"], "validate");
+    assert_eq!(proof["level"], "compare");
     assert_has(proof["limit"].as_str().unwrap(), "a module that others call");
 }
 

@@ -10,11 +10,11 @@ use crate::bot::description::{Description, commit_message, findings_list, first_
 use crate::bot::propose::Occasion;
 use crate::bot::verdict::Verdict;
 use crate::bot::visit::{Branch, Checkout, new_texts};
-use crate::codebase::Codebase;
+
 use crate::finding::{Finding, Outcome, printable};
 use crate::forge::{Proposal, PullRequest, PullState};
 use crate::proof::{Claim, Level, Proof, Prover};
-use crate::rewrite::Stage;
+use crate::rewrite::{Intent, Stage};
 use crate::store::NewRun;
 use crate::upgrade::Upgrade;
 use crate::worktree::Worktree;
@@ -60,7 +60,7 @@ impl Order<'_> {
         if let Some(parent) = pushed.map(|commit| visit.git.only_parent(commit)).transpose()?.flatten() {
             branch.head = parent;
         }
-        let Needs { head, upgrade, findings, .. } = &self.needs(&branch, name).await?;
+        let Needs { head, before, upgrade, findings, .. } = &self.needs(&branch, name).await?;
         if upgrade.changed_files().is_empty() {
             let left = findings_list(findings.iter().filter(|finding| finding.outcome != Outcome::Rewritten));
             return Ok(format!(
@@ -72,7 +72,14 @@ impl Order<'_> {
         // The head is judged as it is, on the versions that it asks for.
         let claims: Vec<Claim> =
             upgrade.claims().into_iter().map(|claim| Claim { before: claim.after.clone(), ..claim }).collect();
-        let proofs = &self.prove(&head.worktree, &upgrade.after, &claims).await;
+        // The head has the new version with the old code, so the values to keep are those of the merge base.
+        let prove = async |prover: Prover<'_>| {
+            let mut proofs = prover.prove_without_comparing(&head.worktree, &upgrade.after, &claims).await;
+            let sides = [(&before.worktree, &before.worktree.codebase), (&head.worktree, &upgrade.after)];
+            prover.compare(&mut proofs, sides, &upgrade.claims()).await;
+            proofs
+        };
+        let proofs = &self.with_prover(prove).await;
         let verdict = &Verdict::of(proofs, findings);
         let message = format!("{}{trailer}\n", commit_message(&title, findings, catalog));
         let commit = match pushed {
@@ -97,7 +104,7 @@ impl Order<'_> {
                 findings_list(&needs.findings)
             ));
         }
-        let proofs = &self.prove_head(&needs).await;
+        let proofs = &self.with_prover(async |prover| Self::prove_head(prover, &needs).await).await;
         let verdict = &Verdict::of(proofs, &needs.findings);
         let section = proof_section(proofs, &format!("at `{:.7}`", branch.head));
         let due = match findings_list(needs.findings.iter().filter(|finding| finding.outcome != Outcome::Note)) {
@@ -151,20 +158,23 @@ impl Order<'_> {
         let stands_alone =
             |dir: &String| head.worktree.codebase.module(dir).is_some_and(|module| module.stands_alone());
         let modules = layout.narrowed(&roots).scope.into_iter().filter(stands_alone);
-        let claims = modules.map(|module| Claim { module, ..Claim::default() }).collect();
+        // A person may have carried out any rule by hand.
+        let intents: Vec<Intent> = upgrader.catalog.rules().flat_map(|(_, rule)| rule.intents()).collect();
+        let claims = modules.map(|module| Claim { module, intents: intents.clone(), ..Claim::default() }).collect();
         Ok(Needs { head, before, claims, upgrade, findings })
     }
 
-    async fn prove(&self, worktree: &Worktree, code: &Codebase, claims: &[Claim]) -> Vec<Proof> {
+    async fn with_prover<T>(&self, prove: impl AsyncFnOnce(Prover) -> T) -> T {
         let Site { bot, stored, .. } = self.site;
         let (level, access) = bot.config.proof.for_repository(&stored.forge, &stored.name, false);
-        Prover { runner: &bot.upgrader.runner, access: &access, level }.prove(worktree, code, claims).await
+        prove(Prover { runner: &bot.upgrader.runner, access: &access, level }).await
     }
 
     /// A pull request may change or delete any file, so each side is proved in its own checkout.
-    async fn prove_head(&self, needs: &Needs) -> Vec<Proof> {
-        let as_it_is =
-            async |worktree: &Worktree, claims: &[Claim]| self.prove(worktree, &worktree.codebase, claims).await;
+    async fn prove_head(prover: Prover<'_>, needs: &Needs) -> Vec<Proof> {
+        let as_it_is = async |worktree: &Worktree, claims: &[Claim]| {
+            prover.prove_without_comparing(worktree, &worktree.codebase, claims).await
+        };
         let (mut proofs, before) = (as_it_is(&needs.head.worktree, &needs.claims).await, &needs.before.worktree);
         let failed =
             proofs.iter().filter(|proof| !proof.errors.is_empty() && before.codebase.module(&proof.module).is_some());
@@ -182,6 +192,9 @@ impl Order<'_> {
                 (proof.level, proof.passed, proof.limit) = (Level::Plan, false, None);
             }
         }
+        prover
+            .compare(&mut proofs, [before, &needs.head.worktree].map(|side| (side, &side.codebase)), &needs.claims)
+            .await;
         proofs
     }
 

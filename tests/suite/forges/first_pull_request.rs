@@ -90,7 +90,10 @@ async fn a_failed_proof_is_a_draft_until_it_passes(forge: &impl TestForge) {
     repository.clone.write("other.tf", "");
     story.push(&repository).await;
     let pull = repository.only_pull().await;
-    assert!(!pull.is_draft && pull.body.starts_with("**Valid. No plan was made"), "{pull:?}");
+    assert!(
+        !pull.is_draft && pull.body.starts_with("**Valid, with the same planned values for 1 of 1 resource."),
+        "{pull:?}"
+    );
     assert_eq!(repository.tip(BRANCH), tip, "the cure is in the base, so nothing is pushed");
     let statuses = repository.statuses(BRANCH).await;
     assert_eq!(statuses[0], Status { is_good: false, description: "Not ready: validate fails.".into() });

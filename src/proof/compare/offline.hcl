@@ -1,0 +1,123 @@
+# How `compare` plans with no account and no network. `STAND_IN` is the address of its loopback server.
+
+environment = {
+  # Nothing leaves the machine, and no provider waits for an answer.
+  HTTP_PROXY  = "STAND_IN"
+  HTTPS_PROXY = "STAND_IN"
+  http_proxy  = "STAND_IN"
+  https_proxy = "STAND_IN"
+  NO_PROXY    = ""
+  no_proxy    = ""
+
+  AWS_ACCESS_KEY_ID     = "stand-in"
+  AWS_SECRET_ACCESS_KEY = "stand-in"
+  AWS_DEFAULT_REGION    = "us-east-1"
+  AWS_MAX_ATTEMPTS      = "1"
+
+  GOOGLE_OAUTH_ACCESS_TOKEN = "stand-in"
+  GOOGLE_PROJECT            = "example-project"
+  GOOGLE_REGION             = "us-central1"
+  GOOGLE_ZONE               = "us-central1-a"
+
+  ARM_CLIENT_ID                    = "11111111-1111-1111-1111-111111111111"
+  ARM_SUBSCRIPTION_ID              = "11111111-1111-1111-1111-111111111111"
+  ARM_TENANT_ID                    = "11111111-1111-1111-1111-111111111111"
+  ARM_USE_MSI                      = "true"
+  ARM_USE_CLI                      = "false"
+  ARM_MSI_ENDPOINT                 = "STAND_IN/token"
+  ARM_SKIP_PROVIDER_REGISTRATION   = "true"
+  ARM_PROVIDER_ENHANCED_VALIDATION = "false"
+
+  KUBE_HOST = "STAND_IN"
+}
+
+# These work out their result by themselves. Every other data source is stood in for.
+local_data = [
+  "archive_file", "aws_arn", "aws_default_tags", "aws_iam_policy_document", "aws_partition", "aws_region",
+  "aws_service_principal", "cloudinit_config", "google_iam_policy", "local_file", "null_data_source", "template_cloudinit_config",
+  "template_file",
+]
+
+# `keep` names the settings that bear on planned values. All others go, and those of `set` are added.
+provider "aws" {
+  keep = ["region", "default_tags", "ignore_tags"]
+
+  set {
+    skip_credentials_validation = true
+    skip_metadata_api_check     = true
+    skip_region_validation      = true
+    skip_requesting_account_id  = true
+    max_retries                 = 1
+  }
+}
+
+provider "google" {
+  keep = ["project", "region", "zone", "default_labels", "add_terraform_attribution_label"]
+}
+
+provider "google-beta" {
+  keep = ["project", "region", "zone", "default_labels", "add_terraform_attribution_label"]
+}
+
+provider "azurerm" {
+  set {
+    features {}
+  }
+}
+
+provider "kubernetes" {}
+
+provider "helm" {}
+
+# A release is planned with an empty chart, since its own would be downloaded.
+resource "helm_release" {
+  drop = ["repository", "version", "verify", "devel", "lint", "dependency_update"]
+
+  set {
+    chart = "./.regrade-chart"
+  }
+}
+
+file ".regrade-chart/Chart.yaml" {
+  text = "apiVersion: v2\nname: stand-in\nversion: 1.0.0\n"
+}
+
+# Invented strings, by the first pattern that fits `type.name`: the data source's type, or for a variable the type of a
+# resource that takes it. `#` is a digit that tells the elements of a list apart.
+values = {
+  "*role*arn"                                                 = "arn:aws:iam::123456789012:role/example#"
+  "*policy*arn"                                               = "arn:aws:iam::123456789012:policy/example#"
+  "*{kms,key}*arn"                                            = "arn:aws:kms:us-east-1:123456789012:key/1111111#-1111-1111-1111-111111111111"
+  "aws*.*kms_key_id"                                          = "arn:aws:kms:us-east-1:123456789012:key/1111111#-1111-1111-1111-111111111111"
+  "*{.,_}arn"                                                 = "arn:aws:iam::123456789012:role/example#"
+  "*account_id"                                               = "12345678901#"
+  "*billing_account*"                                         = "11111#-111111-111111"
+  "*{org,organization,folder}_id"                             = "12345678901#"
+  "*{tenant,subscription,client,object,principal}_id"         = "1111111#-1111-1111-1111-111111111111"
+  "azurerm*.{*_,}id"                                          = "/subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/example#"
+  "*vpc{_,.}id"                                               = "vpc-0123456#"
+  "*subnet*{_,.}id"                                           = "subnet-0123456#"
+  "*security_group*"                                          = "sg-0123456#"
+  "*ami{,_id,.id}"                                            = "ami-0123456#"
+  "*{cidr*,_range,_prefix_list,address_space,address_prefix}" = "10.#.0.0/16"
+  "*{.,_}{ip,ip_address}"                                     = "10.0.0.#"
+  "aws_availability_zones.*"                                  = "us-east-1a"
+  "*availability_zone"                                        = "us-east-1a"
+  "{azurerm,azure}*.*{location,region}"                       = "westeurope"
+  "google*.*{region,location}"                                = "us-central1"
+  "google*.*zone"                                             = "us-central1-a"
+  "*region"                                                   = "us-east-1"
+  "*location"                                                 = "westeurope"
+  "*{email,service_account}"                                  = "example#@example.com"
+  "*{url,endpoint,uri,issuer}"                                = "https://example#.example.com"
+  "*{domain,domain_name,host,hostname,fqdn,dns_name}"         = "example#.example.com"
+  "*{policy,json,document}"                                   = "{\"Version\":\"2012-10-17\",\"Statement\":[]}"
+  "*{password,secret,token}*"                                 = "Example-password-#"
+  "*instance_type"                                            = "t3.micro"
+  "*version"                                                  = "1.0.#"
+  "*port"                                                     = "808#"
+  "*{count,size,replica,number,days,ttl}"                     = "2"
+  "*{enable,create}*"                                         = "true"
+  "*project{,_id}"                                            = "example-project"
+  "*"                                                         = "example#"
+}

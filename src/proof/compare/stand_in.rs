@@ -1,0 +1,42 @@
+//! A loopback server that refuses everything at once, as a proxy too. It gives only the token that azurerm starts with.
+
+use std::io::ErrorKind;
+
+use anyhow::{Context, Result};
+use axum::http::StatusCode;
+use axum::{Json, Router, routing};
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use serde_json::json;
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+
+pub struct StandIn {
+    pub url: String,
+    /// Dropping it stops the server.
+    _server: JoinSet<std::io::Result<()>>,
+}
+
+impl StandIn {
+    /// Nothing where even loopback is down, and so nothing can be reached.
+    pub async fn start() -> Result<Option<Self>> {
+        let listener = match TcpListener::bind("127.0.0.1:0").await {
+            Err(error) if error.kind() == ErrorKind::AddrNotAvailable => return Ok(None),
+            listener => listener.context("cannot listen on loopback")?,
+        };
+        let url = format!("http://{}", listener.local_addr()?);
+        let router = Router::new().route("/token", routing::get(token)).fallback(StatusCode::FORBIDDEN);
+        let mut server = JoinSet::new();
+        server.spawn(axum::serve(listener, router).into_future());
+        Ok(Some(Self { url, _server: server }))
+    }
+}
+
+/// The provider reads its own identity from the claims, and checks no signature.
+async fn token() -> Json<serde_json::Value> {
+    let id = "11111111-1111-1111-1111-111111111111";
+    let claims = BASE64_URL_SAFE_NO_PAD.encode(json!({ "oid": id, "tid": id, "appid": id }).to_string());
+    Json(
+        json!({ "access_token": format!("e30.{claims}.e30"), "token_type": "Bearer", "expires_in": "3600", "expires_on": "4102444800" }),
+    )
+}

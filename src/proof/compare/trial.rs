@@ -1,0 +1,181 @@
+//! The code as it is planned for a comparison: with no backend, no account, and stand-ins for what a cloud would answer.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::invent::Inventor;
+use super::offline::{Offline, Substitute};
+use super::uses::{Use, uses};
+use crate::codebase::{Codebase, File, Module, join};
+use crate::hcl::{Block, Document, Edits, Span, Step, quoted, without_directives};
+
+/// Its `input` is unknown to `validate` and known to `plan`, so a value that is refused stops only its own resource.
+pub const STAND_INS: &str = "terraform_data.regrade_stand_ins";
+
+/// The invented answers of data sources, by module and key. The second side gets those of the first.
+pub type Answers = BTreeMap<(String, String), Value>;
+
+/// `tops` are the modules that will be planned. Every line keeps its number, so that errors point at the real code.
+pub fn trial(code: &Codebase, tops: &BTreeSet<&str>, offline: &Offline, answers: &mut Answers) -> Result<Codebase> {
+    let modules: BTreeMap<&str, Module> = tops
+        .iter()
+        .filter_map(|top| code.module(top))
+        .flat_map(Module::tree)
+        .map(|module| (module.dir, module))
+        .collect();
+    let mut trial = code.clone();
+    for module in modules.into_values() {
+        let (is_top, mut overrides) = (tops.contains(module.dir), String::new());
+        let mut edits: BTreeMap<&str, Edits> = BTreeMap::new();
+        let mut values: BTreeMap<String, Value> = BTreeMap::new();
+        // Inner references first, so that an outer one replaces their edits.
+        for at in uses(module).into_iter().rev() {
+            let Some((key, value)) = stand_in(module, at, offline) else { continue };
+            replace(
+                at.file,
+                edits.entry(at.file.path).or_default(),
+                &at.expr.span,
+                &format!("{STAND_INS}.input[{}", quoted(&key)),
+                "]",
+            );
+            values.insert(key.clone(), answers.entry((module.dir.to_owned(), key)).or_insert(value).clone());
+        }
+        for file in module.files() {
+            let edits = edits.entry(file.path).or_default();
+            overrides.extend(
+                file.document.body.blocks().filter_map(|block| disconnect(file, block, edits, offline, is_top)),
+            );
+            trial.set(file.path, Document::parse(edits.take(file.document, &(0..file.document.text.len())))?);
+        }
+        let mut added = if is_top { missing_providers(module, offline) } else { String::new() };
+        if !values.is_empty() {
+            let input = without_directives(&serde_json::to_string(&values)?);
+            added += &format!("resource \"terraform_data\" \"regrade_stand_ins\" {{\ninput = {input}\n}}\n");
+        }
+        for (name, text) in [("regrade-stand-ins.tf", added), ("regrade_override.tf", overrides)]
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+        {
+            trial.set(&join(module.dir, name), Document::parse(text)?);
+        }
+    }
+    Ok(trial)
+}
+
+/// The line ends of what is replaced go between `open` and `close`.
+fn replace(file: File, edits: &mut Edits, span: &Span, open: &str, close: &str) {
+    edits.take(file.document, span);
+    edits.replace(
+        span.clone(),
+        format!("{open}{}{close}", "\n".repeat(file.document.source(span).matches('\n').count())),
+    );
+}
+
+/// The addresses of the data sources that are not read.
+pub fn unread(module: Module, offline: &Offline) -> Vec<String> {
+    let blocks = module.files().flat_map(|file| file.document.body.blocks()).filter(|block| is_unread(block, offline));
+    blocks.map(|block| format!("{}.{}", block.kind, block.labels.join("."))).collect()
+}
+
+fn is_unread(block: &Block, offline: &Offline) -> bool {
+    matches!((block.kind.as_str(), &block.labels[..]), ("data" | "ephemeral", [kind, _]) if !offline.is_local_data(kind))
+}
+
+/// The value depends only on the names in the reference, so that a rewrite of its indexes changes nothing.
+fn stand_in(module: Module, at: Use, offline: &Offline) -> Option<(String, Value)> {
+    let (root, steps) = at.expr.as_reference()?;
+    let (kind, label) = (steps.first()?.name()?, steps.get(1)?.name()?);
+    let mut blocks = module.files().flat_map(|file| file.document.body.blocks());
+    let block =
+        blocks.find(|block| block.kind == root && block.labels == [kind, label] && is_unread(block, offline))?;
+    let path = steps.get(2 + usize::from(block.is_repeated())..)?;
+    let name = path.iter().rev().find_map(Step::name)?;
+    let inventor = Inventor { offline, owner: kind };
+    let is_element = path.last().is_some_and(|last| last.name().is_none() && !last.is_splat());
+    let (position, is_splat) =
+        (path.last().and_then(Step::position).unwrap_or_default(), steps.iter().any(Step::is_splat));
+    let value = match is_splat {
+        _ if is_element => inventor.text(name, position % 9),
+        true => Value::Array(vec![inventor.text(name, 0)]),
+        // What a data source is asked for, it gives back.
+        false if let (Some(asked), [_]) = (block.body.text(name), path) => asked.into(),
+        false => inventor.by_use(name, at.shape),
+    };
+    let form = if is_element { format!("[{position}]") } else { "[*]".repeat(usize::from(is_splat)) };
+    Some((format!("{kind}.{label}.{name}{form}"), value))
+}
+
+/// Deletes what needs an account, and returns what an override file must add.
+fn disconnect(file: File, block: &Block, edits: &mut Edits, offline: &Offline, is_top: bool) -> Option<String> {
+    let mut delete = |span: &Span| replace(file, edits, span, "", "");
+    let lines = match (block.kind.as_str(), block.labels.first().and_then(|name| offline.substitute(&block.kind, name)))
+    {
+        ("import" | "check", _) => {
+            delete(&block.span);
+            return None;
+        }
+        ("terraform", _) => {
+            let state =
+                block.body.blocks().filter(|nested| ["backend", "cloud", "encryption"].contains(&nested.kind.as_str()));
+            state.for_each(|nested| delete(&nested.span));
+            return None;
+        }
+        // With no instances it is not read, and `depends_on` can still name it.
+        _ if is_unread(block, offline) => {
+            if block.body.value("for_each").is_some() {
+                "for_each = {}"
+            } else {
+                "count = 0"
+            }
+        }
+        // An empty block in a called module stands for its caller's.
+        ("provider", _) if !is_top && block.body.items.iter().all(|item| item.name() == "alias") => return None,
+        (_, substitute) => {
+            let substitute = substitute?;
+            block
+                .body
+                .items
+                .iter()
+                .filter(|item| substitute.removes(item.name()))
+                .for_each(|item| delete(&item.span()));
+            substitute.lines
+        }
+    };
+    let labels: String = block.labels.iter().map(|label| format!(" {}", quoted(label))).collect();
+    let alias = block
+        .body
+        .text("alias")
+        .filter(|_| block.kind == "provider")
+        .map(|alias| format!("alias = {}\n", quoted(alias)));
+    Some(format!("{}{labels} {{\n{}{lines}\n}}\n", block.kind, alias.unwrap_or_default()))
+}
+
+/// A root must configure each provider that it, or a caller that is out of sight, would have.
+fn missing_providers(top: Module, offline: &Offline) -> String {
+    let is_configured = |name: &str, alias: Option<&str>| {
+        top.blocks("provider").any(|(_, block)| block.labels == [name] && block.body.text("alias") == alias)
+    };
+    let block = |name: &str, alias: Option<&str>, substitute: Option<Substitute>| {
+        let alias = alias.map(|alias| format!("alias = {}\n", quoted(alias))).unwrap_or_default();
+        format!("provider \"{name}\" {{\n{alias}{}\n}}\n", substitute.map_or("", |substitute| substitute.lines))
+    };
+    let own = top.requirements();
+    let mut blocks = String::new();
+    for provider in Codebase::providers(top.tree().into_iter()) {
+        let name = own
+            .providers
+            .iter()
+            .find(|(_, known)| known.provider == provider)
+            .map_or(provider.name.as_str(), |(name, _)| name);
+        let lists =
+            own.of(&provider).filter_map(|known| known.entry?.1.value.member("configuration_aliases")?.as_list());
+        let aliases = lists.flatten().filter_map(|reference| reference.as_reference()?.1.first()?.name()).map(Some);
+        let default = offline.substitute("provider", &provider.name).map(|_| None);
+        for alias in aliases.chain(default).filter(|alias| !is_configured(name, *alias)) {
+            blocks += &block(name, alias, offline.substitute("provider", &provider.name));
+        }
+    }
+    blocks
+}

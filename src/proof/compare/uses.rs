@@ -1,0 +1,103 @@
+//! What the place of a reference says about its value.
+
+use crate::codebase::{File, Module};
+use crate::hcl::{Block, Expr, ExprKind, Item};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shape {
+    Unknown,
+    Bool,
+    Number,
+    /// A string that is decoded.
+    Base64,
+    Json,
+    List,
+    Map,
+}
+
+#[derive(Clone, Copy)]
+pub struct Use<'a> {
+    pub file: File<'a>,
+    pub expr: &'a Expr,
+    pub shape: Shape,
+    /// The top-level block, and the argument that the reference stands in.
+    pub block: &'a Block,
+    pub argument: &'a str,
+}
+
+/// Every reference with steps, outer ones first. Those that only name something are left out.
+pub fn uses(module: Module<'_>) -> Vec<Use<'_>> {
+    let mut found = Vec::new();
+    for file in module.files() {
+        for block in file.document.body.blocks() {
+            in_block(file, block, block, &mut found);
+        }
+    }
+    found
+}
+
+fn in_block<'a>(file: File<'a>, top: &'a Block, block: &'a Block, found: &mut Vec<Use<'a>>) {
+    for item in &block.body.items {
+        match item {
+            Item::Block(nested) => in_block(file, top, nested, found),
+            Item::Attribute(attribute) => {
+                let shape = match attribute.name.as_str() {
+                    "depends_on" | "ignore_changes" | "replace_triggered_by" | "provider" | "providers" => continue,
+                    "count" => Shape::Number,
+                    "for_each" if block.is_dynamic() => Shape::List,
+                    "for_each" | "tags" | "labels" => Shape::Map,
+                    _ => Shape::Unknown,
+                };
+                in_expr(Use { file, expr: &attribute.value, shape, block: top, argument: &attribute.name }, found);
+            }
+        }
+    }
+}
+
+fn in_expr<'a>(at: Use<'a>, found: &mut Vec<Use<'a>>) {
+    if at.expr.as_reference().is_some_and(|(_, steps)| !steps.is_empty()) {
+        found.push(at);
+    }
+    for (position, expr) in at.expr.children().into_iter().enumerate() {
+        let shape = match (&at.expr.kind, position) {
+            (ExprKind::Conditional(_), 0) => Shape::Bool,
+            (ExprKind::Wrapped(_) | ExprKind::Conditional(_), _) => at.shape,
+            (ExprKind::For(each), 0) => {
+                if each.key_name.is_some() {
+                    Shape::Map
+                } else {
+                    Shape::List
+                }
+            }
+            (ExprKind::Operation(_), _) => operand(at),
+            (ExprKind::Call(function, _), _) => match (function.as_str(), position) {
+                ("try" | "coalesce", _) => at.shape,
+                ("merge", _) | ("lookup" | "keys" | "values", 0) => Shape::Map,
+                ("concat" | "coalescelist" | "zipmap" | "setunion", _) | ("join", 1..) => Shape::List,
+                (
+                    "element" | "slice" | "toset" | "tolist" | "compact" | "distinct" | "contains" | "sort" | "flatten"
+                    | "length" | "index" | "one",
+                    0,
+                ) => Shape::List,
+                ("base64decode", _) => Shape::Base64,
+                ("jsondecode" | "yamldecode", _) => Shape::Json,
+                _ => Shape::Unknown,
+            },
+            _ => Shape::Unknown,
+        };
+        in_expr(Use { expr, shape, ..at }, found);
+    }
+}
+
+fn operand(at: Use) -> Shape {
+    let operands = at.expr.children();
+    let operator = match operands[..] {
+        [left, right] => at.file.document.source(&(left.span.end..right.span.start)),
+        _ => &at.file.document.source(&at.expr.span)[..1],
+    };
+    match operator.trim() {
+        "&&" | "||" | "!" => Shape::Bool,
+        "==" | "!=" => Shape::Unknown,
+        _ => Shape::Number,
+    }
+}
