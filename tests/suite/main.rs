@@ -7,6 +7,7 @@ mod compare;
 mod constraints;
 mod forges;
 mod google;
+mod guides;
 mod helm;
 mod language;
 mod modules;

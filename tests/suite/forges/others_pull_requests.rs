@@ -41,7 +41,7 @@ async fn a_bare_bump_validates_after_migrate(forge: &impl TestForge) {
     let reply = story.ask(&repository, thread, "/regrade migrate").await;
     for part in [
         "Added `",
-        "credentials are kept for merged code. **Valid. No plan was made",
+        "credentials are kept for merged code. **Valid, with the same planned values for 1 of 1 resource.",
         "`helm/set-lists`",
         "render_subchart_notes",
         "| invalid | valid",
