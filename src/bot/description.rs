@@ -151,7 +151,7 @@ pub fn proof_section(proofs: &[Proof], basis: &str) -> String {
         );
     }
     text.extend(sorted.into_iter().map(details));
-    if plans().any(|plan| !plan.from_empty_state && !plan.is_no_op()) {
+    if plans().any(|plan| !plan.from_empty_state && !plan.is_no_op() && !plan.has_base) {
         text += "\nThe base branch was not planned, so some of these changes may be drift that it has too.\n";
     }
     section(if plans().next().is_some() { PLAN_HEADING } else { PROOF_HEADING }, &text)

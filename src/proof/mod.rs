@@ -154,7 +154,13 @@ impl Prover<'_> {
             if proof.passed && self.level == Level::Plan {
                 if upgraded.module(&claim.module).is_some_and(|module| module.is_root()) {
                     tracing::info!("planning {shown}");
-                    plan(&before, &after, tool, &claim.plan_env, &mut proof).await;
+                    // Where one code is proved by itself, or both sides have the new version, there is no base.
+                    let has_base = if claim.after.is_empty() {
+                        upgraded.changed_since(&worktree.codebase).next().is_some()
+                    } else {
+                        claim.before != claim.after
+                    };
+                    plan(&before, &after, tool, &claim.plan_env, has_base, &mut proof).await;
                 } else {
                     proof.limit = Some(
                         "it has no backend, lock file or provider block, so it is taken for a module that others call"
@@ -196,9 +202,23 @@ async fn validate_in_0_11(before: &Side<'_>, after: &Side<'_>, tool: Option<&Too
     Proof::validated(&claim.module, after.tool_version(tool, &claim.module).await, old, new)
 }
 
-async fn plan(before: &Side<'_>, after: &Side<'_>, tool: &Tool, env: &BTreeMap<String, String>, proof: &mut Proof) {
+async fn plan(
+    before: &Side<'_>,
+    after: &Side<'_>,
+    tool: &Tool,
+    env: &BTreeMap<String, String>,
+    has_base: bool,
+    proof: &mut Proof,
+) {
     let errors = match after.plan(tool, &proof.module, env).await {
-        Ok(summary) => {
+        Ok(mut summary) => {
+            if !summary.from_empty_state
+                && !summary.is_no_op()
+                && has_base
+                && let Ok(base) = before.plan(tool, &proof.module, &BTreeMap::new()).await
+            {
+                summary.mark_drift(&base);
+            }
             (proof.level, proof.passed, proof.plan) = (Level::Plan, !summary.destroys(), Some(summary));
             return;
         }

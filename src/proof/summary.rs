@@ -18,6 +18,9 @@ pub struct PlanSummary {
     pub changes: Vec<Change>,
     /// The names of the outputs that change.
     pub outputs: Vec<String>,
+    /// Whether the code before the upgrade was planned too. It is only where there is a change to explain.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_base: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,6 +32,9 @@ pub struct Change {
     /// The lists in which named entries change places.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shifted: Vec<String>,
+    /// Whether the code before the upgrade plans the same change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_drift: bool,
 }
 
 /// Gravest first.
@@ -101,6 +107,7 @@ impl PlanSummary {
                 address: address.clone(),
                 attributes: change.attributes(action),
                 shifted: std::mem::take(&mut shifted),
+                is_drift: false,
             }));
         }
         changes.sort();
@@ -117,7 +124,13 @@ impl PlanSummary {
                 .map(|(name, _)| name.clone())
                 .collect(),
             changes,
+            has_base: false,
         })
+    }
+
+    pub fn mark_drift(&mut self, base: &Self) {
+        self.has_base = true;
+        self.changes.iter_mut().for_each(|change| change.is_drift = base.changes.contains(change));
     }
 
     pub fn count(&self, action: Action) -> usize {
@@ -167,6 +180,9 @@ impl std::fmt::Display for Change {
                 ": named entries of {} shift position, so one may get another's settings",
                 code_list(&self.shifted)
             )?;
+        }
+        if self.is_drift {
+            f.write_str("; drift, also planned without the upgrade")?;
         }
         Ok(())
     }

@@ -98,7 +98,7 @@ impl<'a> Pass<'a> {
     }
 
     fn for_each_operation(&mut self, rules: &[&'a Rule], run: fn(&mut Self, &Subject, &Operation)) {
-        let modules = if self.module.has_caller() { self.module.relatives() } else { self.module.tree() };
+        let modules = self.module.tree();
         let blocks = modules.iter().flat_map(|module| module.files()).flat_map(File::provider_users);
         let types: BTreeSet<&str> = blocks.filter_map(|block| block.labels.first()).map(String::as_str).collect();
         let is_in_reach = |subject: &Subject| match subject {
@@ -107,7 +107,12 @@ impl<'a> Pass<'a> {
         };
         for rule in rules {
             self.begin(rule);
-            for subject in rule.subjects.iter().filter(|subject| is_in_reach(subject)) {
+            // These also look for a value that a caller may have passed in.
+            let looks_further = rule
+                .operations
+                .iter()
+                .any(|operation| matches!(operation, Operation::Convert(..) | Operation::Unwrap(_)));
+            for subject in rule.subjects.iter().filter(|subject| looks_further || is_in_reach(subject)) {
                 rule.operations.iter().for_each(|operation| run(self, subject, operation));
             }
         }

@@ -46,7 +46,7 @@ fn a_summary_counts_every_kind_of_action_and_holds_no_value() {
     project.write("main.tf", parts.concat());
     let state = project.snapshot();
     let proof = proof(&project, "--proof plan", 1);
-    let change = |action: &str, name: &str, attributes: &[&str]| json!({ "action": action, "address": format!("terraform_data.{name}"), "attributes": attributes });
+    let change = |action: &str, name: &str, attributes: &[&str]| json!({ "action": action, "address": format!("terraform_data.{name}"), "attributes": attributes, "is_drift": true });
     let changes = [
         change("destroy", "gone", &[]),
         change("replace", "swapped", &["triggers_replace"]),
@@ -56,7 +56,7 @@ fn a_summary_counts_every_kind_of_action_and_holds_no_value() {
         change("import", "adopted", &[]),
         change("move", "renamed", &[]),
     ];
-    let expected = json!({ "from_empty_state": false, "add": 1, "change": 1, "replace": 1, "destroy": 1, "import": 1, "move": 1, "forget": 1, "changes": changes, "outputs": ["fresh"] });
+    let expected = json!({ "from_empty_state": false, "add": 1, "change": 1, "replace": 1, "destroy": 1, "import": 1, "move": 1, "forget": 1, "changes": changes, "outputs": ["fresh"], "has_base": true });
     assert_eq!((&proof["plan"], &proof["passed"]), (&expected, &json!(false)));
     assert!(!proof.to_string().contains("secret"));
     assert_eq!(project.snapshot(), state);
@@ -202,4 +202,20 @@ fn a_summary_says_when_named_entries_of_a_list_shift() {
         .args(["upgrade", "--proof", "plan", "--pass-env", "TF_CLI_ARGS_plan"])
         .env("TF_CLI_ARGS_plan", "-refresh=false");
     assert_has(&Ran::of(&mut command).exits(0).stdout, "named entries of `set` shift position");
+}
+
+#[test]
+fn drift_is_told_from_what_the_upgrade_changes() {
+    let pack = "provider = \"hashicorp/random\"\nsince = \"3.5.0\"\nrule \"r\" {\nresource = \"random_pet\"\nwhy = \"Wrong.\"\nremove { arguments = \"prefix\" }\n}\n";
+    let code = requiring("hashicorp/random", "3.1.0")
+        + "provider \"random\" {}\nresource \"random_pet\" \"a\" {\n  prefix = \"a\"\n}\n";
+    let project = Project::new(&[("main.tf", &code), ("../packs/random.hcl", pack)]);
+    project.terraform("init");
+    project.terraform("apply -auto-approve");
+    project.write("more.tf", "resource \"terraform_data\" \"never_applied\" {}\n");
+    let expected = json!([
+        { "action": "replace", "address": "random_pet.a", "attributes": ["prefix"] },
+        { "action": "add", "address": "terraform_data.never_applied", "attributes": [], "is_drift": true },
+    ]);
+    assert_eq!(proof(&project, "--proof plan --rule-folder ../packs", 1)["plan"]["changes"], expected);
 }
