@@ -1,10 +1,10 @@
-//! Results kept on disk as JSON.
+//! Results kept on disk. Jobs that want the same one at once wait for the first to finish.
 
-use std::fs;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -19,19 +19,62 @@ impl Cache {
         max_age: Duration,
         compute: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let path = self.0.join(hex::encode(Sha256::digest(key)));
-        let age = fs::metadata(&path).ok().and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
-        if let Some(stored) =
-            age.filter(|age| *age < max_age).and_then(|_| serde_json::from_slice(&fs::read(&path).ok()?).ok())
-        {
+        self.get_while_fresh(key, |_| max_age, compute).await
+    }
+
+    /// For results that say themselves how long they hold.
+    pub async fn get_while_fresh<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        max_age: impl Fn(&T) -> Duration,
+        compute: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let path = self.path(key);
+        // A half-written entry does not parse.
+        let stored = || {
+            let age = fs::metadata(&path).ok()?.modified().ok()?.elapsed().ok()?;
+            serde_json::from_slice(&fs::read(&path).ok()?).ok().filter(|stored| age < max_age(stored))
+        };
+        if let Some(stored) = stored() {
+            return Ok(stored);
+        }
+        // Where the cache cannot be written, the work is still done.
+        let _turn = take_turn(&path).await.ok();
+        if let Some(stored) = stored() {
             return Ok(stored);
         }
         let fresh = compute.await?;
-        // A half-written entry does not parse, and is computed again.
-        let json = serde_json::to_vec(&fresh)?;
-        if let Err(error) = fs::create_dir_all(&self.0).and_then(|()| fs::write(&path, json)) {
+        if let Err(error) = fs::write(&path, serde_json::to_vec(&fresh)?) {
             tracing::warn!("cannot write to the cache {}: {error}", self.0.display());
         }
         Ok(fresh)
     }
+
+    /// The folder for `key`. `fill` gets an empty one, which appears only once it is complete, and never changes.
+    pub async fn folder<F: Future<Output = Result<()>>>(
+        &self,
+        key: &str,
+        fill: impl FnOnce(PathBuf) -> F,
+    ) -> Result<PathBuf> {
+        let path = std::path::absolute(self.path(key))?;
+        let _turn = if path.is_dir() { None } else { Some(take_turn(&path).await?) };
+        if !path.is_dir() {
+            let partial = tempfile::tempdir_in(fs::canonicalize(&self.0)?)?;
+            fill(partial.path().to_owned()).await?;
+            fs::rename(partial.path(), &path)?;
+        }
+        Ok(path)
+    }
+
+    fn path(&self, key: &str) -> PathBuf {
+        self.0.join(hex::encode(Sha256::digest(key)))
+    }
+}
+
+/// Waits until no other job or process is writing `path`. The turn lasts as long as the result lives.
+pub async fn take_turn(path: &Path) -> Result<File> {
+    let lock = path.with_added_extension("lock");
+    let file = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&lock));
+    let file = file.with_context(|| format!("cannot write {}", lock.display()))?;
+    Ok(tokio::task::spawn_blocking(move || file.lock().map(|()| file)).await??)
 }

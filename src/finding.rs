@@ -47,6 +47,7 @@ pub struct Place {
 pub enum Builtin {
     Unreadable,
     Outdated,
+    OutdatedModule,
     VersionsUnknown,
     HeldBack,
     LockFile,
@@ -60,6 +61,7 @@ impl Builtin {
         let all = [
             Self::Unreadable,
             Self::Outdated,
+            Self::OutdatedModule,
             Self::VersionsUnknown,
             Self::HeldBack,
             Self::LockFile,
@@ -84,6 +86,9 @@ impl Builtin {
                 ("regrade/unreadable", "A file, link or setting could not be read, so nothing in it was checked.")
             }
             Self::Outdated => ("regrade/outdated-provider", "A newer release of the provider exists."),
+            Self::OutdatedModule => {
+                ("regrade/outdated-module", "A remote module has a newer release, or holds a provider back.")
+            }
             Self::VersionsUnknown => {
                 ("regrade/versions-unknown", "The provider's releases, or the one in use, could not be found out.")
             }

@@ -31,7 +31,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
         }
     };
     settings_issue::withdraw(&visit).await?;
-    let base = visit.base(settings, open)?;
+    let base = visit.base(settings, open).await?;
     let providers = base.provider_addresses();
     // Taken before the work, so that a release that appears during it is not mistaken for one that was seen.
     let key = scan_key(site, &state, &providers).await;

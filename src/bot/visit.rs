@@ -9,7 +9,7 @@ use crate::config::{SETTINGS_FILE, Settings};
 use crate::forge::PullRequest;
 use crate::git::{Branches, Git, NewCommit, Remote};
 use crate::upgrade::Upgrade;
-use crate::worktree::Worktree;
+use crate::worktree::{ForgeAccess, Origin, Worktree};
 
 pub const BRANCH_PREFIX: &str = "regrade/";
 
@@ -87,15 +87,21 @@ impl<'a> Visit<'a> {
         Ok(file.unwrap_or(Ok(Vec::new())).and_then(read))
     }
 
-    pub fn base(&'a self, settings: Settings, open: Vec<PullRequest>) -> Result<Base<'a>> {
+    pub async fn base(&'a self, settings: Settings, open: Vec<PullRequest>) -> Result<Base<'a>> {
         let commit = self.branches.default_tip();
-        Ok(Base { visit: self, commit, settings, checkout: self.checkout(commit)?, open })
+        Ok(Base { visit: self, commit, settings, checkout: self.checkout(commit).await?, open })
     }
 
-    pub fn checkout(&self, commit_or_tree: Oid) -> Result<Checkout> {
+    pub async fn checkout(&self, commit_or_tree: Oid) -> Result<Checkout> {
         let folder = tempfile::Builder::new().prefix("regrade-").tempdir()?;
         self.git.export(commit_or_tree, folder.path())?;
-        Ok(Checkout { worktree: Worktree::exactly(folder.path())?, _folder: folder })
+        let mut worktree = Worktree::exactly(folder.path())?;
+        worktree.origin = Origin::Service(match self.remote().await? {
+            Remote::Http { url, login } => Some(ForgeAccess::new(&url, &self.site.repository.name, login)),
+            Remote::Path(_) => None,
+        });
+        self.site.bot.upgrader.read_remote_modules(&mut worktree).await;
+        Ok(Checkout { worktree, _folder: folder })
     }
 
     pub async fn merge_base(&self, branches: [&str; 2]) -> Result<Option<Oid>> {

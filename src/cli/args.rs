@@ -86,7 +86,7 @@ pub struct Upgrade {
     /// A platform to hash for lock files, such as darwin_arm64, beside this one
     #[arg(long = "lock-platform", value_name = "OS_ARCH")]
     pub lock_platforms: Vec<String>,
-    /// The terraform or tofu to prove with [default: from PATH]
+    /// The terraform or tofu to prove with [default: the one that each root asks for]
     #[arg(long, value_name = "PROGRAM")]
     pub terraform: Option<PathBuf>,
     /// Environment variables to let terraform see, such as 'AWS_*'; a plan always sees TF_VAR_* and TF_WORKSPACE

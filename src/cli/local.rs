@@ -17,7 +17,7 @@ use crate::worktree::{Worktree, write_all};
 
 pub async fn check(args: args::Check) -> Result<Answer> {
     let upgrader = upgrader(&args.packs, &[], None)?;
-    let worktree = read(&args.dir)?;
+    let worktree = read(&args.dir, &upgrader).await?;
     let upgrade =
         upgrader.upgrade(&worktree, &Request { cleanup: true, is_preview: true, ..Request::default() }).await?;
     let report = Report::of_check(&worktree, &upgrade);
@@ -32,7 +32,7 @@ pub async fn check(args: args::Check) -> Result<Answer> {
 pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
     let access = access(&args)?;
     let upgrader = upgrader(&args.packs, &args.lock_platforms, args.terraform)?;
-    let worktree = read(&args.dir)?;
+    let worktree = read(&args.dir, &upgrader).await?;
     let request = Request {
         provider: args.provider,
         to: args.to,
@@ -59,15 +59,23 @@ pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
     Ok(Answer { output, needs_person })
 }
 
-fn read(dir: &Path) -> Result<Worktree> {
+async fn read(dir: &Path, upgrader: &Upgrader) -> Result<Worktree> {
     tracing::info!("reading {}", dir.display());
-    Worktree::around(dir)
+    let mut worktree = Worktree::around(dir)?;
+    upgrader.read_remote_modules(&mut worktree).await;
+    Ok(worktree)
 }
 
 fn upgrader(packs: &args::Packs, platforms: &[String], program: Option<PathBuf>) -> Result<Upgrader> {
     let cache = dirs::cache_dir().context("there is no cache folder; set XDG_CACHE_HOME")?.join("regrade");
+    let (allowed, downloads) = Default::default();
     // People run their own code here, also on systems that have no Landlock.
-    super::upgrader(packs, &cache, platforms, Settings { program, timeout: DEFAULT_TIMEOUT, allow_unconfined: true })
+    super::upgrader(
+        packs,
+        &cache,
+        platforms,
+        Settings { program, timeout: DEFAULT_TIMEOUT, allow_unconfined: true, allowed, downloads },
+    )
 }
 
 fn access(args: &args::Upgrade) -> Result<Access> {

@@ -103,7 +103,8 @@ fn upgrader(packs: &Packs, cache: &Path, platforms: &[String], settings: runner:
     Ok(Upgrader {
         catalog: catalog(packs)?,
         cache: Cache(cache.join("schemas")),
+        modules: Cache(cache.join("modules")),
+        registry: Registry::new(config.clone(), settings.allowed.clone(), cache, platforms)?,
         runner: Runner::new(settings, &config, cache)?,
-        registry: Registry::new(config, cache, platforms)?,
     })
 }

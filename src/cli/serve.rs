@@ -77,7 +77,13 @@ pub fn upgrader(config: &Config) -> Result<Upgrader> {
         &args::Packs { folders: config.upgrade.rule_folders.clone(), skipped: Vec::new() },
         &config.server.data_dir.join("cache"),
         &config.upgrade.lock_platforms,
-        Settings { program: terraform.clone(), timeout: *timeout, allow_unconfined: *allow_unconfined },
+        Settings {
+            program: terraform.clone(),
+            timeout: *timeout,
+            allow_unconfined: *allow_unconfined,
+            allowed: config.allow.clone(),
+            downloads: config.download.clone(),
+        },
     )?;
     config.defaults.check(&upgrader.catalog).map_err(|(_, error)| error.context("[defaults]"))?;
     Ok(upgrader)

@@ -1,6 +1,6 @@
 //! Which of Terraform's two languages a file is in.
 
-use super::{File, Requirements};
+use super::{File, Requirements, is_json, parse_json};
 use crate::finding::{Builtin, Finding, Place, code, printable};
 use crate::hcl::legacy::Strings;
 use crate::hcl::{Block, Document, ParseError};
@@ -11,6 +11,9 @@ const BLOCKS_OF_0_11: [&str; 9] =
 
 /// Parses one of the repository's files, or says why it cannot be. Code that only 0.11 accepts is read its way.
 pub fn parse_file(path: &str, text: String) -> Result<Document, Box<Finding>> {
+    if is_json(path) {
+        return parse_json(text.clone()).map_err(|error| Box::new(unreadable(path, &text, &error)));
+    }
     let modern = match Document::parse(&text) {
         Ok(document) => return Ok(document),
         Err(error) => error,

@@ -19,6 +19,7 @@ pub fn environments(module: Module, depth: usize) -> Vec<Variables> {
     } else if !module.has_caller() {
         given.push(None);
     }
+    given.extend(module.has_opaque_caller().then_some(None));
     given.dedup();
     if given.is_empty() || given.len() > MAX_ENVIRONMENTS {
         given = vec![None];

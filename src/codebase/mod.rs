@@ -4,11 +4,15 @@ mod address;
 mod constraint;
 mod dialect;
 mod environments;
+mod json;
 mod lines;
 mod lock;
 mod module;
+mod remote;
 mod requirements;
 pub mod schema;
+mod source;
+mod tooling;
 mod types;
 mod values;
 mod version;
@@ -20,10 +24,14 @@ pub use address::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 pub use constraint::Constraint;
 pub use dialect::{as_0_11, parse_file, refusal};
 pub use environments::gives_variables;
+pub use json::{is_json, parse_json};
 pub use lines::relocate;
 pub use lock::{LOCK_FILE, LockEntry};
-pub use module::{File, Module, Outline, local_sources};
+pub use module::{File, Generated, Module, Outline, UNIT_CALL, Unit, is_local, is_override, local_sources};
+pub use remote::{Call, CallSite, NestedCall, Reached, RemoteModule, Remotes};
 pub use requirements::{Requirement, Requirements, VersionSite};
+pub use source::{Package, Source};
+pub use tooling::{Product, ToolPin, VERSION_FILES};
 pub use types::{Field, Fields, Type};
 pub use values::{Value, decoded_files, file_text, possible_values};
 pub use version::{Range, Series, parse_version};
@@ -39,6 +47,7 @@ pub struct Codebase {
     callers: Arc<BTreeMap<String, BTreeSet<String>>>,
     /// The text of every file that can give variables their values, wherever it lies.
     variable_files: Arc<BTreeMap<String, String>>,
+    remotes: Arc<Remotes>,
 }
 
 impl Codebase {
@@ -50,7 +59,7 @@ impl Codebase {
             }
         }
         let outlines = outlines.into_iter().map(|(dir, outline)| (dir, Arc::new(outline))).collect();
-        Self { documents, outlines, callers: Arc::new(callers), variable_files: Arc::default() }
+        Self { documents, outlines, callers: Arc::new(callers), ..Self::default() }
     }
 
     pub fn with_variable_files(mut self, files: BTreeMap<String, String>) -> Self {

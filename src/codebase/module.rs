@@ -3,21 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{Address, Codebase, Constraint, LockEntry, OPENTOFU_REGISTRY, Requirements};
+use super::{Address, Codebase, Constraint, LockEntry, Requirements, ToolPin, is_json};
 use crate::finding::Place;
 use crate::hcl::{Block, Document, Expr, Span};
+
+/// What a Terragrunt unit's source is called among its calls. No `module` block can have this name.
+pub const UNIT_CALL: &str = "terragrunt source";
 
 /// What only the file system can tell about a module.
 #[derive(Clone, Default)]
 pub struct Outline {
     /// Override files come last.
     pub files: Vec<String>,
+    /// Code in JSON syntax, in which only versions are edited. It is also among `unread`.
+    pub json: Vec<String>,
     pub lock: Option<String>,
     /// What the folder calls its code files, in lower case, be they links or unreadable. A new file needs another name.
     pub names: BTreeSet<String>,
     /// The folder behind each `module` block with a local source.
     pub calls: BTreeMap<String, String>,
-    /// Files that Terraform reads and regrade does not, with their text.
+    /// Files that Terraform reads and rules do not, with their text.
     pub unread: BTreeMap<String, String>,
     /// The files that the code decodes or takes for a template, by their path from the module.
     pub decoded: BTreeMap<String, String>,
@@ -25,6 +30,23 @@ pub struct Outline {
     pub variable_files: Vec<String>,
     /// Those of them that are links.
     pub linked: BTreeSet<String>,
+    /// From the version files in its folder and above, the nearest first.
+    pub pins: Vec<ToolPin>,
+    pub unit: Option<Unit>,
+}
+
+/// A folder that Terragrunt runs.
+#[derive(Clone, Default)]
+pub struct Unit {
+    pub generated: Vec<Generated>,
+}
+
+/// The contents of a `generate` block, and where it stands.
+#[derive(Clone)]
+pub struct Generated {
+    pub path: String,
+    pub line: usize,
+    pub text: String,
 }
 
 #[derive(Clone, Copy)]
@@ -45,9 +67,32 @@ impl<'a> Module<'a> {
         self.outline.files.iter().filter_map(|path| self.codebase.file(path))
     }
 
+    pub fn json_files(self) -> impl Iterator<Item = File<'a>> {
+        self.outline.json.iter().filter_map(|path| self.codebase.file(path))
+    }
+
+    /// Its files in either syntax, with override files last.
+    fn all_files(self) -> Vec<File<'a>> {
+        let mut files: Vec<File> = self.files().chain(self.json_files()).collect();
+        files.sort_by_key(|file| is_override(file.path));
+        files
+    }
+
+    /// As [`Self::blocks`], with those in JSON.
+    pub fn declared(self, kind: &'a str) -> impl Iterator<Item = (File<'a>, &'a Block)> {
+        self.all_files()
+            .into_iter()
+            .flat_map(move |file| file.document.body.blocks_of(kind).map(move |block| (file, block)))
+    }
+
+    pub fn is_fully_read(self) -> bool {
+        let Outline { names, files, json, unread, .. } = self.outline;
+        names.len() <= files.len() && unread.keys().filter(|path| is_json(path)).count() <= json.len()
+    }
+
     /// Its code files and its lock file.
     pub fn paths(self) -> impl Iterator<Item = &'a str> {
-        self.outline.files.iter().chain(&self.outline.lock).map(String::as_str)
+        self.outline.files.iter().chain(&self.outline.json).chain(&self.outline.lock).map(String::as_str)
     }
 
     /// Also its variable files.
@@ -65,7 +110,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn requirements(self) -> Requirements<'a> {
-        Requirements::read(&self.files().collect::<Vec<File>>())
+        Requirements::read(&self.all_files())
     }
 
     /// The `provider`, `resource` and `data` blocks of `provider`, whatever the module calls it.
@@ -87,17 +132,42 @@ impl<'a> Module<'a> {
         self.codebase.module(self.outline.calls.get(call)?)
     }
 
+    /// The module that a Terragrunt unit runs, where that lies in another folder.
+    pub fn unit_source(self) -> Option<Self> {
+        self.callee(UNIT_CALL)
+    }
+
+    fn callers(self) -> impl Iterator<Item = Self> {
+        self.codebase.callers.get(self.dir).into_iter().flatten().filter_map(|dir| self.codebase.module(dir))
+    }
+
     /// Callers inside the module's own folder are its examples and tests. Its real ones are then out of sight.
+    fn is_called(self) -> bool {
+        self.callers().any(|caller| self.dir != "." && !Path::new(caller.dir).starts_with(self.dir))
+    }
+
+    /// Whether it is called, and only from code that rules can read.
     pub fn has_caller(self) -> bool {
-        let is_outside = |caller: &String| self.dir != "." && !Path::new(caller).starts_with(self.dir);
-        self.codebase.callers.get(self.dir).is_some_and(|callers| callers.iter().any(is_outside))
+        self.is_called() && !self.has_opaque_caller()
+    }
+
+    /// Whether Terragrunt or a JSON file gives it its arguments.
+    pub fn has_opaque_caller(self) -> bool {
+        let calls_from_json = |caller: Self| {
+            let calls = caller.json_files().flat_map(|file| file.document.body.blocks_of("module"));
+            calls.filter_map(|call| caller.callee(call.labels.first()?)).any(|callee| callee.dir == self.dir)
+        };
+        self.is_unit_source() || self.callers().any(calls_from_json)
+    }
+
+    fn is_unit_source(self) -> bool {
+        self.callers().filter_map(Self::unit_source).any(|source| source.dir == self.dir)
     }
 
     /// Each `module` block that calls this module, with the module that it stands in.
     pub fn calls_to_it(self) -> Vec<(Self, File<'a>, &'a Block)> {
-        let callers =
-            self.codebase.callers.get(self.dir).into_iter().flatten().filter_map(|dir| self.codebase.module(dir));
-        let calls = callers.flat_map(|caller| caller.blocks("module").map(move |(file, call)| (caller, file, call)));
+        let calls =
+            self.callers().flat_map(|caller| caller.blocks("module").map(move |(file, call)| (caller, file, call)));
         calls
             .filter(|(caller, _, call)| {
                 call.labels.first().and_then(|name| caller.callee(name)).is_some_and(|callee| callee.dir == self.dir)
@@ -134,25 +204,19 @@ impl<'a> Module<'a> {
 
     /// Whether Terraform is run in this folder. A folder with state of its own is a root even if another calls it.
     pub fn is_root(self) -> bool {
-        let mut settings = self.blocks("terraform").flat_map(|(_, block)| block.body.blocks());
+        let mut settings = self.declared("terraform").flat_map(|(_, block)| block.body.blocks());
         settings.any(|block| block.kind == "backend" || block.kind == "cloud")
-            || (!self.has_caller() && (self.outline.lock.is_some() || self.blocks("provider").next().is_some()))
+            || self.outline.unit.is_some()
+            || ((!self.is_called() || self.is_unit_source())
+                && (self.outline.lock.is_some() || self.declared("provider").next().is_some()))
     }
 
     /// Whether it is proved by itself: a root, a module with a lock file, or one with no caller in sight.
     pub fn stands_alone(self) -> bool {
-        !self.has_caller() || self.outline.lock.is_some() || self.is_root()
-    }
-
-    pub fn calls_remote_module(self) -> bool {
-        self.blocks("module").any(|(_, call)| call.body.text("source").is_some_and(|source| !is_local(source)))
-    }
-
-    pub fn uses_opentofu(self) -> bool {
-        self.outline.files.iter().any(|path| path.ends_with(".tofu"))
-            || self
-                .lock()
-                .is_some_and(|lock| LockEntry::all(lock.document).any(|entry| entry.host == OPENTOFU_REGISTRY))
+        // A unit's source is proved through its units.
+        self.outline.lock.is_some()
+            || self.outline.unit.is_some()
+            || (!self.is_unit_source() && (!self.is_called() || self.is_root()))
     }
 }
 
@@ -189,6 +253,11 @@ pub fn local_sources(
     })
 }
 
-fn is_local(source: &str) -> bool {
+pub fn is_override(path: &str) -> bool {
+    let stem = Path::new(path.trim_end_matches(".json")).file_stem().and_then(|stem| stem.to_str());
+    stem.is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
+}
+
+pub fn is_local(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
 }

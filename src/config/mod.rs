@@ -19,6 +19,7 @@ pub use secret::Secret;
 pub use settings::{SETTINGS_FILE, Settings, Split};
 
 use crate::proof::Level;
+use crate::registry::{Allowed, Downloads};
 use crate::runner::Access;
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15 * 60);
@@ -33,6 +34,8 @@ pub struct Config {
     pub proof: Proof,
     pub upgrade: Upgrade,
     pub limits: Limits,
+    pub allow: Allowed,
+    pub download: Downloads,
     pub defaults: Settings,
     /// `defaults` as it was written, for a repository's file to be laid over.
     #[serde(skip)]

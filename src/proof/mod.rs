@@ -122,10 +122,17 @@ impl Prover<'_> {
     }
 
     async fn prove_all(&self, worktree: &Worktree, upgraded: &Codebase, claims: &[Claim]) -> Result<Vec<Proof>> {
-        let prefers_opentofu =
-            |claim: &Claim| upgraded.module(&claim.module).is_some_and(|module| module.uses_opentofu());
-        let tools =
-            claims.iter().map(|claim| self.runner.tool(prefers_opentofu(claim))).collect::<Result<Vec<Tool>>>()?;
+        let (mut runnable, mut tools, mut proofs) = (Vec::new(), Vec::new(), Vec::new());
+        for (claim, module) in claims.iter().filter_map(|claim| Some((claim, upgraded.module(&claim.module)?))) {
+            match self.runner.tool_for(module).await {
+                Ok(tool) => {
+                    runnable.push(claim);
+                    tools.push(tool);
+                }
+                Err(error) => proofs.push(Proof { limit: Some(cause(&error)), ..Proof::unproved(&claim.module) }),
+            }
+        }
+        let (asked, claims) = (claims, runnable);
         tracing::info!("copying the repository");
         let prepare = |code: &Codebase, pins: fn(&Claim) -> &Pins| {
             let modules: Vec<_> =
@@ -134,11 +141,13 @@ impl Prover<'_> {
         };
         let (before, after) =
             (prepare(&worktree.codebase, |claim| &claim.before)?, prepare(upgraded, |claim| &claim.after)?);
-        let mut proofs = Vec::new();
         for (index, (claim, tool)) in claims.iter().zip(&tools).enumerate() {
             let shown = format!("{} ({} of {})", folder(&claim.module), index + 1, claims.len());
             tracing::info!("validating {shown}");
-            let old_tool = if claim.was_0_11 { before.tool_for_0_11().await } else { None };
+            let old_tool = match worktree.codebase.module(&claim.module).filter(|_| claim.was_0_11) {
+                Some(module) => self.runner.tool_for_0_11(module).await.ok(),
+                None => None,
+            };
             if upgraded.module(&claim.module).is_some_and(|top| top.tree().iter().any(|module| module.is_0_11())) {
                 proofs.push(validate_in_0_11(&before, &after, old_tool.as_ref(), claim).await);
                 continue;
@@ -170,6 +179,7 @@ impl Prover<'_> {
             }
             proofs.push(proof);
         }
+        proofs.sort_by_key(|proof| asked.iter().position(|claim| claim.module == proof.module));
         Ok(proofs)
     }
 }

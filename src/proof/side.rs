@@ -47,6 +47,7 @@ impl<'a> Side<'a> {
             if let Some(providers) = missing_aliases(module) {
                 replace(&root.join(module.dir).join("regrade-aliases.tf"), &providers)?;
             }
+            side.session.supply(module)?;
         }
         Ok(side)
     }
@@ -61,10 +62,6 @@ impl<'a> Side<'a> {
     pub async fn tool_version(&self, tool: &Tool, module: &str) -> Option<String> {
         let output = self.session.run(tool, module, &["version"]).await.ok().filter(|output| output.succeeded)?;
         Some(crate::finding::printable(output.stdout.lines().next()?).replace(" v", " "))
-    }
-
-    pub async fn tool_for_0_11(&self) -> Option<Tool> {
-        self.session.tool_for_0_11().await
     }
 
     pub async fn validate(&self, tool: &Tool, module: &str) -> Judgement {

@@ -1,13 +1,16 @@
 //! A filesystem mirror, in its packed or its unpacked layout.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use semver::Version;
 
 use super::hash;
+use crate::cache::Cache;
 
 /// One package for each version and platform: a zip file or a folder.
 fn packages(mirror: &Path, provider: &str) -> Result<Vec<(Version, PathBuf)>> {
@@ -40,12 +43,17 @@ pub fn versions(mirror: &Path, provider: &str) -> Result<Vec<Version>> {
     Ok(packages(mirror, provider)?.into_iter().map(|(version, _)| version).collect())
 }
 
-pub fn hashes(mirror: &Path, provider: &str, version: &Version) -> Result<Vec<String>> {
-    let mut hashes = Vec::new();
+pub async fn hashes(mirror: &Path, provider: &str, version: &Version, cache: &Cache) -> Result<BTreeSet<String>> {
+    let mut hashes = BTreeSet::new();
     for (_, package) in packages(mirror, provider)?.iter().filter(|(found, _)| found == version) {
-        let hash =
-            if package.is_dir() { hash::of_folder(package) } else { hash::of_archive_contents(File::open(package)?) };
-        hashes.push(hash.with_context(|| format!("cannot hash {}", package.display()))?);
+        let files = walkdir::WalkDir::new(package).follow_links(true).sort_by_file_name().into_iter().flatten();
+        let stamps = files.filter_map(|file| Some((file.metadata().ok()?, file.into_path())));
+        let stamps: Vec<_> = stamps.map(|(metadata, path)| (path, metadata.len(), metadata.modified().ok())).collect();
+        let hash = async {
+            if package.is_dir() { hash::of_folder(package) } else { hash::of_archive_contents(File::open(package)?) }
+        };
+        let hash = cache.get_or(&format!("{stamps:?}"), Duration::MAX, hash).await;
+        hashes.insert(hash.with_context(|| format!("cannot hash {}", package.display()))?);
     }
     Ok(hashes)
 }

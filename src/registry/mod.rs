@@ -1,9 +1,15 @@
-//! Which releases of a provider exist, and their hashes: from registries, or from the operator's mirrors.
+//! Which releases of a provider or a module exist, and their hashes: from registries, or from the operator's mirrors.
 
+mod allowed;
+mod checksums;
 mod cli_config;
 mod folder;
 mod hash;
+mod modules;
+mod platforms;
+mod programs;
 mod protocol;
+mod tokens;
 mod web;
 
 use std::collections::BTreeSet;
@@ -15,17 +21,21 @@ use chrono::{DateTime, Utc};
 use semver::Version;
 use url::Url;
 
+pub use allowed::Allowed;
 pub use cli_config::CliConfig;
 use cli_config::Source;
+pub use platforms::Hashes;
+pub use programs::Downloads;
 use web::Web;
 pub use web::client_builder;
 
 use crate::cache::Cache;
 
-const LISTING_MAX_AGE: Duration = Duration::from_secs(10 * 60);
+pub const LISTING_MAX_AGE: Duration = Duration::from_secs(10 * 60);
 
 /// Providers are named `host/namespace/type` here.
 pub struct Registry {
+    pub allowed: Allowed,
     config: CliConfig,
     web: Web,
     cache: Cache,
@@ -40,7 +50,7 @@ pub struct Releases {
 
 impl Registry {
     /// `platforms` get an `h1:` hash in lock files, beside the one that regrade runs on.
-    pub fn new(config: CliConfig, cache: &Path, platforms: &[String]) -> Result<Self> {
+    pub fn new(config: CliConfig, allowed: Allowed, cache: &Path, platforms: &[String]) -> Result<Self> {
         let is_platform = |name: &&String| {
             name.split_once('_')
                 .is_some_and(|(os, arch)| [os, arch].iter().all(|word| word.chars().all(char::is_alphanumeric)))
@@ -49,6 +59,7 @@ impl Registry {
         ensure!(wrong.is_none(), "`{}` is not a platform such as linux_amd64", wrong.map_or("", String::as_str));
         let platforms: BTreeSet<String> = platforms.iter().cloned().chain([own_platform()]).collect();
         Ok(Self {
+            allowed,
             config,
             web: Web::new()?,
             cache: Cache(cache.join("registry")),
@@ -57,6 +68,7 @@ impl Registry {
     }
 
     pub async fn releases(&self, provider: &str) -> Result<Releases> {
+        self.allowed.check_provider(&provider.parse()?)?;
         let mut releases = Releases { versions: BTreeSet::new(), is_complete: false };
         for source in self.config.sources(provider) {
             releases.is_complete |= matches!(source, Source::Registry);
@@ -64,12 +76,22 @@ impl Registry {
                 Source::Folder(mirror) => folder::versions(mirror, provider)?,
                 Source::Mirror(mirror) => {
                     let url = mirror.join(&format!("./{provider}/"))?;
-                    self.cache.get_or(url.as_str(), LISTING_MAX_AGE, protocol::mirror_versions(&self.web, &url)).await?
+                    self.cache
+                        .get_or(
+                            url.as_str(),
+                            LISTING_MAX_AGE,
+                            protocol::mirror_versions(&self.web_for(mirror.authority()), &url),
+                        )
+                        .await?
                 }
                 Source::Registry => {
                     let url = self.registry_url(provider).await?;
                     self.cache
-                        .get_or(url.as_str(), LISTING_MAX_AGE, protocol::registry_versions(&self.web, &url))
+                        .get_or(
+                            url.as_str(),
+                            LISTING_MAX_AGE,
+                            protocol::registry_versions(&self.web_for(host_of(provider)), &url),
+                        )
                         .await?
                 }
             });
@@ -85,55 +107,37 @@ impl Registry {
     pub async fn published_at(&self, provider: &str, version: &Version) -> Option<DateTime<Utc>> {
         self.config.sources(provider).into_iter().find(|source| matches!(source, Source::Registry))?;
         let url = self.registry_url(provider).await.ok()?.join(&version.to_string()).ok()?;
-        self.cache.get_or(url.as_str(), Duration::MAX, protocol::published_at(&self.web, &url)).await.ok()?
-    }
-
-    /// From the first source that has the release, as terraform would install it.
-    pub async fn hashes(&self, provider: &str, version: &Version) -> Result<BTreeSet<String>> {
-        let mut hashes = BTreeSet::new();
-        for source in self.config.sources(provider) {
-            match source {
-                Source::Folder(mirror) => hashes.extend(folder::hashes(mirror, provider, version)?),
-                Source::Mirror(mirror) => {
-                    let url = mirror.join(&format!("./{provider}/"))?;
-                    for platform in &self.platforms {
-                        let hash = protocol::mirror_hashes(&self.web, &url, version, platform);
-                        hashes.extend(
-                            self.cache.get_or(&format!("{url} {version} {platform}"), LISTING_MAX_AGE, hash).await?,
-                        );
-                    }
-                }
-                Source::Registry => {
-                    let url = self.registry_url(provider).await?;
-                    for platform in &self.platforms {
-                        // A published release never changes.
-                        let hash = protocol::registry_hashes(&self.web, &url, version, platform);
-                        hashes.extend(
-                            self.cache.get_or(&format!("{url} {version} {platform}"), Duration::MAX, hash).await?,
-                        );
-                    }
-                }
-            }
-            if !hashes.is_empty() {
-                break;
-            }
-        }
-        ensure!(!hashes.is_empty(), "no registry or mirror in the Terraform CLI configuration has this release");
-        Ok(hashes)
+        self.cache
+            .get_or(url.as_str(), Duration::MAX, protocol::published_at(&self.web_for(host_of(provider)), &url))
+            .await
+            .ok()?
     }
 
     async fn registry_url(&self, provider: &str) -> Result<Url> {
         let (host, path) = provider.split_once('/').context("the provider's address has no host")?;
-        let service = match self.config.provider_services.get(host) {
-            Some(service) => service.clone(),
-            None => self.cache.get_or(host, LISTING_MAX_AGE, protocol::discover(&self.web, host)).await?,
-        };
-        Ok(service.join(&format!("{path}/"))?)
+        Ok(self.service(host, "providers.v1").await?.join(&format!("{path}/"))?)
+    }
+
+    async fn service(&self, host: &str, name: &str) -> Result<Url> {
+        if let Some(url) = self.config.services.get(&(host.to_owned(), name.to_owned())) {
+            return Ok(url.clone());
+        }
+        self.cache
+            .get_or(&format!("{host} {name}"), LISTING_MAX_AGE, protocol::discover(&self.web_for(host), host, name))
+            .await
+    }
+
+    fn web_for(&self, host: &str) -> Web {
+        self.web.with_token(self.config.tokens.get(host))
     }
 }
 
+fn host_of(provider: &str) -> &str {
+    provider.split('/').next().unwrap_or_default()
+}
+
 /// In Go's names, as providers are published.
-fn own_platform() -> String {
+pub fn own_platform() -> String {
     let os = std::env::consts::OS.replace("macos", "darwin");
     format!("{os}_{}", std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64"))
 }

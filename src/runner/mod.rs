@@ -1,39 +1,53 @@
 //! The only code that starts terraform. Even `validate` runs a repository's code, so each run gets a scratch
 //! folder, an empty environment, its own CLI configuration, limits on time and output, and a sandbox.
 
+mod guard;
 mod legacy;
-mod process;
+pub mod process;
 mod session;
+mod stock;
+mod supply;
+mod tools;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use secrecy::SecretString;
+use semver::Version;
 use sha2::{Digest, Sha256};
+use tokio::sync::Mutex;
 
 pub use process::Output;
-pub use session::Session;
+pub use session::{NETWORK_VARIABLES, Session};
 
-use crate::codebase::{OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
+use crate::cache::Cache;
+use crate::codebase::{OPENTOFU_REGISTRY, Product, TERRAFORM_REGISTRY};
 use crate::launch;
-use crate::registry::CliConfig;
+use crate::registry::{Allowed, CliConfig, Downloads};
 
 pub struct Runner {
     settings: Settings,
     regrade: PathBuf,
-    cli_config: String,
+    cli_config: CliConfig,
     mirrors: Vec<PathBuf>,
-    plugin_cache: PathBuf,
+    /// The provider cache that all jobs share.
+    providers: PathBuf,
+    /// Of downloaded programs.
+    cache: Cache,
+    /// What each program said that it is, and when its file last changed.
+    versions: Mutex<BTreeMap<(PathBuf, SystemTime), Version>>,
 }
 
 pub struct Settings {
-    /// Instead of `terraform` or `tofu` from `PATH`.
+    /// For every module, instead of the one that it asks for.
     pub program: Option<PathBuf>,
     /// For each command.
     pub timeout: Duration,
     pub allow_unconfined: bool,
+    pub allowed: Allowed,
+    pub downloads: Downloads,
 }
 
 /// What a plan may reach beyond the repository.
@@ -46,24 +60,25 @@ pub struct Access {
 #[derive(Clone)]
 pub struct Tool {
     pub path: PathBuf,
-    is_opentofu: bool,
+    product: Product,
 }
 
 impl Runner {
     pub fn new(settings: Settings, config: &CliConfig, cache: &Path) -> Result<Self> {
-        let cli_config = config.for_sandbox();
+        let cache = std::path::absolute(cache)?;
         Ok(Self {
             settings,
             regrade: std::env::current_exe()?,
             mirrors: config.folders().map(Path::to_owned).collect(),
             // Two mirrors may hold different builds of one version.
-            plugin_cache: std::path::absolute(cache)?
-                .join("providers")
-                .join(&hex::encode(Sha256::digest(&cli_config))[..16]),
-            cli_config,
+            providers: cache.join("providers").join(&hex::encode(Sha256::digest(config.describe()))[..20]),
+            cli_config: config.clone(),
+            cache: Cache(cache.join("programs")),
+            versions: Mutex::default(),
         })
     }
 
+    /// For work that belongs to no module. Others get theirs from [`Self::tool_for`].
     pub fn tool(&self, prefer_opentofu: bool) -> Result<Tool> {
         let names = if prefer_opentofu { ["tofu", "terraform"] } else { ["terraform", "tofu"] };
         let path = match &self.settings.program {
@@ -76,7 +91,8 @@ impl Runner {
                 .context("neither terraform nor tofu is on PATH")?,
         };
         let is_opentofu = path.file_name().is_some_and(|name| name.to_string_lossy().contains("tofu"));
-        Ok(Tool { path: std::fs::canonicalize(path)?, is_opentofu })
+        let product = if is_opentofu { Product::OpenTofu } else { Product::Terraform };
+        Ok(Tool { path: std::fs::canonicalize(path)?, product })
     }
 
     pub fn check_sandbox(&self) -> Result<()> {
@@ -97,6 +113,6 @@ impl Access {
 impl Tool {
     /// Where it looks for providers whose source names no host.
     pub fn registry(&self) -> &'static str {
-        if self.is_opentofu { OPENTOFU_REGISTRY } else { TERRAFORM_REGISTRY }
+        if self.product == Product::OpenTofu { OPENTOFU_REGISTRY } else { TERRAFORM_REGISTRY }
     }
 }

@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use secrecy::ExposeSecret;
 use semver::Version;
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
+use super::stock::requiring;
+use super::supply::Supplied;
 use super::{Access, Output, Runner, Tool, process};
 use crate::codebase::{Address, LOCK_FILE, LockEntry};
 use crate::hcl::Document;
@@ -20,8 +24,8 @@ const SYSTEM: &str = "/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/li
     /usr/local/lib /usr/local/libexec /usr/local/share /nix/store /etc/alternatives /etc/ca-certificates /etc/pki/ca-trust \
     /etc/pki/tls/certs /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/gitconfig /etc/group /etc/hosts \
     /etc/ld.so.cache /etc/localtime /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /dev/random /dev/urandom";
-const PROXY_VARIABLES: [&str; 6] = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"];
-const CERTIFICATE_VARIABLES: [&str; 2] = ["SSL_CERT_FILE", "SSL_CERT_DIR"];
+pub const NETWORK_VARIABLES: [&str; 8] =
+    ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR"];
 
 pub struct Session<'a> {
     pub(super) runner: &'a Runner,
@@ -29,32 +33,63 @@ pub struct Session<'a> {
     scratch: TempDir,
     /// Providers listen on sockets here, and a socket's path must be short.
     temporary: TempDir,
+    /// Outside the folders that providers can write.
+    cli_config: NamedTempFile,
     readable: Vec<PathBuf>,
-    plugin_cache: PathBuf,
+    /// By module.
+    supplied: Mutex<BTreeMap<String, Supplied>>,
+    /// Terraform's plugin cache is not safe for two writers.
+    installing: tokio::sync::Mutex<()>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(runner: &'a Runner, access: &'a Access) -> Result<Self> {
+        // Where the cache cannot be written, each session installs for itself.
+        let stock = fs::create_dir_all(&runner.providers).is_ok().then_some(runner.providers.as_path());
+        // A run that has credentials checks the lock file's hashes. An unpacked package cannot match a `zh:` one.
+        let sources = runner.cli_config.for_sandbox(stock, !access.is_empty());
+        Self::open(runner, access, &std::env::temp_dir(), &sources)
+    }
+
+    /// With registry tokens, and beside the shared cache, so that what it installs can be moved there.
+    pub(super) fn for_stocking(runner: &'a Runner, access: &'a Access) -> Result<Self> {
+        let beside = runner.providers.parent().context("the cache has no folder")?;
+        Self::open(runner, access, beside, &runner.cli_config.with_tokens(&runner.providers))
+    }
+
+    fn open(runner: &'a Runner, access: &'a Access, within: &Path, sources: &str) -> Result<Self> {
         runner.check_sandbox()?;
-        let scratch = tempfile::Builder::new().prefix("regrade-").tempdir().context("cannot make a scratch folder")?;
-        let temporary =
-            tempfile::Builder::new().prefix("regrade-").tempdir_in("/tmp").context("cannot make a folder in /tmp")?;
-        // A run that has credentials trusts nothing that another repository's `init` left behind.
-        let is_shared = access.is_empty() && fs::create_dir_all(&runner.plugin_cache).is_ok();
-        let plugin_cache = if is_shared { runner.plugin_cache.clone() } else { scratch.path().join("providers") };
-        fs::create_dir_all(&plugin_cache)?;
-        fs::create_dir(scratch.path().join("home"))?;
+        let folder = |within: &Path| {
+            let made = tempfile::Builder::new()
+                .prefix("regrade-")
+                .permissions(fs::Permissions::from_mode(0o700))
+                .tempdir_in(within);
+            made.with_context(|| format!("cannot make a scratch folder in {}", within.display()))
+        };
+        let (scratch, temporary) = (folder(within)?, folder(Path::new("/tmp"))?);
+        let cli_config = tempfile::Builder::new().prefix("regrade-").suffix(".tfrc").tempfile()?;
         let mut readable: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
-        readable.extend(CERTIFICATE_VARIABLES.iter().filter_map(std::env::var_os).map(PathBuf::from));
+        let certificates = NETWORK_VARIABLES.iter().filter(|name| name.starts_with("SSL_"));
+        readable.extend(certificates.filter_map(std::env::var_os).map(PathBuf::from));
         readable.extend(runner.mirrors.iter().flat_map(|mirror| mirror_and_links(mirror)));
-        readable.push(plugin_cache.clone());
-        let cache = crate::hcl::quoted(&plugin_cache.to_string_lossy());
-        let cli_config = format!(
-            "plugin_cache_dir = {cache}\nplugin_cache_may_break_dependency_lock_file = true\n{}",
-            runner.cli_config
-        );
-        fs::write(scratch.path().join("terraformrc"), cli_config)?;
-        Ok(Self { runner, access, scratch, temporary, readable, plugin_cache })
+        readable.extend([runner.providers.clone(), cli_config.path().to_owned()]);
+        let (supplied, installing) = Default::default();
+        let session = Self { runner, access, scratch, temporary, cli_config, readable, supplied, installing };
+        fs::create_dir(session.scratch.path().join("home"))?;
+        fs::create_dir(session.own_providers())?;
+        let cache = crate::hcl::quoted(&session.own_providers().to_string_lossy());
+        let text = format!("plugin_cache_dir = {cache}\nplugin_cache_may_break_dependency_lock_file = true\n{sources}");
+        fs::write(session.cli_config.path(), text)?;
+        Ok(session)
+    }
+
+    /// This session's own plugin cache.
+    pub(super) fn own_providers(&self) -> PathBuf {
+        self.scratch.path().join("providers")
+    }
+
+    pub(super) fn supplied(&self) -> MutexGuard<'_, BTreeMap<String, Supplied>> {
+        self.supplied.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Where the repository's copy goes. Write to it only before the first command, which may leave links there.
@@ -62,20 +97,63 @@ impl<'a> Session<'a> {
         self.scratch.path().join("code")
     }
 
-    /// Installs modules and providers, without the backend. Only this may write to the provider cache.
+    /// Installs modules and providers, without the backend.
     pub async fn install(&self, tool: &Tool, module: &str) -> Result<Output> {
-        self.install_with(tool, module, &[]).await
+        let mut wanted: BTreeMap<Address, String> = BTreeMap::new();
+        for (provider, constraint) in self.supplied().get(module).iter().flat_map(|supplied| &supplied.providers) {
+            let locked = self.locked(module).unwrap_or_default().into_iter().find(|(locked, _)| locked == provider);
+            match locked {
+                Some((_, version)) => wanted.insert(provider.clone(), version.to_string()),
+                None if self.is_private(tool, provider) => wanted.insert(provider.clone(), constraint.to_string()),
+                None => None,
+            };
+        }
+        if let Some(failure) = self.stock(tool, wanted).await? {
+            return Ok(failure);
+        }
+        let output = self.init(tool, module, &[]).await?;
+        if output.succeeded {
+            // No provider has been started yet, and the lock file names all that would be. Later jobs will want them too.
+            let installed = self.locked(module).unwrap_or_default().into_iter();
+            self.stock(tool, installed.map(|(provider, version)| (provider, version.to_string())).collect()).await?;
+        }
+        Ok(output)
     }
 
-    pub(super) async fn install_with(&self, tool: &Tool, module: &str, flags: &[String]) -> Result<Output> {
+    /// Fails for a provider that is not allowed. Returns terraform's output where a private one cannot be had.
+    async fn stock(&self, tool: &Tool, wanted: BTreeMap<Address, String>) -> Result<Option<Output>> {
+        for (provider, constraint) in &wanted {
+            self.runner.settings.allowed.check_provider(provider)?;
+            if self.is_private(tool, provider) {
+                if let Some(failure) = self.runner.stock(tool, provider, constraint, self.access).await? {
+                    return Ok(Some(failure));
+                }
+            } else if self.access.is_empty() {
+                // The module's own `init` can fetch it too, and reports what goes wrong.
+                _ = self.runner.stock(tool, provider, constraint, self.access).await;
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_private(&self, tool: &Tool, provider: &Address) -> bool {
+        self.runner.cli_config.is_private(&provider.on(tool.registry()))
+    }
+
+    pub(super) async fn init(&self, tool: &Tool, module: &str, flags: &[String]) -> Result<Output> {
         let arguments: Vec<&str> = ["init", "-backend=false", "-input=false", "-no-color"]
             .into_iter()
             .chain(flags.iter().map(String::as_str))
             .collect();
-        // Terraform's cache is not safe for two writers.
-        let lock = File::create(self.plugin_cache.with_extension("lock"))?;
-        let _lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await??;
-        self.start(tool, module, &arguments, Some(&self.plugin_cache), &BTreeMap::new()).await
+        let _turn = self.installing.lock().await;
+        self.run(tool, module, &arguments).await
+    }
+
+    fn locked(&self, module: &str) -> Result<Vec<(Address, Version)>> {
+        let lock = self.code().join(module).join(LOCK_FILE);
+        ensure!(lock.symlink_metadata()?.is_file(), "the lock file was replaced by a link");
+        let lock = Document::parse(fs::read_to_string(lock)?)?;
+        Ok(LockEntry::all(&lock).map(|entry| (entry.provider, entry.version)).collect())
     }
 
     pub async fn run(&self, tool: &Tool, module: &str, arguments: &[&str]) -> Result<Output> {
@@ -89,30 +167,31 @@ impl<'a> Session<'a> {
         arguments: &[&str],
         env: &BTreeMap<String, String>,
     ) -> Result<Output> {
-        self.start(tool, module, arguments, None, env).await
+        let wants_backend = arguments[0] == "init" && !arguments.contains(&"-backend=false");
+        ensure!(
+            !(wants_backend && self.supplied().get(module).is_some_and(|supplied| supplied.is_unit)),
+            "only Terragrunt knows this unit's backend and inputs, so its plan must come from your own CI"
+        );
+        self.start(tool, module, arguments, env).await
     }
 
     /// The schemas of the providers that `install` selected for the module.
     pub async fn schemas(&self, tool: &Tool, module: &str) -> Result<Output> {
         // In the module itself, terraform would first want its backend. So it is asked in an empty one beside the code.
-        let lock = self.code().join(module).join(LOCK_FILE);
-        ensure!(!lock.is_symlink(), "the lock file was replaced by a link");
-        let lock = Document::parse(fs::read_to_string(lock)?)?;
-        let releases: Vec<(Address, Version)> =
-            LockEntry::all(&lock).map(|entry| (entry.provider, entry.version)).collect();
-        self.schemas_of(tool, &releases).await
+        self.schemas_of(tool, &self.locked(module)?).await
     }
 
     pub async fn schemas_of(&self, tool: &Tool, releases: &[(Address, Version)]) -> Result<Output> {
-        let entries = releases.iter().enumerate().map(|(index, (provider, version))| {
-            format!("p{index} = {{ source = \"{provider}\", version = \"{version}\" }}\n")
-        });
-        let required: String = entries.collect();
+        let wanted = || releases.iter().map(|(provider, version)| (provider, version.to_string()));
+        if let Some(failure) =
+            self.stock(tool, wanted().map(|(provider, version)| (provider.clone(), version)).collect()).await?
+        {
+            return Ok(failure);
+        }
         let folder = tempfile::tempdir_in(self.scratch.path())?;
-        File::create_new(folder.path().join("main.tf"))?
-            .write_all(format!("terraform {{\nrequired_providers {{\n{required}}}\n}}\n").as_bytes())?;
+        File::create_new(folder.path().join("main.tf"))?.write_all(requiring(wanted()).as_bytes())?;
         let module = folder.path().to_string_lossy();
-        let installed = self.install(tool, &module).await?;
+        let installed = self.init(tool, &module, &[]).await?;
         if installed.succeeded {
             self.run(tool, &module, &["providers", "schema", "-json"]).await
         } else {
@@ -125,19 +204,15 @@ impl<'a> Session<'a> {
         tool: &Tool,
         module: &str,
         arguments: &[&str],
-        also_writable: Option<&Path>,
         env: &BTreeMap<String, String>,
     ) -> Result<Output> {
         let own = [self.scratch.path(), self.temporary.path(), Path::new("/dev/null")];
         let launch = Launch::Confined {
             readable: self.readable.iter().chain(&self.access.readable).chain([&tool.path]).cloned().collect(),
-            writable: own.into_iter().chain(also_writable).map(Path::to_owned).collect(),
+            writable: own.into_iter().map(Path::to_owned).collect(),
         };
         let mut command = launch.command(&self.runner.regrade, &tool.path)?;
-        let inherited = PROXY_VARIABLES
-            .iter()
-            .chain(&CERTIFICATE_VARIABLES)
-            .filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let inherited = NETWORK_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         command.args(arguments).current_dir(self.code().join(module)).envs(inherited);
         command
             .env("PATH", "/usr/local/bin:/usr/bin:/bin")
@@ -150,7 +225,7 @@ impl<'a> Session<'a> {
             ("GIT_TERMINAL_PROMPT", "0"),
         ]);
         command.envs(env).envs(self.access.env.iter().map(|(name, value)| (name, value.expose_secret())));
-        command.env("TF_CLI_CONFIG_FILE", self.scratch.path().join("terraformrc"));
+        command.env("TF_CLI_CONFIG_FILE", self.cli_config.path());
         process::run(command, self.runner.settings.timeout)
             .await
             .with_context(|| format!("`terraform {}` did not finish", arguments[0]))
@@ -158,7 +233,7 @@ impl<'a> Session<'a> {
 
     /// Terraform's words, fit to be shown: without the credentials it was given, or this machine's scratch path.
     pub fn redact(&self, text: &str) -> String {
-        let proxies = PROXY_VARIABLES
+        let proxies = NETWORK_VARIABLES
             .iter()
             .filter_map(|name| Some(url::Url::parse(&std::env::var(name).ok()?).ok()?.password()?.to_owned()));
         let given = self.access.env.values().flat_map(|value| value.expose_secret().lines()).map(str::to_owned);

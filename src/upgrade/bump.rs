@@ -6,7 +6,7 @@ use anyhow::Result;
 use semver::Version;
 
 use super::draft::Draft;
-use crate::codebase::{Address, Module};
+use crate::codebase::{Address, File, Module};
 use crate::finding::{Builtin, Finding, Outcome, Place, code};
 use crate::hcl::{Edits, quoted};
 use crate::rewrite::{Changes, settings};
@@ -39,7 +39,7 @@ impl Bump<'_> {
         for module in &modules {
             let requirements = module.requirements();
             for site in requirements.of(self.provider).flat_map(|requirement| &requirement.versions) {
-                let written = site.file.document.source(&site.expr.span).trim_matches('"');
+                let written = site.expr.as_text().unwrap_or(site.file.document.source(&site.expr.span));
                 let moved = site.constraint.moved_to(self.target, floors[site.file.path]);
                 if moved != written && !(moved.is_empty() && site.constraint.is_empty()) {
                     edits.entry(site.file.path.to_owned()).or_default().replace(site.expr.span.clone(), quoted(&moved));
@@ -96,6 +96,12 @@ pub fn declare(
     source: &Address,
     constraint: &str,
 ) -> Option<BTreeMap<String, Edits>> {
+    let has_required_providers = |file: File| {
+        file.document
+            .body
+            .blocks_of("terraform")
+            .any(|block| block.body.blocks_of("required_providers").next().is_some())
+    };
     let requirements = module.requirements();
     let known = requirements.providers.iter().find(|(_, requirement)| requirement.provider == *provider);
     let (mut changes, name) = (Changes::new(module, ""), known.map_or(provider.name.as_str(), |(name, _)| name));
@@ -104,6 +110,8 @@ pub fn declare(
             let (file, block) = module.blocks("provider").find(|(_, block)| block.labels == [name])?;
             settings::append(&mut changes, file, block, &format!("version = {}", quoted(constraint)));
         }
+        // A module may have only one `required_providers` block, and that of a unit is in its source.
+        _ if module.unit_source().is_some() || module.json_files().any(has_required_providers) => return None,
         Some((file, entry)) => settings::set_version(&mut changes, file, entry, constraint),
         None => settings::add(
             &mut changes,

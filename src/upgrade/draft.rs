@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use crate::codebase::{Codebase, relocate};
+use crate::codebase::{Codebase, is_json, parse_json, relocate};
 use crate::finding::Finding;
 use crate::hcl::Edits;
 use crate::rewrite::Rewrite;
@@ -27,12 +27,16 @@ impl<'a> Draft<'a> {
     }
 
     /// Carries out `edits`. They, and the lines of `findings`, count in the code as it is now.
-    pub fn edit(&mut self, edits: BTreeMap<String, Edits>, mut findings: Vec<(String, Finding)>) -> Result<()> {
+    pub fn edit(&mut self, mut edits: BTreeMap<String, Edits>, mut findings: Vec<(String, Finding)>) -> Result<()> {
         relocate(findings.iter_mut().map(|(_, finding)| finding), &self.code, self.original);
         findings.into_iter().for_each(|(module, finding)| self.report(&module, finding));
-        for (path, edits) in edits.iter().filter(|(_, edits)| !edits.is_empty()) {
+        for (path, edits) in edits.iter_mut().filter(|(_, edits)| !edits.is_empty()) {
             let empty = crate::hcl::Document::parse("")?;
-            let edited = edits.apply(self.code.file(path).map_or(&empty, |file| file.document));
+            let document = self.code.file(path).map_or(&empty, |file| file.document);
+            let edited = match is_json(path) {
+                true => parse_json(edits.take(document, &(0..document.text.len()))).map_err(Into::into),
+                false => edits.apply(document),
+            };
             self.code.set(path, edited.map_err(|error| error.context(format!("cannot edit {path}")))?);
         }
         Ok(())

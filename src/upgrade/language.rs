@@ -150,10 +150,10 @@ impl<'a> Language<'a> {
                     .ok_or_else(|| anyhow::anyhow!("no release is known that today's Terraform can start"))?
             }
         };
-        self.upgrader.schema(source, &version, false).await
+        self.upgrader.schema(source, &version, modules[0]).await
     }
 
-    /// In a module that has left 0.11, each constraint that keeps a provider there.
+    /// In a module that has left 0.11, each constraint that keeps a provider or the tool there.
     pub fn left_behind(&self, module: Module) -> Vec<Finding> {
         let requirements = module.requirements();
         let stuck = requirements.providers.values().filter_map(|requirement| {
@@ -169,6 +169,14 @@ impl<'a> Language<'a> {
             );
             Some(site.file.place(&site.expr.span).finding(CONVERSION, Outcome::Manual, message).with_remedy(remedy))
         });
-        stuck.collect()
+        let pin = module.outline.pins.first().filter(|pin| pin.is_0_11()).map(|pin| {
+            let finding = Place::line(&pin.path, pin.line).finding(
+                CONVERSION,
+                Outcome::Manual,
+                "This selects Terraform 0.11, which cannot run the converted code.",
+            );
+            finding.with_remedy("Name the release that you move to, once all the code under this folder is converted.")
+        });
+        stuck.chain(pin).collect()
     }
 }

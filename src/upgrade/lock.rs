@@ -1,16 +1,16 @@
 //! Moves one provider's entry in each lock file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use semver::Version;
 
 use super::draft::Draft;
 use super::stacks::Stack;
-use crate::codebase::{Address, Constraint};
-use crate::finding::{Builtin, Finding, Outcome, cause, code, counted};
+use crate::codebase::{Address, Constraint, Module, Product};
+use crate::finding::{Builtin, Finding, Outcome, cause, code, code_list, counted};
 use crate::hcl::Edits;
-use crate::registry::Registry;
+use crate::registry::{Hashes, Registry};
 
 /// With no `registry`, as in a preview, no package is fetched for its hash.
 pub async fn update(
@@ -21,39 +21,54 @@ pub async fn update(
     registry: Option<&Registry>,
 ) -> Result<()> {
     let code_now = draft.code.clone();
-    let mut hashes_by_host: BTreeMap<&str, Result<BTreeSet<String>>> = BTreeMap::new();
+    let mut hashes_by_entry: BTreeMap<(&str, Vec<&str>), Result<Hashes>> = BTreeMap::new();
     let mut edits: BTreeMap<String, Edits> = BTreeMap::new();
     let mut findings: Vec<(String, Finding)> = Vec::new();
     for stack in stacks {
         let Some(top) = code_now.module(stack.top.dir) else { continue };
         let Some((lock, entry)) = top.lock().zip(top.locked(provider)) else { continue };
-        let local = top.tree_constraint(provider);
-        let constraint: Constraint = [&local, &stack.remote_constraint(provider)].into_iter().collect();
+        let written = |top: Module| -> Constraint {
+            [top.tree_constraint(provider), top.remote_modules().constraint(provider)].iter().collect()
+        };
+        let constraint: Constraint = [written(top), stack.unread_constraint(provider)].iter().collect();
         let edits = edits.entry(lock.path.to_owned()).or_default();
         if entry.version == *target {
-            if local.normal_form() != stack.constraint.normal_form() {
+            if written(top).normal_form() != written(stack.top).normal_form() {
                 entry.replace(edits, target, &constraint, &entry.hashes);
             }
             continue;
         }
-        if let Some(registry) = registry.filter(|_| !hashes_by_host.contains_key(entry.host)) {
+        let key = (entry.host, entry.hashes.clone());
+        if let Some(registry) = registry.filter(|_| !hashes_by_entry.contains_key(&key)) {
             tracing::info!("hashing {provider} {target}");
-            hashes_by_host.insert(entry.host, registry.hashes(&provider.on(&entry.host.to_lowercase()), target).await);
+            let (address, old) = (provider.on(&entry.host.to_lowercase()), (&entry.version, &entry.hashes[..]));
+            hashes_by_entry.insert(key.clone(), registry.hashes(&address, target, old).await);
         }
-        let fetched = hashes_by_host.get(entry.host);
-        let hashes: Vec<&str> = fetched.into_iter().flatten().flatten().map(String::as_str).collect();
+        let fetched = hashes_by_entry.get(&key);
+        let hashes: Vec<&str> =
+            fetched.into_iter().flatten().flat_map(|hashes| &hashes.all).map(String::as_str).collect();
         entry.replace(edits, target, &constraint, &hashes);
         let place = || lock.place(&entry.block.span);
         let message = format!("{provider} {target} is available: the lock moves from {}.", entry.version);
         findings.push((top.dir.to_owned(), place().finding(Builtin::Outdated.id(), Outcome::Rewritten, message)));
         let shortfall = match fetched {
             Some(Err(error)) => Some(format!("The hashes of {provider} {target} were skipped: {}.", cause(error))),
-            Some(Ok(_)) => fewer_platforms(&entry.hashes, &hashes),
+            Some(Ok(found)) if !found.missing.is_empty() => {
+                Some(format!("{provider} {target} has no build for {}.", code_list(&found.missing)))
+            }
+            Some(Ok(found)) => fewer_platforms(&entry.hashes, &hashes).or_else(|| {
+                let lost = counted(found.unidentified, "platform");
+                (found.unidentified > 0)
+                    .then(|| format!("The entry had `h1:` hashes for {lost} that could not be identified."))
+            }),
             None => None,
         };
         let remedy = format!(
             "Run {}, with each platform that your team uses.",
-            code(format!("terraform providers lock -platform=… {provider}"))
+            code(format!(
+                "{} providers lock -platform=… {provider}",
+                top.product().unwrap_or(Product::Terraform).program()
+            ))
         );
         findings.extend(shortfall.map(|message| {
             (top.dir.to_owned(), place().finding(Builtin::LockFile.id(), Outcome::Review, message).with_remedy(remedy))
@@ -62,7 +77,6 @@ pub async fn update(
     draft.edit(edits, findings)
 }
 
-/// A lock file does not name its platforms, so they can only be counted.
 fn fewer_platforms(old: &[&str], new: &[&str]) -> Option<String> {
     let count = |hashes: &[&str], kind: &str| hashes.iter().filter(|hash| hash.starts_with(kind)).count();
     if count(new, "zh:") == 0 && count(old, "zh:") > 0 {

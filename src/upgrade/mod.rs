@@ -1,5 +1,6 @@
 //! The pipeline that the command line and the service share: find what is due, rewrite it, and bump the version.
 
+mod blocked;
 mod bump;
 mod dialect;
 mod draft;
@@ -10,6 +11,7 @@ mod lock;
 mod obstacles;
 mod provider;
 mod remarks;
+mod remote;
 mod request;
 mod result;
 mod schemas;
@@ -17,6 +19,7 @@ mod sisters;
 mod stacks;
 mod target;
 mod uncovered;
+mod unedited;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,6 +29,7 @@ use futures_util::future::join_all;
 use draft::Draft;
 use language::Language;
 use provider::{Moved, ProviderUpgrade};
+pub use remote::ModuleReader;
 pub use request::Request;
 pub use result::{Move, Upgrade};
 pub use target::Wanted;
@@ -44,6 +48,8 @@ pub struct Upgrader {
     pub runner: Runner,
     /// Of schemas.
     pub cache: Cache,
+    /// Of remote modules.
+    pub modules: Cache,
 }
 
 impl Upgrader {
@@ -68,6 +74,10 @@ impl Upgrader {
         let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
         let everything: BTreeSet<&str> = worktree.codebase.modules().map(|module| module.dir).collect();
         let scope = if request.is_preview { &everything } else { &asked };
+        let modules = self.module_reader(worktree);
+        for module in asked.iter().filter(|_| request.is_preview).filter_map(|dir| worktree.codebase.module(dir)) {
+            modules.outdated(module).await.into_iter().for_each(|note| upgrade.report(module.dir, note));
+        }
         for provider in &providers {
             let original = upgrade.after.clone();
             let (stacks, sisters) = self.family_stacks(&original, provider, &asked, request);
@@ -79,6 +89,7 @@ impl Upgrader {
                 sisters: &sisters,
                 scope,
                 request,
+                modules: &modules,
                 packs: self.catalog.packs_for(provider),
                 language: language.as_ref(),
                 pinned_to_0_11: &pinned_to_0_11.clone(),
@@ -166,7 +177,10 @@ impl Upgrader {
                 let message = format!("The check that {provider} {target} exists was skipped: {cause}.");
                 (Some(target), unknown(Outcome::Note, message, "Make sure of the version.").filter(|_| !is_listed))
             }
-            (None, Ok(newest)) => (Some(newest), None),
+            (None, Ok(newest)) => match releases {
+                Ok(releases) => (Some(run.within_reach(newest, releases).await), None),
+                Err(_) => (Some(newest), None),
+            },
             (None, Err(cause)) => {
                 let message = format!("The releases of {provider} could not be listed: {cause}.");
                 // A pack is itself evidence of a release, which is enough to show what the code will need.

@@ -49,12 +49,19 @@ impl ProviderUpgrade<'_> {
                 "Choose another version, or delete the `!=`.",
             );
         }
-        let remote = stack.remote_constraint(self.provider);
+        let remote = stack.unread_constraint(self.provider);
         if !remote.is_empty() && !remote.allows(target) {
             return held(
                 &stack.place,
                 format!("its lock file shows that a remote module requires {}", code(remote)),
                 "Upgrade that module first.",
+            );
+        }
+        if let Some(place) = self.generated_limit(stack, target) {
+            return held(
+                &place,
+                "this `generate` block has a constraint that excludes it, or that cannot be read".into(),
+                "Widen the constraint so that it allows both versions, then run regrade again.",
             );
         }
         let terraform = crossed.iter().filter_map(|pack| pack.terraform.as_ref()).max();

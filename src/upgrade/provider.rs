@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::hold::{Obstacle, settle};
 use super::language::Language;
 use super::stacks::{Stack, in_use, tops};
-use super::{Move, Request, Upgrader, lock};
+use super::{ModuleReader, Move, Request, Upgrader, lock};
 use crate::codebase::{Address, Codebase, Series};
 use crate::finding::{Builtin, Finding, Outcome, code, folder};
 use crate::registry::{Registry, Releases};
@@ -26,6 +26,7 @@ pub struct ProviderUpgrade<'a> {
     pub sisters: &'a [(Address, Vec<Stack<'a>>)],
     pub scope: &'a BTreeSet<&'a str>,
     pub request: &'a Request,
+    pub modules: &'a ModuleReader<'a>,
     pub packs: Vec<&'a Pack>,
     pub language: Option<&'a Language<'a>>,
     /// Modules that another provider needs to stay in 0.11.
@@ -67,7 +68,7 @@ impl<'a> ProviderUpgrade<'a> {
         let reshaped = rewrite.codebase.clone();
         let uncovered = self.uncovered_modules(&reshaped, target, releases);
         let schema = match uncovered.first() {
-            Some(module) => Some(upgrader.schema(self.provider, target, module.uses_opentofu()).await),
+            Some(module) => Some(upgrader.schema(self.provider, target, *module).await),
             None => None,
         };
         let from_schema = schema
@@ -83,6 +84,7 @@ impl<'a> ProviderUpgrade<'a> {
         if let Some(Ok(schema)) = &schema {
             self.audit(&mut draft, &uncovered, schema, target);
         }
+        let blocked = self.move_modules(&mut draft, target).await?;
         self.move_versions(&mut draft, target, &needs, Some(&upgrader.registry).filter(|_| !self.request.is_preview))
             .await?;
         let crossed = |stack: &Stack| -> Vec<&Pack> {
@@ -104,6 +106,7 @@ impl<'a> ProviderUpgrade<'a> {
                 return Some(Obstacle::Silent);
             }
             let waiting = stack.modules.iter().find_map(|module| must_wait.get(module.dir));
+            let waiting = waiting.or_else(|| blocked.get(stack.top.dir)?.first());
             let now = reshaped.module(stack.top.dir).filter(|_| is_own(stack));
             waiting.map(|finding| Obstacle::Reported(Box::new(finding.clone()))).or_else(|| {
                 let sisters =
@@ -112,6 +115,7 @@ impl<'a> ProviderUpgrade<'a> {
             })
         });
         moving.retain(|stack| is_own(stack));
+        self.report_blockers(&mut draft, blocked, target, releases).await;
         unconverted.into_iter().for_each(|(module, finding)| draft.report(&module, finding));
         let mut done = Move::to(self.provider, target);
         done.sisters = self.sisters.iter().map(|(sister, _)| sister.clone()).collect();

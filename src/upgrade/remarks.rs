@@ -6,7 +6,7 @@ use super::provider::ProviderUpgrade;
 use super::stacks::Stack;
 use crate::codebase::Series;
 
-use crate::finding::{Builtin, Finding, Outcome, Place, code};
+use crate::finding::{Builtin, Finding, Outcome, code};
 use crate::rewrite::Pack;
 
 impl ProviderUpgrade<'_> {
@@ -58,20 +58,7 @@ impl ProviderUpgrade<'_> {
                 );
             }
         }
-        let unread = stack.modules.iter().flat_map(|module| &module.outline.unread);
-        for (path, text) in unread.filter(|(path, _)| path.ends_with(".json") || needed.is_some()) {
-            let mentions = |line: &str| {
-                line.contains(&format!("{}\"", provider.name)) || line.contains(&format!("{}_", provider.name))
-            };
-            if let Some(index) = text.lines().position(mentions) {
-                let message = format!("This file mentions {provider}, and is of a kind that regrade does not edit.");
-                remarks.push(Place::line(path, index + 1).manual(
-                    Builtin::Unreadable,
-                    message,
-                    "Make the same changes in it by hand.",
-                ));
-            }
-        }
+        remarks.extend(self.left_unedited(stack, target, needed.is_some()));
         remarks
     }
 

@@ -60,7 +60,9 @@ pub fn tops(codebase: &Codebase) -> Vec<Module<'_>> {
         linked.extend(links.into_iter().filter(|_| !own.is_empty()));
     }
     let only_lends = |module: &Module| {
-        module.outline.lock.is_none() && module.paths().all(|path| parent(path) == module.dir && linked.contains(path))
+        module.outline.lock.is_none()
+            && module.outline.unit.is_none()
+            && module.paths().all(|path| parent(path) == module.dir && linked.contains(path))
     };
     codebase.modules().filter(|module| module.stands_alone() && !only_lends(module)).collect()
 }
@@ -110,7 +112,9 @@ impl<'a> Stack<'a> {
     pub fn paths(&self) -> impl Iterator<Item = &'a str> {
         self.modules
             .iter()
-            .flat_map(|module| module.outline.files.iter().chain(&module.outline.variable_files))
+            .flat_map(|module| {
+                module.outline.files.iter().chain(&module.outline.json).chain(&module.outline.variable_files)
+            })
             .chain(&self.top.outline.lock)
             .map(String::as_str)
     }
@@ -126,10 +130,11 @@ impl<'a> Stack<'a> {
         self.written_for.allows(release)
     }
 
-    /// What the lock file demands beyond the local code, which can only come from a remote module.
-    pub fn remote_constraint(&self, provider: &Address) -> Constraint {
-        let entry =
-            self.top.locked(provider).filter(|_| self.modules.iter().any(|module| module.calls_remote_module()));
-        entry.map(|entry| entry.constraint.without(&self.constraint)).unwrap_or_default()
+    /// What the lock file demands beyond the code that was read, which can only come from a remote module that was not.
+    pub fn unread_constraint(&self, provider: &Address) -> Constraint {
+        let remote = self.top.remote_modules();
+        let entry = self.top.locked(provider).filter(|_| !remote.gaps.is_empty());
+        let read: Constraint = [self.top.tree_constraint(provider), remote.constraint(provider)].iter().collect();
+        entry.map(|entry| entry.constraint.without(&read)).unwrap_or_default()
     }
 }

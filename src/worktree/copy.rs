@@ -9,17 +9,27 @@ use super::{Worktree, walk};
 
 /// Copies every file, since code may read any with `file()`. Links that leave the repository are left out.
 pub fn copy_to(worktree: &Worktree, destination: &Path) -> Result<()> {
+    copy(&worktree.root, &worktree.areas, destination)
+}
+
+/// The same, for a module's package.
+pub fn copy_folder(folder: &Path, destination: &Path) -> Result<()> {
+    let folder = fs::canonicalize(folder)?;
+    copy(&folder, std::slice::from_ref(&folder), destination)
+}
+
+fn copy(root: &Path, areas: &[PathBuf], destination: &Path) -> Result<()> {
     // Cargo, pip and others tag the folders that they can rebuild.
-    let entries = worktree.areas.iter().flat_map(|area| walk(area, |dir| !dir.join("CACHEDIR.TAG").exists()));
+    let entries = areas.iter().flat_map(|area| walk(area, |dir| !dir.join("CACHEDIR.TAG").exists()));
     // What cannot be listed was reported when the code was read.
     for entry in entries.flatten() {
-        let relative = entry.path().strip_prefix(&worktree.root)?;
+        let relative = entry.path().strip_prefix(root)?;
         let copy = destination.join(relative);
         let copied = if entry.file_type().is_dir() {
             fs::create_dir_all(&copy)
         } else if entry.file_type().is_file() {
             fs::copy(entry.path(), &copy).map(drop)
-        } else if let Some(target) = link_target(worktree, entry.path()).filter(|_| !copy.is_symlink()) {
+        } else if let Some(target) = link_target(root, areas, entry.path()).filter(|_| !copy.is_symlink()) {
             std::os::unix::fs::symlink(destination.join(target), &copy)
         } else {
             Ok(())
@@ -29,9 +39,9 @@ pub fn copy_to(worktree: &Worktree, destination: &Path) -> Result<()> {
     Ok(())
 }
 
-fn link_target(worktree: &Worktree, link: &Path) -> Option<PathBuf> {
+fn link_target(root: &Path, areas: &[PathBuf], link: &Path) -> Option<PathBuf> {
     let target = fs::canonicalize(link)
         .ok()
-        .filter(|target| link.is_symlink() && worktree.areas.iter().any(|area| target.starts_with(area)))?;
-    Some(target.strip_prefix(&worktree.root).ok()?.to_owned())
+        .filter(|target| link.is_symlink() && areas.iter().any(|area| target.starts_with(area)))?;
+    Some(target.strip_prefix(root).ok()?.to_owned())
 }

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Worktree, walk};
+use super::terragrunt::{Code, Configuration, UNIT_FILE};
+use super::{Origin, Worktree, walk};
 use crate::codebase::{
-    Codebase, LOCK_FILE, LockEntry, Outline, as_0_11, decoded_files, gives_variables, local_sources, parse_file,
-    refusal,
+    Codebase, Generated, LOCK_FILE, LockEntry, Outline, ToolPin, UNIT_CALL, Unit, VERSION_FILES, as_0_11,
+    decoded_files, gives_variables, is_json, is_override, local_sources, parse_file, refusal,
 };
 use crate::finding::{Builtin, Finding, Outcome, Place, cause, code};
 use crate::hcl::Document;
@@ -74,7 +75,7 @@ impl Loader {
     fn read_module(&mut self, dir: &Path) -> Vec<PathBuf> {
         let listed = [dir.to_owned(), dir.join("tests")].into_iter().flat_map(fs::read_dir).flatten().flatten();
         let mut paths: Vec<PathBuf> = listed.map(|entry| entry.path()).collect();
-        paths.sort_by_key(|path| (is_override(path), path.clone()));
+        paths.sort_by_key(|path| (is_override(&key(path)), path.clone()));
         let mut outline = Outline::default();
         for path in paths {
             let (name, is_own) = (key(Path::new(path.file_name().unwrap_or_default())), path.parent() == Some(dir));
@@ -84,6 +85,12 @@ impl Loader {
                 outline.files.extend(self.read_document(dir, &path));
             } else if is_own && name == LOCK_FILE {
                 outline.lock = self.read_document(dir, &path);
+            } else if is_json(&name) && UNREAD_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)) {
+                if is_own && !name.starts_with('.') {
+                    let target = self.read_document(dir, &path);
+                    outline.unread.insert(target.clone().unwrap_or_else(|| key(&path)), self.read_data(&path));
+                    outline.json.extend(target);
+                }
             } else if UNREAD_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
                 && let Ok((_, text)) = self.read_text(&path)
             {
@@ -91,15 +98,65 @@ impl Loader {
             }
         }
         self.drop_slips(dir, &mut outline);
-        if outline.files.is_empty() && outline.unread.keys().all(|path| !path.ends_with(".json")) {
+        let source = self.read_unit(dir, &mut outline);
+        if source.is_none() && outline.files.is_empty() && outline.unread.keys().all(|path| !is_json(path)) {
             return Vec::new();
         }
+        outline.pins = self.read_pins(dir);
         self.check_lock(dir, &outline);
         let decoded = outline.files.iter().flat_map(|path| decoded_files(&self.documents[path]));
         outline.decoded = decoded.map(|path| (path.clone(), self.read_data(&dir.join(path)))).collect();
         let callees = self.resolve_calls(dir, &mut outline);
         self.outlines.insert(key(dir), outline);
-        callees
+        callees.into_iter().chain(source).collect()
+    }
+
+    /// Returns the folder of the unit's source, if that is another in this repository.
+    fn read_unit(&mut self, dir: &Path, outline: &mut Outline) -> Option<PathBuf> {
+        let (path, top) = (Some(dir.join(UNIT_FILE)).filter(|path| path.is_file())?, self.areas[0].clone());
+        let configuration = Configuration::read(dir, &top, |path| Ok(self.read_text(path)?.1));
+        let is_unit_below =
+            |other: &String| other.ends_with(UNIT_FILE) && Path::new(other).starts_with(dir) && *other != key(&path);
+        // Older layouts give the file that units include the same name.
+        let may_be_parent = configuration.as_ref().is_ok_and(Configuration::includes_nothing) && outline.lock.is_none();
+        if may_be_parent && self.variable_files.keys().any(is_unit_below) {
+            return None;
+        }
+        outline.unit =
+            Some(Unit { generated: configuration.as_ref().map(Configuration::generated).unwrap_or_default() });
+        let (outcome, reason, remedy) = match configuration.and_then(|configuration| configuration.code()) {
+            Ok(Code::Own) => return None,
+            Ok(Code::Local(source)) => match self.resolve_call(dir, &source) {
+                Ok(source) if source == dir => return None,
+                Ok(source) => {
+                    outline.calls.insert(UNIT_CALL.to_owned(), key(&source));
+                    return Some(source);
+                }
+                Err(error) => {
+                    (Outcome::Manual, format!("its source cannot be read: {}", cause(&error)), "Correct the path.")
+                }
+            },
+            Ok(Code::Remote) => (
+                Outcome::Note,
+                "its source is remote".to_owned(),
+                "Upgrade the module where it lives. Then move the unit to that release, and run `terragrunt init -upgrade`.",
+            ),
+            Err(error) => (
+                if outline.lock.is_some() { Outcome::Manual } else { Outcome::Note },
+                cause(&error),
+                "After its module has moved, run `terragrunt init -upgrade` here.",
+            ),
+        };
+        let message = format!("This Terragrunt unit is not upgraded: {reason}.");
+        let finding = Place::line(&key(&path), 1).finding(Builtin::Unreadable.id(), outcome, message);
+        self.problems.push((key(dir), finding.with_remedy(remedy)));
+        None
+    }
+
+    fn read_pins(&self, dir: &Path) -> Vec<ToolPin> {
+        let folders = dir.ancestors().take_while(|folder| self.areas.iter().any(|area| folder.starts_with(area)));
+        let paths = folders.flat_map(|folder| VERSION_FILES.map(|name| folder.join(name)));
+        paths.filter_map(|path| Some(ToolPin::read(&key(&path), &self.read_text(&path).ok()?.1))).flatten().collect()
     }
 
     /// In a module that is plainly modern, a file that only 0.11 can read has a slip in it.
@@ -164,7 +221,7 @@ impl Loader {
 
     fn resolve_calls(&mut self, dir: &Path, outline: &mut Outline) -> Vec<PathBuf> {
         let mut callees = Vec::new();
-        for path in &outline.files {
+        for path in outline.files.iter().chain(&outline.json) {
             let document = self.documents[path].clone();
             for (name, expr, source) in local_sources(&document, |source| dir.join(source).is_dir()) {
                 match self.resolve_call(dir, source) {
@@ -220,6 +277,12 @@ impl Loader {
         let outlines = self.outlines.iter().map(|(dir, outline)| {
             let outline = Outline {
                 files: outline.files.iter().map(relative).collect(),
+                json: outline.json.iter().map(relative).collect(),
+                pins: outline.pins.iter().map(|pin| ToolPin { path: relative(&pin.path), ..pin.clone() }).collect(),
+                unit: outline.unit.as_ref().map(|unit| {
+                    let moved = |block: &Generated| Generated { path: relative(&block.path), ..block.clone() };
+                    Unit { generated: unit.generated.iter().map(moved).collect() }
+                }),
                 lock: outline.lock.as_ref().map(relative),
                 names: outline.names.clone(),
                 decoded: outline.decoded.clone(),
@@ -244,15 +307,6 @@ impl Loader {
             .collect();
         for module in codebase.modules() {
             problems.extend(module.requirements().problems.into_iter().map(|finding| (module.dir.to_owned(), finding)));
-            for path in module.outline.unread.keys().filter(|path| path.ends_with(".json")) {
-                let finding = Place::line(path, 1).finding(
-                    Builtin::Unreadable.id(),
-                    Outcome::Note,
-                    "Terraform's JSON syntax is not read.",
-                );
-                problems
-                    .push((module.dir.to_owned(), finding.with_remedy("Check the providers in this file yourself.")));
-            }
         }
         // A folder none of whose files could be read is no module, but may still be called.
         let called: BTreeSet<&String> = scope
@@ -261,12 +315,13 @@ impl Loader {
             .flat_map(|module| module.outline.calls.values())
             .collect();
         problems.retain(|(dir, _)| is_asked(dir) || called.contains(dir));
-        Worktree { root, scope: scope.iter().cloned().collect(), codebase, problems, areas: self.areas }
+        Worktree {
+            root,
+            scope: scope.iter().cloned().collect(),
+            codebase,
+            problems,
+            origin: Origin::Person,
+            areas: self.areas,
+        }
     }
-}
-
-fn is_override(path: &Path) -> bool {
-    path.file_stem()
-        .and_then(|stem| stem.to_str())
-        .is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
 }

@@ -3,6 +3,8 @@
 
 mod copy;
 mod load;
+mod origin;
+mod terragrunt;
 mod write;
 
 use std::fs;
@@ -10,7 +12,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use copy::copy_to;
+pub use copy::{copy_folder, copy_to};
+pub use origin::{ForgeAccess, Origin};
 pub use write::write_all;
 
 use crate::codebase::Codebase;
@@ -28,6 +31,7 @@ pub struct Worktree {
     pub scope: Vec<String>,
     /// What could not be read, by module.
     pub problems: Vec<(String, Finding)>,
+    pub origin: Origin,
     /// The folders that make up the repository.
     areas: Vec<PathBuf>,
 }

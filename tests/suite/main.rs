@@ -15,6 +15,8 @@ mod parsing;
 mod proof;
 mod rancher;
 mod registries;
+mod remote_modules;
+mod roots;
 mod rules;
 mod service;
 mod support;

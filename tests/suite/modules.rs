@@ -174,7 +174,7 @@ fn nothing_is_downgraded_and_a_banned_release_is_passed_over() {
 
 #[test]
 fn files_that_are_not_edited_are_reported() {
-    let json = "{\"resource\": {\"helm_release\": {}}}";
+    let json = r#"{"output": {"revision": {"value": "${helm_release.web.metadata[0].revision}"}}}"#;
     let project = Project::new(&[
         ("main.tf", &format!("{}{RELEASE}", helm("~> 2.17"))),
         ("more.tf.json", json),

@@ -1,76 +1,30 @@
 //! Releases and hashes from each kind of source, and the lock files that come of them.
 
-use std::io::Write;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use axum::extract::Path;
+use axum::Router;
 use axum::http::StatusCode;
-use axum::routing::get;
-use axum::{Json, Router};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use crate::support::*;
 
 const OTHER: &str = "windows_amd64";
+const PLATFORMS: [&str; 5] = ["darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", OTHER];
+const LOCK: &str = ".terraform.lock.hcl";
 
-fn package(platform: &str) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for name in ["terraform-provider-widget_v2.0.0", "LICENSE"] {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(platform.as_bytes()).unwrap();
+fn registry() -> Publisher {
+    let publisher = Publisher::start();
+    for version in ["2.0.0", "3.0.0-beta1", "1.0.0"] {
+        publisher.dummy_provider("acme/widget", version, &PLATFORMS);
     }
-    archive.finish().unwrap().into_inner()
+    publisher
 }
 
-fn sum(platform: &str) -> String {
-    hex::encode(Sha256::digest(package(platform)))
-}
-
-/// Speaks both protocols for `acme/widget`, and counts how often its versions are listed.
-fn registry(listings: Arc<AtomicUsize>, is_tampered: bool) -> String {
-    let versions = move || async move {
-        listings.fetch_add(1, Ordering::Relaxed);
-        Json(
-            json!({ "versions": (["2.0.0", "3.0.0-beta1", "1.0.0"].map(|version| json!({ "version": version, "protocols": ["5.0"] }))) }),
-        )
-    };
-    let download = |Path((os, arch)): Path<(String, String)>| async move {
-        let platform = format!("{os}_{arch}");
-        Json(
-            json!({ "filename": format!("{platform}.zip"), "download_url": format!("/files/{platform}"), "shasums_url": "/sums", "shasum": sum(&platform) }),
-        )
-    };
-    let router =
-        Router::new()
-            .route("/v1/acme/widget/versions", get(versions))
-            .route("/v1/acme/widget/2.0.0/download/{os}/{arch}", get(download))
-            .route(
-                "/sums",
-                get([platform().as_str(), OTHER]
-                    .map(|platform| format!("{}  {platform}.zip\n", sum(platform)))
-                    .concat()),
-            )
-            .route(
-                "/files/{platform}",
-                get(move |Path(platform): Path<String>| async move {
-                    package(if is_tampered { "other" } else { &platform })
-                }),
-            )
-            .route(
-                "/mirror/registry.terraform.io/acme/widget/index.json",
-                get(Json(json!({ "versions": { "1.0.0": {}, "2.0.0": {} } }))),
-            )
-            .route(
-                "/mirror/registry.terraform.io/acme/widget/2.0.0.json",
-                get(Json(json!({ "archives": { platform(): { "url": format!("/files/{}", platform()) } } }))),
-            );
-    serve(|_| router)
+fn package_path() -> String {
+    format!("/files/widget_2.0.0_{}.zip", platform())
 }
 
 fn host_block(url: &str) -> String {
-    format!("host \"registry.terraform.io\" {{\n  services = {{\n    \"providers.v1\" = \"{url}/v1\"\n  }}\n}}\n")
+    let services = format!("    \"providers.v1\" = \"{url}/v1\"\n    \"modules.v1\" = \"{url}/v1\"\n");
+    format!("host \"registry.terraform.io\" {{\n  services = {{\n{services}  }}\n}}\n")
 }
 
 fn locked_widget() -> Project {
@@ -81,10 +35,10 @@ fn locked_widget() -> Project {
 }
 
 /// Real terraform installs the packed release, and has nothing to add to the lock file.
-fn assert_terraform_accepts_the_lock(project: &Project) {
+fn assert_terraform_accepts_the_lock(project: &Project, publisher: &Publisher) {
     project.write(
         &format!("../packed/registry.terraform.io/acme/widget/terraform-provider-widget_2.0.0_{}.zip", platform()),
-        package(&platform()),
+        publisher.get(&package_path()),
     );
     project.use_mirror(&project.outside("packed"));
     let lock = project.read(".terraform.lock.hcl");
@@ -111,28 +65,77 @@ fn only_that_providers_entry_changes_and_it_is_what_terraform_would_write() {
 
 #[test]
 fn a_registry_gives_the_newest_stable_release_and_hashes_for_each_platform_and_is_asked_once() {
-    let (project, listings) = (locked_widget(), Arc::new(AtomicUsize::new(0)));
-    project.configure_terraform(&host_block(&registry(listings.clone(), false)));
+    let (project, publisher) = (locked_widget(), registry());
+    project.configure_terraform(&publisher.hosts());
     project.regrade("check").exits(1);
+    let listings = publisher.requests("/versions").len();
     assert_has(
         &project.regrade("upgrade --provider widget --to 2.5.0").exits(2).stderr,
         "has no release 2.5.0; its newest is 2.0.0",
     );
-    project.upgrade(&format!("--lock-platform {OTHER}")).exits(0);
-    assert_eq!(listings.load(Ordering::Relaxed), 1);
-    let lock = project.read(".terraform.lock.hcl");
-    assert_eq!((lock.matches("\"h1:").count(), lock.matches("\"zh:").count()), (2, 2));
-    assert_has(&lock, &format!("zh:{}", sum(OTHER)));
-    assert_terraform_accepts_the_lock(&project);
+    assert_eq!(publisher.requests("/versions").len(), listings);
+    let ran = project.upgrade(&format!("--lock-platform {OTHER}")).exits(0);
+    assert_has(&ran.message("regrade/lock-file"), "for 1 platform that could not be identified");
+    let lock = project.read(LOCK);
+    assert_eq!((lock.matches("\"h1:").count(), lock.matches("\"zh:").count()), (2, PLATFORMS.len()));
+    assert_terraform_accepts_the_lock(&project, &publisher);
+}
+
+#[test]
+fn terraform_and_tofu_accept_the_lock_file_as_it_is_and_it_keeps_the_teams_platforms() {
+    let publisher = registry();
+    publisher.dummy_provider("acme/gadget", "1.0.0", &PLATFORMS);
+    for program in ["bin/terraform", "bin/tofu"] {
+        let project = Project::new(&[
+            ("main.tf", &(requiring("acme/widget", "~>1") + &calling("./app"))),
+            ("app/main.tf", &(requiring("acme/widget", "<2, >=0.5") + &calling("../other"))),
+            ("other/main.tf", &requiring("acme/gadget", ">= 1.0")),
+        ]);
+        project.configure_terraform(&publisher.hosts());
+        let run = |arguments: &str| {
+            let ran = Ran::of(project.command(tool(program)).args(arguments.split_whitespace())).exits(0);
+            assert!(!ran.stdout.contains("Warning"), "{}", ran.stdout);
+        };
+        let lock_for_the_team =
+            || run(&format!("providers lock -platform={} -platform=darwin_arm64 -platform={OTHER}", platform()));
+        run("get");
+        lock_for_the_team();
+        let ran = project.upgrade("--provider widget").exits(0);
+        assert!(ran.findings().iter().all(|finding| !finding.contains("regrade/lock-file")), "{}", ran.stdout);
+        let ours = project.read(LOCK);
+        assert_has(&ours, "version     = \"2.0.0\"\n  constraints = \">= 0.5.0, ~> 2.0, < 3.0.0\"");
+        for arguments in ["init -lockfile=readonly", "init"] {
+            std::fs::remove_dir_all(project.dir().join(".terraform")).unwrap();
+            run(arguments);
+            assert_eq!(project.read(LOCK), ours, "{program} {arguments}");
+        }
+        std::fs::remove_file(project.dir().join(LOCK)).unwrap();
+        lock_for_the_team();
+        assert_eq!(project.read(LOCK), ours, "{program} would write the same");
+    }
+}
+
+#[test]
+fn a_platform_that_the_new_release_lacks_is_named() {
+    let (project, publisher) = (Project::new(&[("main.tf", &requiring("acme/widget", "1.0.0"))]), registry());
+    publisher.dummy_provider("acme/widget", "2.1.0", &[&platform()]);
+    project.configure_terraform(&publisher.hosts());
+    project.terraform(&format!("providers lock -platform={OTHER}"));
+    assert_has(&project.upgrade("").message("regrade/lock-file"), "2.1.0 has no build for `windows_amd64`");
 }
 
 #[test]
 fn a_network_mirror_and_a_packed_folder_serve_as_well() {
-    let project = locked_widget();
-    let url = registry(Arc::default(), false);
+    let (project, publisher) = (locked_widget(), registry());
+    let (url, base) = (&publisher.url, "/mirror/registry.terraform.io/acme/widget");
+    publisher.put(&format!("{base}/index.json"), json!({ "versions": { "1.0.0": {}, "2.0.0": {} } }).to_string());
+    publisher.put(
+        &format!("{base}/2.0.0.json"),
+        json!({ "archives": { platform(): { "url": package_path() } } }).to_string(),
+    );
     project.configure_terraform(&format!("provider_installation {{\n  network_mirror {{\n    url = \"{url}/mirror\"\n  }}\n  direct {{\n    exclude = [\"acme/*\"]\n  }}\n}}\n"));
     project.upgrade("").exits(0);
-    assert_terraform_accepts_the_lock(&project);
+    assert_terraform_accepts_the_lock(&project, &publisher);
     let from_folder = locked_widget();
     from_folder.use_mirror(&project.outside("packed"));
     from_folder.upgrade("").exits(0);
@@ -140,11 +143,19 @@ fn a_network_mirror_and_a_packed_folder_serve_as_well() {
 }
 
 #[test]
-fn a_package_that_does_not_match_its_checksum_is_never_locked() {
-    let project = locked_widget();
-    project.configure_terraform(&host_block(&registry(Arc::default(), true)));
-    assert_has(&project.upgrade("").message("regrade/lock-file"), "does not match its published checksum");
-    assert!(!project.read(".terraform.lock.hcl").contains("hashes"));
+fn a_package_or_a_checksum_file_that_was_tampered_with_is_never_locked() {
+    let sums = "/files/widget_2.0.0_SHA256SUMS";
+    for (path, cause) in [
+        (package_path(), "does not match its published checksum"),
+        (sums.to_owned(), "not signed by the publisher's key"),
+        (format!("{sums}.sig"), "not signed by the publisher's key"),
+    ] {
+        let (project, publisher) = (locked_widget(), registry());
+        publisher.put(&path, publisher.get(&path.replace("2.0.0", "1.0.0")));
+        project.configure_terraform(&publisher.hosts());
+        assert_has(&project.upgrade("").message("regrade/lock-file"), cause);
+        assert!(!project.read(LOCK).contains("hashes"));
+    }
 }
 
 #[test]
@@ -166,9 +177,11 @@ fn with_the_registry_down_check_still_shows_old_code_and_a_named_version_still_w
 }
 
 #[test]
-fn losing_a_platform_is_said_and_a_remote_modules_constraint_is_kept_or_holds_back() {
+fn losing_a_platform_is_said_and_an_unread_modules_constraint_is_kept_or_holds_back() {
     let project = locked_widget();
     project.use_dummy_mirror("acme/widget", &["2.0.0"]);
+    let mirror = std::fs::read_to_string(project.outside("terraformrc")).unwrap();
+    project.configure_terraform(&(mirror + &host_block(&serve(|_| Router::new()))));
     project.write("remote.tf", calling("acme/thing/widget"));
     let lock = project.read(".terraform.lock.hcl").replace("hashes = [", "hashes = [\n    \"h1:another\",");
     project.write(".terraform.lock.hcl", lock.replace("~> 1.0", "~> 1.0, < 1.5.0"));

@@ -66,6 +66,7 @@ impl<'a> Targets<'a> {
         let settings = &self.base.settings;
         let constraints: Vec<_> = roots.iter().map(|root| root.tree_constraint(self.provider)).collect();
         let mut assigned: BTreeMap<Version, Vec<Module>> = BTreeMap::new();
+        let modules = self.base.visit.site.bot.upgrader.module_reader(&self.base.checkout.worktree);
         for (root, constraint) in roots.iter().zip(&constraints) {
             let in_use = self.in_use(*root);
             let floor = in_use.clone().unwrap_or(constraint.range().low);
@@ -76,12 +77,21 @@ impl<'a> Targets<'a> {
                     && !constraints.iter().any(|constraint| constraint.bans(release))
                     && (self.is_asked || if is_minor { settings.minors } else { settings.majors })
             };
+            let (mut newest, mut within_reach) = (None, None);
             for release in self.candidates.iter().rev().filter(fits) {
-                if Some(release) == in_use.as_ref() || self.is_old_enough(release).await? {
-                    assigned.entry(release.clone()).or_default().push(*root);
+                if Some(release) != in_use.as_ref() && !self.is_old_enough(release).await? {
+                    self.has_young = true;
+                    continue;
+                }
+                newest = newest.or(Some(release));
+                if modules.can_reach(*root, self.provider, release).await {
+                    within_reach = Some(release).filter(|release| Some(*release) != in_use.as_ref());
                     break;
                 }
-                self.has_young = true;
+            }
+            // Where remote modules allow nothing new, the upgrade says which of them is in the way.
+            if let Some(release) = within_reach.or(newest) {
+                assigned.entry(release.clone()).or_default().push(*root);
             }
         }
         // One series has one branch. A root that is ahead of the others' target has nothing to do on it.

@@ -145,7 +145,7 @@ impl Order<'_> {
     /// Only the roots that the pull request touches are looked at.
     async fn needs(&self, branch: &Branch, name: Option<&str>) -> Result<Needs> {
         let (visit, settings, upgrader) = (self.base.visit, &self.base.settings, &self.site.bot.upgrader);
-        let (head, before) = (visit.checkout(branch.head)?, visit.checkout(branch.merge_base)?);
+        let (head, before) = (visit.checkout(branch.head).await?, visit.checkout(branch.merge_base).await?);
         let layout = Layout { worktree: &head.worktree, settings };
         let paths = visit.git.changed_paths(branch.merge_base, branch.head)?;
         let roots = layout.roots_touched_by(&paths);

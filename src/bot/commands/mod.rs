@@ -159,7 +159,7 @@ async fn carry_out(
         Ok(settings) => settings,
         Err(error) => return Ok(settings_issue::explanation(&cause(&error))),
     };
-    let base = visit.base(settings, visit.own_open_pulls().await?)?;
+    let base = visit.base(settings, visit.own_open_pulls().await?).await?;
     let pull = match (site.forge.tracker(), comment.thread) {
         (Some(tracker), Thread::Pull(number)) => Some(tracker.pull(&site.repository, number).await?),
         _ => None,

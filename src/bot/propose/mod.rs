@@ -228,7 +228,8 @@ impl Site<'_> {
     pub fn proof_settings(&self) -> String {
         let config = &self.bot.config;
         let (level, access) = config.proof.for_repository(&self.stored.forge, &self.stored.name, true);
-        format!("{level:?} {:?} {:?} {:?}", access.env.keys(), access.readable, config.upgrade.lock_platforms)
+        let sources = (&config.upgrade.lock_platforms, &config.allow, &config.download);
+        format!("{level:?} {:?} {:?} {sources:?}", access.env.keys(), access.readable)
     }
 }
 

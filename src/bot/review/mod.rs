@@ -28,11 +28,11 @@ pub async fn review(site: &Site<'_>, number: i64) -> Result<()> {
         return Ok(());
     }
     let (upgrader, paths) = (&site.bot.upgrader, visit.git.changed_paths(branch.merge_base, branch.head)?);
-    let (before, head) = (visit.checkout(branch.merge_base)?, visit.checkout(branch.head)?);
+    let (before, head) = (visit.checkout(branch.merge_base).await?, visit.checkout(branch.head).await?);
     let known = outdated(upgrader, &settings, &before, &before, &paths).await?;
     let added = without(outdated(upgrader, &settings, &head, &before, &paths).await?, known);
     let mut text = String::new();
-    let shifts = shifts(&visit, &settings, &branch, (&before, &head))?;
+    let shifts = shifts(&visit, &settings, &branch, (&before, &head)).await?;
     if !shifts.is_empty() {
         let items: String = shifts.iter().map(|shift| format!("- {}\n", from_message(shift))).collect();
         text += &format!(
@@ -95,8 +95,8 @@ fn without(mut found: Vec<Finding>, mut known: Vec<Finding>) -> Vec<Finding> {
 }
 
 /// The base as it is now, against what merging would make of it: it may have got entries of its own meanwhile.
-fn shifts(
-    visit: &Visit,
+async fn shifts(
+    visit: &Visit<'_>,
     settings: &Settings,
     branch: &Branch,
     (before, head): (&Checkout, &Checkout),
@@ -111,7 +111,7 @@ fn shifts(
     let merged =
         if branch.target == branch.merge_base { None } else { visit.git.merged(branch.target, branch.head)? };
     Ok(match merged {
-        Some(tree) => compare(&visit.checkout(branch.target)?, &visit.checkout(tree)?),
+        Some(tree) => compare(&visit.checkout(branch.target).await?, &visit.checkout(tree).await?),
         None => compare(before, head),
     })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use semver::Version;
 
 use super::{CONVERSION, Facts, Overlap};
-use crate::codebase::{Codebase, Module, Range, as_0_11};
+use crate::codebase::{Codebase, Module, Range, ToolPin, as_0_11};
 use crate::finding::{Finding, Outcome, Place, folder, printable};
 use crate::hcl::legacy::Strings;
 use crate::hcl::{Document, ExprKind};
@@ -53,7 +53,9 @@ fn could_run(module: Module, facts: &Facts) -> bool {
     let needs_modern = |(name, overlap): (&String, &Overlap)| {
         provider_range(module, name).is_some_and(|range| !range.reaches_below(&overlap.until))
     };
+    // `terragrunt.hcl` came with 0.12.
     module.outline.lock.is_none()
+        && module.outline.unit.is_none()
         && module.files().all(|file| file.document.is_legacy() || as_0_11(file.path, file.document).is_some())
         && (module.is_0_11() || !facts.overlaps.iter().any(needs_modern))
 }
@@ -78,6 +80,7 @@ fn allows_nothing_later(module: Module, facts: &Facts) -> bool {
         provider_range(module, name).is_some_and(|range| range.is_below(&overlap.from))
     };
     module.is_0_11()
+        || module.outline.pins.first().is_some_and(ToolPin::is_0_11)
         || module.requirements().terraform.iter().any(|(_, allowed)| allowed.range().is_below(&Version::new(0, 12, 0)))
         || facts.overlaps.iter().any(needs_0_11)
 }

@@ -2,6 +2,7 @@ mod forge;
 pub mod gitea;
 mod project;
 mod proxy;
+mod publisher;
 mod service;
 pub mod stand_in;
 
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 pub use forge::*;
 pub use project::*;
 pub use proxy::*;
+pub use publisher::*;
 pub use service::*;
 
 pub const REGRADE: &str = env!("CARGO_BIN_EXE_regrade");

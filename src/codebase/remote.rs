@@ -1,0 +1,177 @@
+//! `module` blocks, and what is known of the remote modules behind them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use semver::Version;
+use serde::{Deserialize, Serialize};
+
+use super::module::is_local;
+use super::{Address, Codebase, Constraint, File, Module};
+use crate::finding::Place;
+use crate::hcl::Expr;
+
+/// Calls that multiply at each level could otherwise stall a job.
+const MAX_CALLS: usize = 10_000;
+
+/// What a `module` block asks for, as written.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Call {
+    pub source: String,
+    pub version: String,
+}
+
+/// A `module` block, after any overrides.
+#[derive(Clone, Copy)]
+pub struct CallSite<'a> {
+    pub name: &'a str,
+    pub source: (File<'a>, &'a Expr),
+    pub version: Option<(File<'a>, &'a Expr)>,
+}
+
+/// A call at any depth of local modules.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct NestedCall {
+    /// The names of the blocks that lead to it, with dots between.
+    pub key: String,
+    pub call: Call,
+    /// The callee's folder, if it is local.
+    pub dir: Option<String>,
+}
+
+/// The release that a call selects.
+pub struct RemoteModule {
+    /// `host/path`.
+    pub location: String,
+    pub version: Option<Version>,
+    pub is_from_registry: bool,
+    /// Where its package is unpacked.
+    pub package: PathBuf,
+    pub dir: String,
+    pub providers: BTreeMap<Address, Constraint>,
+    pub terraform: Constraint,
+    pub calls: Vec<NestedCall>,
+}
+
+/// For each call, its module or why that could not be read.
+pub type Remotes = BTreeMap<Call, Result<Arc<RemoteModule>, String>>;
+
+impl CallSite<'_> {
+    pub fn call(&self) -> Call {
+        let text = |(file, expr): (File, &Expr)| expr.as_text().unwrap_or(file.document.source(&expr.span)).to_owned();
+        Call { source: text(self.source), version: self.version.map(text).unwrap_or_default() }
+    }
+
+    /// Where the release is chosen.
+    pub fn place(&self) -> Place {
+        let (file, expr) = self.version.unwrap_or(self.source);
+        file.place(&expr.span)
+    }
+}
+
+impl RemoteModule {
+    pub fn remote_calls(&self) -> impl Iterator<Item = &Call> {
+        self.calls.iter().filter(|nested| nested.dir.is_none()).map(|nested| &nested.call)
+    }
+}
+
+impl<'a> Module<'a> {
+    fn call_sites(self) -> Vec<CallSite<'a>> {
+        let mut sites: BTreeMap<&str, CallSite> = BTreeMap::new();
+        for (file, block) in self.declared("module") {
+            let Some(name) = block.labels.first() else { continue };
+            let (value, earlier) =
+                (|name: &str| Some((file, block.body.value(name)?)), sites.get(name.as_str()).copied());
+            if let Some(source) = value("source").or(earlier.map(|site| site.source)) {
+                let version = value("version").or(earlier.and_then(|site| site.version));
+                sites.insert(name, CallSite { name, source, version });
+            }
+        }
+        sites.into_values().collect()
+    }
+
+    /// Its own calls to remote modules.
+    pub fn remote_sites(self) -> Vec<CallSite<'a>> {
+        let is_remote = |site: &CallSite| !self.outline.calls.contains_key(site.name) && !is_local(&site.call().source);
+        self.call_sites().into_iter().filter(is_remote).collect()
+    }
+
+    /// Those of the local modules that it calls, too.
+    pub fn remote_calls(self) -> BTreeSet<Call> {
+        self.tree().into_iter().flat_map(Self::remote_sites).map(|site| site.call()).collect()
+    }
+
+    /// Every call, as `terraform init` would list it. Remote modules are not entered.
+    pub fn nested_calls(self) -> Vec<NestedCall> {
+        let mut calls = Vec::new();
+        let mut pending: Vec<(String, Self)> =
+            [self].into_iter().chain(self.unit_source()).map(|top| (String::new(), top)).collect();
+        while let Some((prefix, module)) = pending.pop().filter(|_| calls.len() < MAX_CALLS) {
+            for site in module.call_sites() {
+                let (key, call, callee) = (format!("{prefix}{}", site.name), site.call(), module.callee(site.name));
+                let is_cycle = |callee: &Self| callee.tree().iter().any(|called| called.dir == module.dir);
+                pending.extend(callee.filter(|callee| !is_cycle(callee)).map(|callee| (format!("{key}."), callee)));
+                let dir = module.outline.calls.get(site.name).cloned();
+                calls.extend((dir.is_some() || !is_local(&call.source)).then_some(NestedCall { key, call, dir }));
+            }
+        }
+        calls
+    }
+
+    pub fn remote_modules(self) -> Reached<'a> {
+        self.codebase.reached_by(self.remote_calls())
+    }
+}
+
+/// The remote modules behind some calls, however indirectly.
+#[derive(Default)]
+pub struct Reached<'a> {
+    pub modules: Vec<&'a RemoteModule>,
+    /// Why the others could not be read.
+    pub gaps: Vec<&'a str>,
+}
+
+impl<'a> Reached<'a> {
+    pub fn of(remotes: &'a Remotes, calls: impl IntoIterator<Item = Call>) -> Self {
+        let mut seen: BTreeSet<Call> = calls.into_iter().collect();
+        let (mut pending, mut reached) = (Vec::from_iter(seen.clone()), Self::default());
+        while let Some(call) = pending.pop() {
+            match remotes.get(&call) {
+                Some(Ok(module)) => {
+                    pending.extend(module.remote_calls().filter(|call| seen.insert((*call).clone())).cloned());
+                    reached.modules.push(module);
+                }
+                Some(Err(cause)) => reached.gaps.push(cause),
+                None => reached.gaps.push("it was not fetched"),
+            }
+        }
+        reached
+    }
+
+    pub fn providers(&self) -> BTreeSet<&'a Address> {
+        self.modules.iter().flat_map(|module| module.providers.keys()).collect()
+    }
+
+    pub fn constraint(&self, provider: &Address) -> Constraint {
+        self.modules.iter().filter_map(|module| module.providers.get(provider)).collect()
+    }
+
+    pub fn terraform(&self) -> Constraint {
+        self.modules.iter().map(|module| &module.terraform).collect()
+    }
+}
+
+impl Codebase {
+    pub fn reached_by(&self, calls: impl IntoIterator<Item = Call>) -> Reached<'_> {
+        Reached::of(&self.remotes, calls)
+    }
+
+    pub fn remote(&self, call: &Call) -> Option<&RemoteModule> {
+        self.remotes.get(call)?.as_deref().ok()
+    }
+
+    pub fn add_remotes(&mut self, remotes: Remotes) {
+        Arc::make_mut(&mut self.remotes).extend(remotes);
+    }
+}

@@ -1,0 +1,98 @@
+//! The `source` of a remote module.
+
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail, ensure};
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use crate::finding::code;
+
+pub struct Source {
+    pub package: Package,
+    /// The module's folder in the package; empty for its top.
+    pub subdir: String,
+}
+
+pub enum Package {
+    /// `path` is `namespace/name/system`. Without a host, it is on the tool's public registry.
+    Registry {
+        host: Option<String>,
+        path: String,
+    },
+    Git {
+        url: Url,
+        reference: Option<String>,
+    },
+    Archive(Url),
+}
+
+impl Source {
+    /// `host/path`, with no credentials in it.
+    pub fn location(&self, public_host: &str) -> String {
+        match &self.package {
+            Package::Registry { host, path } => format!("{}/{path}", host.as_deref().unwrap_or(public_host)),
+            Package::Git { url, .. } | Package::Archive(url) => {
+                format!("{}{}", url.host_str().unwrap_or_default(), url.path().trim_end_matches(".git"))
+            }
+        }
+    }
+}
+
+impl FromStr for Source {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let is_word =
+            |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        let forced = text.split_once("::").filter(|(getter, _)| is_word(getter));
+        let (getter, rest) = forced.unwrap_or(("", text));
+        let (address, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let after_scheme = address.find("://").map_or(0, |at| at + 3);
+        let (address, subdir) = match address[after_scheme..].find("//") {
+            Some(at) => (&address[..after_scheme + at], address[after_scheme + at..].trim_matches('/')),
+            None => (address, ""),
+        };
+        let mut subdir = subdir.to_owned();
+        let parse = |url: &str| Url::parse(url).ok().context("its source is not a URL");
+        let git = |url: &str| -> Result<Package> {
+            let url = parse(url)?;
+            ensure!(
+                ["https", "http", "ssh", "git", "file"].contains(&url.scheme()),
+                "git is not used over {}",
+                code(url.scheme())
+            );
+            let reference = query.split('&').find_map(|pair| pair.strip_prefix("ref=")).filter(|name| !name.is_empty());
+            Ok(Package::Git {
+                url,
+                reference: reference.map(|name| percent_decode_str(name).decode_utf8_lossy().into_owned()),
+            })
+        };
+        let is_host = |host: &str| host.contains('.') && host.split(['.', ':']).all(is_word);
+        let package = match (getter, &address.split('/').collect::<Vec<&str>>()[..]) {
+            ("" | "git", [host @ ("github.com" | "bitbucket.org"), owner, name, inside @ ..]) => {
+                subdir = [inside, &[subdir.as_str()]].concat().join("/").trim_matches('/').to_owned();
+                git(&format!("https://{host}/{owner}/{}.git", name.trim_end_matches(".git")))?
+            }
+            ("git", _) if after_scheme > 0 => git(address)?,
+            ("" | "git", [first, ..]) if after_scheme == 0 && first.contains('@') && first.contains(':') => {
+                git(&format!("ssh://{}", address.replacen(':', "/", 1).replace("//", "/")))?
+            }
+            ("", [first, ..]) if ["git:", "ssh:"].contains(first) => git(address)?,
+            ("", path @ [_, _, _]) if path.iter().all(|word| is_word(word)) => {
+                Package::Registry { host: None, path: path.join("/") }
+            }
+            ("", [host, path @ ..]) if path.len() == 3 && is_host(host) && path.iter().all(|word| is_word(word)) => {
+                Package::Registry { host: Some(host.to_lowercase()), path: path.join("/") }
+            }
+            ("" | "http" | "https", ["http:" | "https:", ..]) => {
+                // `archive` is meant for Terraform, not for the server.
+                let kept: Vec<&str> = query.split('&').filter(|pair| !pair.starts_with("archive=")).collect();
+                Package::Archive(parse(format!("{address}?{}", kept.join("&")).trim_end_matches('?'))?)
+            }
+            _ => bail!("regrade reads only registries, git repositories and archives over HTTP"),
+        };
+        ensure!(subdir.split('/').all(|part| part != ".."), "its folder lies outside its package");
+        Ok(Self { package, subdir })
+    }
+}

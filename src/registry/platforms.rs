@@ -1,0 +1,97 @@
+//! The hashes of a lock entry, for the platforms that a team uses.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use semver::Version;
+
+use super::cli_config::Source;
+use super::{LISTING_MAX_AGE, Registry, folder, host_of, protocol};
+use crate::codebase::OPENTOFU_REGISTRY;
+
+/// Each one that is tried costs a download, so the likeliest come first.
+const USUAL_PLATFORMS: &str = "darwin_arm64 linux_amd64 darwin_amd64 windows_amd64 linux_arm64 windows_arm64 linux_arm \
+    linux_386 windows_386 freebsd_amd64 freebsd_arm64 freebsd_arm freebsd_386 openbsd_amd64 solaris_amd64";
+
+#[derive(Default)]
+pub struct Hashes {
+    pub all: BTreeSet<String>,
+    /// The team's platforms that the release has no build for.
+    pub missing: Vec<String>,
+    /// How many of the old entry's `h1:` hashes belong to no build that the registry has.
+    pub unidentified: usize,
+}
+
+impl Registry {
+    /// From the first source that has the release, as terraform would install it. `old` is the entry that it replaces.
+    pub async fn hashes(&self, provider: &str, version: &Version, old: (&Version, &[&str])) -> Result<Hashes> {
+        self.allowed.check_provider(&provider.parse()?)?;
+        for source in self.config.sources(provider) {
+            let hashes = match source {
+                Source::Folder(mirror) => {
+                    Hashes { all: folder::hashes(mirror, provider, version, &self.cache).await?, ..Hashes::default() }
+                }
+                _ => self.served_hashes(source, provider, version, old).await?,
+            };
+            if !hashes.all.is_empty() {
+                return Ok(hashes);
+            }
+        }
+        bail!("no registry or mirror in the Terraform CLI configuration has this release")
+    }
+
+    async fn served_hashes(
+        &self,
+        source: &Source,
+        provider: &str,
+        version: &Version,
+        old: (&Version, &[&str]),
+    ) -> Result<Hashes> {
+        // A lock file does not name its platforms. Hashing the old release shows which they are.
+        let mut unknown: BTreeSet<&str> = old.1.iter().copied().filter(|hash| hash.starts_with("h1:")).collect();
+        let mut platforms: BTreeSet<&str> = self.platforms.iter().map(String::as_str).collect();
+        let configured = self.platforms.iter().map(String::as_str);
+        for platform in configured.chain(USUAL_PLATFORMS.split_whitespace()) {
+            if unknown.is_empty() {
+                break;
+            }
+            // An old release may be gone, or signed by a key that was withdrawn.
+            let Ok(known) = self.platform_hashes(source, provider, old.0, platform).await else { break };
+            let count = unknown.len();
+            unknown.retain(|hash| !known.iter().any(|known| known == hash));
+            platforms.extend((unknown.len() < count).then_some(platform));
+        }
+        let unidentified = if matches!(source, Source::Registry) { unknown.len() } else { 0 };
+        let mut hashes = Hashes { unidentified, ..Hashes::default() };
+        for platform in platforms {
+            let found = self.platform_hashes(source, provider, version, platform).await?;
+            hashes.missing.extend(found.is_empty().then(|| platform.to_owned()));
+            hashes.all.extend(found);
+        }
+        Ok(hashes)
+    }
+
+    async fn platform_hashes(
+        &self,
+        source: &Source,
+        provider: &str,
+        version: &Version,
+        platform: &str,
+    ) -> Result<Vec<String>> {
+        let (url, host) = match source {
+            Source::Mirror(mirror) => (mirror.join(&format!("./{provider}/"))?, mirror.authority()),
+            _ => (self.registry_url(provider).await?, host_of(provider)),
+        };
+        let (web, key) = (self.web_for(host), format!("verified {url} {version} {platform}"));
+        let hash = async {
+            match source {
+                Source::Mirror(_) => protocol::mirror_hashes(&web, &url, version, platform).await,
+                _ => protocol::registry_hashes(&web, &url, version, platform, host == OPENTOFU_REGISTRY).await,
+            }
+        };
+        // A published package never changes, but one that is missing may yet appear.
+        let max_age = |hashes: &Vec<String>| if hashes.is_empty() { LISTING_MAX_AGE } else { Duration::MAX };
+        self.cache.get_while_fresh(&key, max_age, hash).await
+    }
+}

@@ -1,0 +1,187 @@
+//! Chooses the program that runs a module: an installed one if any fits, and otherwise a download.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use semver::Version;
+
+use super::{Access, Runner, Session, Tool};
+use crate::cache::take_turn;
+use crate::codebase::{Constraint, Module, Product};
+use crate::finding::code;
+
+/// Where version managers keep a folder for each release, from the home folder.
+const MANAGED: [(Product, &str); 8] = [
+    (Product::Terraform, ".tfenv/versions"),
+    (Product::Terraform, ".tenv/Terraform"),
+    (Product::Terraform, ".asdf/installs/terraform"),
+    (Product::Terraform, ".local/share/mise/installs/terraform"),
+    (Product::OpenTofu, ".tofuenv/versions"),
+    (Product::OpenTofu, ".tenv/OpenTofu"),
+    (Product::OpenTofu, ".asdf/installs/opentofu"),
+    (Product::OpenTofu, ".local/share/mise/installs/opentofu"),
+];
+
+impl Runner {
+    /// The error says why no fitting tool is at hand, or why the module may not be run at all.
+    pub async fn tool_for(&self, module: Module<'_>) -> Result<Tool> {
+        if module.tree().iter().any(|module| module.is_0_11()) {
+            return self.tool_for_0_11(module).await;
+        }
+        self.check_allowed(module)?;
+        if self.settings.program.is_some() {
+            return self.tool(false);
+        }
+        let product = module.product().unwrap_or(Product::Terraform);
+        let (mut allowed, mut askers) = (module.required_version(), Vec::new());
+        askers.extend((!allowed.is_empty()).then(|| "`required_version`".to_owned()));
+        // A pin to 0.11 is left over from before a conversion, which reports it.
+        let pin = module.pin(product).filter(|pin| !pin.is_0_11());
+        if let Some(pin) = pin {
+            let unreadable = || format!("{} asks for {}, which is no version", code(&pin.path), code(&pin.wanted));
+            allowed = [&allowed, &pin.constraint().with_context(unreadable)?].into_iter().collect();
+            askers.push(code(&pin.path));
+        }
+        let fits = |version: &Version| allowed.allows(version) && *version >= Version::new(0, 12, 0);
+        let stand_in = Some(product.other()).filter(|_| pin.is_none() && !module.has_tofu_files());
+        // A module that shows no preference causes no download while either product is installed.
+        let equal = stand_in.filter(|_| module.product().is_none());
+        let products: Vec<Product> = [product].into_iter().chain(equal).collect();
+        if let Some(tool) = self.find(&products, &fits).await? {
+            return Ok(tool);
+        }
+        if let Some(tool) = self.installed(stand_in.as_slice(), &fits).await? {
+            return Ok(tool);
+        }
+        if askers.is_empty() && stand_in.is_some() {
+            self.tool(false)?;
+        }
+        let release = if allowed.is_empty() { String::new() } else { format!(" {}", code(&allowed)) };
+        askers.extend(module.has_tofu_files().then(|| "its `.tofu` files".to_owned()));
+        let reason = if askers.is_empty() { String::new() } else { format!(" (by {})", askers.join(" and ")) };
+        bail!("it needs {product}{release}{reason}, which is neither installed nor allowed to be downloaded")
+    }
+
+    /// For the code of `module` as it was under 0.11.
+    pub async fn tool_for_0_11(&self, module: Module<'_>) -> Result<Tool> {
+        self.check_allowed(module)?;
+        let any: Constraint = "~> 0.11.0".parse()?;
+        if self.settings.program.is_some() {
+            let named = self.tool(false)?;
+            if self.version_of(&named).await?.is_some_and(|version| any.allows(&version)) {
+                return Ok(named);
+            }
+        }
+        let pin = module.pin(Product::Terraform).filter(|pin| pin.is_0_11()).and_then(|pin| pin.constraint());
+        let is_pinned = |version: &Version| any.allows(version) && pin.as_ref().is_none_or(|pin| pin.allows(version));
+        let pinned = self.find(&[Product::Terraform], &is_pinned).await?;
+        // Its releases differ too little to forgo the proof.
+        let nearest = match pinned {
+            None => self.installed(&[Product::Terraform], &|version| any.allows(version)).await?,
+            pinned => pinned,
+        };
+        nearest
+            .context("no Terraform that runs the old code is at hand; that takes 0.11, on `PATH` as `terraform-0.11`")
+    }
+
+    async fn find(&self, products: &[Product], fits: &(dyn Fn(&Version) -> bool + Sync)) -> Result<Option<Tool>> {
+        if let Some(tool) = self.installed(products, fits).await? {
+            return Ok(Some(tool));
+        }
+        for product in products {
+            if let Some(tool) =
+                self.download(*product, fits).await.with_context(|| format!("cannot download {product}"))?
+            {
+                return Ok(Some(tool));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn installed(&self, products: &[Product], fits: &(dyn Fn(&Version) -> bool + Sync)) -> Result<Option<Tool>> {
+        for &product in products {
+            for tool in on_path(product).into_iter().map(|path| Tool { path, product }) {
+                if self.version_of(&tool).await?.is_some_and(|version| fits(&version)) {
+                    return Ok(Some(tool));
+                }
+            }
+            let managed = MANAGED
+                .iter()
+                .filter(|(of, _)| *of == product)
+                .filter_map(|(_, dir)| Some(dirs::home_dir()?.join(dir)));
+            let releases = managed.chain([self.download_folder(product)]).flat_map(|dir| releases_in(&dir, product));
+            if let Some((_, path)) = releases.filter(|(version, _)| fits(version)).max() {
+                return Ok(Some(Tool { path, product }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` for what does not run in the sandbox, such as a version manager's shim.
+    async fn version_of(&self, tool: &Tool) -> Result<Option<Version>> {
+        let identity = (tool.path.clone(), fs::metadata(&tool.path)?.modified()?);
+        if let Some(known) = self.versions.lock().await.get(&identity) {
+            return Ok(Some(known.clone()));
+        }
+        let access = Access::default();
+        let session = Session::new(self, &access)?;
+        fs::create_dir(session.code())?;
+        let said = session.run(tool, ".", &["version"]).await.map(|output| output.stdout).unwrap_or_default();
+        let number = said.lines().next().and_then(|line| line.strip_prefix(&format!("{} v", tool.product)));
+        // Builds from source call themselves `-dev`.
+        let version: Option<Version> = number.and_then(|number| number.trim().trim_end_matches("-dev").parse().ok());
+        self.versions.lock().await.extend(version.clone().map(|version| (identity, version)));
+        Ok(version)
+    }
+
+    async fn download(&self, product: Product, fits: &(dyn Fn(&Version) -> bool + Sync)) -> Result<Option<Tool>> {
+        let Some(programs) = self.settings.downloads.of(product)? else { return Ok(None) };
+        let versions = programs.versions(&self.cache).await?;
+        let version = versions.iter().rfind(|version| fits(version)).context("none of its releases fits")?;
+        let folder = self.download_folder(product).join(version.to_string());
+        let _turn = take_turn(&folder).await?;
+        if !folder.exists() {
+            tracing::info!("downloading {product} {version}");
+            let partial = tempfile::tempdir_in(self.download_folder(product))?;
+            let mut file = File::options()
+                .write(true)
+                .create_new(true)
+                .mode(0o755)
+                .open(partial.path().join(product.program()))?;
+            programs.download(version, &mut file).await?;
+            drop(file);
+            fs::rename(partial.path(), &folder)?;
+        }
+        Ok(Some(Tool { path: folder.join(product.program()), product }))
+    }
+
+    fn download_folder(&self, product: Product) -> PathBuf {
+        self.cache.0.join(product.program())
+    }
+}
+
+/// The plain name first, then names such as `terraform-1.5`, from the last in order.
+fn on_path(product: Product) -> Vec<PathBuf> {
+    let is_numbered = |name: &String| {
+        let rest = name.strip_prefix(product.program()).unwrap_or_default();
+        rest.trim_start_matches(['-', '_', 'v']).starts_with(|c: char| c.is_ascii_digit())
+    };
+    let dirs: Vec<PathBuf> = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
+    let entries = dirs.iter().flat_map(fs::read_dir).flatten().flatten();
+    let numbered: BTreeSet<String> =
+        entries.flat_map(|entry| entry.file_name().into_string()).filter(is_numbered).collect();
+    let names = [product.program()].into_iter().chain(numbered.iter().rev().map(String::as_str));
+    names.flat_map(which::which_all).flatten().flat_map(fs::canonicalize).collect()
+}
+
+fn releases_in(dir: &Path, product: Product) -> Vec<(Version, PathBuf)> {
+    let release = |entry: fs::DirEntry| {
+        let program =
+            ["", "bin"].iter().map(|bin| entry.path().join(bin).join(product.program())).find(|path| path.is_file())?;
+        Some((entry.file_name().to_str()?.parse().ok()?, fs::canonicalize(program).ok()?))
+    };
+    fs::read_dir(dir).into_iter().flatten().flatten().filter_map(release).collect()
+}

@@ -1,0 +1,134 @@
+//! Modules in git repositories. Like terraform, this uses the `git` program, so people's own SSH setup applies.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use secrecy::{ExposeSecret, SecretString};
+use tokio::process::Command;
+use url::Url;
+
+use crate::finding::{code, printable};
+use crate::registry::Allowed;
+use crate::runner::{NETWORK_VARIABLES, process};
+use crate::worktree::Origin;
+
+const TIMEOUT: Duration = Duration::from_secs(5 * 60);
+
+/// A repository, and the way that it is reached.
+pub struct Upstream {
+    pub url: Url,
+    login: Option<(String, SecretString)>,
+    is_for_service: bool,
+}
+
+impl Upstream {
+    /// The service has no SSH key, so it reaches everything over HTTP. Its token serves only the caller's own forge, and
+    /// there only what has the same owner or what the operator shares: the caller's code gets to read the module.
+    pub fn new(url: &Url, origin: &Origin, allowed: &Allowed) -> Result<Self> {
+        let Origin::Service(forge) = origin else {
+            return Ok(Self { url: url.clone(), login: None, is_for_service: false });
+        };
+        let host = url
+            .host_str()
+            .filter(|_| url.scheme() != "file")
+            .context("the service reads no modules from its own disk")?;
+        let is_http = url.scheme().starts_with("http");
+        let forge = forge.as_ref().filter(|forge| match is_http {
+            true => forge.url.origin() == url.origin() && url.path().starts_with(forge.url.path()),
+            false => forge.url.host_str().is_some_and(|own| own.eq_ignore_ascii_case(host)),
+        });
+        let url = match forge {
+            _ if is_http => url.clone(),
+            Some(forge) => forge.url.join(&format!(".{}", url.path()))?,
+            None => format!("https://{host}{}", url.path()).parse()?,
+        };
+        let login = forge.and_then(|forge| {
+            let name =
+                url.path().strip_prefix(forge.url.path()).filter(|name| !name.contains('%'))?.trim_end_matches(".git");
+            let is_kin = name.split('/').next()?.eq_ignore_ascii_case(&forge.owner);
+            forge.login.clone().filter(|_| is_kin || allowed.is_shared(name))
+        });
+        Ok(Self { url, login, is_for_service: true })
+    }
+
+    /// What one caller may see is not shown to another through the cache.
+    pub fn cache_key(&self) -> String {
+        format!("git {} {}", self.url, self.login.is_some())
+    }
+
+    /// The commit of each branch and tag, and of `HEAD`.
+    pub async fn references(&self) -> Result<BTreeMap<String, String>> {
+        let empty = tempfile::tempdir()?;
+        let listed = self
+            .git(empty.path(), &["ls-remote", "--", self.url.as_str(), "HEAD", "refs/heads/*", "refs/tags/*"])
+            .await?;
+        let pairs = listed.lines().filter_map(|line| line.split_once('\t'));
+        // A tag's own object is listed first, and then the commit that it names.
+        Ok(pairs.map(|(commit, name)| (name.trim_end_matches("^{}").to_owned(), commit.to_owned())).collect())
+    }
+
+    /// Leaves the files of `commit` in the empty `folder`. `name` is a reference that leads to it.
+    pub async fn export(&self, name: Option<&str>, commit: &str, folder: &Path) -> Result<()> {
+        ensure!(
+            commit.len() >= 4 && commit.chars().all(|c| c.is_ascii_hexdigit()),
+            "it has no branch or tag {}",
+            code(commit)
+        );
+        self.git(folder, &["init", "--quiet", "--template="]).await?;
+        let url = self.url.as_str();
+        match name {
+            Some(name) => self.git(folder, &["fetch", "--quiet", "--depth=1", "--no-tags", "--", url, name]).await?,
+            None => {
+                self.git(folder, &["fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/fetched/*"]).await?
+            }
+        };
+        self.git(folder, &["-c", "core.autocrlf=false", "checkout", "--quiet", "--detach", commit, "--"]).await?;
+        Ok(std::fs::remove_dir_all(folder.join(".git"))?)
+    }
+
+    async fn git(&self, dir: &Path, arguments: &[&str]) -> Result<String> {
+        let mut command = Command::new(which::which("git").ok().context("`git` is not on PATH")?);
+        if self.is_for_service {
+            let inherited =
+                NETWORK_VARIABLES.iter().chain(&["PATH"]).filter_map(|name| Some((name, std::env::var_os(name)?)));
+            command.env_clear().envs(inherited).env("GIT_ALLOW_PROTOCOL", "https:http");
+        }
+        if let Some((user, token)) = &self.login {
+            let header =
+                format!("Authorization: Basic {}", BASE64_STANDARD.encode(format!("{user}:{}", token.expose_secret())));
+            // In the environment, since arguments are public. The header would follow a redirect to any host.
+            command.envs([
+                ("GIT_CONFIG_COUNT", "2"),
+                ("GIT_CONFIG_KEY_0", "http.extraHeader"),
+                ("GIT_CONFIG_VALUE_0", &header),
+            ]);
+            command.envs([("GIT_CONFIG_KEY_1", "http.followRedirects"), ("GIT_CONFIG_VALUE_1", "false")]);
+        }
+        // A git hook that runs regrade has these set to its own repository.
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"] {
+            command.env_remove(name);
+        }
+        command.envs([("GIT_TERMINAL_PROMPT", "0"), ("SSH_ASKPASS", "false"), ("SSH_ASKPASS_REQUIRE", "force")]);
+        command
+            .args(["-c", "core.hooksPath=/dev/null"])
+            .args(arguments)
+            .current_dir(dir)
+            .stdin(Stdio::null())
+            .process_group(0);
+        let output = process::run(command, TIMEOUT).await.context("git did not finish")?;
+        if !output.succeeded {
+            let said = output.stderr.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+            let secrets = [self.url.password().unwrap_or_default(), self.url.username()];
+            let said = secrets
+                .iter()
+                .filter(|secret| secret.len() >= 6)
+                .fold(said.to_owned(), |said, secret| said.replace(secret, "[redacted]"));
+            bail!("git says {}", code(printable(&said)));
+        }
+        Ok(output.stdout)
+    }
+}

@@ -1,0 +1,178 @@
+//! Fetches remote modules, outside the sandbox and without running anything in them.
+
+mod git;
+mod moves;
+mod package;
+mod releases;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use futures_util::{StreamExt, stream};
+use semver::Version;
+use tokio::sync::Mutex;
+
+use git::Upstream;
+use releases::tagged;
+
+use super::Upgrader;
+use crate::codebase::{Call, Constraint, Package, RemoteModule, Remotes, Source};
+use crate::finding::{Builtin, Finding, Outcome, cause, code};
+use crate::registry::LISTING_MAX_AGE;
+use crate::worktree::{Origin, Worktree};
+
+const FETCHES_AT_ONCE: usize = 6;
+const MAX_MODULES: usize = 1000;
+
+/// Reads on behalf of one repository, and asks for nothing twice.
+pub struct ModuleReader<'a> {
+    upgrader: &'a Upgrader,
+    origin: &'a Origin,
+    public_host: &'static str,
+    known: Mutex<Remotes>,
+    releases: Mutex<BTreeMap<Call, Vec<(Version, Call)>>>,
+}
+
+impl Upgrader {
+    pub fn module_reader<'a>(&'a self, worktree: &'a Worktree) -> ModuleReader<'a> {
+        let public_host = self.public_registry(&worktree.codebase);
+        ModuleReader {
+            upgrader: self,
+            origin: &worktree.origin,
+            public_host,
+            known: Mutex::default(),
+            releases: Mutex::default(),
+        }
+    }
+
+    /// Adds the remote modules that bear on the scope, and a note for each that cannot be read.
+    pub async fn read_remote_modules(&self, worktree: &mut Worktree) {
+        let is_in_scope = |dir: &str| worktree.scope.iter().any(|asked| asked == dir);
+        let related = worktree.codebase.modules().filter(|top| top.tree().iter().any(|module| is_in_scope(module.dir)));
+        let remotes = self.module_reader(worktree).read_all(related.flat_map(|top| top.remote_calls()).collect()).await;
+        worktree.codebase.add_remotes(remotes);
+        let mut notes: Vec<(String, Finding)> = Vec::new();
+        for module in worktree.scope.iter().filter_map(|dir| worktree.codebase.module(dir)) {
+            for site in module.remote_sites() {
+                let Some(gap) = worktree.codebase.reached_by([site.call()]).gaps.pop() else { continue };
+                let message = format!("What the module {} requires is unknown: {gap}.", code(site.name));
+                let note = site.place().finding(Builtin::Unreadable.id(), Outcome::Note, message);
+                notes.push((
+                    module.dir.to_owned(),
+                    note.with_remedy("Give regrade access to it, or check yourself that it allows the new versions."),
+                ));
+            }
+        }
+        worktree.problems.extend(notes);
+    }
+}
+
+impl ModuleReader<'_> {
+    /// These calls, and those that their modules make.
+    async fn read_all(&self, mut calls: BTreeSet<Call>) -> Remotes {
+        let mut remotes = Remotes::new();
+        while !calls.is_empty() && remotes.len() < MAX_MODULES {
+            let reads = stream::iter(calls).map(|call| self.read_once(call));
+            remotes.extend(reads.buffer_unordered(FETCHES_AT_ONCE).collect::<Remotes>().await);
+            let nested = remotes.values().flatten().flat_map(|module| module.remote_calls());
+            calls = nested.filter(|call| !remotes.contains_key(call)).cloned().collect();
+        }
+        remotes
+    }
+
+    async fn read_once(&self, call: Call) -> (Call, Result<Arc<RemoteModule>, String>) {
+        let known = self.known.lock().await.get(&call).cloned();
+        let module = match known {
+            Some(module) => module,
+            None => self.read(&call).await.map(Arc::new).map_err(|error| cause(&error)),
+        };
+        self.known.lock().await.insert(call.clone(), module.clone());
+        (call, module)
+    }
+
+    async fn read(&self, call: &Call) -> Result<RemoteModule> {
+        let source: Source = call.source.parse()?;
+        let location = source.location(self.public_host);
+        self.upgrader.registry.allowed.check_module(&location)?;
+        tracing::info!("reading the module {}", code(&location));
+        let (version, (package, subdir)) =
+            self.select(&source, &call.version).await.with_context(|| code(&location))?;
+        let key = format!("{} {} {subdir}", env!("CARGO_PKG_VERSION"), package.display());
+        let contents = self.upgrader.modules.get_or(&key, Duration::MAX, async { package::read(&package, &subdir) });
+        let contents = contents.await.with_context(|| code(&location))?;
+        let providers =
+            contents.providers.iter().map(|(provider, constraint)| Ok((provider.parse()?, constraint.parse()?)));
+        Ok(RemoteModule {
+            providers: providers.collect::<Result<_>>()?,
+            terraform: contents.terraform.parse()?,
+            is_from_registry: matches!(source.package, Package::Registry { .. }),
+            calls: contents.calls,
+            dir: contents.dir,
+            location,
+            version,
+            package,
+        })
+    }
+
+    /// The release that a fresh `terraform init` would install, with its package and its folder in that.
+    async fn select(&self, source: &Source, constraint: &str) -> Result<(Option<Version>, (PathBuf, String))> {
+        let Package::Registry { host, path } = &source.package else {
+            let version = match &source.package {
+                Package::Git { reference: Some(tag), .. } => tagged(tag).map(|(_, version)| version),
+                _ => None,
+            };
+            return Ok((version, (self.fetch(&source.package, None).await?, source.subdir.clone())));
+        };
+        let (registry, host) = (&self.upgrader.registry, host.as_deref().unwrap_or(self.public_host));
+        let (allowed, releases) = (Constraint::of_terraform(constraint)?, registry.module_releases(host, path).await?);
+        let selected = releases.iter().rfind(|(version, _)| allowed.allows(version));
+        let (version, name) = selected.with_context(|| format!("it has no release that fits {}", code(constraint)))?;
+        let release = format!("{host}/{path} {version}");
+        let locate = async {
+            let inner: Source = registry.module_source(host, path, name).await?.parse()?;
+            Ok((self.fetch(&inner.package, Some(&release)).await?, inner.subdir))
+        };
+        // The package may be in a git repository that only some callers can read.
+        let key = format!("{release} for {}", self.origin.identity());
+        let max_age = |(package, _): &(PathBuf, String)| if package.is_dir() { Duration::MAX } else { Duration::ZERO };
+        let (package, inner) = self.upgrader.modules.get_while_fresh(&key, max_age, locate).await?;
+        Ok((Some(version.clone()), (package, format!("{inner}/{}", source.subdir))))
+    }
+
+    /// `release` names the content of an archive whose URL may change.
+    async fn fetch(&self, package: &Package, release: Option<&str>) -> Result<PathBuf> {
+        let (cache, registry) = (&self.upgrader.modules, &self.upgrader.registry);
+        match package {
+            Package::Registry { .. } => bail!("its registry points to another registry"),
+            Package::Archive(url) => {
+                let unpack = async |folder: PathBuf| package::unpack(registry.download(url).await?, &folder);
+                // Nothing says that a plain URL keeps its content.
+                let today = || format!("{url} {}", chrono::Utc::now().date_naive());
+                cache.folder(&release.map_or_else(today, str::to_owned), unpack).await
+            }
+            Package::Git { url, reference } => {
+                let (upstream, references) = self.references(url).await?;
+                let names = match reference {
+                    Some(name) => vec![format!("refs/tags/{name}"), format!("refs/heads/{name}"), name.clone()],
+                    None => vec!["HEAD".to_owned()],
+                };
+                let found = names.iter().find_map(|name| references.get_key_value(name));
+                let commit = found.map(|(_, commit)| commit).or(reference.as_ref()).context("it has no commits")?;
+                let export = async |folder: PathBuf| {
+                    upstream.export(found.map(|(name, _)| name.as_str()), commit, &folder).await
+                };
+                cache.folder(&format!("{} {commit}", upstream.url), export).await
+            }
+        }
+    }
+
+    async fn references(&self, url: &url::Url) -> Result<(Upstream, BTreeMap<String, String>)> {
+        let upstream = Upstream::new(url, self.origin, &self.upgrader.registry.allowed)?;
+        let references =
+            self.upgrader.modules.get_or(&upstream.cache_key(), LISTING_MAX_AGE, upstream.references()).await?;
+        Ok((upstream, references))
+    }
+}

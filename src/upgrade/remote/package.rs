@@ -1,0 +1,64 @@
+//! Unpacks a module's package, and reads what the module requires.
+
+use std::fs::{self, File};
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::codebase::{Codebase, NestedCall};
+use crate::finding::code;
+use crate::worktree::Worktree;
+
+const MAX_UNPACKED_BYTES: u64 = 1 << 30;
+
+#[derive(Serialize, Deserialize)]
+pub struct Contents {
+    pub dir: String,
+    pub providers: Vec<(String, String)>,
+    pub terraform: String,
+    pub calls: Vec<NestedCall>,
+}
+
+/// Registries often give an archive no telling name, so its first bytes decide.
+pub fn unpack(mut archive: File, folder: &Path) -> Result<()> {
+    let mut start = [0; 2];
+    archive.read_exact(&mut start).and_then(|()| archive.rewind()).context("its package is empty")?;
+    match &start {
+        b"PK" => {
+            let mut zip = zip::ZipArchive::new(archive)?;
+            ensure!(
+                zip.decompressed_size().is_some_and(|size| size <= MAX_UNPACKED_BYTES.into()),
+                "its package is larger than 1 GiB"
+            );
+            Ok(zip.extract(folder)?)
+        }
+        b"\x1f\x8b" => {
+            Ok(tar::Archive::new(flate2::read::GzDecoder::new(archive).take(MAX_UNPACKED_BYTES)).unpack(folder)?)
+        }
+        _ => bail!("its package is neither a zip file nor a gzipped tar file"),
+    }
+}
+
+pub fn read(package: &Path, subdir: &str) -> Result<Contents> {
+    // `*` stands for an archive's only folder.
+    let only = fs::read_dir(package)?.flatten().find(|entry| entry.path().is_dir()).map(|entry| entry.file_name());
+    let subdir = subdir.replacen('*', &only.unwrap_or_default().to_string_lossy(), 1);
+    let dir = path_clean::clean(format!("./{subdir}")).to_string_lossy().into_owned();
+    let worktree = Worktree::exactly(package)?;
+    let top = worktree.codebase.module(&dir).with_context(|| format!("its package has no module in {}", code(&dir)))?;
+    if let Some(module) = top.tree().into_iter().find(|module| !module.is_fully_read()) {
+        bail!("a file in its folder {} cannot be read", code(module.dir));
+    }
+    let providers = Codebase::providers(top.tree().into_iter());
+    Ok(Contents {
+        providers: providers
+            .iter()
+            .map(|provider| (provider.to_string(), top.tree_constraint(provider).to_string()))
+            .collect(),
+        terraform: top.required_version().to_string(),
+        calls: top.nested_calls(),
+        dir,
+    })
+}
