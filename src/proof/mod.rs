@@ -111,7 +111,10 @@ impl Prover<'_> {
             match sides.map(|(_, code)| code.module(&claim.module)) {
                 _ if claim.was_0_11 && proof.limit.is_some() => {}
                 _ if claim.was_0_11 => proof.stop("Terraform 0.11 gives no plan that regrade can read".to_owned()),
-                [Some(_), Some(module)] => match self.runner.tool(module.uses_opentofu()) {
+                [_, Some(module)] if module.outline.unit.is_some() => {
+                    proof.stop("a Terragrunt unit's inputs are not read, so its values are not compared".to_owned())
+                }
+                [Some(_), Some(module)] => match self.runner.tool_for(module).await {
                     Ok(tool) => pending.push((proof, claim, tool)),
                     Err(error) => proof.stop(cause(&error)),
                 },

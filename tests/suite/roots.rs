@@ -170,7 +170,7 @@ async fn eight_jobs_at_once_share_one_provider_cache() {
     project.lock(".");
     project.commit();
     (0..8).for_each(|index| drop(project.git(&format!("clone --quiet --bare . ../{index}.git"))));
-    configure(&project, &format!("workers = 8\n[database]\nurl = {:?}", database.url));
+    configure(&project, &format!("workers = 8\n[database]\nurl = {:?}\n[proof]\nlevel = \"validate\"", database.url));
     let repositories: String = (0..8).map(|index| format!(" --repo ../{index}.git")).collect();
     let log = project.regrade(&format!("serve --config ../config.toml --once{repositories}")).exits(0).stderr;
     assert_eq!(database.count("proofs WHERE passed AND valid_before").await, 8, "{log}");

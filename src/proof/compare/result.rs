@@ -46,7 +46,7 @@ pub struct Outcome<'a> {
 /// Also returns the resources that were rewritten and could not be compared.
 pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison, Vec<String>) {
     let (mut differences, mut compared) = (BTreeSet::new(), BTreeSet::new());
-    let mut arrived: BTreeSet<String> = BTreeSet::new();
+    let (mut arrived, mut remote): (BTreeSet<String>, BTreeSet<(&[String], &str, &str)>) = Default::default();
     for (address, before) in &old.planned {
         let address = new.moved(address, before);
         let Some(after) = new.planned.get(&address) else {
@@ -69,6 +69,9 @@ pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison,
             differences.insert(Difference { address: printable(&address), attribute, before, after });
         }
         compared.extend(new.module(after).map(|module| (module.dir, after.kind.as_str(), after.name.as_str())));
+        if new.module(after).is_none() && after.kind != "output" {
+            remote.insert((&after.calls, &after.kind, &after.name));
+        }
         arrived.insert(address);
     }
     let is_intended = |instance: &Instance| intents.iter().any(|intent| intent.creates(&instance.kind));
@@ -77,7 +80,8 @@ pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison,
         .iter()
         .filter(|(address, instance)| old.is_complete && !arrived.contains(*address) && !is_intended(instance));
     differences.extend(added.map(|(address, _)| Difference::of_whole(address, "not planned", "planned")));
-    let mut comparison = Comparison { differences: differences.into_iter().collect(), ..Comparison::default() };
+    let mut comparison =
+        Comparison { compared: remote.len(), differences: differences.into_iter().collect(), ..Comparison::default() };
     let (mut unproved, old_texts) = (Vec::new(), resources(old.top));
     for (key @ (dir, kind, name), text) in resources(new.top) {
         let shown =
@@ -96,7 +100,7 @@ pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison,
 fn resources(top: Module<'_>) -> BTreeMap<(&str, &str, &str), String> {
     let mut texts: BTreeMap<(&str, &str, &str), String> = BTreeMap::new();
     for module in top.tree() {
-        for (file, block) in module.blocks("resource") {
+        for (file, block) in module.declared("resource") {
             if let [kind, name] = &block.labels[..] {
                 texts
                     .entry((module.dir, kind, name))
