@@ -46,7 +46,8 @@ pub struct Outcome<'a> {
 /// Also returns the resources that were rewritten and could not be compared.
 pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison, Vec<String>) {
     let (mut differences, mut compared) = (BTreeSet::new(), BTreeSet::new());
-    let (mut arrived, mut remote): (BTreeSet<String>, BTreeSet<(&[String], &str, &str)>) = Default::default();
+    let mut arrived: BTreeSet<String> = BTreeSet::new();
+    let mut remote: BTreeSet<(&[String], &str, &str)> = BTreeSet::new();
     for (address, before) in &old.planned {
         let address = new.moved(address, before);
         let Some(after) = new.planned.get(&address) else {
