@@ -101,7 +101,7 @@ async fn a_failed_proof_is_a_draft_until_it_passes(forge: &impl TestForge) {
 
     let proofs = || story.service().log().matches("validating").count();
     let before = proofs();
-    assert_has(&story.ask(&repository, pull.thread(), "/regrade plan").await, " again. **Valid.");
+    assert_has(&story.ask(&repository, pull.thread(), "/regrade plan").await, " again. **Valid, with");
     assert_eq!((proofs(), repository.tip(BRANCH)), (before + 1, tip));
     story.end().await;
 }

@@ -34,17 +34,17 @@ fn a_provider_upgrade_converts_only_when_its_target_has_left_0_11() {
 #[test]
 fn a_module_that_shows_neither_language_follows_its_caller() {
     let half = "output \"half\" {\n  value = \"${7 / 2}\"\n}\n";
-    let old_caller = format!("{}locals {{\n  sizes {{\n    small = 1\n  }}\n}}\n", calling("../shared"));
-    let project = Project::new(&[("old/main.tf", &old_caller), ("shared/main.tf", half)]);
+    let old_caller = format!("{}locals {{\n  sizes {{\n    small = 1\n  }}\n}}\n", calling("../common"));
+    let project = Project::new(&[("old/main.tf", &old_caller), ("common/main.tf", half)]);
     project.upgrade("--rule terraform").exits(0);
-    assert_has(&project.read("shared/main.tf"), "floor(7 / 2)");
+    assert_has(&project.read("common/main.tf"), "floor(7 / 2)");
 
-    let modern_caller = format!("{}locals {{\n  half = module.app.half\n}}\n", calling("../shared"));
+    let modern_caller = format!("{}locals {{\n  half = module.app.half\n}}\n", calling("../common"));
     let project =
-        Project::new(&[("old/main.tf", &old_caller), ("new/main.tf", &modern_caller), ("shared/main.tf", half)]);
+        Project::new(&[("old/main.tf", &old_caller), ("new/main.tf", &modern_caller), ("common/main.tf", half)]);
     let ran = project.upgrade("--rule terraform").exits(1);
-    assert_eq!(project.read("shared/main.tf"), half);
-    assert!(ran.findings().contains(&"manual terraform/from-0-11 shared/main.tf:2".to_owned()), "{}", ran.stdout);
+    assert_eq!(project.read("common/main.tf"), half);
+    assert!(ran.findings().contains(&"manual terraform/from-0-11 common/main.tf:2".to_owned()), "{}", ran.stdout);
 }
 
 #[test]
