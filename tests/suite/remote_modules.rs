@@ -163,8 +163,9 @@ fn the_service_fetches_private_modules_from_its_forge_but_not_those_of_another_o
         );
         project.regrade("serve --config ../config.toml --once").exits(0).stderr
     };
-    let is_proved =
-        |log: &str| log.lines().filter(|line| line.contains("regrade/random-3") && line.contains(". Valid.")).count();
+    let is_proved = |log: &str| {
+        log.lines().filter(|line| line.contains("regrade/random-3") && line.contains(". Valid, with")).count()
+    };
     let log = serve("");
     let branch =
         project.git(&format!("-C {} show regrade/random-3:main.tf", publisher.repository("acme/own").display()));
