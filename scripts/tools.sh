@@ -79,6 +79,22 @@ provider() {
   done
 }
 
+# moto VERSION: a stand-in for AWS, from its makers' package on PyPI.
+moto() {
+  local home=$tools/packages/moto-$1 python=python3
+  if [ ! -e "$home/.complete" ]; then
+    if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
+      package python 3.12
+      python=$prefix/bin/python3
+    fi
+    say "installing moto $1"
+    "$python" -m venv --clear "$home"
+    "$home/bin/pip" install --quiet --no-compile "moto[server]==$1" >&2 || fail "cannot install moto $1 from PyPI"
+    touch "$home/.complete"
+  fi
+  ln -sf "$home/bin/moto_server" "$tools/bin/moto_server"
+}
+
 # What both the demo and the tests need.
 install_basics() {
   has cargo || fail "Rust is missing; see https://rustup.rs"

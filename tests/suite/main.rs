@@ -11,6 +11,7 @@ mod guides;
 mod helm;
 mod language;
 mod modules;
+mod moto;
 mod parsing;
 mod proof;
 mod rancher;

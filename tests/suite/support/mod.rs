@@ -1,5 +1,6 @@
 mod forge;
 pub mod gitea;
+pub mod moto;
 mod project;
 mod proxy;
 mod publisher;
