@@ -54,6 +54,7 @@ pub enum Builtin {
     NoRules,
     RewriteRefused,
     Schema,
+    BreaksCallers,
 }
 
 impl Builtin {
@@ -68,6 +69,7 @@ impl Builtin {
             Self::NoRules,
             Self::RewriteRefused,
             Self::Schema,
+            Self::BreaksCallers,
         ];
         all.into_iter().find(|builtin| builtin.id().eq_ignore_ascii_case(id))
     }
@@ -99,6 +101,9 @@ impl Builtin {
                 "regrade/schema",
                 "No rule pack covers the release, so the code was compared with the provider's schema.",
             ),
+            Self::BreaksCallers => {
+                ("regrade/breaks-callers", "A module changed in a way that its callers must follow.")
+            }
             Self::RewriteRefused => {
                 ("regrade/rewrite-refused", "A rewrite failed regrade's own checks and was dropped.")
             }

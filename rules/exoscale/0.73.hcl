@@ -34,6 +34,8 @@ rule "nodepool-lookup" {
   TEXT
 
   remove {
+    stays_readable = true
+
     arguments = ["anti_affinity_group_ids", "kubelet_image_gc", "private_network_ids", "security_group_ids"]
   }
 
@@ -66,6 +68,8 @@ rule "cluster-lookup" {
   TEXT
 
   remove {
+    stays_readable = true
+
     arguments = [
       "addons", "aggregation_ca", "audit", "auto_upgrade", "cni", "control_plane_ca", "create_default_security_group",
       "created_at", "default_security_group_id", "description", "enable_karpenter", "enable_kube_proxy", "endpoint",

@@ -21,6 +21,8 @@ rule "instance-pool" {
   }
 
   remove {
+    stays_readable = true
+
     arguments = ["instances", "virtual_machines"]
   }
 

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use semver::Version;
 
+use crate::codebase::Address;
 use crate::proof::Level;
 use crate::upgrade::Wanted;
 
@@ -134,6 +136,20 @@ pub enum RulesCommand {
     Explain { id: String },
     /// Check every example of the built-in rules, or of the packs in DIR
     Test { dir: Option<PathBuf> },
+    /// List what a provider's schema loses between two releases, and the rule for each
+    Coverage(Boundary),
+}
+
+#[derive(Args)]
+pub struct Boundary {
+    /// A source address, such as hashicorp/aws
+    pub provider: Address,
+    #[arg(long, value_name = "VERSION")]
+    pub from: Version,
+    #[arg(long, value_name = "VERSION")]
+    pub to: Version,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

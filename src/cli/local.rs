@@ -66,7 +66,7 @@ async fn read(dir: &Path, upgrader: &Upgrader) -> Result<Worktree> {
     Ok(worktree)
 }
 
-fn upgrader(packs: &args::Packs, platforms: &[String], program: Option<PathBuf>) -> Result<Upgrader> {
+pub fn upgrader(packs: &args::Packs, platforms: &[String], program: Option<PathBuf>) -> Result<Upgrader> {
     let cache = dirs::cache_dir().context("there is no cache folder; set XDG_CACHE_HOME")?.join("regrade");
     let (allowed, downloads) = Default::default();
     // People run their own code here, also on systems that have no Landlock.

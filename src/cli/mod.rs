@@ -1,6 +1,7 @@
 //! Arguments, and output for terminals and scripts. Results go to standard output; all else to standard error.
 
 mod args;
+mod coverage;
 mod doctor;
 mod local;
 mod progress;
@@ -54,7 +55,7 @@ fn run(command: Command) -> Result<Answer> {
     match command {
         Command::Check(check) => runtime.block_on(progress::show(local::check(check))),
         Command::Upgrade(upgrade) => runtime.block_on(progress::show(local::upgrade(*upgrade))),
-        Command::Rules(rules) => rules::run(rules),
+        Command::Rules(rules) => runtime.block_on(progress::show(rules::run(rules))),
         Command::Doctor(service) => Ok(runtime.block_on(doctor::examine(&service))),
         Command::Serve(serve) => {
             let answer = runtime.block_on(serve::serve(serve));

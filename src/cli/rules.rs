@@ -9,7 +9,7 @@ use crate::finding::Builtin;
 use crate::rewrite::{Catalog, Pack, Rule, check_example, examples};
 use crate::worktree::read_pack_files;
 
-pub fn run(args: Rules) -> Result<Answer> {
+pub async fn run(args: Rules) -> Result<Answer> {
     let output = match args.command {
         RulesCommand::List => list(&catalog(&args.packs)?),
         RulesCommand::Explain { id } => match Builtin::named(&id) {
@@ -17,6 +17,7 @@ pub fn run(args: Rules) -> Result<Answer> {
             None => catalog(&args.packs)?.named(&id)?.into_iter().map(explain).collect::<Vec<String>>().join("\n"),
         },
         RulesCommand::Test { dir: Some(dir) } => return Ok(test(&Catalog::new(&read_pack_files(&dir)?)?)),
+        RulesCommand::Coverage(boundary) => return super::coverage::run(boundary, &args.packs).await,
         RulesCommand::Test { dir: None } => return Ok(test(&catalog(&args.packs)?)),
     };
     Ok(Answer { output, needs_person: false })

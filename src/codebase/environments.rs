@@ -95,6 +95,8 @@ fn variable(module: Module, file: File, block: &Block, given: Option<&Variables>
     let default = || Some(Scope::new(module, &Variables::new()).value(file, block.body.value("default")?));
     let given = given.filter(|_| module.has_caller() || !may_be_set_elsewhere(module, name));
     let value = given.and_then(|given| given.get(name).cloned().or_else(default)).unwrap_or(Value::Unknown);
+    // Where null is not allowed, it stands for the default.
+    let value = if value == Value::Null && block.body.value("nullable").is_some() { Value::Unknown } else { value };
     Some((name.clone(), block.body.value("type").into_iter().fold(value, typed)))
 }
 
@@ -102,7 +104,9 @@ fn variable(module: Module, file: File, block: &Block, given: Option<&Variables>
 fn typed(value: Value, kind: &Expr) -> Value {
     let ExprKind::Call(name, arguments) = &kind.kind else { return value };
     match (name.as_str(), value, arguments.first()) {
-        // A null becomes the default, and null is `Unknown` here.
+        // A null may become the default.
+        ("optional", Value::Null, Some(inner)) => typed(Value::Unknown, inner),
+        (_, Value::Null, _) => Value::Null,
         ("optional", value, Some(inner)) => typed(value, inner),
         ("object", value, Some(Expr { kind: ExprKind::Object(members), .. })) => {
             let member = |(key, kind): &(Expr, Expr)| {

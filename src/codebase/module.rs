@@ -160,7 +160,7 @@ impl<'a> Module<'a> {
         self.is_unit_source() || self.callers().any(calls_from_json)
     }
 
-    fn is_unit_source(self) -> bool {
+    pub fn is_unit_source(self) -> bool {
         self.callers().filter_map(Self::unit_source).any(|source| source.dir == self.dir)
     }
 

@@ -42,7 +42,7 @@ pub struct Body {
 #[serde(default)]
 pub struct Attribute {
     #[serde(rename = "type")]
-    pub(super) kind: Value,
+    pub kind: Value,
     pub nested_type: Option<Body>,
     pub required: bool,
     pub optional: bool,
@@ -71,6 +71,19 @@ impl Schema {
             _ => self.ephemeral_resource_schemas.get(name)?,
         };
         Some(&nested.block)
+    }
+
+    /// Each with its kind and its name, which is empty for the provider block.
+    pub fn types(&self) -> impl Iterator<Item = (&str, &str, &Body)> {
+        let kinds = [
+            ("resource", &self.resource_schemas),
+            ("data", &self.data_source_schemas),
+            ("ephemeral", &self.ephemeral_resource_schemas),
+        ];
+        let named = kinds
+            .into_iter()
+            .flat_map(|(kind, types)| types.iter().map(move |(name, nested)| (kind, name.as_str(), &nested.block)));
+        [("provider", "", &self.provider.block)].into_iter().chain(named)
     }
 
     pub fn of_block(&self, block: &Block) -> Option<&Body> {

@@ -15,7 +15,9 @@ pub const MAX_DEPTH: usize = 16;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Unknown,
+    Null,
     Bool(bool),
+    Number(String),
     Text(String),
     /// In the order that somebody wrote, with its elements if they are known.
     List(Option<Vec<Value>>),
@@ -31,6 +33,10 @@ pub type Variables = BTreeMap<String, Value>;
 /// One value for each environment that the module is used in: each variable file of a root, and each local call.
 pub fn possible_values(module: Module, file: File, expr: &Expr) -> Vec<Value> {
     environments(module, 0).iter().map(|variables| Scope::new(module, variables).value(file, expr)).collect()
+}
+
+pub fn environment_count(module: Module) -> usize {
+    environments(module, 0).len()
 }
 
 /// The paths, from the module, of the files that it hands to `yamldecode`, `jsondecode` or `template_file`.
@@ -118,7 +124,9 @@ impl<'a> Scope<'a> {
             return self.reference(file, root, steps);
         }
         match &expr.kind {
+            ExprKind::Null => Value::Null,
             ExprKind::Bool(constant) => Value::Bool(*constant),
+            ExprKind::Number(digits) => Value::Number(digits.clone()),
             ExprKind::Text(text) => Value::Text(text.clone()),
             ExprKind::Wrapped(inner) => value(inner),
             ExprKind::List(items) => Value::List(Some(items.iter().map(value).collect())),
@@ -238,6 +246,19 @@ fn call(function: &str, mut arguments: Vec<Value>) -> Value {
 impl Value {
     pub fn member(&self, key: &str) -> Self {
         if let Self::Sorted(Some(members)) = self { members.get(key).cloned() } else { None }.unwrap_or(Self::Unknown)
+    }
+
+    /// Where all of it is known. A set looks like a map here, so only an empty one of those is given.
+    pub fn constant(&self) -> Option<::hcl::Value> {
+        match self {
+            Self::Null => Some(::hcl::Value::Null),
+            Self::Bool(value) => Some((*value).into()),
+            Self::Number(digits) => crate::hcl::evaluate(digits),
+            Self::Text(text) => Some(text.as_str().into()),
+            Self::List(items) => items.as_ref()?.iter().map(Self::constant).collect(),
+            Self::Sorted(Some(members)) if members.is_empty() => Some(::hcl::Value::Object(Default::default())),
+            _ => None,
+        }
     }
 
     fn into_text(self) -> Option<String> {

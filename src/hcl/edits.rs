@@ -9,6 +9,8 @@ use super::{Document, Span, layout};
 #[derive(Debug, Default)]
 pub struct Edits {
     replacements: BTreeMap<(usize, usize), String>,
+    /// Each stretch of deleted items, and the span that goes with it.
+    deleted: Vec<(Span, Span)>,
 }
 
 impl Edits {
@@ -21,6 +23,28 @@ impl Edits {
         self.replacements.insert((span.start, span.end), text.into());
     }
 
+    /// Deletes an item, and the lines that it has to itself. Deleted neighbours count as one, so no gap is left doubled.
+    pub fn delete(&mut self, document: &Document, item: &Span) {
+        let is_blank = |from: usize, to: usize| from <= to && document.text[from..to].trim().is_empty();
+        let mut stretch = item.clone();
+        while let Some(at) = self
+            .deleted
+            .iter()
+            .position(|(other, _)| is_blank(other.end, stretch.start) || is_blank(stretch.end, other.start))
+        {
+            let (other, removal) = self.deleted.remove(at);
+            self.replacements.remove(&(removal.start, removal.end));
+            stretch = stretch.start.min(other.start)..stretch.end.max(other.end);
+        }
+        let mut removal = document.removal(&stretch);
+        // At the top of a block, the blank line below goes too.
+        if document.text[..removal.start].trim_end().ends_with('{') && document.line_start(removal.end) == removal.end {
+            removal.end = document.line_start(document.text.len() - document.text[removal.end..].trim_start().len());
+        }
+        self.replace(removal.clone(), "");
+        self.deleted.push((stretch, removal));
+    }
+
     /// Insertions at one offset appear in the order they were made.
     pub fn insert(&mut self, offset: usize, text: &str) {
         self.replacements.entry((offset, offset)).or_default().push_str(text);
@@ -30,6 +54,7 @@ impl Edits {
     pub fn take(&mut self, document: &Document, span: &Span) -> String {
         let inside =
             self.replacements.extract_if((span.start, 0)..=(span.end, span.end), |(_, end), _| *end <= span.end);
+        self.deleted.retain(|(stretch, _)| !span.contains(&stretch.start));
         let (mut text, mut cursor) = (String::new(), span.start);
         let mut overlapping = Vec::new();
         for ((start, end), replacement) in inside {

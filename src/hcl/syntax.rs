@@ -138,6 +138,10 @@ impl Item {
         }
     }
 
+    pub fn is_null(&self) -> bool {
+        matches!(self, Item::Attribute(Attribute { value: Expr { kind: ExprKind::Null, .. }, .. }))
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Item::Attribute(Attribute { span, .. }) | Item::Block(Block { span, .. }) => span.clone(),

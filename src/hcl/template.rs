@@ -1,9 +1,10 @@
 //! Expressions that a rule pack gives as a pattern.
 
-use ::hcl::Value;
-use ::hcl::eval::{Context, Evaluate, FuncArgs, FuncDef, ParamType};
+use ::hcl::Value::{self, Array, Object, String as Text};
+use ::hcl::eval::{Context, Evaluate, Func, FuncArgs, FuncDef, ParamType};
 
 use super::tokens::{Kind, tokenize};
+use super::{is_identifier, quoted};
 
 /// `expression` with each use of `variable` replaced by `operand`.
 pub fn substitute(expression: &str, variable: &str, operand: &str) -> String {
@@ -18,36 +19,74 @@ pub fn substitute(expression: &str, variable: &str, operand: &str) -> String {
     text
 }
 
-/// The literal that a constant expression comes to. Of Terraform's functions, only `split` and a plain `replace` are known.
+/// The literal that a constant expression comes to.
 pub fn fold(expression: &str) -> Option<String> {
-    let replace = |arguments: FuncArgs| {
-        let [text, old, new] = [0, 1, 2].map(|index| arguments[index].as_str().unwrap_or_default());
-        if old.starts_with('/') {
-            Err("a regular expression".to_owned())
-        } else {
-            Ok(Value::from(text.replace(old, new)))
-        }
-    };
-    let mut context = Context::new();
-    context.declare_func(
-        "replace",
-        FuncDef::builder().params([ParamType::String, ParamType::String, ParamType::String]).build(replace),
-    );
-    let split = |arguments: FuncArgs| {
-        let [separator, text] = [0, 1].map(|index| arguments[index].as_str().unwrap_or_default());
-        Ok(text.split(separator).collect::<Value>())
-    };
-    context.declare_func("split", FuncDef::builder().params([ParamType::String, ParamType::String]).build(split));
-    literal(&expression.parse::<::hcl::Expression>().ok()?.evaluate(&context).ok()?)
+    evaluate(expression).as_ref().map(constant_text)
 }
 
-fn literal(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(super::quoted(text)),
-        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
-        Value::Array(items) => {
-            Some(format!("[{}]", items.iter().map(literal).collect::<Option<Vec<String>>>()?.join(", ")))
+/// `None` where the expression has a variable, or a function that is not among the few below.
+pub fn evaluate(expression: &str) -> Option<Value> {
+    let mut context = Context::new();
+    for (name, function) in FUNCTIONS {
+        context.declare_func(name, FuncDef::builder().variadic_param(ParamType::Any).build(function));
+    }
+    expression.parse::<::hcl::Expression>().ok()?.evaluate(&context).ok()
+}
+
+/// Each takes only the arguments for which it is sure to agree with Terraform.
+macro_rules! function {
+    ($($arguments:pat $(if $guard:expr)? => $result:expr),+) => {
+        |arguments: FuncArgs| match &arguments[..] {
+            $($arguments $(if $guard)? => Ok(Value::from($result)),)+
+            _ => Err(String::new()),
         }
-        _ => None,
+    };
+}
+
+const FUNCTIONS: [(&str, Func); 10] = [
+    (
+        "basename",
+        function!([Text(path)] if !path.is_empty() && !path.ends_with('/') => path.rsplit('/').next().unwrap_or_default()),
+    ),
+    (
+        "compact",
+        function!([Array(items)] => items.iter().filter(|item| item.as_str() != Some("") && !item.is_null()).cloned().collect::<Value>()),
+    ),
+    ("contains", function!([Array(items), item] => items.contains(item))),
+    (
+        "length",
+        function!([Array(items)] => items.len(), [Object(members)] => members.len(), [Text(text)] if text.is_ascii() => text.len()),
+    ),
+    ("lookup", function!([Object(members), Text(key), default] => members.get(key).unwrap_or(default).clone())),
+    ("lower", function!([Text(text)] if text.is_ascii() => text.to_lowercase())),
+    (
+        "replace",
+        function!([Text(text), Text(old), Text(new)] if !old.starts_with('/') || old.len() == 1 => text.replace(old, new)),
+    ),
+    (
+        "split",
+        function!([Text(separator), Text(text)] if !separator.is_empty() => text.split(separator).collect::<Value>()),
+    ),
+    (
+        "tostring",
+        function!([Text(text)] => text.as_str(), [value @ (Value::Number(_) | Value::Bool(_))] => value.to_string()),
+    ),
+    ("upper", function!([Text(text)] if text.is_ascii() => text.to_uppercase())),
+];
+
+pub fn constant_text(value: &Value) -> String {
+    let member = |(key, value): (&String, &Value)| {
+        format!(
+            "{} = {}",
+            if is_identifier(key) && key != "for" { key.clone() } else { quoted(key) },
+            constant_text(value)
+        )
+    };
+    match value {
+        Text(text) => quoted(text),
+        Array(items) => format!("[{}]", items.iter().map(constant_text).collect::<Vec<String>>().join(", ")),
+        Object(members) if members.is_empty() => "{}".to_owned(),
+        Object(members) => format!("{{ {} }}", members.iter().map(member).collect::<Vec<String>>().join(", ")),
+        Value::Null | Value::Bool(_) | Value::Number(_) => value.to_string(),
     }
 }

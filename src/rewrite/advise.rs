@@ -1,8 +1,9 @@
 //! Reports what a rule cannot, or need not, rewrite.
 
-use super::pack::{Advice, Operation, Subject};
+use super::pack::{Advice, Operation, Stage, Subject};
 use super::pass::{Era, Pass, address};
 use super::reads::{self, Read};
+use super::template::{Certainty, Scope};
 use crate::codebase::File;
 use crate::finding::{Outcome, code, code_list};
 use crate::hcl::{Block, Expr, ExprKind, Item};
@@ -12,6 +13,13 @@ pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
         return;
     }
     for (file, block) in subject.blocks(pass.module, pass.provider) {
+        if advice
+            .when
+            .as_ref()
+            .is_some_and(|when| when.certainty(&Scope::new(pass.module, file, block, block)) == Certainty::Fails)
+        {
+            continue;
+        }
         if advice.declared {
             pass.advise(
                 file.place(&block.span),
@@ -19,7 +27,12 @@ pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
                 format!(
                     "{} {}.",
                     address(block),
-                    if advice.stays_valid { "now behaves differently" } else { "is of a type that is gone" }
+                    match pass.stage() {
+                        _ if advice.stays_valid => "now behaves differently",
+                        _ if advice.when.is_some() => "may need a change",
+                        Stage::Cleanup => "is of a type that is deprecated",
+                        _ => "is of a type that is gone",
+                    }
                 ),
                 &advice.remedy,
             );
@@ -94,7 +107,9 @@ impl Advice {
         match &value.kind {
             ExprKind::Text(text) => pattern.is_match(text),
             ExprKind::List(items) => items.iter().any(|item| self.matches(item)),
-            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) => false,
+            ExprKind::Bool(value) => pattern.is_match(value.to_string()),
+            ExprKind::Number(digits) => pattern.is_match(digits),
+            ExprKind::Null => false,
             _ => self.or_unknown,
         }
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
+use super::examples::sections;
 use super::format::read_pack;
 use super::pack::{Pack, Rule, Stage};
 use crate::codebase::{Address, join, parent};
@@ -29,16 +30,25 @@ impl Catalog {
     }
 
     pub fn new(files: &PackFiles) -> Result<Self> {
-        let (mut packs, mut ids, mut digest) = (Vec::new(), BTreeSet::new(), Sha256::new());
+        let (mut packs, mut ids, mut digest) = (Vec::<Pack>::new(), BTreeSet::new(), Sha256::new());
         for (path, text) in files.iter().filter(|(path, _)| path.ends_with(".hcl")) {
             let mut pack = read_pack(text).with_context(|| format!("rule pack {path}"))?;
+            let shared_path = format!("{}.md", path.trim_end_matches(".hcl"));
+            let shared = files.get(&shared_path).map(|text| sections(text)).unwrap_or_default();
             for rule in &mut pack.rules {
                 ensure!(ids.insert(rule.id.clone()), "rule pack {path}: the rule {} exists already", rule.id);
                 let name = &rule.id[pack.provider.name.len() + 1..];
-                rule.examples = files.get(&join(parent(path), &format!("{name}.md"))).cloned();
+                let own = files
+                    .get_key_value(&join(parent(path), &format!("{name}.md")))
+                    .map(|(path, text)| (path.clone(), text.clone()));
+                rule.examples = own.or_else(|| Some((shared_path.clone(), (*shared.get(name)?).to_owned())));
+                rule.guide = rule.guide.take().or_else(|| pack.guide.clone());
             }
             digest.update(text);
-            packs.push(pack);
+            match packs.iter_mut().find(|other| (&other.provider, &other.since) == (&pack.provider, &pack.since)) {
+                Some(other) => other.join(pack),
+                None => packs.push(pack),
+            }
         }
         packs.sort_by(|a, b| (&a.provider, &a.since).cmp(&(&b.provider, &b.since)));
         Ok(Self { packs, digest: hex::encode(digest.finalize()) })

@@ -29,6 +29,8 @@ pub struct Rewrite {
     pub needs: BTreeMap<String, Version>,
     /// The modules that may cross each pack's release.
     pub crossings: BTreeMap<Version, BTreeSet<String>>,
+    /// The modules whose code shows that it predates a release on the way.
+    pub proved_old: BTreeSet<String>,
 }
 
 impl<'a> Changes<'a> {
@@ -59,8 +61,8 @@ impl<'a> Changes<'a> {
 
 impl Rewrite {
     pub fn new(original: &Codebase) -> Self {
-        let (findings, needs, crossings) = Default::default();
-        Self { original: original.clone(), codebase: original.clone(), findings, needs, crossings }
+        let (findings, needs, crossings, proved_old) = Default::default();
+        Self { original: original.clone(), codebase: original.clone(), findings, needs, crossings, proved_old }
     }
 
     /// Carries out edits that were made against `before`, and returns the paths that they changed.

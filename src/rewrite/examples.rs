@@ -1,11 +1,12 @@
 //! Reads a rule's examples from Markdown.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 
-use super::Rule;
+use super::{Operation, Rule};
 
 #[derive(Debug, Default)]
 pub struct Example {
@@ -18,8 +19,29 @@ pub struct Example {
     pub findings: Vec<String>,
 }
 
+/// The parts of a pack's own example file, by the rule that each `#` heading names.
+pub fn sections(markdown: &str) -> BTreeMap<&str, &str> {
+    let markdown = markdown.trim_start_matches('\u{feff}');
+    let is_title = |event: &Event| matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }));
+    let titles: Vec<Range<usize>> =
+        Parser::new(markdown).into_offset_iter().filter(|(event, _)| is_title(event)).map(|(_, span)| span).collect();
+    let ends = titles.iter().skip(1).map(|next| next.start).chain([markdown.len()]);
+    titles
+        .iter()
+        .zip(ends)
+        .map(|(title, end)| (markdown[title.clone()].trim_matches(['#', ' ', '\r', '\n']), &markdown[title.end..end]))
+        .collect()
+}
+
+/// A rule that only reports may go without.
 pub fn examples(rule: &Rule) -> Result<Vec<Example>> {
-    let markdown = rule.examples.as_deref().context("there is no example file beside the pack")?;
+    if rule.examples.is_none() && !rule.operations.is_empty() && rule.operations.iter().all(Operation::only_reports) {
+        return Ok(Vec::new());
+    }
+    let (_, markdown) = rule
+        .examples
+        .as_ref()
+        .context("there is no example file beside the pack, nor a heading for it in the pack's own")?;
     let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut examples: Vec<Example> = Vec::new();
     let mut events = Parser::new(&markdown);

@@ -12,6 +12,16 @@ pub fn path(text: &str) -> Vec<String> {
     text.split('.').map(str::to_owned).collect()
 }
 
+/// `a.{b,c}` stands for `a.b` and `a.c`.
+pub fn alternatives(text: &str) -> Vec<String> {
+    let Some((before, (choices, after))) =
+        text.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+    else {
+        return vec![text.to_owned()];
+    };
+    choices.split(',').flat_map(|choice| alternatives(&format!("{before}{}{after}", choice.trim()))).collect()
+}
+
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
     pub document: &'a Document,
@@ -74,7 +84,15 @@ impl<'a> Fields<'a> {
     }
 
     pub fn paths(self, name: &str) -> Result<Vec<Vec<String>>> {
-        Ok(self.texts(name)?.iter().map(|text| path(text)).collect())
+        Ok(self.names(name)?.iter().map(|text| path(text)).collect())
+    }
+
+    pub fn required_paths(self, name: &str) -> Result<Vec<Vec<String>>> {
+        Some(self.paths(name)?).filter(|paths| !paths.is_empty()).with_context(|| self.missing(name))
+    }
+
+    pub fn names(self, name: &str) -> Result<Vec<String>> {
+        Ok(self.texts(name)?.iter().flat_map(|text| alternatives(text)).collect())
     }
 
     pub fn version(self, name: &str) -> Result<Option<Version>> {

@@ -1,49 +1,163 @@
-//! Sets an argument that became required to the value that the old version used.
+//! Sets an argument to the value that the old version used: one that became required, or whose default changed.
 
 use std::collections::BTreeSet;
 
 use super::configurations::{Configuration, configurations};
-use super::pack::Fill;
-use super::pass::{Pass, address};
-use super::settings::append;
-use crate::codebase::File;
+use super::pass::{Era, Pass, address};
+use super::recipe::{add_after, other_parts};
+use super::settings::{append, append_argument};
+use super::template::{Binding, Declined, Formula, Renderer, Scope, Template, Term, block};
+use super::value_text::shows_null;
+use crate::codebase::{File, is_override};
 use crate::finding::{Outcome, code};
-use crate::hcl::Block;
+use crate::hcl::{Attribute, Block, ExprKind, Item};
+
+#[derive(Debug)]
+pub struct Fill {
+    pub path: Vec<String>,
+    pub source: Source,
+    pub when: Option<Formula>,
+    pub otherwise: Option<String>,
+    /// The code stays valid without it, so only the version in use tells whether it is needed.
+    pub is_pin: bool,
+}
+
+#[derive(Debug)]
+pub enum Source {
+    Value(Formula),
+    Blocks(Template),
+    /// The provider block's argument, or else the output of a data source that needs no arguments.
+    Provider {
+        argument: String,
+        or_data: Option<(String, String)>,
+    },
+}
 
 pub fn fill<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, fill: &Fill) {
     let [within @ .., name] = &fill.path[..] else { return };
-    // An override file adds to a block, so either part may have it.
-    let parts = pass
-        .module
-        .blocks(&owner.kind)
-        .filter(|(_, other)| other.labels == owner.labels && owner.kind != "provider")
-        .count();
-    for holder in
-        owner.descend(within).into_iter().filter(|holder| holder.body.items.iter().all(|item| item.name() != name))
-    {
-        let (place, path) = (file.place(&holder.span), code(fill.path.join(".")));
-        match from_provider(pass, owner, &fill.from_provider).filter(|_| parts <= 1) {
-            Some(value) => {
-                append(&mut pass.changes, file, holder, &format!("{name} = {value}"));
+    // An override file adds to a block, so either part may have it. A nested block there replaces the whole.
+    let is_elsewhere = other_parts(pass.module, owner).any(|part| !part.items_at(&fill.path[..1]).is_empty());
+    if (fill.is_pin && pass.era == Era::New) || (within.is_empty() && (is_elsewhere || is_override(file.path))) {
+        return;
+    }
+    for holder in owner.descend(within) {
+        let scope = Scope::new(pass.module, file, owner, holder);
+        let existing = match holder.body.items.iter().find(|item| item.name() == name) {
+            None => None,
+            Some(Item::Attribute(attribute)) if may_be_unset(pass, &scope, attribute, fill) => Some(attribute),
+            Some(_) => continue,
+        };
+        let place = file.place(existing.map_or(&holder.span, |attribute| &attribute.span));
+        let (subject, remedy) =
+            (format!("{}: {}", address(owner), code(fill.path.join("."))), fill.otherwise.as_deref());
+        let change = if fill.is_pin { "has another default now" } else { "is now required" };
+        match fill.text(pass, &scope, existing) {
+            Ok(None) => {}
+            Ok(Some((text, _))) if fill.is_pin && pass.era == Era::Unsure => {
+                pass.unsure(
+                    place,
+                    format!("{subject} {change}"),
+                    &format!("Set {} to keep what is deployed.", code(text)),
+                );
+            }
+            Ok(Some((text, risk))) => {
+                match (existing, &fill.source) {
+                    (Some(attribute), _) => {
+                        pass.edits(file).replace(attribute.span.clone(), text.replace('\n', file.document.newline()))
+                    }
+                    (None, Source::Blocks(_)) => append(
+                        &mut pass.changes,
+                        file,
+                        holder,
+                        &format!("{}{text}", if holder.body.items.is_empty() { "" } else { "\n" }),
+                    ),
+                    (None, _) if file.document.is_legacy() => append(&mut pass.changes, file, holder, &text),
+                    (None, _) => append_argument(&mut pass.changes, file, holder, &text),
+                }
+                let condition = if existing.is_some() { " where it is null" } else { "" };
                 pass.rewrote(
                     place,
-                    format!(
-                        "{}: {path} is now required, and gets the provider's {}.",
-                        address(owner),
-                        code(&fill.from_provider)
-                    ),
-                    None,
+                    format!("{subject} {change}, and gets the value that the old version used{condition}."),
+                    risk,
                 );
             }
-            None => {
-                let message = format!(
-                    "{}: {path} is now required, and the code does not show the provider's {}.",
-                    address(owner),
-                    code(&fill.from_provider)
-                );
-                pass.advise(place, Outcome::Manual, message, "Set it to the value that is in the state.");
+            Err(problem) if fill.is_pin && pass.era == Era::Unsure => {
+                pass.unsure(place, format!("{subject} {change}, and {problem}"), remedy.unwrap_or(FROM_STATE))
             }
+            Err(_) if existing.is_some() && !fill.is_pin => {}
+            Err(problem) => pass.advise(
+                place,
+                Outcome::Manual,
+                format!("{subject} {change}, and {problem}."),
+                remedy.unwrap_or(FROM_STATE),
+            ),
         }
+    }
+}
+
+const FROM_STATE: &str = "Set it to the value that is in the state.";
+
+/// A required argument that is null fails aloud, so only a null in plain sight is covered.
+fn may_be_unset(pass: &Pass, scope: &Scope, attribute: &Attribute, fill: &Fill) -> bool {
+    let is_doubtful = || scope.written(&attribute.value).may_be_null && !scope.file.document.is_legacy();
+    matches!(attribute.value.kind, ExprKind::Null)
+        || match fill.source {
+            Source::Value(_) if fill.is_pin => is_doubtful(),
+            Source::Value(_) => {
+                pass.era == Era::Old && is_doubtful() && shows_null(scope.module, scope.file, &attribute.value)
+            }
+            _ => false,
+        }
+}
+
+impl Fill {
+    /// What to write, and its risk. `None` where the old version did not set it either.
+    fn text<'a>(
+        &self,
+        pass: &mut Pass<'a>,
+        scope: &Scope<'a>,
+        existing: Option<&Attribute>,
+    ) -> Result<Option<(String, Option<String>)>, Declined> {
+        let condition =
+            self.when.as_ref().map(|when| when.value(scope)).transpose()?.map_or(Term::constant(true), Term::condition);
+        if condition.truth() == Some(false) {
+            return Ok(None);
+        }
+        let (value, risk) = match &self.source {
+            Source::Blocks(_) if condition.truth().is_none() => {
+                return Err("the code does not show whether it applies".to_owned());
+            }
+            Source::Blocks(template) => {
+                let text = template
+                    .parsed(|pack, template| Renderer { pack, leaving: BTreeSet::new() }.body(scope, template))??;
+                return Ok((!text.is_empty()).then_some((text, None)));
+            }
+            Source::Value(formula) => (formula.value(&scope.assuming(&condition))?, None),
+            Source::Provider { argument, or_data } => match (from_provider(pass, scope.top, argument), or_data) {
+                (Some(text), _) => (Term::code(text, Binding::Choice), None),
+                (None, Some((kind, output))) if !scope.file.document.is_legacy() => {
+                    let risk = format!(
+                        "It is read from the provider, through {}. A `depends_on` on the module would put that off until the apply, and so replace the resource; a plan shows it.",
+                        code(kind)
+                    );
+                    (
+                        Term::code(format!("data.{kind}.{}.{output}", look_up(pass, scope, kind)), Binding::Atom),
+                        Some(risk),
+                    )
+                }
+                _ => return Err(format!("the code does not show the provider's {}", code(argument))),
+            },
+        };
+        let value = if self.is_pin { value } else { value.unguarded() }.only_where(condition);
+        if value.is_null() {
+            return if self.is_pin { Ok(None) } else { Err("the code does not show its value".to_owned()) };
+        }
+        let name = self.path.last().map_or("", String::as_str);
+        let written = existing.map_or(Term::null(), |attribute| scope.written(&attribute.value));
+        let is_covered = !written.is_null()
+            && value.constant.as_ref().is_none_or(|_| !value.guards.is_empty())
+            && written.text.contains(&value.clone().settled().text);
+        Ok((!is_covered).then(|| (format!("{name} = {}", written.or_default(value).settled().text), risk)))
     }
 }
 
@@ -51,10 +165,38 @@ pub fn fill<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, fill: &Fi
 fn from_provider(pass: &Pass, owner: &Block, argument: &str) -> Option<String> {
     let values = configurations(pass.module, &Configuration::of(owner)?)?.into_iter().map(|found| {
         let (module, file, provider) = found?;
-        let value =
-            provider.body.value(argument).filter(|value| module.dir == pass.module.dir || value.as_text().is_some())?;
+        let value = provider.body.value(argument).filter(|value| {
+            value.as_text().is_some() || (module.dir == pass.module.dir && !shows_null(module, file, value))
+        })?;
         Some(file.document.source(&value.span).to_owned())
     });
     let mut values: BTreeSet<String> = values.collect::<Option<_>>()?;
     values.pop_first().filter(|_| values.is_empty())
+}
+
+/// The name of a data source that asks the owner's provider and nothing else. It is added if the module has none.
+fn look_up<'a>(pass: &mut Pass<'a>, scope: &Scope<'a>, kind: &str) -> String {
+    let configuration = Configuration::of(scope.top);
+    let others: Vec<&Block> = pass
+        .module
+        .declared("data")
+        .map(|(_, data)| data)
+        .filter(|data| data.labels.len() == 2 && data.labels[0] == kind)
+        .collect();
+    let serves = |data: &&&Block| {
+        data.body.items.iter().all(|item| item.name() == "provider") && Configuration::of(data) == configuration
+    };
+    if let Some(data) = others.iter().find(serves) {
+        return data.labels[1].clone();
+    }
+    let provider =
+        scope.top.body.value("provider").map(|_| configuration.iter().map(ToString::to_string).collect::<String>());
+    let wish = provider.as_ref().map_or("provider".to_owned(), |provider| provider.replace(['.', '-'], "_"));
+    let mut names = std::iter::successors(Some(wish), |name| Some(format!("{name}_default")));
+    let name = names.find(|name| others.iter().all(|data| data.labels[1] != *name)).unwrap_or_default();
+    if pass.added.insert(format!("data.{kind}.{name}")) {
+        let body = provider.map(|provider| format!("provider = {provider}")).unwrap_or_default();
+        add_after(pass, scope.file, scope.top, &block(&format!("data \"{kind}\" \"{name}\""), &body));
+    }
+    name
 }

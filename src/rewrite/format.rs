@@ -4,8 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::fields::Fields;
 use super::language::{Facts, Overlap};
-use super::operations::{OPERATIONS, operation};
+use super::operations::{OPERATIONS, operations};
 use super::pack::{OnManual, Operation, Pack, Rule, Stage, Subject};
+use super::retype::Keeping;
 use crate::codebase::{Address, parse_version};
 use crate::hcl::{Block, Document};
 
@@ -57,7 +58,8 @@ fn facts(pack: Fields) -> Result<Facts> {
 }
 
 fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
-    const SETTINGS: [&str; 12] = [
+    const SETTINGS: [&str; 13] = [
+        "checked_in",
         "why",
         "guide",
         "stage",
@@ -73,15 +75,24 @@ fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
     ];
     fields.allow(&[&SETTINGS[..], &OPERATIONS].concat())?;
     let mut subjects: Vec<Subject> = fields.flag("provider_block")?.then_some(Subject::Provider).into_iter().collect();
-    subjects.extend(fields.texts("resource")?.into_iter().map(Subject::Resource));
-    subjects.extend(fields.texts("data")?.into_iter().map(Subject::Data));
+    subjects.extend(fields.names("resource")?.into_iter().map(Subject::Resource));
+    subjects.extend(fields.names("data")?.into_iter().map(Subject::Data));
     // The rules for the language itself are written in Rust.
     ensure!(
         !subjects.is_empty() || provider.is_builtin(),
         fields.fault("a rule needs `resource`, `data` or `provider_block`")
     );
-    let operations = block.body.blocks().map(|block| operation(fields.of(block), block));
-    let operations = operations.collect::<Result<Vec<Operation>>>()?;
+    let operations = block.body.blocks().map(|block| operations(fields.of(block), block));
+    let operations: Vec<Operation> = operations.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let loses_state = |operation: &Operation| matches!(operation, Operation::Retype(retype) if matches!(retype.keeping, Keeping::Nothing));
+    let is_data = |subject: &Subject| matches!(subject, Subject::Data(_));
+    ensure!(
+        operations
+            .iter()
+            .filter(|it| matches!(it, Operation::Retype(_)))
+            .all(|it| subjects.iter().all(|subject| loses_state(it) == is_data(subject))),
+        fields.fault("`become` needs `moved` or `import` for a resource, and neither for a data source")
+    );
     ensure!(
         !operations.is_empty() || provider.is_builtin(),
         fields.fault(&format!("a rule needs one of {}", OPERATIONS.join(", ")))
@@ -103,6 +114,7 @@ fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
             ],
         )?,
         until: fields.version("until")?,
+        checked_in: fields.version("checked_in")?,
         risk: fields.text("risk")?,
         steps: fields.texts("steps")?,
         plan_env: variables.collect::<Option<_>>().with_context(|| fields.fault("`plan_env` lists `NAME=value`"))?,

@@ -52,7 +52,11 @@ pub fn check_example(catalog: &Catalog, pack: &Pack, rule: &Rule, example: &Exam
         let respelled = |files: &Files| {
             files
                 .iter()
-                .map(|(path, text)| (path.clone(), if is_code(path) { respell(text) } else { text.clone() }))
+                .map(|(path, text)| {
+                    // A new file takes only its line ends from the others.
+                    let is_respelled = is_code(path) && (example.before.contains_key(path) || spelling == "with CRLF");
+                    (path.clone(), if is_respelled { respell(text) } else { text.clone() })
+                })
                 .collect::<Files>()
         };
         check_spelling(subject, example, &respelled(&example.before), &respelled(&expected)).context(spelling)?;
@@ -82,15 +86,11 @@ fn check_spelling(subject: Subject, example: &Example, before: &Files, expected:
 }
 
 fn compare(expected: &Files, codebase: &Codebase, fault: &str) -> Result<()> {
-    let unexpected = codebase
-        .modules()
-        .flat_map(|module| module.paths())
-        .find(|path| is_code(path) && !expected.contains_key(*path));
-    ensure!(unexpected.is_none(), "{fault}\n{} was created", unexpected.unwrap_or_default());
-    for (path, text) in expected.iter().filter(|(path, _)| is_code(path) || gives_variables(path)) {
-        let actual = codebase.text(path).unwrap_or_default();
+    let paths = codebase.modules().flat_map(|module| module.paths()).chain(expected.keys().map(String::as_str));
+    for path in paths.filter(|path| is_code(path) || gives_variables(path)) {
+        let (text, actual) = (expected.get(path).map_or("", String::as_str), codebase.text(path).unwrap_or_default());
         if actual != text {
-            bail!("{fault}\n{}", TextDiff::from_lines(text.as_str(), actual).unified_diff().header("expected", path));
+            bail!("{fault}\n{}", TextDiff::from_lines(text, actual).unified_diff().header("expected", path));
         }
     }
     Ok(())
@@ -100,8 +100,11 @@ fn run(subject: Subject, files: &Files, constraint: &str) -> Result<Rewrite> {
     let Subject { pack, rule, facts } = subject;
     let mut rewrite = Rewrite::new(&codebase(&pack.provider, files)?);
     let dirs: BTreeSet<String> = rewrite.codebase.modules().map(|module| module.dir.to_owned()).collect();
-    let runs_with_it =
-        |other: &&Rule| other.id == rule.id || (other.stage != Stage::Request && rule.stage != Stage::Request);
+    let runs_with_it = |other: &&Rule| match (other.stage, rule.stage) {
+        _ if other.id == rule.id => true,
+        (Stage::Request, _) | (_, Stage::Request) => false,
+        (stage, own) => stage != Stage::Cleanup || own == Stage::Cleanup || pack.provider.is_builtin(),
+    };
     let rules: Vec<&Rule> = pack.rules.iter().filter(runs_with_it).collect();
     if pack.provider.is_builtin() {
         let schemas = files.get("schema.json").map(|json| Schema::all(json)).transpose()?.unwrap_or_default();
@@ -120,11 +123,14 @@ fn run(subject: Subject, files: &Files, constraint: &str) -> Result<Rewrite> {
         rewrite.codebase = read_as_0_11(&rewrite.codebase, &dirs);
     }
     let range = Range { low: Version::new(0, 0, 0), high: Some(pack.since.clone()) };
+    let range = if rule.stage == Stage::Cleanup { Range::exactly(&pack.since) } else { range };
     let known = InUse { range, allowed: constraint.parse::<Constraint>()?.range(), is_bumped: false };
-    let in_use: BTreeMap<String, InUse> = dirs.into_iter().map(|dir| (dir, known.clone())).collect();
+    let in_use: BTreeMap<String, InUse> = dirs.iter().map(|dir| (dir.clone(), known.clone())).collect();
+    let scope: BTreeSet<&str> = dirs.iter().map(String::as_str).collect();
+    let journey = Journey { provider: &pack.provider, target: &pack.since, in_use, scope: &scope };
     let (first, later): (Vec<&Rule>, Vec<&Rule>) = rules.into_iter().partition(|rule| rule.stage == Stage::First);
     for rules in [first, later] {
-        rewrite.run(&Journey { provider: &pack.provider, target: &pack.since, in_use: in_use.clone() }, pack, &rules);
+        rewrite.run(&journey, pack, &rules);
     }
     Ok(rewrite)
 }

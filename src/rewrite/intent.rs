@@ -1,6 +1,7 @@
 //! The differences in a plan that a rule means to make.
 
 use super::pack::{Operation, Rule, Shape, Subject};
+use super::reshape::Reshape;
 
 #[derive(Clone, Debug)]
 pub struct Intent {
@@ -21,6 +22,8 @@ enum Change {
     },
     Leaves,
     BecomesResource(String),
+    /// The resource itself gets this type.
+    Retyped(String),
 }
 
 impl Intent {
@@ -39,6 +42,10 @@ impl Intent {
     /// Holds only if the new release lacks the argument. If it has it, the value counts.
     pub fn removes(&self, path: &[String]) -> bool {
         matches!(self.change, Change::Leaves) && self.path == path
+    }
+
+    pub fn new_type(&self) -> Option<&str> {
+        if let Change::Retyped(kind) = &self.change { Some(kind) } else { None }
     }
 
     pub fn creates(&self, resource: &str) -> bool {
@@ -85,6 +92,27 @@ fn changes(operation: &Operation) -> Vec<(Vec<String>, Change)> {
         }
         Operation::Remove(removal) => removal.paths.iter().map(|path| (path.clone(), Change::Leaves)).collect(),
         Operation::Split(split) => vec![(vec![split.block.clone()], Change::BecomesResource(split.into.clone()))],
+        Operation::Reshape(reshape) => reshaped(reshape),
+        Operation::Extract(extraction) => {
+            let taken = extraction.taking.paths.iter();
+            taken
+                .flat_map(|path| {
+                    extraction.parts.iter().map(|part| (path.clone(), Change::BecomesResource(part.kind.clone())))
+                })
+                .collect()
+        }
+        Operation::Retype(retype) => retype
+            .reshapes
+            .iter()
+            .flat_map(reshaped)
+            .chain([(Vec::new(), Change::Retyped(retype.to.clone()))])
+            .collect(),
         _ => Vec::new(),
     }
+}
+
+fn reshaped(reshape: &Reshape) -> Vec<(Vec<String>, Change)> {
+    let written = reshape.written.iter().map(|(name, _)| vec![name.clone()]);
+    let paths = reshape.taking.paths.iter().cloned().chain(written);
+    paths.map(|path| ([&reshape.within[..], &path].concat(), Change::Any)).collect()
 }

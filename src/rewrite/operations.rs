@@ -3,15 +3,18 @@
 use anyhow::{Context, Result, bail, ensure};
 use globset::Glob;
 
-use super::fields::{Fields, path};
-use super::pack::{
-    Advice, Conversion, Fill, Nest, Nested, Operation, Presence, Removal, Rename, Shape, Split, Switch, Unwrap,
-};
+use super::change_type::{NewType, TypeChange};
+use super::fields::{Fields, alternatives, path};
+use super::pack::{Advice, Conversion, Nest, Nested, Operation, Presence, Rename, Shape, Split, Switch, Unwrap};
+use super::recipe::Condition;
+use super::remove::Removal;
+use super::template::Formula;
+use super::template_operations::{condition, extraction, fill, redirect, reshape, retype};
 use super::value_text::literal;
 use crate::finding::{Outcome, code};
 use crate::hcl::Block;
 
-pub const OPERATIONS: [&str; 13] = [
+pub const OPERATIONS: [&str; 20] = [
     "to_object",
     "to_list",
     "to_map",
@@ -19,7 +22,14 @@ pub const OPERATIONS: [&str; 13] = [
     "rename",
     "nest",
     "remove",
+    "gone",
     "fill",
+    "pin",
+    "rewrite",
+    "redirect",
+    "change_type",
+    "extract",
+    "become",
     "split_off",
     "switch_provider",
     "freeze_order",
@@ -27,27 +37,59 @@ pub const OPERATIONS: [&str; 13] = [
     "advise",
 ];
 
-pub fn operation(fields: Fields, block: &Block) -> Result<Operation> {
+/// One for each path that the block's label stands for.
+pub fn operations(fields: Fields, block: &Block) -> Result<Vec<Operation>> {
+    let is_optional = block.kind == "rewrite" && block.labels.is_empty();
+    if is_optional || ["remove", "gone", "change_type", "extract", "advise"].contains(&block.kind.as_str()) {
+        ensure!(block.labels.is_empty(), fields.fault(&format!("`{}` takes no label", block.kind)));
+        return Ok(vec![operation(fields, block, "")?]);
+    }
+    alternatives(fields.label(block)?).iter().map(|label| operation(fields, block, label)).collect()
+}
+
+fn operation(fields: Fields, block: &Block, label: &str) -> Result<Operation> {
     Ok(match block.kind.as_str() {
         "unwrap" => {
             fields.allow(&["presence"])?;
-            Operation::Unwrap(Unwrap { path: path(fields.label(block)?), presence: presence(fields)? })
+            Operation::Unwrap(Unwrap { path: path(label), presence: presence(fields)? })
         }
         "rename" => {
             fields.allow(&["to", "value", "replaces"])?;
             let (to, value, replaces) = (fields.required("to")?, fields.source("value"), fields.flag("replaces")?);
-            Operation::Rename(Rename { path: path(fields.label(block)?), to, value, replaces })
+            Operation::Rename(Rename { path: path(label), to, value, replaces })
         }
-        "nest" => Operation::Nest(nest(fields, block)?),
+        "nest" => Operation::Nest(nest(fields, block, label)?),
         "remove" => Operation::Remove(removal(fields)?),
-        "fill" => {
-            fields.allow(&["from_provider"])?;
-            Operation::Fill(Fill { path: path(fields.label(block)?), from_provider: fields.required("from_provider")? })
+        "gone" => {
+            fields.allow(&["paths", "remedy", "stays_readable"])?;
+            let condition = Condition { only_if: None, otherwise: Some(fields.required("remedy")?) };
+            Operation::Remove(Removal {
+                paths: fields.required_paths("paths")?,
+                only_null: true,
+                stays_readable: fields.flag("stays_readable")?,
+                condition,
+                ..Removal::default()
+            })
+        }
+        "fill" | "pin" => Operation::Fill(fill(fields, label, block.kind == "pin")?),
+        "rewrite" => Operation::Reshape(reshape(fields, label)?),
+        "redirect" => Operation::Redirect(redirect(fields, label)?),
+        "extract" => Operation::Extract(extraction(fields)?),
+        "become" => Operation::Retype(retype(fields, label)?),
+        "change_type" => {
+            fields.allow(&["paths", "to"])?;
+            fields.required("to")?;
+            let collections = [("set", NewType::Set), ("list", NewType::List), ("block_list", NewType::BlockList)];
+            let to = fields.choice(
+                "to",
+                &[collections, ["string", "number", "bool"].map(|name| (name, NewType::Primitive))].concat(),
+            )?;
+            Operation::ChangeType(TypeChange { paths: fields.required_paths("paths")?, to })
         }
         "split_off" => {
             fields.allow(&["into", "link", "id", "required"])?;
             Operation::Split(Split {
-                block: fields.label(block)?.to_owned(),
+                block: label.to_owned(),
                 into: fields.required("into")?,
                 link: fields.required("link")?,
                 id: fields.required("id")?,
@@ -56,30 +98,20 @@ pub fn operation(fields: Fields, block: &Block) -> Result<Operation> {
         }
         "switch_provider" => {
             fields.allow(&["set", "read"])?;
-            Operation::Switch(Switch {
-                to: fields.label(block)?.to_owned(),
-                set: fields.paths("set")?,
-                read: fields.paths("read")?,
-            })
+            Operation::Switch(Switch { to: label.to_owned(), set: fields.paths("set")?, read: fields.paths("read")? })
         }
-        "freeze_order" => {
-            fields.allow(&[])?;
-            Operation::FreezeOrder(path(fields.label(block)?))
-        }
-        "number_keys" => {
-            fields.allow(&[])?;
-            Operation::NumberKeys(path(fields.label(block)?))
-        }
+        "freeze_order" => fields.allow(&[]).map(|()| Operation::FreezeOrder(path(label)))?,
+        "number_keys" => fields.allow(&[]).map(|()| Operation::NumberKeys(path(label)))?,
         "advise" => Operation::Advise(advice(fields)?),
         _ => {
-            let mut within = path(fields.label(block)?);
+            let mut within = path(label);
             let name = within.pop().unwrap_or_default();
             Operation::Convert(within, conversion(fields, block, name)?)
         }
     })
 }
 
-fn nest(fields: Fields, block: &Block) -> Result<Nest> {
+fn nest(fields: Fields, block: &Block, label: &str) -> Result<Nest> {
     fields.allow(&["argument", "is_set"])?;
     let argument = |block: &Block| {
         let (fields, name) = (fields.of(block), fields.of(block).label(block)?.to_owned());
@@ -93,22 +125,35 @@ fn nest(fields: Fields, block: &Block) -> Result<Nest> {
         let (drop, replaces) = (fields.literals("drop")?, fields.flag("replaces")?);
         Ok(Nested { name, to, value: fields.source("value"), drop, with: with.collect(), replaces })
     };
-    let mut within = path(fields.label(block)?);
+    let mut within = path(label);
     let arguments = block.body.blocks().map(argument).collect::<Result<_>>()?;
     Ok(Nest { block: within.pop().unwrap_or_default(), within, arguments, is_set: fields.flag("is_set")? })
 }
 
 fn removal(fields: Fields) -> Result<Removal> {
-    fields.allow(&["arguments", "only_empty", "values", "unless", "beside", "otherwise", "reason", "risk"])?;
+    fields.allow(&[
+        "arguments",
+        "only_empty",
+        "values",
+        "unless",
+        "beside",
+        "stays_readable",
+        "only_if",
+        "otherwise",
+        "reason",
+        "risk",
+    ])?;
     let beside: Option<Vec<(String, String)>> =
         fields.pairs("beside")?.into_iter().map(|(name, value)| Some((name, literal(value)?))).collect();
     Ok(Removal {
-        paths: fields.paths("arguments")?,
+        paths: fields.required_paths("arguments")?,
+        only_null: false,
+        stays_readable: fields.flag("stays_readable")?,
         only_empty: fields.flag("only_empty")?,
         values: fields.literals("values")?,
         unless: fields.literals("unless")?,
         beside: beside.with_context(|| fields.fault("`beside` holds strings, numbers or booleans"))?,
-        otherwise: fields.text("otherwise")?,
+        condition: condition(fields)?,
         reason: fields.text("reason")?,
         risk: fields.text("risk")?,
     })
@@ -122,6 +167,7 @@ fn conversion(fields: Fields, block: &Block, name: String) -> Result<Conversion>
         other => bail!(fields.fault(&format!("{} is a setting, not a block", code(other)))),
     };
     fields.allow(&["keys", "as", "to_object", "to_list", option])?;
+    let is_map = block.body.text("keys") == Some("*");
     ensure!(block.body.value("keys").is_some(), fields.missing("keys"));
     let nested =
         block.body.blocks().map(|block| conversion(fields.of(block), block, fields.of(block).label(block)?.to_owned()));
@@ -129,7 +175,7 @@ fn conversion(fields: Fields, block: &Block, name: String) -> Result<Conversion>
         attribute: fields.text("as")?.unwrap_or_else(|| name.clone()),
         block: name,
         shape,
-        keys: Some(fields.texts("keys")?),
+        keys: Some(fields.texts("keys")?).filter(|_| !is_map),
         nested: nested.collect::<Result<_>>()?,
         unique: fields.text("unique")?,
         presence: presence(fields)?,
@@ -157,6 +203,7 @@ fn advice(fields: Fields) -> Result<Advice> {
         "stays_valid",
         "together",
         "by_position",
+        "when",
         "outcome",
         "remedy",
     ])?;
@@ -176,6 +223,7 @@ fn advice(fields: Fields) -> Result<Advice> {
             .with_context(|| fields.fault("`matching` is not a glob"))?
             .map(|glob| glob.compile_matcher()),
         or_unknown: fields.flag("or_unknown")?,
+        when: fields.source("when").map(Formula),
         together: fields.flag("together")?,
         by_position: fields.flag("by_position")?,
         stays_valid: fields.flag("stays_valid")?,

@@ -3,7 +3,15 @@
 use globset::GlobMatcher;
 use semver::Version;
 
+use super::change_type::TypeChange;
+use super::extract::Extraction;
+use super::fill::Fill;
 use super::language::Facts;
+use super::redirect::Redirect;
+use super::remove::Removal;
+use super::reshape::Reshape;
+use super::retype::Retype;
+use super::template::Formula;
 use crate::codebase::Address;
 use crate::finding::Outcome;
 
@@ -36,6 +44,8 @@ pub struct Rule {
     pub guide: Option<String>,
     pub stage: Stage,
     pub until: Option<Version>,
+    /// The release whose source shows the names that no build's schema does.
+    pub checked_in: Option<Version>,
     /// Makes the rule's rewrites a matter for review.
     pub risk: Option<String>,
     pub steps: Vec<String>,
@@ -46,8 +56,8 @@ pub struct Rule {
     pub on_manual: OnManual,
     pub subjects: Vec<Subject>,
     pub operations: Vec<Operation>,
-    /// The Markdown file beside the pack.
-    pub examples: Option<String>,
+    /// The Markdown file beside the pack that has its examples, and the part of it that does.
+    pub examples: Option<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +96,11 @@ pub enum Operation {
     Nest(Nest),
     Remove(Removal),
     Fill(Fill),
+    Reshape(Reshape),
+    Redirect(Redirect),
+    ChangeType(TypeChange),
+    Extract(Extraction),
+    Retype(Retype),
     Split(Split),
     Switch(Switch),
     /// Fixes the order of the `dynamic` blocks at this path.
@@ -151,30 +166,6 @@ pub struct Nested {
     pub replaces: bool,
 }
 
-/// Arguments that the old provider ignored, or that the new one has no setting for.
-#[derive(Debug)]
-pub struct Removal {
-    pub paths: Vec<Vec<String>>,
-    /// Only where the value is literally `{}` or `[]`.
-    pub only_empty: bool,
-    /// Only with one of these literals, and with none of those.
-    pub values: Vec<String>,
-    pub unless: Vec<String>,
-    /// Only beside these arguments, with these literals.
-    pub beside: Vec<(String, String)>,
-    /// The remedy where a condition does not hold.
-    pub otherwise: Option<String>,
-    pub reason: Option<String>,
-    pub risk: Option<String>,
-}
-
-/// An argument that became required, and used to come from the provider's own.
-#[derive(Debug)]
-pub struct Fill {
-    pub path: Vec<String>,
-    pub from_provider: String,
-}
-
 /// A block that became a resource of the type `into`, whose argument `link` takes the owner's `id`.
 #[derive(Debug)]
 pub struct Split {
@@ -227,6 +218,8 @@ pub struct Advice {
     pub matching: Option<GlobMatcher>,
     /// Whether a value that is not a literal counts as matching.
     pub or_unknown: bool,
+    /// Narrows it to blocks for which this may hold.
+    pub when: Option<Formula>,
     /// Narrows `set` to blocks that have all of it.
     pub together: bool,
     /// Narrows `read` to readers that depend on the order.
@@ -238,6 +231,18 @@ pub struct Advice {
 }
 
 impl Pack {
+    /// Adds another file's rules for the same release.
+    pub fn join(&mut self, other: Self) {
+        self.rules.extend(other.rules);
+        self.steps.extend(other.steps);
+        self.also.extend(other.also);
+        self.also.dedup();
+        self.first_on = self.first_on.take().max(other.first_on);
+        self.terraform = self.terraform.take().max(other.terraform);
+        self.recommended = self.recommended.take().max(other.recommended);
+        self.guide = self.guide.take().or(other.guide);
+    }
+
     /// Code that names no source gets `hashicorp/<type>` from Terraform, whoever publishes the provider.
     pub fn covers(&self, provider: &Address) -> bool {
         (self.provider.name == provider.name || self.also.contains(&provider.name))
@@ -255,14 +260,22 @@ impl Operation {
                 .iter()
                 .map(|moved| [&nest.within[..], std::slice::from_ref(&moved.name)].concat())
                 .collect(),
-            Self::Remove(removal) if !removal.only_empty => removal.paths.clone(),
+            Self::Remove(removal) if removal.is_gone() && !removal.only_empty => removal.paths.clone(),
+            Self::Reshape(reshape) => reshape.leaving(),
+            Self::Extract(extraction) => extraction.taking.paths.clone(),
             Self::Switch(switch) => switch.set.clone(),
             _ => Vec::new(),
         }
     }
-    /// Whether it runs on the result of the pack's other operations.
-    pub fn completes(&self) -> bool {
-        matches!(self, Self::Fill(_) | Self::Switch(_))
+
+    /// Whether it runs on the result of the pack's plain operations, and of those like it that come before it.
+    pub fn runs_alone(&self) -> bool {
+        matches!(self, Self::Fill(_) | Self::Reshape(_) | Self::Extract(_) | Self::Retype(_))
+    }
+
+    /// Whether it never writes more than a finding, but for deleting a null.
+    pub fn only_reports(&self) -> bool {
+        matches!(self, Self::Advise(_) | Self::ChangeType(_) | Self::Remove(Removal { only_null: true, .. }))
     }
 }
 
@@ -277,6 +290,7 @@ impl Rule {
             guide: None,
             stage,
             until: None,
+            checked_in: None,
             risk: None,
             steps,
             plan_env,
@@ -290,6 +304,7 @@ impl Rule {
     pub fn remedies(&self) -> impl Iterator<Item = &str> {
         self.operations.iter().filter_map(|operation| match operation {
             Operation::Advise(advice) => Some(advice.remedy.as_str()),
+            Operation::Remove(removal) if removal.only_null => removal.condition.otherwise.as_deref(),
             _ => None,
         })
     }

@@ -4,10 +4,16 @@ use std::collections::BTreeSet;
 
 use semver::Version;
 
+use super::adopt::Adoption;
 use super::changes::Changes;
 use super::pack::{Conversion, Operation, Presence, Rule, Shape, Stage, Subject};
-use super::reads::through_blocks;
-use super::{advise, convert, fill, first, keyed, nest, numbering, order, remove, rename, split, switch, unwrap};
+use super::reads::{Read, route, through_blocks};
+use super::recipe::other_parts;
+use super::relabel::Relabel;
+use super::{
+    advise, change_type, convert, extract, fill, first, keyed, nest, numbering, order, redirect, remove, rename,
+    reshape, retype, split, switch, unwrap,
+};
 use crate::codebase::{Address, File, Module};
 use crate::finding::{Finding, Outcome, Place, code};
 use crate::hcl::{Block, Edits};
@@ -35,46 +41,93 @@ pub struct Pass<'a> {
     pub release: Release<'a>,
     pub era: Era,
     pub saw_new_shape: bool,
+    /// Whether the code has something that the release refuses.
+    pub saw_old_shape: bool,
     pub changes: Changes<'a>,
     /// Values that went out of sight, by file and offset, so that a rule reports each once.
     pub escapes: BTreeSet<(&'a str, usize)>,
+    /// The addresses of the blocks that it has added.
+    pub added: BTreeSet<String>,
+    /// What must follow once its edits are made.
+    pub adoptions: Vec<Adoption>,
+    pub relabels: Vec<Relabel>,
     rule: Option<&'a Rule>,
 }
 
 impl<'a> Pass<'a> {
-    pub fn run(module: Module<'a>, provider: &'a Address, release: Release<'a>, rules: &[&'a Rule], era: Era) -> Self {
-        let mut pass = Self::new(module, provider, release, era);
+    pub fn new(module: Module<'a>, provider: &'a Address, release: Release<'a>, era: Era) -> Self {
+        let (escapes, added, adoptions, relabels) = Default::default();
+        let (changes, saw_new_shape, saw_old_shape) = (Changes::new(module, ""), false, false);
+        Self {
+            module,
+            provider,
+            release,
+            era,
+            saw_new_shape,
+            saw_old_shape,
+            changes,
+            escapes,
+            added,
+            adoptions,
+            relabels,
+            rule: None,
+        }
+    }
+
+    /// All the operations that do not run alone.
+    pub fn run(mut self, rules: &[&'a Rule]) -> Self {
         // References come first: the text that holds them may then move, and takes their edits along.
-        pass.for_each_operation(rules, Self::mend_references);
-        pass.for_each_operation(rules, |pass, subject, operation| {
-            if !operation.completes() {
+        self.for_each_operation(rules, |pass, subject, operation| {
+            if !operation.runs_alone() {
+                pass.mend_references(subject, operation);
+            }
+        });
+        self.for_each_operation(rules, |pass, subject, operation| match operation.runs_alone() {
+            true => pass.look_for_old_shape(subject, operation),
+            false if matches!(operation, Operation::Switch(_)) => {}
+            false => pass.edit_blocks(subject, operation),
+        });
+        self
+    }
+
+    pub fn run_one(mut self, rule: &'a Rule, operation: &Operation) -> Self {
+        self.begin(rule);
+        for subject in &rule.subjects {
+            self.edit_blocks(subject, operation);
+            if self.module.tree().iter().any(|module| !subject.blocks(*module, self.provider).is_empty()) {
+                self.mend_references(subject, operation);
+            }
+        }
+        self
+    }
+
+    pub fn switch(mut self, rules: &[&'a Rule]) -> Self {
+        self.for_each_operation(rules, |pass, subject, operation| {
+            if matches!(operation, Operation::Switch(_)) {
                 pass.edit_blocks(subject, operation);
             }
         });
-        pass
+        switch::switch(&mut self, rules);
+        self
     }
 
-    /// The operations that [`Self::run`] leaves out.
-    pub fn complete(
-        module: Module<'a>,
-        provider: &'a Address,
-        release: Release<'a>,
-        rules: &[&'a Rule],
-        era: Era,
-    ) -> Self {
-        let mut pass = Self::new(module, provider, release, era);
-        pass.for_each_operation(rules, |pass, subject, operation| {
-            if operation.completes() {
-                pass.edit_blocks(subject, operation);
+    fn look_for_old_shape(&mut self, subject: &Subject, operation: &Operation) {
+        let is_old = |block: &Block| match operation {
+            Operation::Retype(_) => true,
+            Operation::Reshape(reshape) if reshape.when.is_some() => false,
+            Operation::Fill(fill) if let [within @ .., name] = &fill.path[..] => {
+                let lacks = |holder: &&Block| holder.body.items.iter().all(|item| item.name() != name);
+                let is_whole = block.kind != "provider" && other_parts(self.module, block).next().is_none();
+                !fill.is_pin && fill.when.is_none() && is_whole && block.descend(within).iter().any(lacks)
             }
-        });
-        switch::switch(&mut pass, rules);
-        pass
+            _ => operation.paths().iter().any(|path| !block.items_at(path).is_empty()),
+        };
+        self.saw_old_shape |= self.stage() != Stage::Cleanup
+            && subject.blocks(self.module, self.provider).iter().any(|(_, block)| is_old(block));
     }
 
-    fn new(module: Module<'a>, provider: &'a Address, release: Release<'a>, era: Era) -> Self {
-        let (changes, escapes) = (Changes::new(module, ""), BTreeSet::new());
-        Self { module, provider, release, era, saw_new_shape: false, changes, escapes, rule: None }
+    pub fn stage(&self) -> Stage {
+        self.rule.map_or(Stage::Required, |rule| rule.stage)
     }
 
     /// What is reported from here on is this rule's.
@@ -88,7 +141,11 @@ impl<'a> Pass<'a> {
     }
 
     pub fn rewrote(&mut self, place: Place, message: String, risk: Option<String>) {
-        let remedy = risk.or_else(|| self.rule?.risk.clone());
+        self.saw_old_shape |= self.stage() != Stage::Cleanup;
+        let remedy = risk
+            .into_iter()
+            .chain(self.rule.and_then(|rule| rule.risk.clone()))
+            .reduce(|own, general| format!("{own} {general}"));
         let outcome = if remedy.is_some() { Outcome::Review } else { Outcome::Rewritten };
         self.changes.report(place, outcome, message, remedy.as_deref());
     }
@@ -97,14 +154,32 @@ impl<'a> Pass<'a> {
         self.changes.report(place, outcome, message, Some(&remedy.into()));
     }
 
+    /// For code that is valid on both sides, where the version in use is not known.
+    pub fn unsure(&mut self, place: Place, change: String, remedy: &str) {
+        let outcome = if self.rule.is_some_and(|rule| rule.risk.is_some()) { Outcome::Manual } else { Outcome::Note };
+        let remedy = format!("That matters if it still runs on a release before {}. {remedy}", self.release.since);
+        self.advise(place, outcome, format!("{change}, and nothing shows which version is in use."), remedy);
+    }
+
+    /// What a clean-up rule cannot rewrite still works.
+    pub fn urgency(&self) -> Outcome {
+        if self.stage() == Stage::Cleanup { Outcome::Note } else { Outcome::Manual }
+    }
+
+    pub fn departure(&self) -> &'static str {
+        if self.stage() == Stage::Cleanup { "is deprecated" } else { "is gone" }
+    }
+
+    pub fn reads_what_left(&mut self, read: &Read, remedy: &str) {
+        let outcome = if read.is_ignore_entry { Outcome::Manual } else { self.urgency() };
+        let message = format!("{} names something that {}.", read.shown(), self.departure());
+        self.advise(read.file.place(&read.expr.span), outcome, message, remedy);
+    }
+
     fn for_each_operation(&mut self, rules: &[&'a Rule], run: fn(&mut Self, &Subject, &Operation)) {
         let modules = self.module.tree();
         let blocks = modules.iter().flat_map(|module| module.files()).flat_map(File::provider_users);
-        let types: BTreeSet<&str> = blocks.filter_map(|block| block.labels.first()).map(String::as_str).collect();
-        let is_in_reach = |subject: &Subject| match subject {
-            Subject::Provider => true,
-            Subject::Resource(name) | Subject::Data(name) => types.contains(name.as_str()),
-        };
+        let types: BTreeSet<String> = blocks.filter_map(|block| block.labels.first().cloned()).collect();
         for rule in rules {
             self.begin(rule);
             // These also look for a value that a caller may have passed in.
@@ -112,7 +187,7 @@ impl<'a> Pass<'a> {
                 .operations
                 .iter()
                 .any(|operation| matches!(operation, Operation::Convert(..) | Operation::Unwrap(_)));
-            for subject in rule.subjects.iter().filter(|subject| looks_further || is_in_reach(subject)) {
+            for subject in rule.subjects.iter().filter(|subject| looks_further || subject.is_among(&types)) {
                 rule.operations.iter().for_each(|operation| run(self, subject, operation));
             }
         }
@@ -126,19 +201,29 @@ impl<'a> Pass<'a> {
                 self.mend_converted(subject, within.clone(), through_blocks(within), conversion)
             }
             Operation::Unwrap(value) => unwrap::mend(self, subject, &value.path, value.presence),
+            Operation::Rename(rename) if self.is_redirected(&route(&rename.path)) => {}
             Operation::Rename(rename) => {
-                let mut route = through_blocks(&rename.path);
-                route.pop();
-                rename::mend(self, subject, &route, &rename.to, rename.value.is_some());
+                rename::mend(self, subject, &route(&rename.path), &rename.to, rename.value.is_some())
             }
+            Operation::Redirect(redirect) => redirect::mend(self, subject, redirect),
+            Operation::ChangeType(change) => change_type::mend(self, subject, change),
+            Operation::Reshape(reshape) => reshape::mend(self, subject, reshape),
+            Operation::Remove(removal) => remove::mend(self, subject, removal),
             Operation::Nest(nest) => nest::mend(self, subject, nest),
             Operation::Split(split) => split::mend(self, subject, split),
-            Operation::Remove(_)
+            Operation::Extract(_)
+            | Operation::Retype(_)
             | Operation::Fill(_)
             | Operation::Switch(_)
             | Operation::FreezeOrder(_)
             | Operation::NumberKeys(_) => {}
         }
+    }
+
+    /// Whether the rule has a `redirect` for the readers of this route.
+    pub fn is_redirected(&self, route: &[String]) -> bool {
+        let mut operations = self.rule.iter().flat_map(|rule| &rule.operations);
+        operations.any(|operation| matches!(operation, Operation::Redirect(redirect) if redirect.path == route))
     }
 
     /// `path` names the blocks around the converted one, and `route` is how references get inside them.
@@ -189,7 +274,14 @@ impl<'a> Pass<'a> {
                 Operation::Nest(nest) => nest::nest(self, file, block, nest),
                 Operation::Fill(fill) => fill::fill(self, file, block, fill),
                 Operation::Split(split) => split::split(self, file, block, split),
-                Operation::Unwrap(_) | Operation::Switch(_) | Operation::Advise(_) => {}
+                Operation::Reshape(reshape) => reshape::reshape(self, file, block, reshape),
+                Operation::Extract(extraction) => extract::extract(self, subject, file, block, extraction),
+                Operation::Retype(retype) => retype::retype(self, subject, file, block, retype),
+                Operation::Unwrap(_)
+                | Operation::Switch(_)
+                | Operation::Advise(_)
+                | Operation::Redirect(_)
+                | Operation::ChangeType(_) => {}
             }
             if self.rule.is_some_and(|rule| rule.stage == Stage::First)
                 && self.changes.findings[reported..].iter().any(Finding::is_edit)
@@ -201,6 +293,13 @@ impl<'a> Pass<'a> {
 }
 
 impl Subject {
+    pub fn is_among(&self, types: &BTreeSet<String>) -> bool {
+        match self {
+            Self::Provider => true,
+            Self::Resource(name) | Self::Data(name) => types.contains(name),
+        }
+    }
+
     pub fn matches_type(&self, block: &Block) -> bool {
         match self {
             Self::Provider => block.kind == "provider",

@@ -32,7 +32,18 @@ pub struct Reads<'a> {
 
 /// In `path`, `*` stands for each element of a collection.
 pub fn find<'a>(module: Module<'a>, provider: &Address, subject: &Subject, path: &[String]) -> Reads<'a> {
-    let mut search = Search { provider, subject, path, named: HashMap::new() };
+    find_of(module, provider, subject, path, None)
+}
+
+/// `only` narrows it to one resource, by its module's folder and its name.
+pub fn find_of<'a>(
+    module: Module<'a>,
+    provider: &Address,
+    subject: &Subject,
+    path: &[String],
+    only: Option<(&str, &str)>,
+) -> Reads<'a> {
+    let mut search = Search { provider, subject, path, only, named: HashMap::new() };
     let mut found = Reads::default();
     for file in module.files() {
         let mut walk = Walk::new(&mut search, module, file);
@@ -54,6 +65,7 @@ struct Search<'s> {
     provider: &'s Address,
     subject: &'s Subject,
     path: &'s [String],
+    only: Option<(&'s str, &'s str)>,
     /// What each resource, local and output holds, by module and address.
     named: HashMap<(String, String), Option<Holder>>,
 }
@@ -93,6 +105,13 @@ impl Read<'_> {
 /// The route that references take into nested blocks, each of which is a list.
 pub fn through_blocks(path: &[String]) -> Vec<String> {
     path.iter().flat_map(|name| [name.clone(), "*".to_owned()]).collect()
+}
+
+/// The route to the last name of `path`.
+pub fn route(path: &[String]) -> Vec<String> {
+    let mut route = through_blocks(path);
+    route.pop();
+    route
 }
 
 impl Holder {
@@ -355,8 +374,11 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
     }
 
     fn instance(&mut self, name: &str) -> Option<Holder> {
-        let Search { provider, subject, named, .. } = &mut *self.search;
+        let Search { provider, subject, named, only, .. } = &mut *self.search;
         let module = self.module;
+        if only.is_some_and(|only| only != (module.dir, name)) {
+            return None;
+        }
         *named.entry((module.dir.to_owned(), name.to_owned())).or_insert_with(|| {
             let blocks = subject.blocks(module, provider);
             let declared = blocks.iter().filter(|(_, block)| block.labels.get(1).is_some_and(|label| label == name));

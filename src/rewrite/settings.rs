@@ -1,8 +1,8 @@
 //! Adds to a module's `terraform` block, as close as possible to what it already declares.
 
 use super::changes::Changes;
-use crate::codebase::{Address, File, join, parent};
-use crate::hcl::{Attribute, Block, ExprKind, quoted};
+use crate::codebase::{Address, File, is_override, join, parent};
+use crate::hcl::{Attribute, Block, ExprKind, Item, quoted};
 
 /// A `required_providers` entry, with its line end.
 pub fn entry(name: &str, source: &Address, constraint: &str) -> String {
@@ -39,8 +39,7 @@ pub fn add(changes: &mut Changes, within: Option<&str>, lines: &str) {
         return append(changes, file, block, lines);
     }
     let lines = within.map_or(lines.to_owned(), |kind| format!("{kind} {{\n{lines}\n}}"));
-    if let Some((file, block)) =
-        settings().find(|(file, _)| parent(file.path) == module.dir && !file.path.ends_with("override.tf"))
+    if let Some((file, block)) = settings().find(|(file, _)| parent(file.path) == module.dir && !is_override(file.path))
     {
         let gap = if block.body.items.is_empty() { "" } else { "\n" };
         return append(changes, file, block, &format!("{gap}{lines}"));
@@ -77,6 +76,24 @@ pub fn prepend(changes: &mut Changes, file: File, block: &Block, line: &str) {
     match block.body.items.first().map(|first| document.with_comments(&first.span()).start) {
         Some(first) if document.line_of(first) > document.line_of(block.braces.start) => {
             changes.edits(file).insert(document.line_start(first), &format!("{line}{newline}{newline}"));
+        }
+        _ => append(changes, file, block, line),
+    }
+}
+
+/// Adds an argument below the last of those that a block starts with, or above its `tags`.
+pub fn append_argument(changes: &mut Changes, file: File, block: &Block, line: &str) {
+    let (document, newline) = (file.document, file.document.newline());
+    let is_short = |item: &&Item| matches!(item, Item::Attribute(_)) && !document.source(&item.span()).contains('\n');
+    let leading = block.body.items.iter().take_while(|item| matches!(item, Item::Attribute(_))).filter(is_short);
+    match leading.filter(|item| !["count", "depends_on", "for_each", "provider", "tags"].contains(&item.name())).last()
+    {
+        Some(last) if document.source(&block.braces).contains('\n') => {
+            let end = document.with_comments(&last.span()).end;
+            changes.edits(file).insert(end, &format!("\n{line}").replace('\n', newline));
+        }
+        None if block.body.items.first().is_some_and(|first| matches!(first, Item::Block(_))) => {
+            prepend(changes, file, block, line)
         }
         _ => append(changes, file, block, line),
     }

@@ -79,7 +79,7 @@ fn movable<'a>(module: Module, owner: &'a Block, split: &Split) -> Result<&'a Bl
 }
 
 /// `module.a.module.b.`, where there is only one way to the module.
-fn call_path(module: Module) -> String {
+pub fn call_path(module: Module) -> String {
     let mut path = String::new();
     let mut current = module;
     for _ in 0..super::configurations::MAX_DEPTH {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::InUse;
 use super::pack::{OnManual, Rule};
 use super::pass::{Era, Pass, Release};
-use crate::codebase::{Address, Codebase, Module};
+use crate::codebase::{Address, Codebase, Module, Range};
 use crate::finding::{Finding, Outcome};
 
 pub struct Survey<'a> {
@@ -30,15 +30,18 @@ impl<'a> Survey<'a> {
         Self { provider, release, modules, trees }
     }
 
-    /// One pass for each module.
-    pub fn passes(&self, rules: &[&'a Rule]) -> Vec<Pass<'a>> {
+    /// One pass for each module. `proved_old` holds the modules whose code predates an earlier release, and so this one.
+    pub fn passes(&self, rules: &[&'a Rule], proved_old: &mut BTreeSet<String>) -> Vec<Pass<'a>> {
         let run = |module: Module<'a>, rules: &[&'a Rule], era: Era| {
-            Pass::run(module, self.provider, self.release, rules, era)
+            Pass::new(module, self.provider, self.release, era).run(rules)
         };
         // A first pass edits only what can be nothing but old, and so shows what the code was written for.
         let probes: Vec<Pass> = self.modules.iter().map(|(module, _)| run(*module, rules, Era::Unsure)).collect();
-        let with_old_shapes: BTreeSet<&str> =
-            probes.iter().filter(|probe| probe.changes.has_edits()).map(|probe| probe.module.dir).collect();
+        let is_old = |probe: &&Pass| probe.saw_old_shape || proved_old.contains(probe.module.dir);
+        let with_old_shapes: BTreeSet<&str> = probes.iter().filter(is_old).map(|probe| probe.module.dir).collect();
+        if *self.release.since > Range::ANY.low {
+            proved_old.extend(with_old_shapes.iter().map(|dir| (*dir).to_owned()));
+        }
         let eras: Vec<Era> = probes
             .iter()
             .zip(&self.modules)
@@ -73,10 +76,11 @@ impl<'a> Survey<'a> {
     fn era(&self, probe: &Pass, known: &InUse, with_old_shapes: &BTreeSet<&str>) -> Era {
         let in_use = &known.range;
         let mut trees = self.trees.iter().filter(|tree| tree.contains(probe.module.dir));
-        let runs_with_old_code = probe.changes.has_edits() || trees.all(|tree| !tree.is_disjoint(with_old_shapes));
+        let runs_with_old_code =
+            with_old_shapes.contains(probe.module.dir) || trees.all(|tree| !tree.is_disjoint(with_old_shapes));
         // A rewritten module demands the new release, which keeps a second run with the same `--from` from editing.
         let admits_old = known.allowed.reaches_below(self.release.since);
-        match (probe.changes.has_edits(), probe.saw_new_shape) {
+        match (probe.saw_old_shape, probe.saw_new_shape) {
             (_, false) if in_use.is_below(self.release.since) && admits_old => Era::Old,
             (_, false) if runs_with_old_code && in_use.reaches_below(self.release.since) => Era::Old,
             (false, has_new) if has_new || !in_use.reaches_below(self.release.since) => Era::New,

@@ -76,3 +76,24 @@ pub fn may_be(module: Module, file: File, value: &Expr, literals: &[String]) -> 
 pub fn is_heredoc(document: &Document, value: &Expr) -> bool {
     document.source(&value.span).starts_with("<<")
 }
+
+/// Whether null is among the values in sight, a variable's default included.
+pub fn shows_null(module: Module, file: File, value: &Expr) -> bool {
+    let name = value
+        .as_reference()
+        .filter(|(root, steps)| *root == "var" && steps.len() == 1)
+        .and_then(|(_, steps)| steps[0].name());
+    let mut declarations =
+        module.blocks("variable").filter(|(_, block)| block.labels.first().map(String::as_str) == name);
+    matches!(value.kind, ExprKind::Null)
+        || declarations
+            .any(|(file, block)| block.body.value("default").is_some_and(|default| shows_null(module, file, default)))
+        || possible_values(module, file, value).contains(&Value::Null)
+        || match &value.kind {
+            ExprKind::Conditional(parts) => parts[1..].iter().any(|part| shows_null(module, file, part)),
+            ExprKind::Call(name, arguments) if name == "try" || name == "lookup" => {
+                arguments.last().is_some_and(|last| shows_null(module, file, last))
+            }
+            _ => false,
+        }
+}

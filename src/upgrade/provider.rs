@@ -65,6 +65,7 @@ impl<'a> ProviderUpgrade<'a> {
         };
         early.iter().for_each(|pack| run(&mut rewrite, pack));
         let was_0_11 = self.settle_dialect(&mut rewrite, leaves_0_11(target).then_some(target), &mut must_wait).await;
+        rewrite.proved_old.extend(was_0_11.clone());
         let reshaped = rewrite.codebase.clone();
         let uncovered = self.uncovered_modules(&reshaped, target, releases);
         let schema = match uncovered.first() {
@@ -144,7 +145,9 @@ impl<'a> ProviderUpgrade<'a> {
     fn journeys<'j>(&'j self, target: &'j Version) -> Vec<Journey<'j>> {
         let sisters = self.sisters.iter().map(|(sister, stacks)| (sister, &stacks[..]));
         let family = [(self.provider, self.stacks)].into_iter().chain(sisters);
-        family.map(|(provider, stacks)| Journey { provider, target, in_use: in_use(stacks, provider) }).collect()
+        family
+            .map(|(provider, stacks)| Journey { provider, target, in_use: in_use(stacks, provider), scope: self.scope })
+            .collect()
     }
 
     async fn move_versions(

@@ -111,7 +111,12 @@ fn concerns(rule: &Rule, block: &Block) -> bool {
         Operation::Convert(within, conversion) => has(within.first().unwrap_or(&conversion.block)),
         Operation::Rename(rename) => rename.path.first().is_none_or(has),
         Operation::Unwrap(unwrap) => unwrap.path.first().is_none_or(has),
-        _ => true,
+        Operation::Fill(fill) => has(&fill.path[0]) == (fill.path.len() > 1),
+        Operation::Redirect(_) | Operation::ChangeType(_) => false,
+        Operation::Advise(advice) if !advice.declared && advice.unset.is_empty() => {
+            advice.set.iter().any(|path| has(&path[0]))
+        }
+        _ => operation.paths().is_empty() || operation.paths().iter().any(|path| has(&path[0])),
     };
     rule.subjects.iter().any(is_subject) && rule.operations.iter().any(may_apply)
 }

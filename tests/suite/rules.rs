@@ -1,6 +1,6 @@
 //! The rule format, and the harness behind `rules test`.
 
-use regrade::rewrite::{Catalog, Pack, examples};
+use regrade::rewrite::{Catalog, Operation, Pack, examples};
 
 use crate::support::*;
 
@@ -27,11 +27,19 @@ fn example_file(after: &str, finding: &str) -> String {
 fn every_built_in_rule_has_examples_and_they_pass() {
     let project = Project::new(&[]);
     let tested = project.regrade("rules test").exits(0).stdout;
-    for line in project.regrade("rules list").exits(0).stdout.lines().skip(1) {
-        let id = line.split(' ').next().unwrap();
-        assert_has(&tested, &format!("ok    {id}: "));
-        assert_has(&project.regrade(&format!("rules explain {id}")).exits(0).stdout, "Example: ");
+    let catalog = Catalog::new(&Catalog::built_in_files()).unwrap();
+    for (_, rule) in catalog.rules().filter(|(_, rule)| !rule.operations.iter().all(Operation::only_reports)) {
+        assert_has(&tested, &format!("ok    {}: ", rule.id));
     }
+    assert_eq!(project.regrade("rules list").exits(0).stdout.lines().skip(1).count(), catalog.rules().count());
+    assert_has(&project.regrade("rules explain helm/set-lists").exits(0).stdout, "Example: ");
+}
+
+#[test]
+fn the_operations_handle_their_hard_cases() {
+    let folder = checkout().join("tests/packs");
+    let tested = Project::new(&[]).regrade(&format!("rules test {}", folder.display())).exits(0).stdout;
+    assert_has(&tested, "ok    widget/extract: In called modules");
 }
 
 #[test]
@@ -128,13 +136,10 @@ fn the_table_of_rules_in_the_docs_is_the_packs() {
         let outcomes: std::collections::BTreeSet<String> =
             findings.map(|finding| finding.split(' ').next().unwrap().to_owned()).collect();
         let outcomes = outcomes.into_iter().rev().collect::<Vec<_>>().join(", ");
-        table += &format!(
-            "| [{0}](../rules/{0}.md) | {1} | {2} | {outcomes} | {3} |\n",
-            rule.id,
-            pack.since,
-            rule.stage.name(),
-            rule.why
-        );
+        let outcomes = if outcomes.is_empty() { "reports" } else { &outcomes };
+        let name =
+            rule.examples.as_ref().map_or(rule.id.clone(), |(path, _)| format!("[{}](../rules/{path})", rule.id));
+        table += &format!("| {name} | {} | {} | {outcomes} | {} |\n", pack.since, rule.stage.name(), rule.why);
     }
     let path = checkout().join("docs/rule-list.md");
     if std::env::var_os("REGRADE_UPDATE_DOCS").is_some() {

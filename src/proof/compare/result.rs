@@ -49,7 +49,8 @@ pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison,
     let mut arrived: BTreeSet<String> = BTreeSet::new();
     let mut remote: BTreeSet<(&[String], &str, &str)> = BTreeSet::new();
     for (address, before) in &old.planned {
-        let address = new.moved(address, before);
+        let new_types = intents.iter().filter(|intent| intent.resource == before.kind).filter_map(Intent::new_type);
+        let address = new.retyped(new.moved(address, before), before, new_types);
         let Some(after) = new.planned.get(&address) else {
             differences.extend(new.is_complete.then(|| Difference::of_whole(&address, "planned", "not planned")));
             continue;
@@ -122,6 +123,16 @@ impl<'a> Outcome<'a> {
         self.module(instance)?
             .blocks("resource")
             .find(|(_, block)| block.labels == [instance.kind.as_str(), &instance.name])
+    }
+
+    /// The address under another type, for an instance which this plan lacks.
+    fn retyped<'t>(&self, address: String, instance: &Instance, types: impl Iterator<Item = &'t str>) -> String {
+        let Some((prefix, key)) = address.rsplit_once(&format!("{}.{}", instance.kind, instance.name)) else {
+            return address;
+        };
+        let mut candidates =
+            [address.clone()].into_iter().chain(types.map(|kind| format!("{prefix}{kind}.{}{key}", instance.name)));
+        candidates.find(|candidate| self.planned.contains_key(candidate)).unwrap_or_else(|| address.clone())
     }
 
     /// The address that the `moved` blocks of its module give an instance which this plan lacks.

@@ -1,0 +1,128 @@
+//! Takes a pack's rules over the modules, step by step.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use semver::Version;
+
+use super::adopt::adopt;
+use super::changes::{Changes, Rewrite};
+use super::first;
+use super::pack::{Operation, Pack, Rule, Stage};
+use super::pass::{Era, Pass, Release};
+use super::survey::Survey;
+use crate::codebase::{Address, Codebase, File, Module, Range};
+
+/// What is known of the release that a module runs on.
+#[derive(Clone)]
+pub struct InUse {
+    pub range: Range,
+    /// What its own constraints allow.
+    pub allowed: Range,
+    /// Whether somebody has moved the version since the code was written.
+    pub is_bumped: bool,
+}
+
+/// One provider's way to a version, for the modules that take it.
+pub struct Journey<'a> {
+    pub provider: &'a Address,
+    pub target: &'a Version,
+    pub in_use: BTreeMap<String, InUse>,
+    /// The modules that were asked for.
+    pub scope: &'a BTreeSet<&'a str>,
+}
+
+impl Rewrite {
+    /// Runs some of a pack's rules, which are all of the stage `first` or all of others.
+    pub fn run(&mut self, journey: &Journey, pack: &Pack, rules: &[&Rule]) {
+        let (provider, since) = (journey.provider, &pack.since);
+        let release = Release { publisher: &pack.provider, since, target: journey.target };
+        let is_first = rules.iter().any(|rule| rule.stage == Stage::First);
+        let is_too_late = |dir: &str| {
+            let known = &journey.in_use[dir];
+            is_first && (known.is_bumped || !known.range.reaches_below(since) || !known.allowed.reaches_below(since))
+        };
+        let before = self.codebase.clone();
+        let survey = Survey::new(&before, provider, &journey.in_use, release);
+        let passes = survey.passes(rules, &mut self.proved_old);
+        let eras: Vec<(&str, Era)> = passes.iter().map(|pass| (pass.module.dir, pass.era)).collect();
+        let mut changed = self.absorb_passes(journey, passes, &before, &is_too_late);
+        let mut types = types_in(&self.codebase);
+        for (rule, operation) in rules.iter().flat_map(|rule| rule.operations.iter().map(move |it| (*rule, it))) {
+            if operation.runs_alone() && rule.subjects.iter().any(|subject| subject.is_among(&types)) {
+                let code = self.codebase.clone();
+                let passes = with_eras(&code, &eras)
+                    .map(|(module, era)| Pass::new(module, provider, release, era).run_one(rule, operation));
+                changed.extend(self.absorb_passes(journey, passes.collect(), &code, &is_too_late));
+                if matches!(operation, Operation::Extract(_) | Operation::Retype(_)) {
+                    types = types_in(&self.codebase);
+                }
+            }
+        }
+        // It needs to see the blocks that the others have made.
+        if rules.iter().flat_map(|rule| &rule.operations).any(|operation| matches!(operation, Operation::Switch(_))) {
+            let code = self.codebase.clone();
+            let passes =
+                with_eras(&code, &eras).map(|(module, era)| Pass::new(module, provider, release, era).switch(rules));
+            changed.extend(self.absorb_passes(journey, passes.collect(), &code, &is_too_late));
+        }
+        let crossing = eras.iter().filter(|(_, era)| *era != Era::New).map(|(dir, _)| (*dir).to_owned());
+        self.crossings.entry(since.clone()).or_default().extend(crossing);
+        if *since > Range::ANY.low && !is_first {
+            self.needs.extend(changed.into_iter().map(|path| (path, since.clone())));
+        }
+    }
+
+    /// Returns the paths that the passes themselves changed.
+    fn absorb_passes(
+        &mut self,
+        journey: &Journey,
+        passes: Vec<Pass>,
+        before: &Codebase,
+        is_too_late: &dyn Fn(&str) -> bool,
+    ) -> BTreeSet<String> {
+        if passes.iter().all(|pass| pass.changes.findings.is_empty() && !pass.changes.has_edits()) {
+            return BTreeSet::new();
+        }
+        let (mut all, mut adoptions, mut relabels, rule) = (Vec::new(), Vec::new(), Vec::new(), passes[0].changes.rule);
+        for mut pass in passes {
+            if is_too_late(pass.module.dir) {
+                first::refuse(&mut pass.changes, pass.release.publisher, pass.release.since);
+            }
+            adoptions.extend(pass.adoptions);
+            relabels.extend(pass.relabels);
+            all.push(pass.changes);
+        }
+        let changed = self.absorb(all, before);
+        let was_edited =
+            |dir: &str| before.module(dir).is_some_and(|module| module.paths().any(|path| changed.contains(path)));
+        adoptions.retain(|adoption| was_edited(adoption.dir()));
+        relabels.retain(|relabel| was_edited(&relabel.dir));
+        // Imports come first, since their ids may read what gets a new type.
+        if !adoptions.is_empty() {
+            let code = self.codebase.clone();
+            self.absorb(adopt(&code, journey.scope, rule, &adoptions, before), &code);
+        }
+        if !relabels.is_empty() {
+            let code = self.codebase.clone();
+            let mended = code.modules().filter(|module| journey.in_use.contains_key(module.dir)).map(|module| {
+                let mut changes = Changes::new(module, rule);
+                relabels
+                    .iter()
+                    .filter(|relabel| relabel.dir == module.dir)
+                    .for_each(|relabel| relabel.apply(&mut changes));
+                changes
+            });
+            self.absorb(mended.collect(), &code);
+        }
+        changed
+    }
+}
+
+fn with_eras<'a>(code: &'a Codebase, eras: &'a [(&str, Era)]) -> impl Iterator<Item = (Module<'a>, Era)> {
+    eras.iter().filter_map(|(dir, era)| Some((code.module(dir)?, *era)))
+}
+
+fn types_in(code: &Codebase) -> BTreeSet<String> {
+    let blocks = code.modules().flat_map(Module::files).flat_map(File::provider_users);
+    blocks.filter_map(|block| block.labels.first().cloned()).collect()
+}

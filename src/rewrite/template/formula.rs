@@ -1,0 +1,172 @@
+//! Works out as much of a pack's expression as the old code allows. Null goes through: what is made from null is null.
+
+use super::old::Scope;
+use super::term::{Binding, Term};
+use super::{Declined, Reference};
+use crate::hcl::{Document, Expr, ExprKind, Span, evaluate};
+
+impl Scope<'_> {
+    pub(super) fn evaluate(&self, pack: &Document, expr: &Expr) -> Result<Term, Declined> {
+        if let Some((root, steps)) = expr.as_reference()
+            && let Some((term, rest)) = self.resolve(&Reference { root, steps })?
+        {
+            let Some(first) = rest.first() else { return Ok(term) };
+            let mut parts = vec![(expr.span.start..first.span.start, term.strict())];
+            for index in rest.iter().filter_map(|step| step.index()) {
+                parts.push((index.span.clone(), self.evaluate(pack, index)?.strict()));
+            }
+            return Ok(splice(pack, &expr.span, parts, Binding::Atom, Binding::Atom));
+        }
+        let value = |expr: &Expr| self.evaluate(pack, expr);
+        match &expr.kind {
+            ExprKind::Wrapped(inner) => value(inner),
+            ExprKind::Variable(name) => Ok(Term::code(name.clone(), Binding::Atom)),
+            ExprKind::Conditional(parts) => self.choose(pack, parts),
+            ExprKind::Operation(operands) => self.operate(pack, expr, operands),
+            ExprKind::Call(name, arguments) if name == "coalesce" => {
+                arguments.iter().rev().try_fold(Term::null(), |fallback, first| Ok(value(first)?.or_default(fallback)))
+            }
+            ExprKind::List(items) if items.len() > 1 => {
+                Ok(list(items.iter().map(value).collect::<Result<Vec<Term>, Declined>>()?))
+            }
+            _ => self.compose(pack, expr),
+        }
+    }
+
+    /// Anything else is written as the pack has it, around its parts.
+    fn compose(&self, pack: &Document, expr: &Expr) -> Result<Term, Declined> {
+        let mut parts = Vec::new();
+        for (index, child) in expr.children().into_iter().enumerate() {
+            let accepts_null = match &expr.kind {
+                // A bare key is no expression.
+                ExprKind::Object(_) if index % 2 == 0 && child.as_text().is_some() => continue,
+                ExprKind::Object(_) => true,
+                ExprKind::For(_) => index > 0,
+                ExprKind::Call(name, _) => name == "try" || name == "can" || (name == "lookup" && index == 2),
+                _ => false,
+            };
+            let term = self.evaluate(pack, child)?;
+            if term.is_null() && !accepts_null {
+                return Ok(Term::null());
+            }
+            parts.push(match (&expr.kind, accepts_null) {
+                (ExprKind::Template(_), _) => interpolated(pack, child.span.clone(), term.strict()),
+                (_, true) => (child.span.clone(), term.settled()),
+                (_, false) => (child.span.clone(), term.strict()),
+            });
+        }
+        let around = if matches!(expr.kind, ExprKind::Traversal(..)) { Binding::Atom } else { Binding::Choice };
+        let has_null = parts.iter().any(|(_, part)| part.is_null() || part.may_be_null);
+        let term = splice(pack, &expr.span, parts, around, Binding::Atom);
+        let may_be_null = matches!(&expr.kind, ExprKind::Call(name, _) if name == "one" || (has_null && name != "can"));
+        Ok(Term { may_be_null: may_be_null && term.constant.is_none(), ..term })
+    }
+
+    fn choose(&self, pack: &Document, [test, yes, no]: &[Expr; 3]) -> Result<Term, Declined> {
+        let mut test = self.evaluate(pack, test)?.strict();
+        if test.is_null() {
+            return Ok(test);
+        }
+        let (guards, origins) = (std::mem::take(&mut test.guards), test.origins.clone());
+        let test = test.condition();
+        let chosen = match test.truth() {
+            Some(holds) => self.evaluate(pack, if holds { yes } else { no })?,
+            None => {
+                let yes = self.assuming(&test).evaluate(pack, yes)?.settled();
+                let no = self.assuming(&test.clone().not().condition()).evaluate(pack, no)?.settled();
+                Term::choice(&test, &yes, &no)
+            }
+        };
+        Ok(Term { guards: [guards, chosen.guards].concat(), origins: [origins, chosen.origins].concat(), ..chosen })
+    }
+
+    fn operate(&self, pack: &Document, expr: &Expr, operands: &[Expr]) -> Result<Term, Declined> {
+        let left = self.evaluate(pack, &operands[0])?;
+        let Some(second) = operands.get(1) else {
+            return Ok(match pack.source(&expr.span).starts_with('!') {
+                _ if left.is_null() => left,
+                true => left.strict().not(),
+                false => splice(
+                    pack,
+                    &expr.span,
+                    vec![(operands[0].span.clone(), left.strict())],
+                    Binding::Atom,
+                    Binding::Unary,
+                ),
+            });
+        };
+        let right = self.evaluate(pack, second)?;
+        let operator = pack.source(&(operands[0].span.end..second.span.start)).trim();
+        let binary = |left: Term, right: Term, around: Binding, binding: Binding| {
+            splice(
+                pack,
+                &expr.span,
+                vec![(operands[0].span.clone(), left), (second.span.clone(), right)],
+                around,
+                binding,
+            )
+        };
+        Ok(match operator {
+            "&&" => left.condition().and(right.condition()),
+            "||" => left.condition().or(right.condition()),
+            "!=" if right.is_null() => left.is_set(),
+            "==" if right.is_null() => left.is_set().not(),
+            "!=" if left.is_null() => right.is_set(),
+            "==" if left.is_null() => right.is_set().not(),
+            "==" | "!=" => binary(left.settled(), right.settled(), Binding::Arithmetic, Binding::Comparison),
+            _ if left.is_null() || right.is_null() => Term::null(),
+            "<" | "<=" | ">" | ">=" => binary(number(left), number(right), Binding::Arithmetic, Binding::Comparison),
+            _ => binary(number(left), number(right), Binding::Unary, Binding::Arithmetic),
+        })
+    }
+}
+
+/// People quote numbers, and Terraform converts them.
+fn number(term: Term) -> Term {
+    match term.constant.as_ref().and_then(|value| value.as_str()?.parse::<i64>().ok()) {
+        Some(number) => Term { guards: term.guards, origins: term.origins, ..Term::constant(number) },
+        None => term.strict(),
+    }
+}
+
+/// Items that are known to be null are left out.
+pub fn list(items: Vec<Term>) -> Term {
+    let items: Vec<Term> = items.into_iter().filter(|item| !item.is_null()).map(Term::settled).collect();
+    let texts: Vec<String> = items.iter().map(|item| item.operand(Binding::Choice)).collect();
+    let text = format!("[{}]", texts.join(", "));
+    let origins = items.iter().flat_map(|item| item.origins.clone()).collect();
+    Term { constant: evaluate(&text), origins, ..Term::code(text, Binding::Atom) }
+}
+
+/// A string inside a string needs no `${}` around it.
+fn interpolated(pack: &Document, span: Span, term: Term) -> (Span, Term) {
+    let is_bare = pack.text[..span.start].ends_with("${") && pack.text[span.end..].starts_with('}');
+    let quoted = term.text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+    let is_number = term.constant.as_ref().is_some_and(::hcl::Value::is_number);
+    let inner = quoted.filter(|_| term.binding == Binding::Atom).or(is_number.then_some(&term.text));
+    match inner.filter(|inner| is_bare && !inner.ends_with(['$', '%']) && !inner.starts_with(['{', '<'])) {
+        Some(inner) => (span.start - 2..span.end + 1, Term { text: inner.to_owned(), ..term }),
+        None => (span, term),
+    }
+}
+
+/// The pack's text at `whole` with the `parts` in their places, or the constant that this comes to.
+fn splice(pack: &Document, whole: &Span, parts: Vec<(Span, Term)>, around: Binding, binding: Binding) -> Term {
+    let (mut text, mut cursor) = (String::new(), whole.start);
+    let (mut guards, mut origins): (Vec<Term>, Vec<Span>) = Default::default();
+    let has_parts = !parts.is_empty();
+    for (span, part) in parts {
+        text += &pack.text[std::mem::replace(&mut cursor, span.end)..span.start];
+        text += &part.operand(around);
+        for guard in part.guards {
+            guards.extend(guards.iter().all(|known| known.text != guard.text).then_some(guard));
+        }
+        origins.extend(part.origins);
+    }
+    text += &pack.text[cursor..whole.end];
+    let term = match evaluate(&text) {
+        Some(value) if has_parts => Term::constant(value),
+        constant => Term { constant, ..Term::code(text, binding) },
+    };
+    Term { guards, origins, ..term }
+}

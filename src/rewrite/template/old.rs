@@ -1,0 +1,223 @@
+//! The old code, as a pack's expressions see it.
+
+use super::formula::list;
+use super::rebind::{mentions, over};
+use super::term::{Binding, Term};
+use super::{Declined, Reference};
+use crate::codebase::{File, Module, is_never_null, possible_values};
+use crate::finding::code;
+use crate::hcl::{Block, Expr, ExprKind, Item, Step, evaluate};
+
+#[derive(Clone)]
+pub struct Scope<'a> {
+    pub module: Module<'a>,
+    pub file: File<'a>,
+    pub top: &'a Block,
+    pub old: &'a Block,
+    outer: &'a Block,
+    names: Vec<(&'static str, Term)>,
+    /// Conditions that hold wherever the result is used.
+    assumed: Vec<String>,
+    /// Where set, variables have their values in this one of the module's environments.
+    pub(super) environment: Option<usize>,
+}
+
+/// One block of the old code, with the condition on which it is there.
+pub struct Occurrence<'a> {
+    /// The block itself, which may be `dynamic`.
+    pub block: &'a Block,
+    pub scope: Scope<'a>,
+    /// That of the blocks around it.
+    pub condition: Term,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(module: Module<'a>, file: File<'a>, top: &'a Block, old: &'a Block) -> Self {
+        Self { module, file, top, old, outer: top, names: Vec::new(), assumed: Vec::new(), environment: None }
+    }
+
+    pub fn with(mut self, name: &'static str, term: Term) -> Self {
+        self.names.push((name, term));
+        self
+    }
+
+    pub fn assuming(&self, condition: &Term) -> Self {
+        Self { assumed: [&self.assumed[..], &condition.facts].concat(), ..self.clone() }
+    }
+
+    fn block_called(&self, root: &str) -> Option<&'a Block> {
+        [("old", self.old), ("outer", self.outer), ("top", self.top)]
+            .into_iter()
+            .find_map(|(name, block)| (name == root).then_some(block))
+    }
+
+    /// What the start of a reference stands for, and the steps that are left. `None` for any other name.
+    pub(super) fn resolve<'s>(&self, reference: &Reference<'s>) -> Result<Option<(Term, &'s [Step])>, Declined> {
+        if let Some((_, term)) = self.names.iter().rfind(|(name, _)| *name == reference.root) {
+            return Ok(Some((term.clone(), reference.steps)));
+        }
+        let Some(block) = self.block_called(reference.root) else { return Ok(None) };
+        let (path, rest) = reference.path();
+        let (term, rest) = match rest {
+            [splat, name]
+                if splat.is_splat()
+                    && let Some(name) = name.name() =>
+            {
+                (self.collect(reference, name)?, &rest[2..])
+            }
+            _ => (self.value(block, &path)?, rest),
+        };
+        Ok(Some((term.clone(), if term.is_null() { &[] } else { rest })))
+    }
+
+    /// A block's own value is `true`. Of several blocks, at most one may be there.
+    fn value(&self, holder: &'a Block, path: &[String]) -> Result<Term, Declined> {
+        let [name, rest @ ..] = path else { return Ok(Term::constant(true)) };
+        let items: Vec<&Item> = holder.body.items.iter().filter(|item| item.name() == name).collect();
+        let mut found = Term::null();
+        for item in items.iter().rev() {
+            let term = match item {
+                Item::Attribute(attribute) if rest.is_empty() => {
+                    Term { origins: vec![attribute.span.clone()], ..self.written(&attribute.value) }
+                }
+                Item::Attribute(attribute) if attribute.value.is_empty() => Term::null(),
+                Item::Attribute(_) => return Err(format!("{} is an argument, not a block", code(name))),
+                Item::Block(block) if !block.is_dynamic() && items.len() > 1 && !rest.is_empty() => {
+                    return Err(format!("there is more than one {}", code(name)));
+                }
+                Item::Block(block) => self.in_block(block, self.value(content(block)?, rest)?)?,
+            };
+            found = term.or_default(found);
+        }
+        Ok(found)
+    }
+
+    /// `inner` is a value from the content of `block`, as code outside that block must write it.
+    fn in_block(&self, block: &Block, inner: Term) -> Result<Term, Declined> {
+        let Some(iterator) = block.iterator().filter(|_| !inner.is_null()) else { return Ok(inner) };
+        let settled = inner.clone().settled();
+        if !mentions(&settled.text, iterator) {
+            return Ok(inner.only_where(self.presence(block)?));
+        }
+        let (names, [value]) = over(iterator, [&settled.operand(Binding::Choice)]);
+        let text = format!("one([for {names} in {} : {value}])", self.collection(block)?.text);
+        Ok(Term { may_be_null: true, origins: inner.origins, ..Term::code(text, Binding::Atom) })
+    }
+
+    /// The argument `name` of each of the blocks, as a list.
+    fn collect(&self, reference: &Reference, name: &str) -> Result<Term, Declined> {
+        let (mut fixed, mut lists): (Vec<Term>, Vec<String>) = Default::default();
+        for Occurrence { block, scope, condition } in self.occurrences(reference)? {
+            let value = scope.value(scope.old, &[name.to_owned()])?;
+            match block.iterator() {
+                _ if condition.truth().is_none() => return Err("they lie inside a `dynamic` block".to_owned()),
+                None => fixed.push(value),
+                Some(iterator) => {
+                    let (names, [value]) = over(iterator, [&value.settled().operand(Binding::Choice)]);
+                    lists.extend((!fixed.is_empty()).then(|| list(std::mem::take(&mut fixed)).text));
+                    lists.push(format!("[for {names} in {} : {value}]", self.collection(block)?.text));
+                }
+            }
+        }
+        if lists.is_empty() {
+            return Ok(list(fixed));
+        }
+        lists.extend((!fixed.is_empty()).then(|| list(fixed).text));
+        Ok(Term::code(
+            if lists.len() == 1 { lists.concat() } else { format!("concat({})", lists.join(", ")) },
+            Binding::Atom,
+        ))
+    }
+
+    /// The blocks that a reference names.
+    pub(super) fn occurrences(&self, reference: &Reference) -> Result<Vec<Occurrence<'a>>, Declined> {
+        let start = self.block_called(reference.root).ok_or("the rule names no block there")?;
+        let scope = Self { old: start, ..self.clone() };
+        let mut found = vec![Occurrence { block: start, scope, condition: Term::constant(true) }];
+        for (depth, name) in reference.path().0.iter().enumerate() {
+            let mut nested = Vec::new();
+            for Occurrence { block, scope, mut condition } in found {
+                if let Some(iterator) = block.iterator().filter(|_| depth > 0) {
+                    let source = |item: &Item| self.file.document.source(&item.span()).to_owned();
+                    if scope.old.body.items.iter().any(|item| item.name() == name && mentions(&source(item), iterator))
+                    {
+                        return Err(format!("{} depends on the `dynamic` block around it", code(name)));
+                    }
+                    condition = condition.and(self.presence(block)?);
+                }
+                for item in scope.old.body.items.iter().filter(|item| item.name() == name) {
+                    match item {
+                        Item::Attribute(attribute) if attribute.value.is_empty() => {}
+                        Item::Attribute(_) => return Err(format!("{} is an argument, not a block", code(name))),
+                        Item::Block(block) => {
+                            let scope = Self { old: content(block)?, outer: self.old, ..scope.clone() };
+                            nested.push(Occurrence { block, scope, condition: condition.clone() });
+                        }
+                    }
+                }
+            }
+            found = nested;
+        }
+        Ok(found)
+    }
+
+    pub fn collection(&self, dynamic: &Block) -> Result<Term, Declined> {
+        Ok(self.written(dynamic.body.value("for_each").ok_or("a `dynamic` block has no `for_each`")?))
+    }
+
+    /// The condition on which a `dynamic` block makes anything.
+    fn presence(&self, dynamic: &Block) -> Result<Term, Declined> {
+        let collection = self.collection(dynamic)?;
+        let is_filled = |expr: &Expr| expr.as_list().is_some_and(|items| !items.is_empty());
+        let condition = match dynamic.body.value("for_each").map(|expr| (expr, &expr.kind)) {
+            Some((expr, ExprKind::List(_))) => Term::constant(is_filled(expr)),
+            Some((_, ExprKind::Conditional(parts)))
+                if let [test, yes, no] = &**parts
+                    && ((is_filled(yes) && no.is_empty()) || (yes.is_empty() && is_filled(no))) =>
+            {
+                // A null condition was an error.
+                let test = Term { may_be_null: false, ..self.written(test) };
+                if is_filled(yes) { test } else { test.not() }
+            }
+            _ => Term::code(format!("length({}) > 0", collection.text), Binding::Comparison),
+        };
+        Ok(if self.assumed.contains(&condition.text) { Term::constant(true) } else { condition.condition() })
+    }
+
+    /// An expression of the old code.
+    pub fn written(&self, expr: &Expr) -> Term {
+        let text = self.file.document.source(&expr.span);
+        if let Some(value) =
+            self.environment.and_then(|index| possible_values(self.module, self.file, expr).get(index)?.constant())
+        {
+            return Term::constant(value);
+        }
+        let is_plain = |expr: &Expr| !matches!(expr.kind, ExprKind::Operation(_) | ExprKind::Conditional(_));
+        let binding = match &expr.kind {
+            ExprKind::Wrapped(inner) if !text.contains(['\n', '#', '/']) => return self.written(inner),
+            ExprKind::Conditional(_) => Binding::Choice,
+            ExprKind::Operation(parts) if parts.len() == 1 => Binding::Unary,
+            ExprKind::Operation(parts) if parts.iter().all(is_plain) && text.ends_with("= null") => Binding::Comparison,
+            ExprKind::Operation(_) => Binding::Or,
+            _ => Binding::Atom,
+        };
+        let constant = is_literal(expr).then(|| evaluate(text)).flatten();
+        let term = Term { constant, ..Term::code(text.replace("\r\n", "\n"), binding) };
+        let may_be_null = term.constant.is_none()
+            && !self.assumed.contains(&format!("{} != null", term.operand(Binding::Arithmetic)))
+            && !is_never_null(self.module, self.file, expr);
+        Term { may_be_null, ..term }
+    }
+}
+
+fn content(block: &Block) -> Result<&Block, Declined> {
+    block.content().ok_or_else(|| "a `dynamic` block has no `content`".to_owned())
+}
+
+fn is_literal(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) => true,
+        ExprKind::List(_) | ExprKind::Object(_) | ExprKind::Wrapped(_) => expr.children().into_iter().all(is_literal),
+        _ => false,
+    }
+}
