@@ -39,6 +39,16 @@ pub fn gives_variables(path: &str) -> bool {
     [".tfvars", ".tfvars.json", "terragrunt.hcl"].iter().any(|suffix| path.ends_with(suffix))
 }
 
+/// Where the file comes among those that Terraform loads by itself in `dir`: `terraform.tfvars`, its JSON form, and then
+/// `*.auto.tfvars` in either form. `None` for one that must be named.
+pub fn load_order(dir: &str, path: &str) -> Option<u8> {
+    match path.rsplit('/').next().filter(|_| parent(path) == dir)? {
+        "terraform.tfvars" => Some(0),
+        "terraform.tfvars.json" => Some(1),
+        name => [".auto.tfvars", ".auto.tfvars.json"].iter().any(|end| name.ends_with(end)).then_some(2),
+    }
+}
+
 /// The nearest module whose folder holds `path`.
 pub fn holder<'a>(codebase: &'a Codebase, path: &str) -> Option<Module<'a>> {
     let mut dirs = std::iter::successors(Some(parent(path)), |dir| (*dir != ".").then(|| parent(dir)));
@@ -67,11 +77,9 @@ fn variable_files(module: Module) -> Vec<Option<Variables>> {
         let document = Document::parse(text).ok()?;
         Some(Scope::new(module, &Variables::new()).arguments(File { path, document: &document }, &document.body))
     };
-    let is_default = |path: &str| path.starts_with("terraform.tfvars");
     let files = own_files(module).into_iter();
-    let (mut automatic, named): (Vec<_>, Vec<_>) =
-        files.partition(|(path, _)| is_default(path) || (path.contains(".auto.tfvars") && !path.contains('/')));
-    automatic.sort_by_key(|(path, _)| !is_default(path));
+    let (mut automatic, named): (Vec<_>, Vec<_>) = files.partition(|(path, _)| load_order(".", path).is_some());
+    automatic.sort_by_key(|(path, _)| load_order(".", path));
     let layered = |last: Option<(&str, &str)>| {
         let layers: Option<Vec<Variables>> =
             automatic.iter().copied().chain(last).map(|(path, text)| read(path, text)).collect();

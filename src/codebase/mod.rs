@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub use address::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 pub use constraint::Constraint;
 pub use dialect::{as_0_11, parse_file, refusal};
-pub use environments::gives_variables;
+pub use environments::{gives_variables, load_order};
 pub use json::{is_json, parse_json};
 pub use lines::relocate;
 pub use lock::{LOCK_FILE, LockEntry};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::invent::Inventor;
 use super::offline::Offline;
 use super::uses::{Shape, Use, uses};
-use crate::codebase::{Module, parent};
+use crate::codebase::{Module, load_order};
 use crate::hcl::{Block, Document, ExprKind, Step};
 use crate::proof::Diagnostic;
 
@@ -62,12 +62,8 @@ pub fn choose(module: Module, offline: &Offline) -> Variables {
     };
     let files =
         module.outline.variable_files.iter().filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json"));
-    let is_automatic = |path: &&String| {
-        parent(path) == module.dir
-            && (path.contains(".auto.tfvars")
-                || path.rsplit('/').next().is_some_and(|name| name.starts_with("terraform.")))
-    };
-    let (automatic, named): (Vec<&String>, Vec<&String>) = files.partition(is_automatic);
+    let (automatic, named): (Vec<&String>, Vec<&String>) =
+        files.partition(|path| load_order(module.dir, path).is_some());
     let mut given: BTreeSet<String> = automatic.iter().flat_map(|path| names_in(path)).collect();
     let declared: Vec<(&str, &Block)> =
         module.blocks("variable").filter_map(|(_, block)| Some((block.labels.first()?.as_str(), block))).collect();

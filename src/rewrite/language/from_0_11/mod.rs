@@ -181,6 +181,6 @@ fn members(file: File<'_>) -> &[Member] {
 fn variable_files(module: Module<'_>) -> Vec<File<'_>> {
     let files = module.outline.variable_files.iter().filter_map(|path| module.codebase.file(path));
     let mut files: Vec<File> = files.filter(|file| file.document.is_legacy()).collect();
-    files.sort_by_key(|file| variables::load_order(module, file.path));
+    files.sort_by_key(|file| crate::codebase::load_order(module.dir, file.path).unwrap_or(u8::MAX));
     files
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::gaps::Separator;
 use super::value::{Form, Kind, Leaf, Origin, Value};
 use super::{Scope, members, variable_files};
-use crate::codebase::{File, Module, Type, join, parent};
+use crate::codebase::{File, Module, Type, load_order};
 use crate::finding::{code, code_list};
 use crate::hcl::legacy::{Member, NodeKind};
 use crate::hcl::{Span, is_identifier};
@@ -22,15 +22,6 @@ enum Shape {
 
 pub fn modern_name(name: &str) -> String {
     if RESERVED.contains(&name) || !is_identifier(name) { format!("module_{name}") } else { name.to_owned() }
-}
-
-/// `terraform.tfvars`, then `*.auto.tfvars`, then the files that must be named.
-pub fn load_order(module: Module, path: &str) -> u8 {
-    match path {
-        _ if path == join(module.dir, "terraform.tfvars") => 0,
-        _ if parent(path) == module.dir && path.ends_with(".auto.tfvars") => 1,
-        _ => 2,
-    }
 }
 
 impl<'a> Scope<'a> {
@@ -176,7 +167,7 @@ impl<'a> Scope<'a> {
     fn with_inherited_keys(self, setting: &'a Member, object: String) -> String {
         let files = variable_files(self.module)
             .into_iter()
-            .take_while(|file| file.path != self.file.path && load_order(self.module, self.file.path) < 2);
+            .take_while(|file| file.path != self.file.path && load_order(self.module.dir, self.file.path).is_some());
         let earlier = files.filter_map(|file| {
             Some((Self::new(self.converter, self.module, file), file.document.legacy.as_ref()?.member(setting.name())?))
         });
@@ -214,7 +205,7 @@ impl<'a> Scope<'a> {
 impl Scope<'_> {
     /// Which files are named together is not in the code.
     fn note_named_layers(self, setting: &Member) {
-        let is_named = |path: &str| load_order(self.module, path) == 2;
+        let is_named = |path: &str| load_order(self.module.dir, path).is_none();
         let others =
             variable_files(self.module).into_iter().filter(|file| is_named(file.path) && is_named(self.file.path));
         let has_more = |file: &File| {
