@@ -1,12 +1,11 @@
 //! `rules list`, `rules explain` and `rules test`.
 
 use anyhow::Result;
-use similar::TextDiff;
 
 use super::args::{Rules, RulesCommand};
 use super::{Answer, catalog};
 use crate::finding::Builtin;
-use crate::rewrite::{Catalog, Pack, Rule, check_example, examples};
+use crate::rewrite::{Catalog, Explanation, Pack, Rule, check_example, examples};
 use crate::worktree::read_pack_files;
 
 pub async fn run(args: Rules) -> Result<Answer> {
@@ -33,19 +32,11 @@ fn list(catalog: &Catalog) -> String {
 }
 
 fn explain((pack, rule): (&Pack, &Rule)) -> String {
-    let until = rule.until.as_ref().map(|until| format!(", until {until}")).unwrap_or_default();
-    let mut text =
-        format!("{} ({}, since {} {}{until})\n\n{}\n", rule.id, rule.stage.name(), pack.provider, pack.since, rule.why);
-    text.extend(rule.risk.iter().map(|risk| format!("For review: {risk}\n")));
-    text.extend(rule.remedies().map(|remedy| format!("Remedy: {remedy}\n")));
-    text.extend(rule.guide.as_ref().or(pack.guide.as_ref()).map(|guide| format!("Guide: {guide}\n")));
-    if let Some(example) = examples(rule).unwrap_or_default().first() {
-        text += &format!("\nExample: {}\n\n", example.title);
-        for (path, before) in &example.before {
-            let diff = TextDiff::from_lines(before, example.after.get(path).unwrap_or(before));
-            text.extend(diff.iter_all_changes().map(|change| format!("{} {change}", change.tag())));
-        }
-    }
+    let Explanation { scope, notes, guide, example } = Explanation::of(pack, rule);
+    let mut text = format!("{} ({scope})\n\n{}\n", rule.id, rule.why);
+    text.extend(notes.iter().map(|note| format!("{note}\n")));
+    text.extend(guide.map(|guide| format!("Guide: {guide}\n")));
+    text.extend(example.map(|(title, diffs)| format!("\nExample: {title}\n\n{}", diffs.concat())));
     text
 }
 

@@ -1,11 +1,9 @@
 //! Replies that need no look at the repository.
 
-use similar::TextDiff;
-
 use super::parse::{VERBS, closest, usage};
 use crate::bot::markdown::{fenced, from_message};
 use crate::finding::{Builtin, code};
-use crate::rewrite::{Catalog, Pack, Rule, examples};
+use crate::rewrite::{Catalog, Explanation, Pack, Rule};
 
 pub fn help() -> String {
     let effect = |verb: &str| match verb {
@@ -44,23 +42,10 @@ pub fn unknown_rule(catalog: &Catalog, name: &str) -> String {
 }
 
 fn explain_rule(pack: &Pack, rule: &Rule) -> String {
-    let mut text = format!(
-        "`{}` ({}, since {} {})\n\n{}\n",
-        rule.id,
-        rule.stage.name(),
-        pack.provider,
-        pack.since,
-        from_message(&rule.why)
-    );
-    text.extend(rule.risk.iter().map(|risk| format!("\nFor review: {}\n", from_message(risk))));
-    text.extend(rule.remedies().map(|remedy| format!("\nRemedy: {}\n", from_message(remedy))));
-    text.extend(rule.guide.as_ref().or(pack.guide.as_ref()).map(|url| format!("\n[Upgrade guide]({url})\n")));
-    for example in examples(rule).unwrap_or_default().iter().take(1) {
-        for (path, before) in &example.before {
-            let diff = TextDiff::from_lines(before, example.after.get(path).unwrap_or(before));
-            let lines: String = diff.iter_all_changes().map(|change| format!("{} {change}", change.tag())).collect();
-            text += &format!("\n{}", fenced("diff", &lines));
-        }
-    }
+    let Explanation { scope, notes, guide, example } = Explanation::of(pack, rule);
+    let mut text = format!("`{}` ({scope})\n\n{}\n", rule.id, from_message(&rule.why));
+    text.extend(notes.iter().map(|note| format!("\n{}\n", from_message(note))));
+    text.extend(guide.map(|url| format!("\n[Upgrade guide]({url})\n")));
+    text.extend(example.iter().flat_map(|(_, diffs)| diffs).map(|diff| format!("\n{}", fenced("diff", diff))));
     text
 }
