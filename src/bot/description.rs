@@ -6,7 +6,7 @@ use git2::Oid;
 
 use super::markdown::{cell, from_message};
 use super::verdict::Verdict;
-use crate::finding::{Builtin, Finding, Outcome, code, folder, printable};
+use crate::finding::{Builtin, Finding, Outcome, code, printable};
 use crate::proof::{Action, Proof};
 use crate::rewrite::Catalog;
 use crate::upgrade::Upgrade;
@@ -47,7 +47,7 @@ impl Description<'_> {
             ("Good to know", findings_list(self.with(Outcome::Note))),
         ];
         let sections: String = sections.iter().map(|(heading, text)| section(heading, text)).collect();
-        let proof = proof_section(self.proofs, &format!("on top of `{:.7}`", self.base));
+        let proof = proof_section(self.proofs, &on_top_of(self.base));
         format!("{}{sections}{proof}", first_line(self.verdict))
     }
 
@@ -100,6 +100,10 @@ impl Description<'_> {
     }
 }
 
+pub fn on_top_of(base: impl std::fmt::Display) -> String {
+    format!("on top of `{:.7}`", base.to_string())
+}
+
 pub fn first_line(verdict: &Verdict) -> String {
     format!("**{}**\n", from_message(&verdict.text))
 }
@@ -113,6 +117,21 @@ pub fn with_new_proof(description: &str, verdict: &Verdict, proof_section: &str)
     let rest = description.split_once('\n').map_or("", |(_, rest)| rest);
     let end = [PLAN_HEADING, PROOF_HEADING].iter().find_map(|heading| rest.find(&format!("\n## {heading}\n")));
     format!("{}{}{proof_section}", first_line(verdict), &rest[..end.unwrap_or(rest.len())])
+}
+
+/// Whether a description or a comment has a plan in it.
+pub fn has_plan(description: &str) -> bool {
+    description.lines().any(|line| line.strip_prefix("## ") == Some(PLAN_HEADING))
+}
+
+/// `new`, with the tasks ticked that people have ticked in `old`.
+pub fn with_ticks(new: &str, old: &str) -> String {
+    let done: BTreeSet<&str> =
+        old.lines().filter_map(|line| line.strip_prefix("- [x] ").or(line.strip_prefix("- [X] "))).collect();
+    list(new.lines().map(|line| match line.strip_prefix("- [ ] ").filter(|task| done.contains(task)) {
+        Some(task) => format!("- [x] {task}"),
+        None => line.to_owned(),
+    }))
 }
 
 /// One list item for each.
@@ -145,7 +164,7 @@ pub fn proof_section(proofs: &[Proof], basis: &str) -> String {
         let before = proof.valid_before.map_or("not checked", |is_valid| if is_valid { "valid" } else { "invalid" });
         text += &format!(
             "| {} | {before} | {} |{}\n",
-            cell(&folder(&proof.module)),
+            cell(&proof.place()),
             cell(&proof.headline()),
             actions.iter().map(count).collect::<String>()
         );
@@ -176,7 +195,7 @@ fn details(proof: &Proof) -> String {
             .chain(outputs)
             .map(|line| format!("- {}", from_message(&line))),
     );
-    if lines.is_empty() { lines } else { format!("\nIn {}:\n\n{lines}", from_message(&folder(&proof.module))) }
+    if lines.is_empty() { lines } else { format!("\nIn {}:\n\n{lines}", from_message(&proof.place())) }
 }
 
 fn place(finding: &Finding) -> String {

@@ -2,9 +2,11 @@
 
 mod agenda;
 mod commands;
+mod conclude;
 mod description;
 mod markdown;
 mod propose;
+mod proving;
 mod retire;
 mod review;
 mod scan;
@@ -128,9 +130,10 @@ impl Bot {
         let (id, needs_lock) = match job {
             Job::Discover { forge } => return self.discover(&forge).await.inspect_err(log),
             Job::Sweep { repository_id } | Job::Acknowledge { repository_id, .. } => (repository_id, false),
-            Job::Scan { repository_id } | Job::Review { repository_id, .. } | Job::Obey { repository_id, .. } => {
-                (repository_id, true)
-            }
+            Job::Scan { repository_id }
+            | Job::Conclude { repository_id }
+            | Job::Review { repository_id, .. }
+            | Job::Obey { repository_id, .. } => (repository_id, true),
         };
         let _lock = if needs_lock { Some(self.store.lock_repository(id).await.inspect_err(log)?) } else { None };
         let Some(site) = self.site(id).await.inspect_err(log)? else { return Ok(Vec::new()) };
@@ -140,6 +143,7 @@ impl Bot {
                 Job::Sweep { .. } => sweep::sweep(&site).await,
                 Job::Acknowledge { comment, .. } => commands::acknowledge(&site, comment).await,
                 Job::Obey { comment, .. } => Box::pin(commands::obey(&site, comment, attempt)).await,
+                Job::Conclude { .. } => Box::pin(conclude::conclude(&site)).await.map(|()| Vec::new()),
                 Job::Review { number, .. } => Box::pin(review::review(&site, *number)).await.map(|()| Vec::new()),
                 Job::Scan { .. } => {
                     let result = Box::pin(scan::scan(&site)).await;
@@ -150,7 +154,12 @@ impl Bot {
         };
         let span = tracing::info_span!("job", repository = %printable(&site.repository.name));
         let result = async { work.await.inspect_err(log) }.instrument(span).await;
-        result.inspect_err(|_| site.forge.forget_token(&site.repository))
+        let mut next = result.inspect_err(|_| site.forge.forget_token(&site.repository))?;
+        // Either may have found a new head, which outdates the plans of the last.
+        if matches!(job, Job::Scan { .. } | Job::Review { .. }) && self.store.has_plans(id).await? {
+            next.push(Job::Conclude { repository_id: id });
+        }
+        Ok(next)
     }
 
     async fn discover(&self, name: &str) -> Result<Vec<Job>> {

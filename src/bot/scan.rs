@@ -1,31 +1,39 @@
 //! Looks at one repository's default branch, proposes each upgrade that is due, and closes what no longer is.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use sha2::{Digest, Sha256};
 
 use super::agenda::Agenda;
 use super::propose::{Occasion, Proposed};
-use super::visit::Visit;
+use super::proving::Code;
+use super::visit::{Base, Visit};
 use super::{Site, settings_issue};
+use crate::codebase::Call;
 use crate::finding::cause;
 use crate::forge::PullRequest;
+use crate::proof::Level;
 use crate::store::{Instructions, Scan};
+use crate::worktree::Origin;
 
 pub async fn scan(site: &Site<'_>) -> Result<()> {
     let Site { bot, stored, .. } = site;
     let Some(visit) = Visit::open(site).await? else { return Ok(()) };
     let open = visit.own_open_pulls().await?;
-    let state = state(&visit, &open);
-    if stored.scan_key == Some(scan_key(site, &state, &stored.providers).await) {
+    let commit = visit.branches.default_tip().to_string();
+    let plans = bot.store.reported_plans(stored.id, &commit).await?;
+    let state = format!("{} {plans:?}", state(&visit, &open));
+    let known_key = scan_key(&visit, &state, &stored.providers).await?;
+    if stored.scan_key.as_ref() == Some(&known_key) {
         return Ok(());
     }
-    let commit = visit.branches.default_tip().to_string();
     let settings = match visit.settings().await? {
         Ok(settings) => settings,
         Err(error) => {
             settings_issue::report(&visit, &cause(&error)).await?;
             let (providers, findings) = (stored.providers.clone(), stored.findings.0.clone());
-            let (key, settings_error) = (Some(scan_key(site, &state, &providers).await), Some(cause(&error)));
+            let (key, settings_error) = (Some(known_key), Some(cause(&error)));
             let scan = Scan { commit, key, providers, findings, settings_error, is_reviewed: false };
             return bot.store.record_scan(stored.id, &scan).await;
         }
@@ -34,9 +42,10 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     let base = visit.base(settings, open).await?;
     let providers = base.provider_addresses();
     // Taken before the work, so that a release that appears during it is not mistaken for one that was seen.
-    let key = scan_key(site, &state, &providers).await;
-    let mut agenda = Agenda::of(&base, &stored.instructions).await;
-    let mut instructions = agenda.still_needed(&stored.instructions);
+    bot.store.record_module_calls(stored.id, &module_calls(&base)).await?;
+    let key = scan_key(&visit, &state, &providers).await?;
+    let (mut agenda, instructions) = agenda_after_plans(&base).await?;
+    let mut instructions = agenda.still_needed(&instructions);
     let mut errors = std::mem::take(&mut agenda.errors);
     // First, since it makes room under the limits.
     errors.extend(base.retire_all_but(&agenda).await.err());
@@ -63,6 +72,36 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     errors.into_iter().next().map_or(Ok(()), Err)
 }
 
+/// A real plan of the base with no changes shows that a `first` stage is applied, as a person's word does.
+async fn agenda_after_plans(base: &Base<'_>) -> Result<(Agenda, Instructions)> {
+    let site = base.visit.site;
+    let mut instructions = site.stored.instructions.0.clone();
+    let mut agenda = Agenda::of(base, &instructions).await;
+    let mut is_settled = true;
+    for (provider, root) in &agenda.prepared - &instructions.applied {
+        if base.is_applied_in(&root).await? {
+            instructions.applied.insert((provider, root));
+        } else {
+            // An apply changes no commit, so the service must plan again to see it.
+            is_settled &= site.grants(&root, Code::Merged).is_empty() && site.bot.config.proof.level != Level::Plan;
+        }
+    }
+    if instructions != *site.stored.instructions {
+        agenda = Agenda::of(base, &instructions).await;
+    }
+    agenda.is_settled &= is_settled;
+    Ok((agenda, instructions))
+}
+
+fn module_calls(base: &Base) -> Vec<(String, Call)> {
+    let code = &base.checkout.worktree.codebase;
+    let host = base.visit.site.bot.upgrader.public_registry(code);
+    let calls: BTreeSet<Call> = code.modules().flat_map(|module| module.remote_calls()).collect();
+    // Postgres cannot keep a NUL, and no module has one in its address.
+    let calls = calls.into_iter().filter(|call| !call.source.contains('\0') && !call.version.contains('\0'));
+    calls.map(|call| (host.to_owned(), call)).collect()
+}
+
 /// All that a scan's result depends on, but for the releases.
 fn state(visit: &Visit, open: &[PullRequest]) -> String {
     let Site { bot, stored, .. } = visit.site;
@@ -78,11 +117,16 @@ fn state(visit: &Visit, open: &[PullRequest]) -> String {
     )
 }
 
-async fn scan_key(site: &Site<'_>, state: &str, providers: &[String]) -> String {
-    let mut digest = Sha256::new_with_prefix(state);
+async fn scan_key(visit: &Visit<'_>, state: &str, providers: &[String]) -> Result<String> {
+    let (Site { bot, stored, .. }, mut digest) = (visit.site, Sha256::new_with_prefix(state));
     for provider in providers {
-        let releases = site.bot.upgrader.registry.releases(provider).await.ok().map(|releases| releases.versions);
+        let releases = bot.upgrader.registry.releases(provider).await.ok().map(|releases| releases.versions);
         digest.update(format!("\n{provider} {releases:?}"));
     }
-    hex::encode(digest.finalize())
+    let calls = bot.store.module_calls(stored.id).await?;
+    let origin = if calls.is_empty() { Origin::Service(None) } else { visit.origin().await? };
+    for (host, call) in calls {
+        digest.update(format!("\n{} {:?}", call.source, bot.upgrader.module_releases(&origin, &host, &call).await));
+    }
+    Ok(hex::encode(digest.finalize()))
 }

@@ -39,7 +39,7 @@ pub async fn report(visit: &Visit<'_>, error: &str) -> Result<()> {
     match report.await {
         // Issues are switched off.
         Err(refusal) if is_refusal(&refusal) => {
-            let verdict = Verdict { text: format!("{SETTINGS_FILE}: {error}"), is_draft: true };
+            let verdict = Verdict { text: format!("{SETTINGS_FILE}: {error}"), is_draft: true, label: None, manual: 0 };
             visit.site.set_status(&visit.branches.default, visit.branches.default_tip(), &verdict, None).await
         }
         reported => reported,

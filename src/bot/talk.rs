@@ -1,12 +1,12 @@
-//! Comments and statuses, each written at most once.
+//! Comments, labels and statuses, each written at most once.
 
 use anyhow::Result;
 use git2::Oid;
 
 use super::markdown::{abridged, fit};
-use super::verdict::Verdict;
+use super::verdict::{LABELS, Verdict};
 use super::{Site, unless_refused};
-use crate::forge::{Comment, Status, Thread, is_same_text};
+use crate::forge::{Comment, PullRequest, Status, Thread, is_same_text};
 
 /// GitHub's limit, and the lowest.
 const MAX_STATUS_CHARS: usize = 140;
@@ -48,6 +48,18 @@ impl Site<'_> {
         }
         let status = Status { commit: &commit.to_string(), branch, is_good: !verdict.is_draft, description, link };
         unless_refused(tracker.ensure_status(&self.repository, &status).await)
+    }
+
+    pub async fn set_label(&self, pull: &PullRequest, verdict: &Verdict) -> Result<()> {
+        let Some(tracker) = self.forge.tracker() else { return Ok(()) };
+        let has = |name: &str| pull.labels.iter().any(|label| label == name);
+        let outdated = LABELS.iter().filter(|label| has(label.name) && Some(**label) != verdict.label);
+        let (old, new) =
+            (outdated.map(|label| label.name).collect::<Vec<_>>(), verdict.label.filter(|it| !has(it.name)));
+        if old.is_empty() && new.is_none() {
+            return Ok(());
+        }
+        unless_refused(tracker.swap_labels(&self.repository, pull.number, &old, new).await)
     }
 
     pub fn pull_description(&self, description: &str, run_id: i64) -> String {

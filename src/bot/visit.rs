@@ -96,12 +96,16 @@ impl<'a> Visit<'a> {
         let folder = tempfile::Builder::new().prefix("regrade-").tempdir()?;
         self.git.export(commit_or_tree, folder.path())?;
         let mut worktree = Worktree::exactly(folder.path())?;
-        worktree.origin = Origin::Service(match self.remote().await? {
-            Remote::Http { url, login } => Some(ForgeAccess::new(&url, &self.site.repository.name, login)),
-            Remote::Path(_) => None,
-        });
+        worktree.origin = self.origin().await?;
         self.site.bot.upgrader.read_remote_modules(&mut worktree).await;
         Ok(Checkout { worktree, _folder: folder })
+    }
+
+    pub async fn origin(&self) -> Result<Origin> {
+        Ok(Origin::Service(match self.remote().await? {
+            Remote::Http { url, login } => Some(ForgeAccess::new(&url, &self.site.repository.name, login)),
+            Remote::Path(_) => None,
+        }))
     }
 
     pub async fn merge_base(&self, branches: [&str; 2]) -> Result<Option<Oid>> {

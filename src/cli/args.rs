@@ -28,6 +28,8 @@ pub enum Command {
     Upgrade(Box<Upgrade>),
     /// Run the bot: webhooks, pull requests and the dashboard
     Serve(Serve),
+    /// Send the summary of a plan from your CI to the service
+    Report(Report),
     /// List, explain or test the rules
     Rules(Rules),
     /// Check the service's configuration, database, credentials, permissions and terraform
@@ -118,6 +120,32 @@ pub struct Service {
     /// A git repository with no forge: regrade pushes its branches, and the dashboard shows the rest
     #[arg(long = "repo", value_name = "PATH_OR_URL")]
     pub repositories: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "REGRADE_URL is the service's address. REGRADE_TOKEN is the repository's secret, or GitLab's ID \
+    token. On GitHub Actions, leave it out and give the job `id-token: write`."
+)]
+pub struct Report {
+    /// The output of `terraform show -json PLANFILE`, or - for standard input
+    #[arg(value_name = "PLAN.json")]
+    pub plan: PathBuf,
+    /// The same for the base branch, to tell drift from the change
+    #[arg(long, value_name = "PLAN.json")]
+    pub base: Option<PathBuf>,
+    /// The root module, from the top of the repository [default: the current folder]
+    #[arg(long, value_name = "PATH")]
+    pub module: Option<String>,
+    /// The workspace, or any name for the environment [default: the one that terraform has selected]
+    #[arg(long, value_name = "NAME")]
+    pub workspace: Option<String>,
+    /// The commit that was planned [default: the one that is checked out]
+    #[arg(long, value_name = "SHA")]
+    pub commit: Option<String>,
+    /// Print what would be sent, and send nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 #[derive(Args)]

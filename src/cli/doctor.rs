@@ -1,7 +1,6 @@
 //! `doctor`: tries each part that the service needs, changes nothing, and says how to mend what fails.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use nix::unistd::{AccessFlags, access};
@@ -11,7 +10,6 @@ use crate::config::{self, Config};
 use crate::finding::{cause, counted, printable};
 use crate::forge::{self, Fault, Forge, Repository};
 use crate::git::Git;
-use crate::proof::Level;
 use crate::store::{Cluster, Store};
 use crate::upgrade::Upgrader;
 
@@ -52,7 +50,7 @@ pub async fn examine(args: &args::Service) -> Answer {
         let remedy = "Create it for this user, or change `server.data_dir`.";
         report.check("data folder", data_folder(&config.server.data_dir), remedy);
         database(&mut report, &config).await;
-        terraform(&mut report, &config, &upgrader);
+        terraform(&mut report, &config, &upgrader).await;
         for forge in &config.forges {
             examine_forge(&mut report, &config, forge).await;
         }
@@ -87,21 +85,18 @@ async fn database(report: &mut Report, config: &Config) {
     );
 }
 
-fn terraform(report: &mut Report, config: &Config, upgrader: &Upgrader) {
-    if config.proof.level == Level::None && config.proof.plans.is_empty() {
+async fn terraform(report: &mut Report, config: &Config, upgrader: &Upgrader) {
+    if !config.proof.runs_terraform() {
         report.check("terraform", Ok(((), "not needed, since proof is switched off".into())), "");
         return;
     }
-    let version = upgrader.runner.tool(false).and_then(|tool| {
-        let output = Command::new(&tool.path).arg("version").env("CHECKPOINT_DISABLE", "1").output()?;
-        ensure!(output.status.success(), "`{} version` fails", tool.path.display());
-        Ok(((), printable(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default())))
-    });
-    report.check("terraform", version, "Install terraform or tofu, or set `proof.terraform`.");
     let confined =
         if crate::launch::can_confine() { "Landlock confines it" } else { "none, as `proof.allow_unconfined` allows" };
     let sandbox = upgrader.runner.check_sandbox().map(|()| ((), confined.to_owned()));
-    report.check("sandbox", sandbox, "Run regrade on Linux 5.13 or later, with Landlock on.");
+    if report.check("sandbox", sandbox, "Run regrade on Linux 5.13 or later, with Landlock on.").is_some() {
+        let tools = upgrader.runner.available().await.map(|tools| ((), tools.join(", ")));
+        report.check("terraform", tools, "Install terraform or tofu, set `proof.terraform`, or allow a `[download]`.");
+    }
 }
 
 async fn examine_forge(report: &mut Report, config: &Config, settings: &config::Forge) {

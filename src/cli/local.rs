@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use globset::{Glob, GlobSet};
 
 use super::args::{self, CheckFormat, Format};
-use super::report::Report;
+use super::outcome::Report;
 use super::{Answer, sarif, text};
 use crate::config::DEFAULT_TIMEOUT;
 use crate::finding::Outcome;
-use crate::proof::{Level, Prover};
+use crate::proof::{Level, Prover, Workspace};
 use crate::runner::{Access, Settings};
 use crate::upgrade::{Request, Upgrader};
 use crate::worktree::{Worktree, write_all};
@@ -43,7 +43,9 @@ pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
         ..Request::default()
     };
     let upgrade = upgrader.upgrade(&worktree, &request).await?;
-    let proofs = Prover { runner: &upgrader.runner, access: &access, level: args.proof }
+    let workspace =
+        &Workspace { name: std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty()), var_files: Vec::new() };
+    let proofs = Prover { runner: &upgrader.runner, access: &access, workspace, level: args.proof }
         .prove(&worktree, &upgrade.after, &upgrade.claims())
         .await;
     if !args.dry_run {

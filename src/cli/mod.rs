@@ -4,6 +4,7 @@ mod args;
 mod coverage;
 mod doctor;
 mod local;
+mod outcome;
 mod progress;
 mod report;
 mod rules;
@@ -56,6 +57,7 @@ fn run(command: Command) -> Result<Answer> {
         Command::Check(check) => runtime.block_on(progress::show(local::check(check))),
         Command::Upgrade(upgrade) => runtime.block_on(progress::show(local::upgrade(*upgrade))),
         Command::Rules(rules) => runtime.block_on(progress::show(rules::run(rules))),
+        Command::Report(args) => runtime.block_on(report::report(args)),
         Command::Doctor(service) => Ok(runtime.block_on(doctor::examine(&service))),
         Command::Serve(serve) => {
             let answer = runtime.block_on(serve::serve(serve));

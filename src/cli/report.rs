@@ -1,85 +1,82 @@
-//! The result of `check` or `upgrade`. Its JSON form is a promise to scripts.
+//! `report`: reduces a plan to its summary on this machine, and sends only that to the service.
 
-use anyhow::Result;
-use semver::Version;
-use serde::Serialize;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use crate::codebase::Codebase;
-use crate::finding::Finding;
-use crate::proof::Proof;
-use crate::upgrade::{Move, Upgrade};
-use crate::worktree::Worktree;
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+use url::Url;
 
-#[derive(Serialize)]
-pub struct Report<'a> {
-    /// What every path is relative to.
-    root: String,
-    pub findings: Vec<Finding>,
-    pub proofs: Vec<Proof>,
-    pub upgrades: Vec<Moved<'a>>,
-    /// The upgrades that wait until this change has been applied.
-    pub prepares: Vec<Moved<'a>>,
-    pub steps: &'a [String],
-    pub changed_files: Vec<&'a str>,
-    /// Only for a dry run.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub diff: Option<String>,
-    /// The code as it is on disk afterwards, which the findings' lines count in.
-    #[serde(skip)]
-    pub code: &'a Codebase,
-    #[serde(skip)]
-    pub module_count: usize,
+use super::{Answer, args};
+use crate::finding::{code, folder, printable};
+use crate::git::position;
+use crate::proof::{DEFAULT_WORKSPACE, PlanSummary, ReportedPlan};
+
+pub async fn report(args: args::Report) -> Result<Answer> {
+    let mut summary = read(&args.plan)?;
+    if let Some(base) = &args.base {
+        summary.mark_drift(&read(base)?);
+    }
+    let here = || position(Path::new(".")).context("give `--module` and `--commit`, or run it in a git work tree");
+    let module = args.module.map_or_else(|| here().map(|(module, _)| module), Ok)?;
+    let commit = args.commit.map_or_else(|| here().map(|(_, commit)| commit.to_string()), Ok)?;
+    let workspace = args.workspace.unwrap_or_else(selected_workspace);
+    let plan = ReportedPlan { commit, module, workspace, summary }.checked()?;
+    if args.dry_run {
+        return Ok(Answer { output: serde_json::to_string_pretty(&plan)? + "\n", needs_person: false });
+    }
+    send(&plan).await?;
+    let ReportedPlan { commit, module, workspace, summary } = &plan;
+    let output = format!("Reported {} ({}) at {commit:.7}, {}.\n", folder(module), code(workspace), summary.headline());
+    Ok(Answer { output, needs_person: false })
 }
 
-#[derive(Serialize)]
-pub struct Moved<'a> {
-    provider: String,
-    from: Vec<&'a String>,
-    to: &'a Version,
-    modules: Vec<&'a String>,
-
-    #[serde(skip)]
-    pub summary: String,
+fn read(path: &Path) -> Result<PlanSummary> {
+    let mut bytes = Vec::new();
+    let (shown, done) = match path.to_str() {
+        Some("-") => ("standard input".to_owned(), std::io::stdin().read_to_end(&mut bytes)),
+        _ => (path.display().to_string(), std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))),
+    };
+    done.with_context(|| format!("cannot read {shown}"))?;
+    PlanSummary::of_file(&bytes).context(shown)
 }
 
-impl<'a> Report<'a> {
-    pub fn of_check(worktree: &Worktree, upgrade: &'a Upgrade) -> Self {
-        let mut report = Self::new(worktree, upgrade, &upgrade.before);
-        // A preview also works out the upgrades of modules outside the folder.
-        report.upgrades.iter_mut().for_each(|moved| moved.modules.retain(|module| worktree.scope.contains(module)));
-        report.upgrades.retain(|moved| !moved.modules.is_empty());
-        report
-    }
+/// CI systems set a variable that has no value to the empty string.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
 
-    pub fn of_upgrade(worktree: &Worktree, upgrade: &'a Upgrade, proofs: Vec<Proof>, is_dry_run: bool) -> Self {
-        let report = Self::new(worktree, upgrade, if is_dry_run { &upgrade.before } else { &upgrade.after });
-        Self { proofs, changed_files: upgrade.changed_files(), diff: is_dry_run.then(|| upgrade.diff()), ..report }
-    }
+fn selected_workspace() -> String {
+    let data = PathBuf::from(variable("TF_DATA_DIR").unwrap_or_else(|| ".terraform".to_owned()));
+    let selected = variable("TF_WORKSPACE").or_else(|| std::fs::read_to_string(data.join("environment")).ok());
+    selected.unwrap_or_else(|| DEFAULT_WORKSPACE.to_owned())
+}
 
-    fn new(worktree: &Worktree, upgrade: &'a Upgrade, code: &'a Codebase) -> Self {
-        let shown = |moved: &'a Move| Moved {
-            provider: moved.provider.to_string(),
-            from: moved.from.iter().collect(),
-            to: &moved.to,
-            modules: moved.modules.keys().collect(),
+async fn send(plan: &ReportedPlan) -> Result<()> {
+    let url = variable("REGRADE_URL").context("REGRADE_URL is not set; it is the service's address")?;
+    let url = Url::parse(&url).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    let service = url.context("REGRADE_URL must be like https://regrade.example.com")?.origin().ascii_serialization();
+    // A redirect would turn the POST into a GET that seems to succeed.
+    let client = crate::registry::client_builder().redirect(reqwest::redirect::Policy::none()).build()?;
+    let token = match variable("REGRADE_TOKEN") {
+        Some(token) => token,
+        None => token_from_github(&client, &service).await?,
+    };
+    let request = client.post(format!("{service}/api/v1/plans")).bearer_auth(&token).json(plan);
+    let response = request.send().await.with_context(|| format!("cannot reach {service}"))?;
+    let status = response.status();
+    let text = printable(&response.text().await.unwrap_or_default()).replace(&token, "[redacted]");
+    ensure!(status == reqwest::StatusCode::ACCEPTED, "{service} did not take the plan: {status}: {text:.300}");
+    Ok(())
+}
 
-            summary: moved.describe(),
-        };
-        Self {
-            root: worktree.root.display().to_string(),
-            findings: upgrade.findings_in(code),
-            proofs: Vec::new(),
-            upgrades: upgrade.moves.iter().map(shown).collect(),
-            prepares: upgrade.prepares.iter().map(shown).collect(),
-            steps: &upgrade.steps,
-            changed_files: Vec::new(),
-            diff: None,
-            code,
-            module_count: worktree.scope.len(),
-        }
-    }
-
-    pub fn to_json(&self) -> Result<String> {
-        Ok(serde_json::to_string_pretty(self)? + "\n")
-    }
+async fn token_from_github(client: &reqwest::Client, audience: &str) -> Result<String> {
+    let Some((url, pass)) = variable("ACTIONS_ID_TOKEN_REQUEST_URL").zip(variable("ACTIONS_ID_TOKEN_REQUEST_TOKEN"))
+    else {
+        bail!("there is no token: set REGRADE_TOKEN, or on GitHub Actions give the job `id-token: write`");
+    };
+    let request = client.get(url).query(&[("audience", audience)]).bearer_auth(pass);
+    let ask = async { request.send().await?.error_for_status()?.json::<Value>().await };
+    let answer = ask.await.map_err(reqwest::Error::without_url).context("GitHub Actions gives no OIDC token")?;
+    answer["value"].as_str().map(str::to_owned).context("GitHub Actions gives no OIDC token")
 }

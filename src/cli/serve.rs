@@ -14,7 +14,6 @@ use super::{Answer, args, interrupted, print};
 use crate::bot::Bot;
 use crate::config::{self, Config, Secret};
 use crate::forge::{self, Forge};
-use crate::proof::Level;
 use crate::runner::Settings;
 use crate::store::{Cluster, Store};
 use crate::upgrade::Upgrader;
@@ -42,12 +41,14 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
         tracing::warn!("the forge `{name}` has no credentials yet; create its App at {page}");
     }
     let upgrader = upgrader(&config)?;
-    let config::Proof { level, plans, .. } = &config.proof;
-    if let (true, Err(error)) = (
-        *level != Level::None || !plans.is_empty(),
-        upgrader.runner.tool(false).and_then(|_| upgrader.runner.check_sandbox()),
-    ) {
-        tracing::warn!("upgrades will be drafts, since they cannot be proved: {error:#}");
+    if config.proof.runs_terraform() {
+        match upgrader.runner.check_tools().and_then(|()| upgrader.runner.check_sandbox()) {
+            Err(error) => tracing::warn!("upgrades will be drafts, since they cannot be proved: {error:#}"),
+            Ok(()) if !crate::launch::can_confine() => {
+                tracing::warn!("this system has no Landlock, so repository code can read all that regrade can")
+            }
+            Ok(()) => {}
+        }
     }
     let listen = config.server.listen;
     let listener = if args.once {

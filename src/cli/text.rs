@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use super::report::Report;
-use crate::finding::{Finding, Outcome, counted, folder, printable};
+use super::outcome::Report;
+use crate::finding::{Finding, Outcome, counted, printable};
 use crate::proof::{Comparison, Proof};
 
 pub fn check(report: &Report) -> String {
@@ -74,7 +74,7 @@ fn proof(proof: &Proof) -> String {
         .chain(proof.comparison.iter().flat_map(Comparison::details));
     format!(
         "proof of {}: {}{tool}\n{}",
-        folder(&proof.module),
+        proof.place(),
         proof.headline(),
         details.map(|line| format!("  {line}\n")).collect::<String>()
     )

@@ -1,10 +1,11 @@
 //! The service's configuration file. `config.example.toml` explains each key.
 
+mod proof;
 mod schedule;
 mod secret;
 mod settings;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -15,14 +16,11 @@ use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 use url::Url;
 
+pub use proof::{DEFAULT_TIMEOUT, PlanGrant, Proof};
 pub use secret::Secret;
 pub use settings::{SETTINGS_FILE, Settings, Split};
 
-use crate::proof::Level;
 use crate::registry::{Allowed, Downloads};
-use crate::runner::Access;
-
-pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -103,34 +101,6 @@ pub enum ForgeKind {
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Proof {
-    pub level: Level,
-    pub terraform: Option<PathBuf>,
-    #[serde(with = "humantime_serde")]
-    pub timeout: Duration,
-    pub allow_unconfined: bool,
-    #[serde(rename = "plan")]
-    pub plans: Vec<PlanGrant>,
-}
-
-/// Allows `plan` for some repositories, and gives it what it needs.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PlanGrant {
-    pub repositories: Patterns,
-    /// Without it, the patterns apply on every forge.
-    pub forge: Option<String>,
-    #[serde(default)]
-    pub env: BTreeMap<String, Secret>,
-    #[serde(default)]
-    pub readable: Vec<PathBuf>,
-    /// Whether code that is not merged yet gets them too.
-    #[serde(default)]
-    pub pull_requests: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(default, deny_unknown_fields)]
 pub struct Upgrade {
     pub rule_folders: Vec<PathBuf>,
     pub lock_platforms: Vec<String>,
@@ -163,9 +133,7 @@ impl Config {
             );
             ensure!(names.insert(name), "two forges are called `{name}`");
         }
-        for name in config.proof.plans.iter().filter_map(|grant| grant.forge.as_ref()) {
-            ensure!(names.contains(name), "`proof.plan` names the forge `{name}`, which is not configured");
-        }
+        config.proof.check(&names)?;
         ensure!(!config.server.rescan_every.is_zero(), "`server.rescan_every` must be longer than 0");
         ensure!(
             config.server.public_url.as_ref().is_none_or(|url| url.scheme().starts_with("http") && url.path() == "/"),
@@ -215,19 +183,6 @@ impl Forge {
     }
 }
 
-impl Proof {
-    /// How far one repository's code is proved, and with what. Only its default branch counts as merged.
-    pub fn for_repository(&self, forge: &str, name: &str, is_merged: bool) -> (Level, Access) {
-        let applies = |grant: &&PlanGrant| {
-            grant.repositories.matches(name) && grant.forge.as_deref().is_none_or(|only| only == forge)
-        };
-        let grant = self.plans.iter().find(applies).filter(|grant| is_merged || grant.pull_requests);
-        let Some(grant) = grant else { return (self.level, Access::default()) };
-        let env = grant.env.iter().map(|(name, value)| (name.clone(), value.value.clone()));
-        (Level::Plan, Access { env: env.collect(), readable: grant.readable.clone() })
-    }
-}
-
 impl Patterns {
     pub fn matches(&self, name: &str) -> bool {
         self.0.is_match(name)
@@ -261,18 +216,6 @@ impl Default for Server {
 impl Default for Limits {
     fn default() -> Self {
         Self { open: 20, hourly: 10 }
-    }
-}
-
-impl Default for Proof {
-    fn default() -> Self {
-        Self {
-            level: Level::default(),
-            terraform: None,
-            timeout: DEFAULT_TIMEOUT,
-            allow_unconfined: false,
-            plans: Vec::new(),
-        }
     }
 }
 

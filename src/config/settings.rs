@@ -1,4 +1,4 @@
-//! A repository's `.regrade.toml`, laid over the operator's `[defaults]`. Nothing here bears on proofs or secrets.
+//! A repository's `.regrade.toml`, laid over the operator's `[defaults]`. Nothing here raises the proof level or reaches a secret.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -39,6 +39,8 @@ pub struct Settings {
     pub labels: Vec<String>,
     reviewers: Vec<String>,
     pub review: bool,
+    pub auto_merge: bool,
+    workspaces: BTreeMap<FolderGlob, Vec<String>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -58,7 +60,12 @@ pub struct Group {
 /// Globs from the top of the repository. Each stands for a folder and all that is under it.
 #[derive(Default, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct Folders(GlobSet);
+pub struct Folders(GlobSet, Vec<String>);
+
+/// One that [`Folders`] takes.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+struct FolderGlob(String);
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
@@ -127,6 +134,13 @@ impl Settings {
         self.ceilings.iter().all(|(name, ceiling)| !provider.is_called(&name.0) || ceiling.allows(version))
     }
 
+    /// Those that are listed for the root.
+    pub fn workspaces(&self, root: &str) -> impl Iterator<Item = String> {
+        let holds = |glob: &FolderGlob| Folders::try_from(vec![glob.0.clone()]).is_ok_and(|paths| paths.contains(root));
+        let lists = self.workspaces.iter().filter(move |(glob, _)| holds(glob));
+        lists.flat_map(|(_, names)| names).map(|name| name.trim().to_owned())
+    }
+
     /// People write them as they mention them.
     pub fn reviewers(&self) -> Vec<String> {
         self.reviewers.iter().map(|name| name.trim().trim_start_matches('@').to_owned()).collect()
@@ -153,11 +167,17 @@ impl Default for Settings {
             labels: Vec::new(),
             reviewers: Vec::new(),
             review: false,
+            auto_merge: false,
+            workspaces: BTreeMap::new(),
         }
     }
 }
 
 impl Folders {
+    pub fn written(&self) -> &[String] {
+        &self.1
+    }
+
     pub fn contains(&self, dir: &str) -> bool {
         let mut lineage = std::iter::successors(Some(dir), |dir| (*dir != ".").then(|| crate::codebase::parent(dir)));
         lineage.any(|folder| self.0.is_match(folder) && (folder != "." || dir == "."))
@@ -177,7 +197,15 @@ impl TryFrom<Vec<String>> for Folders {
             let pattern = if pattern.is_empty() { "." } else { pattern };
             Ok(GlobBuilder::new(pattern).literal_separator(true).case_insensitive(true).build()?)
         });
-        Ok(Self(GlobSet::new(globs.collect::<Result<Vec<_>>>()?)?))
+        Ok(Self(GlobSet::new(globs.collect::<Result<Vec<_>>>()?)?, patterns))
+    }
+}
+
+impl TryFrom<String> for FolderGlob {
+    type Error = anyhow::Error;
+
+    fn try_from(glob: String) -> Result<Self> {
+        Folders::try_from(vec![glob.clone()]).map(|_| Self(glob))
     }
 }
 

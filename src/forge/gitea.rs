@@ -12,8 +12,9 @@ use tokio::sync::OnceCell;
 use super::api::{Api, Paging, is_refusal, status_of};
 use super::hub::{GITEA_DRAFT, Hub, path, wire};
 use super::webhook::{header, verify};
-use super::{Delivery, Fault, Forge, Hooks, Host, Proposal, Refusal, Repository, Tracker, User};
+use super::{Delivery, Fault, Forge, Hooks, Host, Label, Proposal, Refusal, Repository, Tracker, User};
 use crate::config::{self, Secret};
+use crate::finding::cause;
 use crate::git::Remote;
 
 pub struct Gitea {
@@ -177,6 +178,36 @@ impl Hub for Gitea {
     async fn update(&self, repository: &Repository, number: i64, proposal: &Proposal) -> Result<()> {
         let body = json!({ "title": proposal.title_with(GITEA_DRAFT), "body": proposal.description });
         self.api.tell(Method::PATCH, &path(repository, format!("pulls/{number}")), body).await
+    }
+
+    /// Gitea passes over a name that it does not know.
+    async fn provide_label(&self, repository: &Repository, Label { name, color }: Label) -> Result<()> {
+        let route = path(repository, "labels");
+        if self.api.list::<wire::Label>(&route, &[]).await?.iter().any(|label| label.name == name) {
+            return Ok(());
+        }
+        self.api.tell(Method::POST, &route, json!({ "name": name, "color": color })).await
+    }
+
+    fn label_segment(label: &wire::Label) -> String {
+        label.id.to_string()
+    }
+
+    async fn schedule_merge(&self, repository: &Repository, number: i64, head: &str) -> Result<()> {
+        let about: Value = self.api.get(&format!("repos/{}", repository.name), &[]).await?;
+        let style = about["default_merge_style"].as_str().unwrap_or("merge");
+        let body = json!({ "Do": style, "merge_when_checks_succeed": true, "head_commit_id": head });
+        match self.api.tell(Method::POST, &path(repository, format!("pulls/{number}/merge")), body).await {
+            Err(error) if cause(&error).contains("already scheduled") => Ok(()),
+            done => done,
+        }
+    }
+
+    async fn unschedule_merge(&self, repository: &Repository, number: i64) -> Result<()> {
+        match self.api.tell(Method::DELETE, &path(repository, format!("pulls/{number}/merge")), Value::Null).await {
+            Err(error) if status_of(&error) == Some(StatusCode::NOT_FOUND) => Ok(()),
+            done => done,
+        }
     }
 }
 

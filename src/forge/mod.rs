@@ -5,6 +5,7 @@ mod gitea;
 mod github;
 mod gitlab;
 mod hub;
+mod issuer;
 mod plain;
 mod tracker;
 mod webhook;
@@ -20,8 +21,9 @@ use url::Url;
 
 use api::{Api, Bearer, Gate, Paging};
 pub use api::{is_refusal, limited_until};
+pub use issuer::Issuer;
 pub use tracker::{
-    Comment, Issue, Proposal, PullRequest, PullState, Reaction, Status, Thread, Tracker, User, is_same_text,
+    Comment, Issue, Label, Proposal, PullRequest, PullState, Reaction, Status, Thread, Tracker, User, is_same_text,
 };
 pub use webhook::{Delivery, Event, Refusal};
 
@@ -69,6 +71,11 @@ pub trait Forge: Send + Sync {
 
     /// `None` where there are no pull requests.
     fn tracker(&self) -> Option<&dyn Tracker> {
+        None
+    }
+
+    /// Where the forge's CI gives its jobs OIDC tokens.
+    fn issuer(&self) -> Option<&Issuer> {
         None
     }
 

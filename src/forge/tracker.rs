@@ -33,6 +33,7 @@ pub struct PullRequest {
     pub base: String,
     pub head: String,
     pub is_from_fork: bool,
+    pub labels: Vec<String>,
     pub created_at: DateTime<Utc>,
 }
 
@@ -83,6 +84,13 @@ pub enum Reaction {
     Refused,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub struct Label {
+    pub name: &'static str,
+    /// Such as `#2da44e`, for a forge that does not create labels by itself.
+    pub color: &'static str,
+}
+
 pub struct Status<'a> {
     pub commit: &'a str,
     pub branch: &'a str,
@@ -122,6 +130,15 @@ pub trait Tracker: Send + Sync {
     async fn close_as_obsolete(&self, repository: &Repository, pull: &PullRequest) -> Result<()>;
 
     async fn add_labels(&self, repository: &Repository, number: i64, labels: &[String]) -> Result<()>;
+
+    /// Creates the label if the repository lacks it.
+    async fn swap_labels(&self, repository: &Repository, number: i64, old: &[&str], new: Option<Label>) -> Result<()>;
+
+    /// Has the forge merge the pull request once its checks pass, provided that `head` is still its head.
+    async fn merge_when_green(&self, repository: &Repository, number: i64, head: &str) -> Result<()>;
+
+    /// Does nothing if it is not set to merge.
+    async fn cancel_merge(&self, repository: &Repository, number: i64) -> Result<()>;
 
     /// A team is `organisation/team`.
     async fn add_reviewers(&self, repository: &Repository, number: i64, reviewers: &[String]) -> Result<()>;

@@ -39,6 +39,14 @@ impl Branches {
     }
 }
 
+/// Where `dir` lies in its work tree, and the commit that is checked out there.
+pub fn position(dir: &Path) -> Result<(String, Oid)> {
+    let repository = Repository::discover(dir)?;
+    let top = std::fs::canonicalize(repository.workdir().context("the repository has no work tree")?)?;
+    let path = std::fs::canonicalize(dir)?.strip_prefix(top)?.to_string_lossy().into_owned();
+    Ok((path, repository.head()?.peel_to_commit()?.id()))
+}
+
 impl Git {
     /// `cache` holds what is fetched over HTTP.
     pub fn open(remote: &Remote, cache: &Path) -> Result<Self> {

@@ -3,6 +3,9 @@
 mod compare;
 mod diagnostic;
 mod keys;
+mod plan_file;
+mod reported;
+mod result;
 mod shift;
 mod side;
 mod summary;
@@ -11,10 +14,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use semver::Version;
-use serde::{Deserialize, Serialize};
 
 pub use compare::Comparison;
 pub use diagnostic::{Diagnostic, errors};
+pub use reported::{ReportedPlan, with_reported};
+pub use result::{DEFAULT_WORKSPACE, Level, Proof};
 pub use side::Pins;
 use side::{Judgement, Side};
 pub use summary::{Action, PlanSummary};
@@ -25,41 +29,8 @@ use crate::rewrite::Intent;
 use crate::runner::{Access, Runner, Tool};
 use crate::worktree::Worktree;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    /// Do not run terraform
-    None,
-    /// `init` and `validate`, before and after
-    Validate,
-    /// Also both sides' planned values, from empty state and with no credentials
-    #[default]
-    Compare,
-    /// Also `plan`, on the state that the backend gives
-    Plan,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Proof {
-    pub module: String,
-    /// The highest level that gave a verdict.
-    pub level: Level,
-    pub passed: bool,
-    /// Such as "Terraform 1.15.5".
-    pub tool: Option<String>,
-    /// `None` where the old code could not be judged.
-    pub valid_before: Option<bool>,
-    /// Why it did not reach the level that was asked for.
-    pub limit: Option<String>,
-    pub errors: Vec<Diagnostic>,
-    pub plan: Option<PlanSummary>,
-    /// Also where it covers too little to raise the level.
-    #[serde(default)]
-    pub comparison: Option<Comparison>,
-}
-
 /// A module to prove, and the versions to judge each side on.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Claim {
     pub module: String,
     pub before: Pins,
@@ -74,9 +45,25 @@ pub struct Claim {
     pub intents: Vec<Intent>,
 }
 
+/// Which of a root's states a plan is made on, and with which values.
+#[derive(Clone, Debug, Default)]
+pub struct Workspace {
+    pub name: Option<String>,
+    /// By their paths from the module.
+    pub var_files: Vec<String>,
+}
+
+impl Workspace {
+    /// Environments that share the default workspace are told apart by their variable files.
+    pub fn label(&self) -> &str {
+        self.name.as_ref().or(self.var_files.last()).map_or(DEFAULT_WORKSPACE, String::as_str)
+    }
+}
+
 pub struct Prover<'a> {
     pub runner: &'a Runner,
     pub access: &'a Access,
+    pub workspace: &'a Workspace,
     pub level: Level,
 }
 
@@ -97,10 +84,12 @@ impl Prover<'_> {
         if self.level == Level::None || claims.is_empty() {
             return Vec::new();
         }
-        self.prove_all(worktree, upgraded, claims).await.unwrap_or_else(|error| {
+        let mut proofs = self.prove_all(worktree, upgraded, claims).await.unwrap_or_else(|error| {
             let limit = Some(cause(&error));
             claims.iter().map(|claim| Proof { limit: limit.clone(), ..Proof::unproved(&claim.module) }).collect()
-        })
+        });
+        proofs.iter_mut().for_each(|proof| proof.workspace = self.workspace.label().to_owned());
+        proofs
     }
 
     /// `sides` are the old code and the new, each with the files around it. A plan says more, so only what got none is compared.
@@ -172,7 +161,7 @@ impl Prover<'_> {
                     } else {
                         claim.before != claim.after
                     };
-                    plan(&before, &after, tool, &claim.plan_env, has_base, &mut proof).await;
+                    plan(&before, &after, tool, self.workspace, &claim.plan_env, has_base, &mut proof).await;
                 } else {
                     proof.limit = Some(
                         "it has no backend, lock file or provider block, so it is taken for a module that others call"
@@ -219,16 +208,17 @@ async fn plan(
     before: &Side<'_>,
     after: &Side<'_>,
     tool: &Tool,
+    workspace: &Workspace,
     env: &BTreeMap<String, String>,
     has_base: bool,
     proof: &mut Proof,
 ) {
-    let errors = match after.plan(tool, &proof.module, env).await {
+    let errors = match after.plan(tool, &proof.module, workspace, env).await {
         Ok(mut summary) => {
             if !summary.from_empty_state
                 && !summary.is_no_op()
                 && has_base
-                && let Ok(base) = before.plan(tool, &proof.module, &BTreeMap::new()).await
+                && let Ok(base) = before.plan(tool, &proof.module, workspace, &BTreeMap::new()).await
             {
                 summary.mark_drift(&base);
             }
@@ -237,7 +227,7 @@ async fn plan(
         }
         Err(errors) => errors,
     };
-    let old_errors = before.plan(tool, &proof.module, &BTreeMap::new()).await.err().unwrap_or_default();
+    let old_errors = before.plan(tool, &proof.module, workspace, &BTreeMap::new()).await.err().unwrap_or_default();
     proof.errors = marked(errors, &old_errors);
     if proof.errors.iter().all(|error| error.is_preexisting) {
         proof.limit = Some("it cannot be planned here, with or without the upgrade".into());
@@ -262,54 +252,6 @@ impl Proof {
             valid_before: old.was_installed.then_some(old.errors.is_empty()),
             errors: marked(new.errors, &old.errors),
             ..Self::unproved(module)
-        }
-    }
-    /// Adds a reason why it got no higher.
-    fn stop(&mut self, reason: String) {
-        self.limit = Some(self.limit.take().map_or(reason.clone(), |earlier| format!("{earlier}; {reason}")));
-    }
-
-    fn unproved(module: &str) -> Self {
-        Self {
-            module: module.to_owned(),
-            level: Level::None,
-            passed: false,
-            tool: None,
-            valid_before: None,
-            limit: None,
-            errors: Vec::new(),
-            plan: None,
-            comparison: None,
-        }
-    }
-
-    /// What was shown, in a few words.
-    pub fn headline(&self) -> String {
-        let is_old_fault = self.errors.iter().all(|error| error.is_preexisting);
-        match (self.level, self.passed, &self.plan) {
-            (_, _, Some(plan)) => format!("valid, and {}", plan.headline()),
-            (Level::Compare, passed, _) => {
-                let coverage = self.comparison.as_ref().map(Comparison::coverage).unwrap_or_default();
-                format!("valid, {} planned values; {coverage}", if passed { "with the same" } else { "but with other" })
-            }
-            (Level::None, ..) => "not proved".to_owned(),
-            (Level::Validate, true, _) => "valid; not planned".to_owned(),
-            (Level::Validate, false, _) if is_old_fault => {
-                "not proved: it fails `validate` before the upgrade too".to_owned()
-            }
-            (Level::Validate, false, _) => "fails `validate`".to_owned(),
-            (Level::Plan, ..) => "valid, but `plan` fails".to_owned(),
-        }
-    }
-}
-
-impl Level {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Validate => "validate",
-            Self::Compare => "compare",
-            Self::Plan => "plan",
         }
     }
 }

@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::Result;
 use semver::Version;
 
-use super::Claim;
 use super::diagnostic::{Diagnostic, errors};
 use super::summary::PlanSummary;
+use super::{Claim, Workspace};
 use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Codebase, LOCK_FILE, LockEntry, Module};
 use crate::runner::{Access, Output, Runner, Session, Tool};
@@ -92,11 +92,17 @@ impl<'a> Side<'a> {
         &self,
         tool: &Tool,
         module: &str,
+        workspace: &Workspace,
         env: &BTreeMap<String, String>,
     ) -> Result<PlanSummary, Vec<Diagnostic>> {
         const PLAN: &[&str] = &["plan", "-input=false", "-lock=false", "-json", "-out=.terraform/regrade.tfplan"];
+        let files: Vec<String> = workspace.var_files.iter().map(|path| format!("-var-file={path}")).collect();
+        let plan: Vec<&str> = PLAN.iter().copied().chain(files.iter().map(String::as_str)).collect();
+        let chosen = workspace.name.clone().map(|name| ("TF_WORKSPACE".to_owned(), name));
+        let env = &env.clone().into_iter().chain(chosen).collect();
         let mut json = String::new();
-        for arguments in [&["init", "-input=false", "-no-color"], PLAN, &["show", "-json", ".terraform/regrade.tfplan"]]
+        for arguments in
+            [&["init", "-input=false", "-no-color"], &plan[..], &["show", "-json", ".terraform/regrade.tfplan"]]
         {
             let mut output = self.session.run_with(tool, module, arguments, env).await;
             if let Some(output) = output.as_mut().ok().filter(|output| output.succeeded) {

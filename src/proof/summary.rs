@@ -111,12 +111,11 @@ impl PlanSummary {
             }));
         }
         changes.sort();
-        let count = |action: Action| (action, changes.iter().filter(|change| change.action == action).count());
         Ok(Self {
             from_empty_state: managed
                 .iter()
                 .all(|resource| resource.change.before.is_null() || resource.change.importing.is_some()),
-            counts: Action::ALL.map(count).into(),
+            counts: counts(&changes),
             outputs: plan
                 .output_changes
                 .iter()
@@ -145,6 +144,11 @@ impl PlanSummary {
         self.count(Action::Destroy) + self.count(Action::Replace) > 0
     }
 
+    /// Whether the base plans each of its changes too. Outputs are not compared.
+    pub fn is_all_drift(&self) -> bool {
+        self.has_base && self.outputs.is_empty() && self.changes.iter().all(|change| change.is_drift)
+    }
+
     /// "planned from empty state: 2 to add"
     pub fn headline(&self) -> String {
         let counts = Action::ALL.into_iter().filter(|action| self.count(*action) > 0);
@@ -162,18 +166,26 @@ impl PlanSummary {
     }
 }
 
+pub(super) fn counts(changes: &[Change]) -> BTreeMap<Action, usize> {
+    Action::ALL.map(|action| (action, changes.iter().filter(|change| change.action == action).count())).into()
+}
+
+impl Change {
+    /// "`random_id.suffix` (forced by `byte_length`)"
+    pub fn subject(&self) -> String {
+        let (address, attributes) = (code(&self.address), code_list(&self.attributes));
+        match self.action {
+            _ if attributes.is_empty() => address,
+            Action::Replace => format!("{address} (forced by {attributes})"),
+            _ => format!("{address} ({attributes})"),
+        }
+    }
+}
+
 /// Backticks mark code.
 impl std::fmt::Display for Change {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{} {}", self.action.name(), code(&self.address))?;
-        if !self.attributes.is_empty() {
-            write!(
-                f,
-                " ({}{})",
-                if self.action == Action::Replace { "forced by " } else { "" },
-                code_list(&self.attributes)
-            )?;
-        }
+        write!(f, "{} {}", self.action.name(), self.subject())?;
         if !self.shifted.is_empty() {
             write!(
                 f,

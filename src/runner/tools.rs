@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use semver::Version;
 
 use super::{Access, Runner, Session, Tool};
@@ -13,6 +13,7 @@ use crate::cache::take_turn;
 use crate::codebase::{Constraint, Module, Product};
 use crate::finding::code;
 
+const PRODUCTS: [Product; 2] = [Product::Terraform, Product::OpenTofu];
 /// Where version managers keep a folder for each release, from the home folder.
 const MANAGED: [(Product, &str); 8] = [
     (Product::Terraform, ".tfenv/versions"),
@@ -87,6 +88,56 @@ impl Runner {
             .context("no Terraform that runs the old code is at hand; that takes 0.11, on `PATH` as `terraform-0.11`")
     }
 
+    /// Fails where no root at all could be run. It starts no program.
+    pub fn check_tools(&self) -> Result<()> {
+        if self.settings.program.is_some() {
+            return self.tool(false).map(drop);
+        }
+        let is_at_hand = |product: Product| {
+            let may_download = self.settings.downloads.of(product).is_ok_and(|programs| programs.is_some());
+            may_download || !on_path(product).is_empty() || self.kept(product).next().is_some()
+        };
+        ensure!(PRODUCTS.into_iter().any(is_at_hand), "neither terraform nor tofu is installed, or may be downloaded");
+        Ok(())
+    }
+
+    /// What roots can be run with, such as "Terraform 1.15.5". It fails if there is nothing.
+    pub async fn available(&self) -> Result<Vec<String>> {
+        self.check_tools()?;
+        if self.settings.program.is_some() {
+            let tool = self.tool(false)?;
+            let silent = || format!("`{} version` gives no version in the sandbox", tool.path.display());
+            return Ok(vec![format!("{} {}", tool.product, self.version_of(&tool).await?.with_context(silent)?)]);
+        }
+        let mut found = Vec::new();
+        for product in PRODUCTS {
+            let mut versions: BTreeSet<Version> = self.kept(product).map(|(version, _)| version).collect();
+            for path in on_path(product) {
+                versions.extend(self.version_of(&Tool { path, product }).await?);
+            }
+            found.extend(versions.iter().rev().map(|version| format!("{product} {version}")));
+            if let Some(programs) = self.settings.downloads.of(product)? {
+                programs
+                    .versions(&self.cache)
+                    .await
+                    .with_context(|| format!("cannot list the releases of {product}"))?;
+                found.push(format!("any {product} by download"));
+            }
+        }
+        ensure!(
+            !found.is_empty(),
+            "what is on `PATH` does not run in the sandbox, as a version manager's shim does not"
+        );
+        Ok(found)
+    }
+
+    /// The releases that version managers keep, and those that were downloaded.
+    fn kept(&self, product: Product) -> impl Iterator<Item = (Version, PathBuf)> {
+        let managed = MANAGED.iter().filter(move |(of, _)| *of == product);
+        let folders = managed.filter_map(|(_, dir)| Some(dirs::home_dir()?.join(dir)));
+        folders.chain([self.download_folder(product)]).flat_map(move |dir| releases_in(&dir, product))
+    }
+
     async fn find(&self, products: &[Product], fits: &(dyn Fn(&Version) -> bool + Sync)) -> Result<Option<Tool>> {
         if let Some(tool) = self.installed(products, fits).await? {
             return Ok(Some(tool));
@@ -108,12 +159,7 @@ impl Runner {
                     return Ok(Some(tool));
                 }
             }
-            let managed = MANAGED
-                .iter()
-                .filter(|(of, _)| *of == product)
-                .filter_map(|(_, dir)| Some(dirs::home_dir()?.join(dir)));
-            let releases = managed.chain([self.download_folder(product)]).flat_map(|dir| releases_in(&dir, product));
-            if let Some((_, path)) = releases.filter(|(version, _)| fits(version)).max() {
+            if let Some((_, path)) = self.kept(product).filter(|(version, _)| fits(version)).max() {
                 return Ok(Some(Tool { path, product }));
             }
         }

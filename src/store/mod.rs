@@ -2,6 +2,7 @@
 
 mod cluster;
 mod commands;
+mod plans;
 mod pulls;
 mod queue;
 mod releases;

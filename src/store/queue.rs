@@ -37,6 +37,10 @@ pub enum Job {
         repository_id: i64,
         number: i64,
     },
+    /// Brings verdicts up to date with the real plans, and sets to merge what may be.
+    Conclude {
+        repository_id: i64,
+    },
     /// Checks who gave a command, reacts to it, and answers what needs no work.
     Acknowledge {
         repository_id: i64,
@@ -92,6 +96,7 @@ impl Job {
             Self::Sweep { repository_id: id } => (format!("sweep:{id}"), "sweep".to_owned(), -1),
             Self::Scan { repository_id: id } => (format!("repository:{id}"), "scan".to_owned(), 0),
             Self::Review { repository_id: id, number } => (format!("repository:{id}"), format!("review:{number}"), 0),
+            Self::Conclude { repository_id: id } => (format!("repository:{id}"), "conclude".to_owned(), -1),
             Self::Acknowledge { repository_id: id, comment } => (format!("comments:{id}"), comment.id.to_string(), 0),
             Self::Obey { repository_id: id, comment } => (format!("repository:{id}"), comment.id.to_string(), -2),
         };
@@ -107,7 +112,12 @@ impl Store {
         self.add(&mut *self.pool.acquire().await?, job, not_before).await
     }
 
-    async fn add(&self, connection: &mut PgConnection, job: Job, run_at: Option<DateTime<Utc>>) -> Result<()> {
+    pub(super) async fn add(
+        &self,
+        connection: &mut PgConnection,
+        job: Job,
+        run_at: Option<DateTime<Utc>>,
+    ) -> Result<()> {
         let (mut jobs, spec) = (self.jobs().with_executor(connection), job.spec(run_at));
         match job {
             Job::Acknowledge { .. } => jobs.add_job(Lane::<true>(job), spec).await?,
@@ -146,6 +156,8 @@ impl Store {
         sqlx::raw_sql(
             "DELETE FROM deliveries WHERE received_at < now() - interval '8 days';
              DELETE FROM commands WHERE received_at < now() - interval '8 days';
+             DELETE FROM plans p WHERE reported_at < now() - interval '30 days'
+                 AND NOT EXISTS (SELECT FROM runs r WHERE r.repository_id = p.repository_id AND head_commit = commit);
              DELETE FROM pulls WHERE NOT is_open AND opened_at < now() - interval '1 hour'",
         )
         .execute(&self.pool)

@@ -1,14 +1,29 @@
-//! When regrade first saw each release.
+//! When regrade first saw each release, and whose releases a repository waits for.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use semver::Version;
+use sqlx::types::Json;
 
 use super::Store;
+use crate::codebase::Call;
 
 impl Store {
+    pub async fn module_calls(&self, repository_id: i64) -> Result<Vec<(String, Call)>> {
+        let query = sqlx::query_scalar("SELECT module_calls FROM repositories WHERE id = $1");
+        let Json(calls) = query.bind(repository_id).fetch_one(&self.pool).await?;
+        Ok(calls)
+    }
+
+    /// Each with the registry that it is looked up in, unless it names one.
+    pub async fn record_module_calls(&self, repository_id: i64, calls: &[(String, Call)]) -> Result<()> {
+        let query = sqlx::query("UPDATE repositories SET module_calls = $2 WHERE id = $1");
+        query.bind(repository_id).bind(Json(calls)).execute(&self.pool).await?;
+        Ok(())
+    }
+
     /// By version. Those that are new count from now.
     pub async fn first_seen(
         &self,

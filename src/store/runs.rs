@@ -8,7 +8,7 @@ use sqlx::types::Json;
 
 use super::{Store, storable};
 use crate::forge::{Proposal, PullRequest};
-use crate::proof::Proof;
+use crate::proof::{Proof, ReportedPlan};
 
 #[derive(FromRow, Serialize)]
 pub struct Run {
@@ -34,7 +34,12 @@ pub struct Run {
     pub pull_url: Option<String>,
     pub error: Option<String>,
     pub created_at: DateTime<Utc>,
+    /// regrade's own. The verdict and the description also take in `reported_plans`.
     pub proofs: Json<Vec<Proof>>,
+    /// Those of `head_commit`.
+    pub reported_plans: Json<Vec<ReportedPlan>>,
+    #[serde(skip)]
+    pub manual: i32,
 }
 
 /// The long parts of a run, which lists do without.
@@ -56,16 +61,20 @@ pub struct NewRun<'a> {
     pub verdict: &'a str,
     pub diff: &'a str,
     pub proofs: &'a [Proof],
+    /// How many places need a person.
+    pub manual: usize,
 }
 
 macro_rules! select_runs {
     ($rest:literal) => {
         concat!(
             "SELECT runs.id, repository_id, repositories.name AS repository, branch, base_commit, fingerprint, title, verdict,
-                    provider, target, modules, waiting,
+                    provider, target, modules, waiting, manual,
                     is_draft, head_commit, pull_number, pull_url, runs.error, created_at,
-                    (SELECT coalesce(jsonb_agg(to_jsonb(p) || jsonb_build_object('plan', plan_summary) ORDER BY module), '[]')
-                     FROM proofs p WHERE run_id = runs.id) AS proofs
+                    (SELECT coalesce(jsonb_agg(to_jsonb(p) || jsonb_build_object('plan', plan_summary) ORDER BY module, workspace), '[]')
+                     FROM proofs p WHERE run_id = runs.id) AS proofs,
+                    (SELECT coalesce(jsonb_agg(p ORDER BY module, workspace), '[]') FROM plans p
+                     WHERE p.repository_id = runs.repository_id AND commit = head_commit) AS reported_plans
              FROM runs JOIN repositories ON repositories.id = repository_id ",
             $rest
         )
@@ -97,6 +106,14 @@ impl Store {
         Ok(query.bind(repository_id).bind(branch).fetch_optional(&self.pool).await?)
     }
 
+    /// The latest that is about this commit of the branch, whoever made the commit.
+    pub async fn run_at(&self, repository_id: i64, branch: &str, commit: &str) -> Result<Option<Run>> {
+        let query = sqlx::query_as(select_runs!(
+            "WHERE repository_id = $1 AND branch = $2 AND head_commit = $3 ORDER BY created_at DESC LIMIT 1"
+        ));
+        Ok(query.bind(repository_id).bind(branch).bind(commit).fetch_optional(&self.pool).await?)
+    }
+
     /// Whether a run was carried through on this pull request.
     pub async fn has_published(&self, repository_id: i64, number: i64) -> Result<bool> {
         let query =
@@ -118,10 +135,11 @@ impl Store {
         let mut transaction = self.pool.begin().await?;
         let id: i64 = sqlx::query_scalar(
             "INSERT INTO runs (repository_id, branch, base_commit, fingerprint, title, verdict, is_draft, description, diff,
-                               provider, target, modules, waiting)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+                               provider, target, modules, waiting, manual)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
              ON CONFLICT (repository_id, branch, base_commit, fingerprint) DO UPDATE
-             SET title = $5, verdict = $6, is_draft = $7, description = $8, waiting = $13, head_commit = NULL, created_at = now()
+             SET title = $5, verdict = $6, is_draft = $7, description = $8, waiting = $13, manual = $14,
+                 head_commit = NULL, created_at = now()
              RETURNING id",
         )
         .bind(run.repository_id)
@@ -137,6 +155,7 @@ impl Store {
         .bind(run.target)
         .bind(run.modules)
         .bind(run.waiting)
+        .bind(i32::try_from(run.manual)?)
         .fetch_one(&mut *transaction)
         .await?;
         sqlx::query(
@@ -150,9 +169,10 @@ impl Store {
         .await?;
         sqlx::query("DELETE FROM proofs WHERE run_id = $1").bind(id).execute(&mut *transaction).await?;
         sqlx::query(
-            r#"INSERT INTO proofs (run_id, module, level, passed, tool, valid_before, "limit", errors, plan_summary)
+            r#"INSERT INTO proofs (run_id, module, workspace, level, passed, tool, valid_before, "limit", errors, plan_summary, comparison)
                SELECT $1, p.* FROM jsonb_to_recordset($2)
-               AS p(module text, level text, passed boolean, tool text, valid_before boolean, "limit" text, errors jsonb, plan jsonb)"#,
+               AS p(module text, workspace text, level text, passed boolean, tool text, valid_before boolean, "limit" text,
+                    errors jsonb, plan jsonb, comparison jsonb)"#,
         )
         .bind(id)
         .bind(Json(run.proofs))

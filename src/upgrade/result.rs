@@ -67,7 +67,7 @@ impl Upgrade {
         let mut steps: Vec<&String> = Vec::new();
         for edit in draft.findings.values().flatten().filter(|finding| finding.is_edit()) {
             let rule = catalog.rule(&edit.rule).map(|(_, rule)| rule);
-            if rule.is_some() || edit.rule == Builtin::Schema.id() {
+            if rule.is_some() || [Builtin::Schema.id(), Builtin::OutdatedModule.id()].contains(&edit.rule.as_str()) {
                 self.rewritten
                     .entry(edit.file.clone())
                     .or_default()

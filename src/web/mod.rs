@@ -4,6 +4,7 @@ mod api;
 mod login;
 mod pages;
 mod render;
+mod reports;
 mod setup;
 mod webhooks;
 
@@ -50,6 +51,7 @@ pub fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
         .route("/login", get(login::by_link).post(login::by_form))
         .route("/style.css", get(([(header::CONTENT_TYPE, "text/css")], include_str!("style.css"))))
         .route("/healthz", get(health))
+        .route("/api/v1/plans", post(reports::receive).layer(DefaultBodyLimit::max(reports::MAX_BYTES)))
         .route("/webhooks/{forge}", post(webhooks::receive).layer(DefaultBodyLimit::max(MAX_WEBHOOK_BYTES)))
         .layer(middleware::map_response(harden))
         .with_state(app))

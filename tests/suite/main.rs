@@ -17,6 +17,7 @@ mod proof;
 mod rancher;
 mod registries;
 mod remote_modules;
+mod report;
 mod roots;
 mod rules;
 mod service;

@@ -155,8 +155,10 @@ fn terraform_sees_only_the_environment_that_it_is_given() {
 
 #[tokio::test]
 async fn a_terraform_that_hangs_is_stopped_with_its_children() {
-    let marker = format!("600.{}", std::process::id());
-    let project = with_fake_terraform(&format!("sleep {marker} & wait"));
+    // The child holds a connection open for as long as it lives.
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let project = with_fake_terraform(&format!("bash -c 'exec sleep 600 3<>/dev/tcp/127.0.0.1/{port}' & wait"));
     project.commit();
     configure(
         &project,
@@ -166,10 +168,13 @@ async fn a_terraform_that_hangs_is_stopped_with_its_children() {
     let run = service.run(1).await;
     assert_has(run["description"].as_str().unwrap(), "it was stopped after 1s");
     assert_eq!(run["is_draft"], true);
-    eventually("its child to end", async || {
-        (!Ran::of(project.command("ps").arg("-Aoargs")).exits(0).stdout.contains(&marker)).then_some(())
-    })
-    .await;
+    listener.set_nonblocking(true).unwrap();
+    let children: Vec<_> = listener.incoming().map_while(Result::ok).collect();
+    assert!(!children.is_empty());
+    for mut child in children {
+        child.set_nonblocking(true).unwrap();
+        eventually("its child to end", async || std::io::Read::read(&mut child, &mut [0]).ok()).await;
+    }
 }
 
 #[test]

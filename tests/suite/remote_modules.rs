@@ -64,6 +64,23 @@ fn without_such_a_release_it_aims_lower_and_then_names_the_release_that_would_do
 }
 
 #[test]
+fn the_service_notices_a_modules_new_release_on_an_unchanged_commit() {
+    let (project, publisher) = locked_with_module(&[("3.0.0", "< 2.0")]);
+    project.commit();
+    configure(&project, "[proof]\nlevel = \"none\"\n[defaults]\nminors = false");
+    let serve = || {
+        // Lists of releases are kept for a while.
+        _ = std::fs::remove_dir_all(project.outside("data/cache"));
+        project.regrade("serve --config ../config.toml --repo . --once").exits(0).stderr
+    };
+    serve();
+    assert!(!serve().contains("reading the module"), "an unchanged repository is not read");
+    publisher.module("acme/app/widget", "3.1.0", &[("main.tf", &requiring(WIDGET, ">= 1.0"))]);
+    serve();
+    assert_has(&project.git("show regrade/widget-2:app.tf"), "3.1.0");
+}
+
+#[test]
 fn a_module_is_not_moved_where_that_would_change_another_providers_entry() {
     let (project, publisher) = locked_with_module(&[("3.0.0", "1.0.0")]);
     publisher.module("acme/app/widget", "3.1.0", &[("main.tf", &requiring("acme/gadget", ">= 1.0"))]);

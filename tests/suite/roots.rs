@@ -76,6 +76,8 @@ async fn a_missing_tool_is_downloaded_once_and_only_if_the_operators_key_signed_
     assert_has(&each_proof(&refused, "limit")[2], "cannot download OpenTofu: the checksums are not signed");
     assert_eq!(each_proof(&run(&publisher, 2).await, "tool")[2], "OpenTofu 1.6.2");
     assert_eq!(publisher.requests(".zip").len(), 2);
+    let doctor = project.regrade("doctor --config ../config.toml --repo .").exits(0).stdout;
+    ["Terraform 1.3.9", "any OpenTofu by download"].iter().for_each(|tool| assert_has(&doctor, tool));
 }
 
 #[test]
@@ -139,6 +141,10 @@ fn terragrunt_units_are_roots_whose_modules_and_lock_files_move() {
     // As Terragrunt does.
     project.write("modules/app/.terraform.lock.hcl", project.read("live/prod/.terraform.lock.hcl"));
     project.terraform("-chdir=modules/app init -lockfile=readonly");
+
+    let compared = terragrunt_units().regrade("upgrade --format json").exits(0).json();
+    assert_eq!(each_proof(&compared, "level"), ["validate"; 2]);
+    assert_has(&each_proof(&compared, "limit")[0], "a Terragrunt unit's inputs are not read");
 
     let broken = terragrunt_units();
     broken.write("modules/release/more.tf", "output \"a\" {\n  value = var.missing\n}\n");

@@ -8,6 +8,7 @@ use crate::bot::Site;
 use crate::bot::agenda::{Layout, migration, within_bounds};
 use crate::bot::description::{Description, commit_message, findings_list, first_line, proof_section, with_new_proof};
 use crate::bot::propose::Occasion;
+use crate::bot::proving::{Code, modules_of};
 use crate::bot::verdict::Verdict;
 use crate::bot::visit::{Branch, Checkout, new_texts};
 
@@ -69,27 +70,32 @@ impl Order<'_> {
         }
         let (findings, title) = (&upgrade.findings_in(&upgrade.after), "Rewrite the code for its provider versions");
         let title = name.map_or(title.to_owned(), |name| format!("Apply {name}"));
-        // The head is judged as it is, on the versions that it asks for.
-        let claims: Vec<Claim> =
-            upgrade.claims().into_iter().map(|claim| Claim { before: claim.after.clone(), ..claim }).collect();
         // The head has the new version with the old code, so the values to keep are those of the merge base.
-        let prove = async |prover: Prover<'_>| {
-            let mut proofs = prover.prove_without_comparing(&head.worktree, &upgrade.after, &claims).await;
+        let prove = async |prover: Prover<'_>, claims: &[Claim]| {
+            // The head is judged as it is, on the versions that it asks for.
+            let as_it_is: Vec<Claim> =
+                claims.iter().map(|claim| Claim { before: claim.after.clone(), ..claim.clone() }).collect();
+            let mut proofs = prover.prove_without_comparing(&head.worktree, &upgrade.after, &as_it_is).await;
             let sides = [(&before.worktree, &before.worktree.codebase), (&head.worktree, &upgrade.after)];
-            prover.compare(&mut proofs, sides, &upgrade.claims()).await;
+            prover.compare(&mut proofs, sides, claims).await;
             proofs
         };
-        let proofs = &self.with_prover(prove).await;
+        let own = &self.site.prove(Code::Unmerged, &upgrade.claims(), prove).await;
+        let proofs = &self.site.with_reported(own, &modules_of(&upgrade.claims()), pushed, &self.base.settings).await?;
         let verdict = &Verdict::of(proofs, findings);
         let message = format!("{}{trailer}\n", commit_message(&title, findings, catalog));
         let commit = match pushed {
             Some(commit) => commit,
-            None => visit.push(&pull.branch, &visit.git.prepare(branch.head, new_texts(upgrade), message)?).await?,
+            None => {
+                self.site.cancel_merge(pull.number).await?;
+                visit.push(&pull.branch, &visit.git.prepare(branch.head, new_texts(upgrade), message)?).await?
+            }
         };
         let description = Description { upgrade, catalog, findings, proofs, verdict, base: branch.head }.render();
-        let record = Record { title, commit, description, diff: upgrade.diff(), verdict, proofs };
+        let record = Record { title, commit, description, diff: upgrade.diff(), verdict, proofs: own };
         let id = self.record(pull, &record).await?;
-        Ok(format!("Added `{commit:.7}`.{} {}", self.caveat(), self.site.shortened(&record.description, id)))
+        self.update_own(pull, verdict, &proof_section(proofs, &format!("at `{commit:.7}`"))).await?;
+        Ok(format!("Added `{commit:.7}`.{} {}", self.caveat(own), self.site.shortened(&record.description, id)))
     }
 
     pub(super) async fn plan(&self) -> Result<String> {
@@ -104,7 +110,10 @@ impl Order<'_> {
                 findings_list(&needs.findings)
             ));
         }
-        let proofs = &self.with_prover(async |prover| Self::prove_head(prover, &needs).await).await;
+        let prove = async |prover: Prover<'_>, claims: &[Claim]| Self::prove_head(prover, &needs, claims).await;
+        let own = &self.site.prove(Code::Unmerged, &needs.claims, prove).await;
+        let proofs =
+            &self.site.with_reported(own, &modules_of(&needs.claims), Some(branch.head), &self.base.settings).await?;
         let verdict = &Verdict::of(proofs, &needs.findings);
         let section = proof_section(proofs, &format!("at `{:.7}`", branch.head));
         let due = match findings_list(needs.findings.iter().filter(|finding| finding.outcome != Outcome::Note)) {
@@ -113,22 +122,19 @@ impl Order<'_> {
         };
         let description = format!("{}{due}{section}", first_line(verdict));
         let title = format!("Prove {}", printable(&pull.branch));
-        let record = Record { title, commit: branch.head, description, diff: String::new(), verdict, proofs };
+        let record = Record { title, commit: branch.head, description, diff: String::new(), verdict, proofs: own };
         let id = self.record(pull, &record).await?;
-        // Only regrade's own description is its to change. Whether it is a draft is now for people to say.
-        if let (Some(run), Some(tracker)) = (&self.run, self.site.forge.tracker())
-            && let Some((_, text)) = self.site.bot.store.run(run.id).await?
-        {
-            let description = self.site.pull_description(&with_new_proof(&text.description, verdict, &section), run.id);
-            tracker
-                .update_pull(
-                    &self.site.repository,
-                    pull,
-                    &proposal(pull, pull.title.clone(), description, pull.is_draft),
-                )
-                .await?;
-        }
-        Ok(format!("Proved `{:.7}`.{} {}", branch.head, self.caveat(), self.site.shortened(&record.description, id)))
+        self.update_own(pull, verdict, &section).await?;
+        Ok(format!("Proved `{:.7}`.{} {}", branch.head, self.caveat(own), self.site.shortened(&record.description, id)))
+    }
+
+    /// Only regrade's own description is its to change. Whether it is ready is now for people to say.
+    async fn update_own(&self, pull: &PullRequest, verdict: &Verdict, section: &str) -> Result<()> {
+        let (Some(run), Some(tracker)) = (&self.run, self.site.forge.tracker()) else { return Ok(()) };
+        let Some((_, text)) = self.site.bot.store.run(run.id).await? else { return Ok(()) };
+        let description = with_new_proof(&text.description, verdict, section);
+        self.site.describe(tracker, pull, run.id, &description, pull.is_draft || verdict.destroys()).await?;
+        self.site.set_label(pull, verdict).await
     }
 
     async fn open_branch(&self) -> Result<(&PullRequest, Branch)> {
@@ -164,18 +170,12 @@ impl Order<'_> {
         Ok(Needs { head, before, claims, upgrade, findings })
     }
 
-    async fn with_prover<T>(&self, prove: impl AsyncFnOnce(Prover) -> T) -> T {
-        let Site { bot, stored, .. } = self.site;
-        let (level, access) = bot.config.proof.for_repository(&stored.forge, &stored.name, false);
-        prove(Prover { runner: &bot.upgrader.runner, access: &access, level }).await
-    }
-
     /// A pull request may change or delete any file, so each side is proved in its own checkout.
-    async fn prove_head(prover: Prover<'_>, needs: &Needs) -> Vec<Proof> {
+    async fn prove_head(prover: Prover<'_>, needs: &Needs, all: &[Claim]) -> Vec<Proof> {
         let as_it_is = async |worktree: &Worktree, claims: &[Claim]| {
             prover.prove_without_comparing(worktree, &worktree.codebase, claims).await
         };
-        let (mut proofs, before) = (as_it_is(&needs.head.worktree, &needs.claims).await, &needs.before.worktree);
+        let (mut proofs, before) = (as_it_is(&needs.head.worktree, all).await, &needs.before.worktree);
         let failed =
             proofs.iter().filter(|proof| !proof.errors.is_empty() && before.codebase.module(&proof.module).is_some());
         let claims: Vec<Claim> =
@@ -192,17 +192,13 @@ impl Order<'_> {
                 (proof.level, proof.passed, proof.limit) = (Level::Plan, false, None);
             }
         }
-        prover
-            .compare(&mut proofs, [before, &needs.head.worktree].map(|side| (side, &side.codebase)), &needs.claims)
-            .await;
+        prover.compare(&mut proofs, [before, &needs.head.worktree].map(|side| (side, &side.codebase)), all).await;
         proofs
     }
 
-    fn caveat(&self) -> &'static str {
-        let Site { bot, stored, .. } = self.site;
-        let level = |is_merged| bot.config.proof.for_repository(&stored.forge, &stored.name, is_merged);
-        let ((merged, access), (unmerged, granted)) = (level(true), level(false));
-        let is_less = merged > unmerged || access.is_empty() != granted.is_empty();
+    fn caveat(&self, proofs: &[Proof]) -> &'static str {
+        let granted = |proof: &Proof, code: Code| self.site.grants(&proof.module, code).len();
+        let is_less = proofs.iter().any(|proof| granted(proof, Code::Unmerged) < granted(proof, Code::Merged));
         if is_less { " The operator's plan credentials are kept for merged code." } else { "" }
     }
 
@@ -221,6 +217,7 @@ impl Order<'_> {
             verdict: &record.verdict.text,
             diff: &record.diff,
             proofs: record.proofs,
+            manual: record.verdict.manual,
         };
         let id = bot.store.record_run(run).await?;
         bot.store.record_published(id, &commit, Some(pull)).await?;

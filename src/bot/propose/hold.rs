@@ -67,9 +67,10 @@ impl Offer<'_> {
         }
         let proofs = if *hold == Hold::Observing { Some(self.prove(earlier).await) } else { None };
         let verdict = proofs.as_ref().map_or_else(
-            || Verdict { text: "Not proved yet.".into(), is_draft: false },
+            || Verdict { text: "Not proved yet.".into(), is_draft: false, label: None, manual: 0 },
             |proofs| Verdict::of(proofs, &self.findings),
         );
-        self.record(&proofs.unwrap_or_default(), &verdict, Some(&reason)).await.map(drop)
+        let proofs = proofs.unwrap_or_default();
+        self.record(&proofs, &proofs, &verdict, Some(&reason)).await.map(drop)
     }
 }

@@ -13,12 +13,13 @@ use super::Site;
 use super::agenda::Change;
 use super::description::{Description, title};
 use super::markdown::from_message;
+use super::proving::{Code, modules_of};
 use super::verdict::Verdict;
 use super::visit::Base;
 use crate::finding::{Finding, cause};
 use crate::forge::{Proposal, PullRequest, PullState, Thread};
 use crate::git::Sealed;
-use crate::proof::{Proof, Prover};
+use crate::proof::{Claim, Proof, Prover};
 use crate::store::{NewRun, Run};
 
 /// The subject of the one comment that regrade makes unasked on its own pull request.
@@ -147,8 +148,10 @@ impl Offer<'_> {
         }
         let is_unfinished = earlier.as_ref().is_some_and(|run| run.head_commit.is_none() && run.waiting.is_none());
         let proofs = self.prove(earlier).await;
-        let verdict = Verdict::of(&proofs, &self.findings);
-        let (id, proposal) = self.record(&proofs, &verdict, None).await?;
+        let modules = modules_of(&self.change.upgrade.claims());
+        let shown = self.site.with_reported(&proofs, &modules, self.current, &self.base.settings).await?;
+        let verdict = Verdict::of(&shown, &self.findings);
+        let (id, proposal) = self.record(&proofs, &shown, &verdict, None).await?;
         let (head, pull, action) = match self.publish(id, proposal, &verdict, is_unfinished).await {
             Ok(published) => published,
             Err(error) => return bot.store.record_unpublished(id, &cause(&error)).await.and(Err(error)),
@@ -190,20 +193,26 @@ impl Offer<'_> {
         if let Some(run) = earlier.filter(|run| is_fresh(run) && !run.proofs.is_empty() && are_final(&run.proofs)) {
             return run.proofs.0;
         }
-        let (Site { bot, stored, .. }, upgrade) = (self.site, &self.change.upgrade);
-        let (level, access) = bot.config.proof.for_repository(&stored.forge, &stored.name, true);
-        let prover = Prover { runner: &bot.upgrader.runner, access: &access, level };
-        prover.prove(&self.base.checkout.worktree, &upgrade.after, &upgrade.claims()).await
+        let (worktree, upgrade) = (&self.base.checkout.worktree, &self.change.upgrade);
+        let prove = async |prover: Prover<'_>, claims: &[Claim]| prover.prove(worktree, &upgrade.after, claims).await;
+        self.site.prove(Code::Merged, &upgrade.claims(), prove).await
     }
 
-    async fn record(&self, proofs: &[Proof], verdict: &Verdict, waiting: Option<&str>) -> Result<(i64, Proposal)> {
+    /// `shown` are the proofs with the plans that were reported.
+    async fn record(
+        &self,
+        proofs: &[Proof],
+        shown: &[Proof],
+        verdict: &Verdict,
+        waiting: Option<&str>,
+    ) -> Result<(i64, Proposal)> {
         let (Site { bot, stored, .. }, Change { branch, upgrade, provider, target, .. }) = (self.site, self.change);
         let (catalog, findings, base) = (&bot.upgrader.catalog, &self.findings, self.base.commit);
         let proposal = Proposal {
             branch: branch.clone(),
             base: self.base.visit.branches.default.clone(),
             title: self.title.clone(),
-            description: Description { upgrade, catalog, findings, proofs, verdict, base }.render(),
+            description: Description { upgrade, catalog, findings, proofs: shown, verdict, base }.render(),
             is_draft: verdict.is_draft,
         };
         let run = NewRun {
@@ -212,24 +221,15 @@ impl Offer<'_> {
             fingerprint: &self.fingerprint,
             provider: provider.as_ref().map(ToString::to_string),
             target: target.as_ref().map(ToString::to_string),
-            modules: upgrade.claims().into_iter().map(|claim| claim.module).collect(),
+            modules: modules_of(&upgrade.claims()),
             waiting,
             proposal: &proposal,
             verdict: &verdict.text,
             diff: &upgrade.diff(),
             proofs,
+            manual: verdict.manual,
         };
         Ok((bot.store.record_run(run).await?, proposal))
-    }
-}
-
-impl Site<'_> {
-    /// Whatever of the operator's configuration bears on a run's result.
-    pub fn proof_settings(&self) -> String {
-        let config = &self.bot.config;
-        let (level, access) = config.proof.for_repository(&self.stored.forge, &self.stored.name, true);
-        let sources = (&config.upgrade.lock_platforms, &config.allow, &config.download);
-        format!("{level:?} {:?} {:?} {sources:?}", access.env.keys(), access.readable)
     }
 }
 

@@ -29,6 +29,9 @@ impl Offer<'_> {
                 // Asked again, since the proof may have taken long.
                 let pull = tracker.pull(repository, open.number).await?;
                 ensure!(pull.state == PullState::Open, "the pull request was closed meanwhile");
+                if action == Action::Pushed || !verdict.is_harmless() {
+                    self.site.cancel_merge(pull.number).await?;
+                }
                 let head = self.push().await?;
                 if !pull.shows(&proposal) {
                     tracker.update_pull(repository, &pull, &proposal).await?;
@@ -47,6 +50,7 @@ impl Offer<'_> {
                 unless_refused(tracker.add_reviewers(repository, pull.number, &reviewers).await)?;
             }
         }
+        self.site.set_label(&pull, verdict).await?;
         self.site.set_status(branch, head, verdict, bot.link_to_run(run_id)).await?;
         Ok((head, Some(PullRequest { title: proposal.title, ..pull }), action))
     }

@@ -2,6 +2,7 @@
 
 mod app;
 mod commits;
+mod graphql;
 mod transport;
 
 use std::collections::{BTreeMap, HashMap};
@@ -18,12 +19,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
-use super::api::{self, Api, Bearer, Gate, Paging, Transport, is_refusal};
+use super::api::{self, Api, Bearer, Gate, Paging, Transport, is_refusal, segment};
 use super::hub::{Hub, path, wire};
 use super::webhook::{header, verify};
-use super::{Delivery, Event, Fault, Forge, Host, Proposal, Refusal, Repository, Setup, Signer, Tracker, User};
+use super::{Delivery, Event, Fault, Forge, Host, Issuer, Proposal, Refusal, Repository, Setup, Signer, Tracker, User};
 use crate::config::{self, Secret};
-use crate::finding::{cause, printable};
+use crate::finding::cause;
 use crate::git::Remote;
 
 pub struct GitHub {
@@ -41,6 +42,7 @@ pub struct GitHub {
     /// Each client keeps its installation's token until that expires.
     installations: Mutex<HashMap<i64, Octocrab>>,
     login: OnceCell<String>,
+    issuer: Issuer,
 }
 
 struct Credentials {
@@ -70,7 +72,13 @@ impl GitHub {
             (None, name) if name == "github.com" || name.ends_with(".ghe.com") => format!("https://api.{name}"),
             (None, _) => host.url("api/v3"),
         };
+        let issuer = match host.url.host_str().unwrap_or_default() {
+            "github.com" => "https://token.actions.githubusercontent.com".to_owned(),
+            name if name.ends_with(".ghe.com") => format!("https://token.actions.{name}"),
+            _ => host.url("_services/token"),
+        };
         let github = Self {
+            issuer: Issuer::new(&issuer, "repository_id")?,
             host,
             api_url,
             client: api::client()?,
@@ -149,21 +157,6 @@ impl GitHub {
         }
     }
 
-    async fn graphql(&self, repository: &Repository, mutation: &str, input: Value) -> Result<()> {
-        let transport = Bearer { client: self.client.clone(), token: self.token(repository).await? };
-        // Enterprise Server has it beside /api/v3, not under it.
-        let base = self.api_url.trim_end_matches("/v3").to_owned();
-        let api = Api { base, transport: Arc::new(transport), ..self.api(repository)? };
-        let kind = format!("{}{}Input", mutation[..1].to_uppercase(), &mutation[1..]);
-        let query = format!("mutation($input: {kind}!) {{ {mutation}(input: $input) {{ clientMutationId }} }}");
-        let answer: Value =
-            api.write(Method::POST, "graphql", json!({ "query": query, "variables": { "input": input } })).await?;
-        match answer["errors"][0]["message"].as_str() {
-            Some(error) => bail!("GitHub: {mutation}: {}", printable(error)),
-            None => Ok(()),
-        }
-    }
-
     async fn all_installations(&self) -> Result<Vec<Installation>> {
         self.api_as(None)?.list("app/installations", &[]).await
     }
@@ -238,6 +231,10 @@ impl Forge for GitHub {
         Some(self)
     }
 
+    fn issuer(&self) -> Option<&Issuer> {
+        Some(&self.issuer)
+    }
+
     fn signer(&self) -> Option<&dyn Signer> {
         self.has_verified_commits.then_some(self)
     }
@@ -295,6 +292,18 @@ impl Hub for GitHub {
             Err(error) if lacks_drafts(&error) => Ok(()),
             done => done,
         }
+    }
+
+    fn label_segment(label: &wire::Label) -> String {
+        segment(&label.name)
+    }
+
+    async fn schedule_merge(&self, repository: &Repository, number: i64, head: &str) -> Result<()> {
+        self.enable_auto_merge(repository, number, head).await
+    }
+
+    async fn unschedule_merge(&self, repository: &Repository, number: i64) -> Result<()> {
+        self.disable_auto_merge(repository, number).await
     }
 }
 

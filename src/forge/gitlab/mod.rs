@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
 use super::api::{Api, Paging};
-use super::{Delivery, Fault, Forge, Hooks, Host, Refusal, Repository, Tracker};
+use super::{Delivery, Fault, Forge, Hooks, Host, Issuer, Refusal, Repository, Tracker};
 use crate::config::{self, Secret};
 use crate::git::Remote;
 
@@ -28,6 +28,7 @@ pub struct GitLab {
     /// If the secret is a signing token.
     signing_key: Option<Vec<u8>>,
     account: OnceCell<wire::User>,
+    issuer: Issuer,
 }
 
 #[derive(Deserialize)]
@@ -42,7 +43,8 @@ impl GitLab {
         let (api, token) = host.api(config, "GitLab", "api/v4", Paging::Linked)?;
         let webhook_secret = config.webhook_secret.clone();
         let signing_key = webhook_secret.as_ref().and_then(webhook::signing_key).transpose()?;
-        Ok(Self { host, api, token, webhook_secret, signing_key, account: OnceCell::new() })
+        let issuer = Issuer::new(host.url.as_str(), "project_id")?;
+        Ok(Self { host, api, token, webhook_secret, signing_key, issuer, account: OnceCell::new() })
     }
 
     async fn user(&self) -> Result<&wire::User> {
@@ -102,6 +104,10 @@ impl Forge for GitLab {
 
     fn tracker(&self) -> Option<&dyn Tracker> {
         Some(self)
+    }
+
+    fn issuer(&self) -> Option<&Issuer> {
+        Some(&self.issuer)
     }
 
     fn hooks(&self) -> Option<&dyn Hooks> {

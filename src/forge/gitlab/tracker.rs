@@ -11,7 +11,7 @@ use super::{DEVELOPER, GitLab, path};
 use crate::finding::{cause, code};
 use crate::forge::api::segment;
 use crate::forge::tracker::{OBSOLETE, STATUS_NAME};
-use crate::forge::{Comment, Issue, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
+use crate::forge::{Comment, Issue, Label, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
 
 fn thread_path(repository: &Repository, thread: Thread) -> String {
     match thread {
@@ -91,6 +91,26 @@ impl Tracker for GitLab {
 
     async fn add_labels(&self, repository: &Repository, number: i64, labels: &[String]) -> Result<()> {
         self.edit(repository, number, json!({ "add_labels": labels.join(",") })).await
+    }
+
+    async fn swap_labels(&self, repository: &Repository, number: i64, old: &[&str], new: Option<Label>) -> Result<()> {
+        let new = new.map_or("", |label| label.name);
+        self.edit(repository, number, json!({ "remove_labels": old.join(","), "add_labels": new })).await
+    }
+
+    /// `auto_merge` took the place of the other switch in 17.11.
+    async fn merge_when_green(&self, repository: &Repository, number: i64, head: &str) -> Result<()> {
+        let route = format!("{}/merge", thread_path(repository, Thread::Pull(number)));
+        let body = json!({ "auto_merge": true, "merge_when_pipeline_succeeds": true, "sha": head });
+        self.api.tell(Method::PUT, &route, body).await
+    }
+
+    async fn cancel_merge(&self, repository: &Repository, number: i64) -> Result<()> {
+        let route = thread_path(repository, Thread::Pull(number));
+        if !self.api.get::<MergeRequest>(&route, &[]).await?.merge_when_pipeline_succeeds {
+            return Ok(());
+        }
+        self.api.tell(Method::POST, &format!("{route}/cancel_merge_when_pipeline_succeeds"), Value::Null).await
     }
 
     /// The list can only be replaced, so it starts from those who are on it.

@@ -40,6 +40,10 @@ pub struct MergeRequest {
     created_at: DateTime<Utc>,
     #[serde(default)]
     pub reviewers: Vec<User>,
+    #[serde(default)]
+    labels: Vec<String>,
+    #[serde(default)]
+    pub merge_when_pipeline_succeeds: bool,
 }
 
 #[derive(Deserialize)]
@@ -103,6 +107,7 @@ impl From<MergeRequest> for PullRequest {
             base: request.target_branch,
             head: request.sha.unwrap_or_default(),
             is_from_fork: request.source_project_id != Some(request.target_project_id),
+            labels: request.labels,
             created_at: request.created_at,
         }
     }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::api::{Api, Paging, segment};
 use super::tracker::{OBSOLETE, STATUS_NAME};
-use super::{Comment, Issue, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
+use super::{Comment, Issue, Label, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
 
 pub const GITEA_DRAFT: &str = "WIP: ";
 
@@ -36,6 +36,18 @@ pub trait Hub: Send + Sync {
     async fn create(&self, repository: &Repository, proposal: &Proposal) -> Result<wire::Pull>;
 
     async fn update(&self, repository: &Repository, number: i64, proposal: &Proposal) -> Result<()>;
+
+    /// Makes sure that the label can be added by its name.
+    async fn provide_label(&self, _: &Repository, _: Label) -> Result<()> {
+        Ok(())
+    }
+
+    /// As the last part of the route that takes it off.
+    fn label_segment(label: &wire::Label) -> String;
+
+    async fn schedule_merge(&self, repository: &Repository, number: i64, head: &str) -> Result<()>;
+
+    async fn unschedule_merge(&self, repository: &Repository, number: i64) -> Result<()>;
 }
 
 pub fn path(repository: &Repository, rest: impl std::fmt::Display) -> String {
@@ -91,6 +103,28 @@ impl<H: Hub> Tracker for H {
     async fn add_labels(&self, repository: &Repository, number: i64, labels: &[String]) -> Result<()> {
         let route = path(repository, format!("issues/{number}/labels"));
         self.api(repository)?.tell(Method::POST, &route, json!({ "labels": labels })).await
+    }
+
+    async fn swap_labels(&self, repository: &Repository, number: i64, old: &[&str], new: Option<Label>) -> Result<()> {
+        let api = self.api(repository)?;
+        if !old.is_empty() {
+            let pull: wire::Pull = api.get(&path(repository, format!("pulls/{number}")), &[]).await?;
+            for label in pull.labels.iter().flatten().filter(|label| old.contains(&label.name.as_str())) {
+                let route = path(repository, format!("issues/{number}/labels/{}", H::label_segment(label)));
+                api.tell(Method::DELETE, &route, Value::Null).await?;
+            }
+        }
+        let Some(new) = new else { return Ok(()) };
+        self.provide_label(repository, new).await?;
+        self.add_labels(repository, number, &[new.name.to_owned()]).await
+    }
+
+    async fn merge_when_green(&self, repository: &Repository, number: i64, head: &str) -> Result<()> {
+        self.schedule_merge(repository, number, head).await
+    }
+
+    async fn cancel_merge(&self, repository: &Repository, number: i64) -> Result<()> {
+        self.unschedule_merge(repository, number).await
     }
 
     async fn add_reviewers(&self, repository: &Repository, number: i64, reviewers: &[String]) -> Result<()> {

@@ -47,6 +47,15 @@ pub struct Pull {
     head: Side,
     base: Side,
     created_at: DateTime<Utc>,
+    pub labels: Option<Vec<Label>>,
+    /// GitHub's.
+    pub auto_merge: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct Label {
+    pub id: i64,
+    pub name: String,
 }
 
 #[derive(Deserialize)]
@@ -131,6 +140,7 @@ impl From<Pull> for PullRequest {
             branch: pull.head.branch(),
             base: pull.base.branch(),
             is_from_fork,
+            labels: pull.labels.into_iter().flatten().map(|label| label.name).collect(),
             created_at: pull.created_at,
         }
     }

@@ -31,21 +31,24 @@ const MAX_MODULES: usize = 1000;
 pub struct ModuleReader<'a> {
     upgrader: &'a Upgrader,
     origin: &'a Origin,
-    public_host: &'static str,
+    public_host: &'a str,
     known: Mutex<Remotes>,
     releases: Mutex<BTreeMap<Call, Vec<(Version, Call)>>>,
 }
 
 impl Upgrader {
     pub fn module_reader<'a>(&'a self, worktree: &'a Worktree) -> ModuleReader<'a> {
-        let public_host = self.public_registry(&worktree.codebase);
-        ModuleReader {
-            upgrader: self,
-            origin: &worktree.origin,
-            public_host,
-            known: Mutex::default(),
-            releases: Mutex::default(),
-        }
+        self.reader(&worktree.origin, self.public_registry(&worktree.codebase))
+    }
+
+    fn reader<'a>(&'a self, origin: &'a Origin, public_host: &'a str) -> ModuleReader<'a> {
+        ModuleReader { upgrader: self, origin, public_host, known: Mutex::default(), releases: Mutex::default() }
+    }
+
+    /// All that the call could move to, without a checkout. `None` if they cannot be listed.
+    pub async fn module_releases(&self, origin: &Origin, public_host: &str, call: &Call) -> Option<Vec<Version>> {
+        let releases = self.reader(origin, public_host).listed_releases(call).await.ok()?;
+        Some(releases.into_iter().map(|(release, _)| release).collect())
     }
 
     /// Adds the remote modules that bear on the scope, and a note for each that cannot be read.

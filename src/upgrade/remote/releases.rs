@@ -43,6 +43,12 @@ impl ModuleReader<'_> {
         releases
     }
 
+    /// Asks no host that the operator rules out.
+    pub(super) async fn listed_releases(&self, call: &Call) -> Result<Vec<(Version, Call)>> {
+        self.upgrader.registry.allowed.check_module(&call.source.parse::<Source>()?.location(self.public_host))?;
+        self.releases_of(call).await
+    }
+
     async fn releases_of(&self, call: &Call) -> Result<Vec<(Version, Call)>> {
         match call.source.parse::<Source>()?.package {
             Package::Registry { host, path } => {

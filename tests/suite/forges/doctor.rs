@@ -41,7 +41,7 @@ async fn on_gitea() {
         0,
         &[
             "database: Postgres 1",
-            "terraform: Terraform v1.",
+            "terraform: Terraform 1.15.5, ",
             "signed in as bot",
             "git can read acme/infra",
             "All is well.",

@@ -26,6 +26,7 @@ macro_rules! on_every_forge {
     )+};
 }
 
+mod canaries;
 mod commands;
 mod doctor;
 mod faults;
@@ -35,4 +36,5 @@ mod gitlab;
 mod limits;
 mod manners;
 mod others_pull_requests;
-mod story;
+mod reports;
+pub mod story;

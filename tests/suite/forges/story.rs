@@ -82,7 +82,9 @@ impl<'a, F: TestForge> Story<'a, F> {
     /// Stops the service, and checks that no secret was kept.
     pub async fn end(mut self) {
         let kept = format!("{}{}", self.database.dump().await, self.service().log());
-        for secret in self.forge.secrets().iter().map(String::as_str).chain([WEBHOOK_SECRET, ADMIN_TOKEN]) {
+        for secret in
+            self.forge.secrets().iter().map(String::as_str).chain([WEBHOOK_SECRET, ADMIN_TOKEN, REPORT_SECRET])
+        {
             assert!(!kept.contains(secret), "{secret} was kept");
         }
         self.service.take().unwrap().stop();
@@ -194,5 +196,32 @@ impl<F: TestForge> Repository<'_, F> {
 
     pub async fn statuses(&self, branch: &str) -> Vec<Status> {
         self.forge.statuses(self.name, &self.tip(branch)).await
+    }
+}
+
+pub const REPORT_SECRET: &str = "report-secret-for-tests";
+
+impl<F: TestForge> Story<'_, F> {
+    /// Reports a plan of the branch's tip, and waits until the service has dealt with it.
+    pub async fn report(&self, repository: &Repository<'_, F>, branch: &str, arguments: &str) {
+        let arguments = format!("{arguments} --commit {}", repository.tip(branch));
+        repository.clone.report(&self.inbound.url, REPORT_SECRET, &arguments).exits(0);
+        self.database.settle().await;
+    }
+
+    /// Somebody's commit on a pull request's branch, once the service has dealt with it.
+    pub async fn add_commit(&self, repository: &Repository<'_, F>, branch: &str, files: &[(&str, &str)]) {
+        let commit = repository.commit_on(branch, files);
+        self.inbound.passed(&[&commit, "\"action\""]).await;
+        self.database.settle().await;
+    }
+}
+
+impl<F: TestForge> Repository<'_, F> {
+    /// The table of the configuration that gives it a secret for reports.
+    pub fn reporter(&self) -> String {
+        let url = self.clone.git("remote get-url origin");
+        let name = url.splitn(4, '/').last().unwrap().trim_end_matches(".git");
+        format!("[[proof.report]]\nrepository = {name:?}\nsecret = {REPORT_SECRET:?}\n")
     }
 }

@@ -1,5 +1,6 @@
 //! The service on plain git: its own Postgres, the queue, the pages and the configuration.
 
+mod plans;
 mod settings;
 
 use crate::support::*;
@@ -195,12 +196,17 @@ async fn a_grant_allows_a_plan_and_its_credentials_are_never_shown() {
 #[test]
 fn a_wrong_configuration_is_named_at_start_up() {
     let forge = "[[forge]]\nname = \"a\"\nkind = \"gitea\"\nurl = \"http://127.0.0.1:1\"\n";
+    let reporter = |name: &str, secret: &str| format!("[[proof.report]]\nrepository = {name:?}\nsecret = {secret:?}\n");
+    let long = "hunter2".repeat(3);
     let cases = [
         ("[server]\n\nlisen = \"x\"".to_owned(), "line 3: unknown field `lisen`"),
         (format!("{forge}tokn = \"hunter2\""), "line 5: unknown field `tokn`"),
         (format!("{forge}token = \"hunter2"), "line 5"),
         (format!("{forge}token = {{ env = \"NOT_SET\" }}"), "NOT_SET is not set"),
         (format!("{forge}token = {{ evn = \"hunter2\" }}"), "a secret is a string"),
+        (reporter("a/b", "hunter2"), "must have at least 16 characters"),
+        (reporter("a/b", &long) + &reporter("a/c", &long), "`a/b` and `a/c` have the same secret"),
+        ("[[proof.plan]]\nrepositories = []\nenv.TF_WORKSPACE = \"a\"".to_owned(), "give `workspace`"),
         (forge.to_owned(), "the forge `a`: `token` is missing"),
         (format!("{forge}{forge}"), "two forges are called `a`"),
         (forge.replace("gitea", "github") + "app_id = 1\nprivate_key = \"hunter2\"", "not an RSA key"),

@@ -67,6 +67,11 @@ pub trait TestForge {
     async fn set_open(&self, name: &str, thread: Thread, is_open: bool);
     /// Squashes it, and leaves its branch.
     async fn merge(&self, name: &str, thread: Thread);
+    /// Protects `main`, so that a pull request waits for the team's CI.
+    async fn require_check(&self, _name: &str) {}
+    /// The team's CI succeeds, and the forge merges the pull request if it is set to.
+    async fn pass_check(&self, name: &str, thread: Thread);
+    async fn is_set_to_merge(&self, name: &str, thread: Thread) -> bool;
     async fn comment(&self, name: &str, thread: Thread, who: Who, text: &str) -> i64;
     async fn edit_comment(&self, name: &str, id: i64, text: &str);
     async fn comments(&self, name: &str, thread: Thread) -> Vec<Comment>;

@@ -203,6 +203,24 @@ impl TestForge for Gitea {
         .await;
     }
 
+    async fn require_check(&self, name: &str) {
+        let rule = json!({ "rule_name": "main", "enable_push": true, "enable_status_check": true, "status_check_contexts": ["ci"] });
+        self.send(Method::POST, &path(name, "branch_protections"), rule).await;
+    }
+
+    async fn pass_check(&self, name: &str, thread: Thread) {
+        let pull = self.send(Method::GET, &path(name, &format!("pulls/{}", thread.number())), Value::Null).await;
+        let route = path(name, &format!("statuses/{}", text(&pull["head"]["sha"])));
+        self.send(Method::POST, &route, json!({ "context": "ci", "state": "success" })).await;
+    }
+
+    /// Only the timeline tells.
+    async fn is_set_to_merge(&self, name: &str, thread: Thread) -> bool {
+        let events = self.items(name, &format!("issues/{}/timeline", thread.number())).await;
+        let mut kinds = events.iter().map(|event| text(&event["type"]));
+        kinds.rfind(|kind| kind.ends_with("_scheduled_merge")).is_some_and(|kind| kind == "pull_scheduled_merge")
+    }
+
     async fn comment(&self, name: &str, thread: Thread, who: Who, text: &str) -> i64 {
         let route = path(name, &format!("issues/{}/comments", thread.number()));
         self.call(who, Method::POST, &route, json!({ "body": text })).await.unwrap()["id"].as_i64().unwrap()

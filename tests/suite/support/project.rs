@@ -136,6 +136,13 @@ impl Project {
         Ran::of(self.command(REGRADE).args(arguments.split_whitespace()))
     }
 
+    /// `report`, as a CI job runs it.
+    pub fn report(&self, url: &str, token: &str, arguments: &str) -> Ran {
+        let mut command = self.command(REGRADE);
+        command.arg("report").args(arguments.split_whitespace());
+        Ran::of(command.env("REGRADE_URL", url).env("REGRADE_TOKEN", token))
+    }
+
     /// `upgrade` without a proof, as JSON.
     pub fn upgrade(&self, arguments: &str) -> Ran {
         self.regrade(&format!("upgrade --proof none --format json {arguments}"))

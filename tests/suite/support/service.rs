@@ -79,6 +79,7 @@ impl Database {
             "pulls",
             "runs",
             "proofs",
+            "plans",
             "graphile_worker._private_jobs",
         ];
         let query = tables.map(|table| format!("SELECT t::text FROM {table} t")).join(" UNION ALL ");
@@ -117,6 +118,10 @@ impl Service {
         assert!(!greeting.is_empty(), "it did not start: {}", fs::read_to_string(&log).unwrap());
         let config: toml::Table = fs::read_to_string(project.outside("config.toml")).unwrap().parse().unwrap();
         Self { url: format!("http://{}", config["server"]["listen"].as_str().unwrap()), greeting, log, process }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.id()
     }
 
     pub fn log(&self) -> String {

@@ -30,6 +30,8 @@ pub struct GitHub {
     /// An installation's id is its position.
     pub installations: Vec<Installation>,
     pub has_drafts: bool,
+    /// Without one, GitHub has nothing to wait for before a merge.
+    pub has_pending_check: bool,
 }
 
 pub struct Installation {
@@ -72,6 +74,7 @@ impl GitHub {
             tokens: Vec::new(),
             installations: vec![Installation::of("acme")],
             has_drafts: true,
+            has_pending_check: true,
         })
     }
 
@@ -238,6 +241,10 @@ impl GitHub {
                 add(&mut world.items[item].pull.labels, names("labels"));
                 (200, example("label-items"), None)
             }
+            ("issues/remove-label", Some(item)) => {
+                world.items[item].pull.labels.retain(|label| *label != operation.arguments[3]);
+                (200, example("label-items"), None)
+            }
             ("issues/list-for-repo", _) => {
                 let issues = in_state.into_iter().map(|item| self.issue(world, item));
                 listed(
@@ -351,7 +358,7 @@ impl GitHub {
     }
 }
 
-fn graphql(world: &mut World, request: &Value) -> Value {
+fn graphql(world: &mut World, request: &Value, has_pending_check: bool) -> Value {
     let (query, input) = (text(&request["query"]), &request["variables"]["input"]);
     let calls = |mutation: &str, kind: &str| {
         query.contains(&format!("{mutation}(input: $input)")) && query.contains(&format!("$input: {kind}Input!"))
@@ -361,6 +368,18 @@ fn graphql(world: &mut World, request: &Value) -> Value {
     let is_done = if is_draft || calls("markPullRequestReadyForReview", "MarkPullRequestReadyForReview") {
         world.items[id("pullRequestId")].pull.is_draft = is_draft;
         true
+    } else if calls("enablePullRequestAutoMerge", "EnablePullRequestAutoMerge") {
+        if !has_pending_check {
+            return json!({ "errors": [{ "message": "Pull request Pull request is in clean status" }] });
+        }
+        world.set_to_merge(id("pullRequestId"), &input["expectedHeadOid"])
+    } else if calls("disablePullRequestAutoMerge", "DisablePullRequestAutoMerge") {
+        std::mem::take(&mut world.items[id("pullRequestId")].is_set_to_merge)
+    } else if calls("mergePullRequest", "MergePullRequest") && !has_pending_check {
+        world
+            .set_to_merge(id("pullRequestId"), &input["expectedHeadOid"])
+            .then(|| world.squash(id("pullRequestId")))
+            .is_some()
     } else if calls("updateRefs", "UpdateRefs") {
         let [name, new, old] = ["name", "afterOid", "beforeOid"].map(|field| text(&input["refUpdates"][0][field]));
         world.watching(id("repositoryId"), |world| {
@@ -434,7 +453,11 @@ fn repository(world: &World, id: usize) -> Value {
 
 fn pull(world: &World, id: usize, base: Value) -> Value {
     let item = &world.items[id];
-    let Pull { number, title, body, is_draft, is_open, branch, .. } = &item.pull;
+    let Pull { number, title, body, is_draft, is_open, branch, labels, .. } = &item.pull;
+    let labels = labels.iter().map(|name| overlay(example("label"), json!({ "name": name })));
+    let auto_merge = item.is_set_to_merge.then(|| {
+        json!({ "enabled_by": user(Who::Bot, false), "merge_method": "squash", "commit_title": "", "commit_message": "" })
+    });
     let side = |name: &str, branch: &str, repository_id: usize| {
         let repo = overlay(repository(world, item.repository), json!({ "id": repository_id }));
         overlay(
@@ -445,7 +468,7 @@ fn pull(world: &World, id: usize, base: Value) -> Value {
     let fields = json!({
         "number": number, "node_id": format!("PR_{id}"), "html_url": format!("https://github.invalid/pull/{number}"), "title": title,
         "body": body, "draft": is_draft, "state": state(*is_open), "merged_at": item.is_merged.then(|| time(Utc::now())),
-        "created_at": time(item.created_at), "labels": [], "requested_teams": [],
+        "created_at": time(item.created_at), "labels": labels.collect::<Value>(), "requested_teams": [], "auto_merge": auto_merge,
         "head": side("head", branch, if item.is_from_fork { 999 } else { item.repository }), "base": side("base", "main", item.repository),
     });
     overlay(base, fields)
@@ -489,7 +512,7 @@ impl Dialect for GitHub {
         match path.strip_prefix("/api/v3") {
             Some(path) => Some(self.rest(world, caller, path, request)),
             None if path == "/api/graphql" && caller != Caller::App => {
-                Some(respond(200, graphql(world, &request.json()), None))
+                Some(respond(200, graphql(world, &request.json(), self.has_pending_check), None))
             }
             None => (!self.reaches(caller, &path[1..])).then(|| respond(404, json!({}), None)),
         }

@@ -150,7 +150,16 @@ fn in_thread(world: &mut World, item: usize, request: &Request, parts: &[&str]) 
         ("GET", []) => ("", ok(issuable(world, item))),
         ("PUT", []) => {
             update(world, item, &body);
-            ("title description state_event add_labels reviewer_ids", ok(issuable(world, item)))
+            ("title description state_event add_labels remove_labels reviewer_ids", ok(issuable(world, item)))
+        }
+        ("PUT", ["merge"]) if body["auto_merge"] == true => {
+            let is_taken = world.set_to_merge(item, &body["sha"]);
+            let answer = if is_taken { ok(issuable(world, item)) } else { refusal(405, "405 Method Not Allowed") };
+            ("auto_merge merge_when_pipeline_succeeds sha", answer)
+        }
+        ("POST", ["cancel_merge_when_pipeline_succeeds"]) => {
+            world.items[item].is_set_to_merge = false;
+            ("", created(json!({ "status": "success" })))
         }
         ("GET", ["notes"]) => {
             let mut system = json!({ "id": 9_999, "body": "added 1 commit", "author": user(Who::Bot), "system": true, "noteable_type": "MergeRequest" });
@@ -209,7 +218,9 @@ fn update(world: &mut World, item: usize, body: &Value) {
         (pull.is_draft, pull.title) = (title.starts_with("Draft: "), title.trim_start_matches("Draft: ").to_owned());
     }
     body["description"].as_str().into_iter().for_each(|description| pull.body = description.trim_end().to_owned());
-    for label in body["add_labels"].as_str().into_iter().flat_map(|labels| labels.split(',')) {
+    let listed = |field: &str| body[field].as_str().unwrap_or_default().split_terminator(',');
+    pull.labels.retain(|known| listed("remove_labels").all(|label| label != known));
+    for label in listed("add_labels") {
         pull.labels.retain(|known| known != label);
         pull.labels.push(label.to_owned());
     }
@@ -233,7 +244,7 @@ fn shown_hook(hook: &Value) -> Value {
 
 fn issuable(world: &World, id: usize) -> Value {
     let item = &world.items[id];
-    let Pull { number, title, body, is_draft, is_open, branch, reviewers, .. } = &item.pull;
+    let Pull { number, title, body, is_draft, is_open, branch, reviewers, labels, .. } = &item.pull;
     let reviewers = Who::ALL.into_iter().filter(|who| reviewers.iter().any(|name| name == who.login()));
     json!({
         "id": 500 + id, "iid": number, "web_url": format!("https://gitlab.invalid/-/merge_requests/{number}"), "author": user(item.author),
@@ -241,6 +252,7 @@ fn issuable(world: &World, id: usize) -> Value {
         "state": if item.is_merged { "merged" } else if *is_open { "opened" } else { "closed" }, "created_at": item.created_at,
         "source_branch": branch, "target_branch": "main", "sha": world.head(id), "reviewers": reviewers.map(user).collect::<Value>(),
         "source_project_id": if item.is_from_fork { 999 } else { item.repository }, "target_project_id": item.repository,
+        "labels": labels, "merge_when_pipeline_succeeds": item.is_set_to_merge,
     })
 }
 

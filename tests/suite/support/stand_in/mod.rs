@@ -67,6 +67,8 @@ pub struct World {
     /// Where regrade, or the stand-in, departed from the forge's rules.
     faults: Vec<String>,
     pub troubles: Troubles,
+    /// What anyone may read, by path.
+    pub documents: HashMap<String, Value>,
 }
 
 pub struct Repository {
@@ -81,6 +83,7 @@ struct Item {
     author: Who,
     pull: Pull,
     is_merged: bool,
+    is_set_to_merge: bool,
     is_from_fork: bool,
     created_at: DateTime<Utc>,
 }
@@ -181,6 +184,7 @@ impl<D: Dialect> StandIn<D> {
             hook_url: None,
             faults: Vec::new(),
             troubles: Troubles::default(),
+            documents: HashMap::new(),
         };
         let shared = Arc::new(Mutex::new((world, dialect)));
         let url = serve(|_| {
@@ -224,7 +228,9 @@ async fn answer<D: Dialect>(
     body: Bytes,
 ) -> Response {
     let (request, (world, dialect)) = (Request { method, uri, query, headers, body }, &mut *lock(&shared));
-    let response = if request.token().as_deref() == Some(OWNERS_TOKEN) {
+    let response = if let Some(document) = world.documents.get(request.uri.path()) {
+        respond(200, document.clone(), None)
+    } else if request.token().as_deref() == Some(OWNERS_TOKEN) {
         world.serve_git(&request)
     } else {
         trouble::around(world, dialect, &request, |world, dialect| {
@@ -269,6 +275,7 @@ impl World {
             author,
             pull,
             is_merged: false,
+            is_set_to_merge: false,
             is_from_fork: false,
             created_at: Utc::now(),
         });
@@ -281,6 +288,13 @@ impl World {
         self.events
             .extend((pull.is_open != is_open && !pull.branch.is_empty()).then_some(Event::Pull { item, change }));
         pull.is_open = is_open;
+    }
+
+    /// No forge takes it for a draft, or for another head than the one that is named.
+    fn set_to_merge(&mut self, item: usize, head: &Value) -> bool {
+        let is_taken = !self.items[item].pull.is_draft && *head == self.head(item);
+        self.items[item].is_set_to_merge |= is_taken;
+        is_taken
     }
 
     fn add_note(&mut self, item: usize, author: Who, body: String) -> usize {
@@ -378,6 +392,16 @@ impl<D: Dialect> TestForge for StandIn<D> {
 
     async fn merge(&self, name: &str, thread: Thread) {
         self.with(|world, _| world.squash(world.item(world.named(name), thread).unwrap()));
+    }
+
+    async fn pass_check(&self, name: &str, thread: Thread) {
+        if self.is_set_to_merge(name, thread).await {
+            self.merge(name, thread).await;
+        }
+    }
+
+    async fn is_set_to_merge(&self, name: &str, thread: Thread) -> bool {
+        self.with(|world, _| world.items[world.item(world.named(name), thread).unwrap()].is_set_to_merge)
     }
 
     async fn comment(&self, name: &str, thread: Thread, who: Who, text: &str) -> i64 {

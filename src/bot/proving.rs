@@ -1,0 +1,105 @@
+//! Proves with what the operator grants to each root and workspace, and adds the plans that were reported.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use git2::Oid;
+
+use super::Site;
+use super::visit::Base;
+use crate::config::{PlanGrant, Settings};
+use crate::proof::{Claim, DEFAULT_WORKSPACE, Level, Proof, Prover, with_reported};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Code {
+    /// The default branch, with or without regrade's own edits.
+    Merged,
+    Unmerged,
+}
+
+impl Site<'_> {
+    /// Calls `prove` once for each grant, so that no scratch copy sees the credentials of two.
+    pub async fn prove(
+        &self,
+        code: Code,
+        claims: &[Claim],
+        prove: impl AsyncFn(Prover<'_>, &[Claim]) -> Vec<Proof>,
+    ) -> Vec<Proof> {
+        let (config, mut proofs) = (&self.bot.config.proof, Vec::new());
+        for grant in config.grants(&self.stored.forge, &self.stored.name).into_iter().map(Some).chain([None]) {
+            let is_under_it = |claim: &&Claim| {
+                let granted = self.grants(&claim.module, code);
+                grant.map_or(granted.is_empty(), |grant| granted.iter().any(|other| std::ptr::eq(*other, grant)))
+            };
+            let claims: Vec<Claim> = claims.iter().filter(is_under_it).cloned().collect();
+            if !claims.is_empty() {
+                let (access, workspace) = &grant.map(|it| (it.access(), it.workspace())).unwrap_or_default();
+                let level = grant.map_or(config.level, |_| Level::Plan);
+                proofs.extend(
+                    prove(Prover { runner: &self.bot.upgrader.runner, access, workspace, level }, &claims).await,
+                );
+            }
+        }
+        proofs.sort_by(|a, b| (&a.module, &a.workspace).cmp(&(&b.module, &b.workspace)));
+        proofs
+    }
+
+    pub fn grants(&self, root: &str, code: Code) -> Vec<&PlanGrant> {
+        let mut grants = self.bot.config.proof.grants_for_root(&self.stored.forge, &self.stored.name, root);
+        grants.retain(|grant| code == Code::Merged || grant.pull_requests);
+        grants
+    }
+
+    /// `modules` are all that `commit` bears on. It may not exist yet.
+    pub async fn with_reported(
+        &self,
+        proofs: &[Proof],
+        modules: &[String],
+        commit: Option<Oid>,
+        settings: &Settings,
+    ) -> Result<Vec<Proof>> {
+        let plans = match commit {
+            Some(commit) => self.bot.store.reported_plans(self.stored.id, &commit.to_string()).await?,
+            None => Vec::new(),
+        };
+        // Where proof is switched off, one module's plan must not speak for the others.
+        let lacking = modules.iter().filter(|module| proofs.iter().all(|proof| proof.module != **module));
+        let awaited = lacking.filter(|_| !proofs.is_empty() || !plans.is_empty()).map(|module| Proof::awaited(module));
+        let mut proofs: Vec<Proof> = proofs.iter().cloned().chain(awaited).collect();
+        proofs.sort_by(|a, b| a.module.cmp(&b.module));
+        let known = |root: &str| {
+            let granted = self.grants(root, Code::Merged).into_iter().map(|grant| grant.workspace().label().to_owned());
+            let names: BTreeSet<String> = granted.chain(settings.workspaces(root)).collect();
+            if names.is_empty() { [DEFAULT_WORKSPACE.to_owned()].into() } else { names }
+        };
+        Ok(with_reported(&proofs, &plans, known))
+    }
+
+    /// Whatever of the operator's configuration bears on a run's result.
+    pub fn proof_settings(&self) -> String {
+        let config = &self.bot.config;
+        let grants = config.proof.grants(&self.stored.forge, &self.stored.name).into_iter().map(PlanGrant::outline);
+        let sources = (&config.upgrade.lock_platforms, &config.allow, &config.download);
+        format!("{:?} {:?} {sources:?}", config.proof.level, grants.collect::<Vec<String>>())
+    }
+}
+
+impl Base<'_> {
+    /// Whether the default branch has been applied in the root: it has a real plan with no changes in every workspace.
+    pub async fn is_applied_in(&self, root: &str) -> Result<bool> {
+        let (site, worktree) = (self.visit.site, &self.checkout.worktree);
+        let plan = async |prover: Prover<'_>, claims: &[Claim]| match prover.level {
+            Level::Plan => prover.prove_without_comparing(worktree, &worktree.codebase, claims).await,
+            _ => Vec::new(),
+        };
+        let mut proofs = site.prove(Code::Merged, &[Claim { module: root.to_owned(), ..Claim::default() }], plan).await;
+        // The service may lack what the repository's CI has.
+        proofs.retain(|proof| proof.plan.is_some());
+        let proofs = site.with_reported(&proofs, &[root.to_owned()], Some(self.commit), &self.settings).await?;
+        Ok(!proofs.is_empty() && proofs.iter().all(Proof::shows_no_changes))
+    }
+}
+
+pub fn modules_of(claims: &[Claim]) -> Vec<String> {
+    claims.iter().map(|claim| claim.module.clone()).collect()
+}

@@ -1,0 +1,85 @@
+//! The result of `check` or `upgrade`. Its JSON form is a promise to scripts.
+
+use anyhow::Result;
+use semver::Version;
+use serde::Serialize;
+
+use crate::codebase::Codebase;
+use crate::finding::Finding;
+use crate::proof::Proof;
+use crate::upgrade::{Move, Upgrade};
+use crate::worktree::Worktree;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    /// What every path is relative to.
+    root: String,
+    pub findings: Vec<Finding>,
+    pub proofs: Vec<Proof>,
+    pub upgrades: Vec<Moved<'a>>,
+    /// The upgrades that wait until this change has been applied.
+    pub prepares: Vec<Moved<'a>>,
+    pub steps: &'a [String],
+    pub changed_files: Vec<&'a str>,
+    /// Only for a dry run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// The code as it is on disk afterwards, which the findings' lines count in.
+    #[serde(skip)]
+    pub code: &'a Codebase,
+    #[serde(skip)]
+    pub module_count: usize,
+}
+
+#[derive(Serialize)]
+pub struct Moved<'a> {
+    provider: String,
+    from: Vec<&'a String>,
+    to: &'a Version,
+    modules: Vec<&'a String>,
+
+    #[serde(skip)]
+    pub summary: String,
+}
+
+impl<'a> Report<'a> {
+    pub fn of_check(worktree: &Worktree, upgrade: &'a Upgrade) -> Self {
+        let mut report = Self::new(worktree, upgrade, &upgrade.before);
+        // A preview also works out the upgrades of modules outside the folder.
+        report.upgrades.iter_mut().for_each(|moved| moved.modules.retain(|module| worktree.scope.contains(module)));
+        report.upgrades.retain(|moved| !moved.modules.is_empty());
+        report
+    }
+
+    pub fn of_upgrade(worktree: &Worktree, upgrade: &'a Upgrade, proofs: Vec<Proof>, is_dry_run: bool) -> Self {
+        let report = Self::new(worktree, upgrade, if is_dry_run { &upgrade.before } else { &upgrade.after });
+        Self { proofs, changed_files: upgrade.changed_files(), diff: is_dry_run.then(|| upgrade.diff()), ..report }
+    }
+
+    fn new(worktree: &Worktree, upgrade: &'a Upgrade, code: &'a Codebase) -> Self {
+        let shown = |moved: &'a Move| Moved {
+            provider: moved.provider.to_string(),
+            from: moved.from.iter().collect(),
+            to: &moved.to,
+            modules: moved.modules.keys().collect(),
+
+            summary: moved.describe(),
+        };
+        Self {
+            root: worktree.root.display().to_string(),
+            findings: upgrade.findings_in(code),
+            proofs: Vec::new(),
+            upgrades: upgrade.moves.iter().map(shown).collect(),
+            prepares: upgrade.prepares.iter().map(shown).collect(),
+            steps: &upgrade.steps,
+            changed_files: Vec::new(),
+            diff: None,
+            code,
+            module_count: worktree.scope.len(),
+        }
+    }
+
+    pub fn to_json(&self) -> Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+}

@@ -1,0 +1,63 @@
+//! GraphQL, for what REST cannot do, such as auto-merge.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use http::Method;
+use serde_json::{Value, json};
+
+use super::GitHub;
+use crate::finding::{cause, printable};
+use crate::forge::Repository;
+use crate::forge::api::{Api, Bearer};
+use crate::forge::hub::{Hub, path, wire};
+
+/// The first that the repository allows is taken. regrade's branches have one commit.
+const METHODS: [(&str, &str); 3] =
+    [("allow_squash_merge", "SQUASH"), ("allow_merge_commit", "MERGE"), ("allow_rebase_merge", "REBASE")];
+
+impl GitHub {
+    pub(super) async fn graphql(&self, repository: &Repository, mutation: &str, input: Value) -> Result<()> {
+        let transport = Bearer { client: self.client.clone(), token: self.token(repository).await? };
+        // Enterprise Server has it beside /api/v3, not under it.
+        let base = self.api_url.trim_end_matches("/v3").to_owned();
+        let api = Api { base, transport: Arc::new(transport), ..self.api(repository)? };
+        let kind = format!("{}{}Input", mutation[..1].to_uppercase(), &mutation[1..]);
+        let query = format!("mutation($input: {kind}!) {{ {mutation}(input: $input) {{ clientMutationId }} }}");
+        let answer: Value =
+            api.write(Method::POST, "graphql", json!({ "query": query, "variables": { "input": input } })).await?;
+        match answer["errors"][0]["message"].as_str() {
+            Some(error) => bail!("GitHub: {mutation}: {}", printable(error)),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) async fn enable_auto_merge(&self, repository: &Repository, number: i64, head: &str) -> Result<()> {
+        let pull = self.wire_pull(repository, number).await?;
+        if pull.auto_merge.is_some() {
+            return Ok(());
+        }
+        let about: Value = self.api(repository)?.get(&format!("repos/{}", repository.name), &[]).await?;
+        let method = METHODS.iter().find(|(switch, _)| about[switch] == true).map_or("MERGE", |(_, method)| method);
+        let input = json!({ "pullRequestId": pull.node_id, "expectedHeadOid": head, "mergeMethod": method });
+        match self.graphql(repository, "enablePullRequestAutoMerge", input.clone()).await {
+            // GitHub refuses to wait when every check has passed already.
+            Err(error) if cause(&error).contains("is in clean status") => {
+                self.graphql(repository, "mergePullRequest", input).await
+            }
+            done => done,
+        }
+    }
+
+    pub(super) async fn disable_auto_merge(&self, repository: &Repository, number: i64) -> Result<()> {
+        let pull = self.wire_pull(repository, number).await?;
+        if pull.auto_merge.is_none() {
+            return Ok(());
+        }
+        self.graphql(repository, "disablePullRequestAutoMerge", json!({ "pullRequestId": pull.node_id })).await
+    }
+
+    async fn wire_pull(&self, repository: &Repository, number: i64) -> Result<wire::Pull> {
+        self.api(repository)?.get(&path(repository, format!("pulls/{number}")), &[]).await
+    }
+}

@@ -1,0 +1,73 @@
+//! The plans that repositories' own CI reported, and the verdicts that follow from them.
+
+use anyhow::Result;
+use sqlx::types::Json;
+
+use super::{Job, Store, storable};
+use crate::proof::ReportedPlan;
+
+impl Store {
+    /// The ids and forges of the repositories with that name, or with that id on their forge.
+    pub async fn find_repositories(&self, name: Option<&str>, external_id: Option<&str>) -> Result<Vec<(i64, String)>> {
+        let query = sqlx::query_as(
+            "SELECT id, forge FROM repositories WHERE NOT is_gone AND (lower(name) = lower($1) OR external_id = $2)",
+        );
+        Ok(query.bind(name).bind(external_id).fetch_all(&self.pool).await?)
+    }
+
+    /// Records it and queues its work in one transaction. It takes the place of an earlier plan of the same thing.
+    pub async fn accept_plan(&self, repository_id: i64, plan: &ReportedPlan) -> Result<()> {
+        let mut transaction = self.pool.begin().await?;
+        let insert = sqlx::query(
+            "INSERT INTO plans (repository_id, commit, module, workspace, summary) VALUES ($1, $2, $3, $4, $5)
+             ON CONFLICT (repository_id, commit, module, workspace) DO UPDATE SET summary = $5, reported_at = now()",
+        );
+        let insert = insert.bind(repository_id).bind(&plan.commit).bind(&plan.module).bind(&plan.workspace);
+        insert.bind(Json(&plan.summary)).execute(&mut *transaction).await?;
+        // The scan is for a plan of the default branch, which may release a `first` stage.
+        for job in [Job::Conclude { repository_id }, Job::Scan { repository_id }] {
+            self.add(&mut transaction, job, None).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn reported_plans(&self, repository_id: i64, commit: &str) -> Result<Vec<ReportedPlan>> {
+        let query = sqlx::query_scalar(
+            "SELECT to_jsonb(p) FROM plans p WHERE repository_id = $1 AND commit = $2 ORDER BY module, workspace",
+        );
+        let plans: Vec<Json<ReportedPlan>> = query.bind(repository_id).bind(commit).fetch_all(&self.pool).await?;
+        Ok(plans.into_iter().map(|plan| plan.0).collect())
+    }
+
+    /// Whether a plan came in lately, or one of regrade's open pull requests has had one.
+    pub async fn has_plans(&self, repository_id: i64) -> Result<bool> {
+        let query = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT FROM plans WHERE repository_id = $1 AND reported_at > now() - interval '1 day')
+             OR EXISTS (SELECT FROM pulls JOIN runs r ON r.repository_id = $1 AND pull_number = number
+                        WHERE pulls.repository_id = $1 AND is_open
+                        AND (EXISTS (SELECT FROM proofs WHERE run_id = r.id AND plan_summary IS NOT NULL)
+                             OR EXISTS (SELECT FROM plans WHERE repository_id = $1 AND commit = head_commit)))",
+        );
+        Ok(query.bind(repository_id).fetch_one(&self.pool).await?)
+    }
+
+    pub async fn record_verdict(&self, run_id: i64, verdict: &str, is_draft: bool, description: &str) -> Result<()> {
+        let query = sqlx::query("UPDATE runs SET verdict = $2, is_draft = $3, description = $4 WHERE id = $1");
+        query.bind(run_id).bind(verdict).bind(is_draft).bind(storable(description)).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Whether regrade has set the pull request to merge, and not taken that back.
+    pub async fn is_merging(&self, repository_id: i64, number: i64) -> Result<bool> {
+        let query = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT FROM runs WHERE repository_id = $1 AND pull_number = $2 AND is_merging)",
+        );
+        Ok(query.bind(repository_id).bind(number).fetch_one(&self.pool).await?)
+    }
+
+    pub async fn record_merging(&self, repository_id: i64, number: i64, is_merging: bool) -> Result<()> {
+        let query = sqlx::query("UPDATE runs SET is_merging = $3 WHERE repository_id = $1 AND pull_number = $2");
+        query.bind(repository_id).bind(number).bind(is_merging).execute(&self.pool).await?;
+        Ok(())
+    }
+}

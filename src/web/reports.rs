@@ -1,0 +1,66 @@
+//! Takes a plan's summary from a repository's own CI. The token alone says which repository that is.
+
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use subtle::ConstantTimeEq;
+
+use super::{App, Failure};
+use crate::bot::Bot;
+use crate::finding::{cause, code};
+use crate::proof::ReportedPlan;
+
+/// Room for some 50,000 changes.
+pub const MAX_BYTES: usize = 8 << 20;
+
+type Answer = (StatusCode, String);
+
+pub async fn receive(State(app): State<App>, headers: HeaderMap, body: Bytes) -> Result<Answer, Failure> {
+    let authorization = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    let token = authorization.and_then(|value| value.strip_prefix("Bearer ")).unwrap_or_default().trim();
+    let plan = || anyhow::Ok(serde_json::from_slice::<ReportedPlan>(&body)?).and_then(ReportedPlan::checked);
+    let (status, text) = match repository_of(&app.bot, token).await?.map(|id| (id, plan())) {
+        Err(refusal) => refusal,
+        Ok((_, Err(error))) => (StatusCode::BAD_REQUEST, format!("that is no plan summary: {}", cause(&error))),
+        Ok((id, Ok(plan))) => {
+            app.bot.store.accept_plan(id, &plan).await?;
+            (StatusCode::ACCEPTED, "queued".to_owned())
+        }
+    };
+    Ok((status, text + "\n"))
+}
+
+async fn repository_of(bot: &Bot, token: &str) -> anyhow::Result<Result<i64, Answer>> {
+    let refuse = |reason: &str| Ok(Err((StatusCode::UNAUTHORIZED, reason.to_owned())));
+    let mut reporters = bot.config.proof.reporters.iter();
+    if let Some(reporter) = reporters.find(|it| it.secret.current().expose().as_bytes().ct_eq(token.as_bytes()).into())
+    {
+        let mut found = bot.store.find_repositories(Some(reporter.repository.trim()), None).await?;
+        found.retain(|(_, forge)| bot.forges.contains_key(forge) && reporter.forge.iter().all(|only| only == forge));
+        return Ok(only(&found, &code(&reporter.repository)));
+    }
+    // Several forges may be one host, each with its own credentials.
+    let issuers = bot.forges.iter().filter_map(|(name, forge)| Some((name, forge.issuer()?)));
+    let issuers: Vec<_> = issuers.filter(|(_, issuer)| issuer.is_named_in(token)).collect();
+    let Some((_, issuer)) = issuers.first() else {
+        return refuse("the token is neither a secret in `proof.report` nor an OIDC token of a configured forge");
+    };
+    let Some(audience) = bot.config.server.public("") else {
+        return refuse("OIDC tokens need `server.public_url`, which is their audience");
+    };
+    let id = match issuer.verify(token, audience.trim_end_matches('/')).await? {
+        Ok(id) => id,
+        Err(reason) => return refuse(&reason),
+    };
+    let mut found = bot.store.find_repositories(None, Some(&id)).await?;
+    found.retain(|(_, forge)| issuers.iter().any(|(name, _)| *name == forge));
+    Ok(only(&found, "the token's repository"))
+}
+
+fn only(found: &[(i64, String)], shown: &str) -> Result<i64, Answer> {
+    match found {
+        [(id, _)] => Ok(*id),
+        [] => Err((StatusCode::NOT_FOUND, format!("regrade does not watch {shown}"))),
+        _ => Err((StatusCode::CONFLICT, format!("several forges have {shown}; name one as `forge` in `proof.report`"))),
+    }
+}
