@@ -135,3 +135,18 @@ fn typed(value: Value, kind: &Expr) -> Value {
         _ => Value::Unknown,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::load_order;
+
+    #[test]
+    fn only_terraforms_own_names_in_the_modules_folder_are_loaded() {
+        let order = |name: &str| load_order("app", &format!("app/{name}"));
+        let loaded = ["terraform.tfvars", "terraform.tfvars.json", "a.auto.tfvars", "a.auto.tfvars.json"];
+        assert_eq!(loaded.map(order), [0, 1, 2, 2].map(Some));
+        let named =
+            ["terraform.prod.tfvars", "terraform.tfvars.d/a.tfvars", "envs/a.auto.tfvars", "a.auto.tfvars.old.tfvars"];
+        assert_eq!(named.map(order), [None; 4]);
+    }
+}
