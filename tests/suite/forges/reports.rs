@@ -1,4 +1,4 @@
-//! Plans from a repository's own CI: who may report them, and what they do to a pull request.
+//! Real plans: who may report them, and what they do to a pull request.
 
 use aws_lc_rs::rsa::{KeyPair, KeySize, PublicKeyComponents};
 use aws_lc_rs::signature::{KeyPair as _, RSA_PKCS1_SHA256};
@@ -103,6 +103,26 @@ async fn a_persons_pull_request_gets_a_comment_and_nothing_is_merged_unasked() {
     repository.clone.write(".regrade.toml", "auto_merge = true");
     story.push(&repository).await;
     assert_has(&repository.read("main", "main.tf"), "~> 3.9");
+    story.end().await;
+}
+
+#[tokio::test]
+async fn the_services_own_no_op_sets_it_to_merge_and_a_rebuild_that_destroys_takes_that_back() {
+    let (forge, project) = (GitLab::start(), Project::example("random-with-state"));
+    project.terraform("init");
+    project.terraform("apply -auto-approve");
+    project.write(".regrade.toml", "auto_merge = true");
+    let mut story = Story::new(&forge, "[[proof.plan]]\nrepositories = [\"*\"]").await;
+    let repository = story.create("infra", project).await;
+    story.start().await;
+    let thread = repository.only_pull().await.thread();
+    assert!(forge.is_set_to_merge("infra", thread).await);
+    let code = repository.clone.read("main.tf").replace("byte_length = 4", "byte_length = 8");
+    repository.clone.write("main.tf", code);
+    story.push(&repository).await;
+    let pull = repository.only_pull().await;
+    assert_eq!((pull.is_draft, &pull.labels[..]), (true, &["regrade: destroys".to_owned()][..]));
+    assert!(!forge.is_set_to_merge("infra", thread).await);
     story.end().await;
 }
 
