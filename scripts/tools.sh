@@ -95,6 +95,36 @@ moto() {
   ln -sf "$home/bin/moto_server" "$tools/bin/moto_server"
 }
 
+# npm_file PACKAGE@VERSION PATH: puts one file of the package into the tools' folder.
+npm_file() {
+  local archive target=$tools/${2##*/}
+  [ ! -e "$target" ] || return 0
+  if ! has npm; then
+    package nodejs 22
+    PATH=$PATH:$prefix/bin
+  fi
+  say "installing $1"
+  archive=$tools/$(cd "$tools" && npm pack --silent "$1")
+  tar -xzOf "$archive" "package/$2" >"$target.part"
+  mv "$target.part" "$target"
+  rm "$archive"
+}
+
+# Links Chromium and its driver into the tools' folder. conda-forge has neither, so they are the system's.
+browser() {
+  local system=${PATH//$tools\/bin:/} chromium driver
+  if ! PATH=$system has chromedriver && has apt-get && [ "$(id -u)" = 0 ]; then
+    say "installing chromium and chromium-driver"
+    { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium chromium-driver; } >/dev/null
+  fi
+  if ! chromium=$(PATH=$system && { command -v chromium || command -v chromium-browser || command -v google-chrome; }) ||
+    ! driver=$(PATH=$system && command -v chromedriver); then
+    fail "the browser tests need chromium and chromedriver on PATH; on Debian, install chromium and chromium-driver"
+  fi
+  ln -sf "$chromium" "$tools/bin/chromium"
+  ln -sf "$driver" "$tools/bin/chromedriver"
+}
+
 # What both the demo and the tests need.
 install_basics() {
   has cargo || fail "Rust is missing; see https://rustup.rs"
@@ -123,16 +153,7 @@ install_for_tests() {
   provider hashicorp/random 2.3.0
   provider hashicorp/template 2.2.0
   # The stand-in for GitHub takes its routes and schemas from the description that GitHub publishes.
-  if [ ! -e "$tools/api.github.com.json" ]; then
-    if ! has npm; then
-      package nodejs 22
-      PATH=$PATH:$prefix/bin
-    fi
-    say "installing @octokit/openapi"
-    local archive
-    archive=$tools/$(cd "$tools" && npm pack --silent @octokit/openapi@24.0.0)
-    tar -xzOf "$archive" package/generated/api.github.com.json >"$tools/description.part"
-    mv "$tools/description.part" "$tools/api.github.com.json"
-    rm "$archive"
-  fi
+  npm_file @octokit/openapi@24.0.0 generated/api.github.com.json
+  npm_file axe-core@4.14.1 axe.min.js
+  browser
 }

@@ -58,20 +58,21 @@ pub enum Builtin {
 }
 
 impl Builtin {
+    pub const ALL: &[Self] = &[
+        Self::Unreadable,
+        Self::Outdated,
+        Self::OutdatedModule,
+        Self::VersionsUnknown,
+        Self::HeldBack,
+        Self::LockFile,
+        Self::NoRules,
+        Self::RewriteRefused,
+        Self::Schema,
+        Self::BreaksCallers,
+    ];
+
     pub fn named(id: &str) -> Option<Self> {
-        let all = [
-            Self::Unreadable,
-            Self::Outdated,
-            Self::OutdatedModule,
-            Self::VersionsUnknown,
-            Self::HeldBack,
-            Self::LockFile,
-            Self::NoRules,
-            Self::RewriteRefused,
-            Self::Schema,
-            Self::BreaksCallers,
-        ];
-        all.into_iter().find(|builtin| builtin.id().eq_ignore_ascii_case(id))
+        Self::ALL.iter().copied().find(|builtin| builtin.id().eq_ignore_ascii_case(id))
     }
 
     pub fn id(self) -> &'static str {

@@ -4,6 +4,8 @@ mod agenda;
 mod commands;
 mod conclude;
 mod description;
+mod inventory;
+pub mod journal;
 mod markdown;
 mod propose;
 mod proving;
@@ -11,6 +13,7 @@ mod retire;
 mod review;
 mod scan;
 mod settings_issue;
+mod standing;
 mod sweep;
 mod talk;
 mod verdict;
@@ -28,8 +31,6 @@ use crate::finding::{cause, printable};
 use crate::forge::{self, Delivery, Event, Forge, Repository};
 use crate::store::{Attempt, Job, Store, StoredRepository};
 use crate::upgrade::Upgrader;
-
-pub use markdown::from_message;
 
 pub struct Bot {
     pub config: Config,
@@ -128,7 +129,9 @@ impl Bot {
     /// Returns the jobs that follow from it.
     async fn run(&self, job: Job, attempt: Attempt) -> Result<Vec<Job>> {
         let (id, needs_lock) = match job {
-            Job::Discover { forge } => return self.discover(&forge).await.inspect_err(log),
+            Job::Discover { ref forge } => {
+                return journal::kept(&self.store, &job, self.discover(forge)).await.inspect_err(log);
+            }
             Job::Sweep { repository_id } | Job::Acknowledge { repository_id, .. } => (repository_id, false),
             Job::Scan { repository_id }
             | Job::Conclude { repository_id }
@@ -153,7 +156,12 @@ impl Bot {
             }
         };
         let span = tracing::info_span!("job", repository = %printable(&site.repository.name));
-        let result = async { work.await.inspect_err(log) }.instrument(span).await;
+        let work = async {
+            let result = work.await;
+            let recorded = if needs_lock { site.record_standing().await } else { Ok(()) };
+            result.and_then(|next| recorded.map(|()| next)).inspect_err(log)
+        };
+        let result = journal::kept(&self.store, &job, work.instrument(span)).await;
         let mut next = result.inspect_err(|_| site.forge.forget_token(&site.repository))?;
         // Either may have found a new head, which outdates the plans of the last.
         if matches!(job, Job::Scan { .. } | Job::Review { .. }) && self.store.has_plans(id).await? {

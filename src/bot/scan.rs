@@ -1,21 +1,25 @@
 //! Looks at one repository's default branch, proposes each upgrade that is due, and closes what no longer is.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use sha2::{Digest, Sha256};
 
 use super::agenda::Agenda;
+use super::inventory::Inventory;
 use super::propose::{Occasion, Proposed};
 use super::proving::Code;
 use super::visit::{Base, Visit};
 use super::{Site, settings_issue};
 use crate::codebase::Call;
-use crate::finding::cause;
+use crate::finding::{cause, code};
 use crate::forge::PullRequest;
 use crate::proof::Level;
 use crate::store::{Instructions, Scan};
 use crate::worktree::Origin;
+
+const SHOW_PROGRESS_EVERY: Duration = Duration::from_secs(5);
 
 pub async fn scan(site: &Site<'_>) -> Result<()> {
     let Site { bot, stored, .. } = site;
@@ -23,11 +27,12 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     let open = visit.own_open_pulls().await?;
     let commit = visit.branches.default_tip().to_string();
     let plans = bot.store.reported_plans(stored.id, &commit).await?;
-    let state = format!("{} {plans:?}", state(&visit, &open));
+    let state = format!("{} {plans:?} {:?}", state(&visit, &open), bot.store.rollouts(stored.id).await?);
     let known_key = scan_key(&visit, &state, &stored.providers).await?;
     if stored.scan_key.as_ref() == Some(&known_key) {
         return Ok(());
     }
+    tracing::info!("fetching {}", code(&visit.branches.default));
     let settings = match visit.settings().await? {
         Ok(settings) => settings,
         Err(error) => {
@@ -39,6 +44,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
         }
     };
     settings_issue::withdraw(&visit).await?;
+    tracing::info!("reading the modules");
     let base = visit.base(settings, open).await?;
     let providers = base.provider_addresses();
     // Taken before the work, so that a release that appears during it is not mistaken for one that was seen.
@@ -46,12 +52,20 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     let key = scan_key(&visit, &state, &providers).await?;
     let (mut agenda, instructions) = agenda_after_plans(&base).await?;
     let mut instructions = agenda.still_needed(&instructions);
+    let mut inventory = Inventory::of(&base, &agenda, &instructions).await;
     let mut errors = std::mem::take(&mut agenda.errors);
     // First, since it makes room under the limits.
     errors.extend(base.retire_all_but(&agenda).await.err());
-    let mut is_settled = agenda.is_settled;
+    let (mut is_settled, mut shown_at) = (agenda.is_settled, None);
     for change in &agenda.changes {
-        match base.propose(change, Occasion::Routine).await {
+        // Proofs take minutes, and the dashboard need not wait for the last.
+        if shown_at.is_none_or(|moment: Instant| moment.elapsed() > SHOW_PROGRESS_EVERY) {
+            site.record_inventory(&inventory, &commit).await?;
+            shown_at = Some(Instant::now());
+        }
+        let proposed = base.propose(change, Occasion::Routine).await;
+        inventory.learn(&change.branch, &proposed);
+        match proposed {
             Ok(Proposed::Declined(_)) => instructions.wishes.retain(|wish| Some(wish) != change.wish.as_ref()),
             Ok(proposed) => is_settled &= proposed.is_settled(),
             Err(error) => errors.push(error.context(change.branch.clone())),
@@ -60,6 +74,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     if instructions != *stored.instructions {
         bot.store.record_instructions(stored.id, &instructions).await?;
     }
+    site.record_inventory(&inventory, &commit).await?;
     let scan = Scan {
         commit,
         key: (is_settled && errors.is_empty()).then_some(key),

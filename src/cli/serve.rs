@@ -8,10 +8,11 @@ use anyhow::{Context, Result, ensure};
 use futures_util::FutureExt;
 use sqlx::postgres::PgConnectOptions;
 use tokio::net::TcpListener;
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use super::{Answer, args, interrupted, print};
-use crate::bot::Bot;
+use crate::bot::{Bot, journal};
 use crate::config::{self, Config, Secret};
 use crate::forge::{self, Forge};
 use crate::runner::Settings;
@@ -21,16 +22,10 @@ use crate::web;
 
 /// The forge that `--repo` adds.
 const COMMAND_LINE_FORGE: &str = "command-line";
+const DEFAULT_LOG_LEVELS: &str = "regrade=info,graphile_worker=off,sqlx=error,warn";
 
 pub async fn serve(args: args::Serve) -> Result<Answer> {
-    let filter = EnvFilter::try_from_env("REGRADE_LOG")
-        .unwrap_or_else(|_| "regrade=info,graphile_worker=off,sqlx=error,warn".into());
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_target(false)
-        .with_ansi(std::io::stderr().is_terminal())
-        .with_writer(std::io::stderr)
-        .init();
+    start_logging();
     let config = configuration(&args.service)?;
     let connect = |forge: &config::Forge| Ok((forge.name.clone(), forge::connect(forge, &config.server.data_dir)?));
     let forges: BTreeMap<String, Box<dyn Forge>> = config.forges.iter().map(connect).collect::<Result<_>>()?;
@@ -70,6 +65,17 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
         cluster.stop().await?;
     }
     result.map(|()| Answer { output: String::new(), needs_person: false })
+}
+
+/// Jobs keep all of regrade's own events, whatever is printed. A filter for each layer would be simpler, but those
+/// lose the event that follows a query: sqlx asks whether it may log, and the answer sticks.
+fn start_logging() {
+    let asked = std::env::var("REGRADE_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
+    let printed = asked.or(DEFAULT_LOG_LEVELS.parse().ok()).unwrap_or_default();
+    let noticed = printed.clone().with_target("regrade", tracing::Level::DEBUG);
+    let writer = std::io::stderr.with_filter(move |event| printed.would_enable(event.target(), event.level()));
+    let log = tracing_subscriber::fmt::layer().with_target(false).with_ansi(std::io::stderr().is_terminal());
+    tracing_subscriber::registry().with(noticed).with(log.with_writer(writer)).with(journal::Recorder).init();
 }
 
 pub fn upgrader(config: &Config) -> Result<Upgrader> {
@@ -136,6 +142,7 @@ async fn run_until(
         Some(token) => (token.clone(), home),
         None => Secret::random().map(|token| (token.clone(), format!("{home}login?token={}", token.expose())))?,
     };
+    let router = web::router(bot.clone(), token).await?;
     // Not logged: the link may hold the token.
     print(&format!("The dashboard is at {link}\n"))?;
     let worker = bot.clone();
@@ -146,7 +153,7 @@ async fn run_until(
     );
     tokio::select! {
         result = work => result.context("the job queue failed"),
-        result = axum::serve(listener, web::router(bot.clone(), token)?).into_future() => result.context("the web server failed"),
+        result = axum::serve(listener, router).into_future() => result.context("the web server failed"),
         () = bot.rescan_forever() => Ok(()),
     }
 }

@@ -69,6 +69,8 @@ pub struct Forge {
     pub app_id: Option<u64>,
     pub private_key: Option<Secret>,
     pub webhook_secret: Option<Secret>,
+    pub client_id: Option<String>,
+    pub client_secret: Option<Secret>,
     #[serde(default)]
     pub repositories: Vec<String>,
     #[serde(default = "default_write_interval", with = "humantime_serde")]
@@ -134,6 +136,10 @@ impl Config {
             ensure!(names.insert(name), "two forges are called `{name}`");
         }
         config.proof.check(&names)?;
+        ensure!(
+            config.server.public_url.is_some() || config.forges.iter().all(|forge| forge.client_id.is_none()),
+            "`client_id` needs `server.public_url`, to which the forge sends people back"
+        );
         ensure!(!config.server.rescan_every.is_zero(), "`server.rescan_every` must be longer than 0");
         ensure!(
             config.server.public_url.as_ref().is_none_or(|url| url.scheme().starts_with("http") && url.path() == "/"),
@@ -160,6 +166,11 @@ impl Server {
         self.public_url.as_ref().map(|url| format!("{}/{path}", url.origin().ascii_serialization()))
     }
 
+    /// Where a forge sends people back to after they log in.
+    pub fn login_url(&self, forge: &str) -> Option<String> {
+        self.public(&format!("login/{forge}/done"))
+    }
+
     pub fn webhook_url(&self, forge: &str) -> Option<String> {
         self.public(&format!("webhooks/{forge}"))
     }
@@ -177,6 +188,8 @@ impl Forge {
             app_id: None,
             private_key: None,
             webhook_secret: None,
+            client_id: None,
+            client_secret: None,
             write_interval: default_write_interval(),
             verified_commits: false,
         }

@@ -11,6 +11,7 @@ use tokio::sync::OnceCell;
 
 use super::api::{Api, Paging, is_refusal, status_of};
 use super::hub::{GITEA_DRAFT, Hub, path, wire};
+use super::login::{self, Dialect, Login};
 use super::webhook::{header, verify};
 use super::{Delivery, Fault, Forge, Hooks, Host, Label, Proposal, Refusal, Repository, Tracker, User};
 use crate::config::{self, Secret};
@@ -23,6 +24,7 @@ pub struct Gitea {
     token: Secret,
     webhook_secret: Option<Secret>,
     login: OnceCell<String>,
+    logins: Option<Login>,
 }
 
 #[derive(Deserialize)]
@@ -36,7 +38,8 @@ impl Gitea {
     pub fn new(config: &config::Forge) -> Result<Self> {
         let host = Host::new(config, None)?;
         let (api, token) = host.api(config, "Gitea", "api/v1", Paging::UntilEmpty)?;
-        Ok(Self { host, api, token, webhook_secret: config.webhook_secret.clone(), login: OnceCell::new() })
+        let logins = host.logins(Dialect::Gitea, &api.base, login::client(config))?;
+        Ok(Self { host, api, token, webhook_secret: config.webhook_secret.clone(), login: OnceCell::new(), logins })
     }
 
     /// A repository that a user owns has none.
@@ -125,6 +128,14 @@ impl Forge for Gitea {
 
     fn tracker(&self) -> Option<&dyn Tracker> {
         Some(self)
+    }
+
+    fn logins(&self) -> Option<&Login> {
+        self.logins.as_ref()
+    }
+
+    fn source_path(&self) -> &'static str {
+        "src/commit"
     }
 
     fn hooks(&self) -> Option<&dyn Hooks> {

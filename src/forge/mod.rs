@@ -6,6 +6,7 @@ mod github;
 mod gitlab;
 mod hub;
 mod issuer;
+mod login;
 mod plain;
 mod tracker;
 mod webhook;
@@ -22,6 +23,7 @@ use url::Url;
 use api::{Api, Bearer, Gate, Paging};
 pub use api::{is_refusal, limited_until};
 pub use issuer::Issuer;
+pub use login::{Grant, Login, is_logged_out};
 pub use tracker::{
     Comment, Issue, Label, Proposal, PullRequest, PullState, Reaction, Status, Thread, Tracker, User, is_same_text,
 };
@@ -89,6 +91,16 @@ pub trait Forge: Send + Sync {
         None
     }
 
+    /// Where people may log in through it.
+    fn logins(&self) -> Option<&Login> {
+        None
+    }
+
+    /// What comes between a repository's URL and a commit, in a link to a file.
+    fn source_path(&self) -> &'static str {
+        "blob"
+    }
+
     /// While the forge has no credentials, and can make them.
     fn setup(&self) -> Option<&dyn Setup> {
         None
@@ -120,7 +132,7 @@ pub trait Setup: Send + Sync {
     /// Where a browser posts the manifest. Without an organisation, the App is the user's own.
     fn form_url(&self, organization: Option<&str>, state: &str) -> Result<Url>;
 
-    fn manifest(&self, public_url: &str, webhook_url: &str, return_url: &str) -> String;
+    fn manifest(&self, public_url: &str, webhook_url: &str, return_url: &str, login_url: &str) -> String;
 
     /// Trades the code for credentials, and keeps them. Returns the page on which the App is installed.
     async fn finish(&self, code: &str) -> Result<String>;
@@ -135,6 +147,14 @@ pub fn connect(config: &config::Forge, data_dir: &Path) -> Result<Box<dyn Forge>
         ensure!(
             config.kind == ForgeKind::Github || !has_github_keys,
             "`app_id`, `private_key`, `api_url` and `verified_commits` are for GitHub only"
+        );
+        ensure!(
+            config.client_id.is_some() == config.client_secret.is_some(),
+            "give both `client_id` and `client_secret`"
+        );
+        ensure!(
+            config.kind != ForgeKind::Git || config.client_id.is_none(),
+            "plain git has no login, so no `client_id`"
         );
         Ok(match config.kind {
             ForgeKind::Github => Box::new(github::GitHub::new(config, data_dir)?),
@@ -183,6 +203,15 @@ impl Host {
         let token = config.token.clone().context("`token` is missing")?;
         let transport = Arc::new(Bearer { client: api::client()?, token: token.clone() });
         Ok((Api { name, base: self.url(path), paging, transport, gate: Gate::new(config.write_interval) }, token))
+    }
+
+    fn logins(
+        &self,
+        dialect: login::Dialect,
+        api_url: &str,
+        client: Option<(String, Secret)>,
+    ) -> Result<Option<Login>> {
+        client.map(|client| Login::new(dialect, self.url(""), api_url, client)).transpose()
     }
 
     fn repository(&self, id: i64, name: &str, installation_id: Option<i64>) -> Option<Repository> {

@@ -8,7 +8,7 @@ use crate::codebase::join;
 use crate::finding::printable;
 use crate::runner::{Output, Session};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Diagnostic {
     pub file: Option<String>,
     pub line: Option<usize>,
@@ -86,6 +86,7 @@ pub fn errors(session: &Session, module: &str, output: anyhow::Result<Output>) -
     }
     errors.sort();
     errors.dedup();
+    errors.iter().for_each(|error| tracing::debug!("{error}"));
     errors
 }
 

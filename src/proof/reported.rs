@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::summary::counts;
@@ -13,7 +14,7 @@ use crate::finding::{code, printable};
 const MAX_NAME_BYTES: usize = 500;
 
 /// All that `regrade report` sends.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReportedPlan {
     pub commit: String,
     pub module: String,

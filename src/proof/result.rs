@@ -1,5 +1,6 @@
 //! What was shown about one module, in one workspace.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Diagnostic, PlanSummary};
@@ -8,7 +9,9 @@ use crate::finding::{code, folder};
 pub const DEFAULT_WORKSPACE: &str = "default";
 const AWAITED: &str = "no plan of this commit has been made or reported";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// Do not run terraform
@@ -22,7 +25,7 @@ pub enum Level {
     Plan,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Proof {
     pub module: String,
     pub workspace: String,

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::shift::shifted_lists;
 use crate::finding::{code, code_list, counted};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct PlanSummary {
     /// With no resources in the state, a plan cannot show what happens to existing ones.
     pub from_empty_state: bool,
@@ -23,7 +23,7 @@ pub struct PlanSummary {
     pub has_base: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Change {
     pub action: Action,
     pub address: String,
@@ -38,7 +38,7 @@ pub struct Change {
 }
 
 /// Gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     Destroy,

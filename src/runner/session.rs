@@ -226,9 +226,14 @@ impl<'a> Session<'a> {
         ]);
         command.envs(env).envs(self.access.env.iter().map(|(name, value)| (name, value.expose_secret())));
         command.env("TF_CLI_CONFIG_FILE", self.cli_config.path());
-        process::run(command, self.runner.settings.timeout)
-            .await
-            .with_context(|| format!("`terraform {}` did not finish", arguments[0]))
+        let (started, output) = (std::time::Instant::now(), process::run(command, self.runner.settings.timeout).await);
+        let output = output.with_context(|| format!("`terraform {}` did not finish", arguments[0]))?;
+        let outcome = if output.succeeded { "succeeded" } else { "failed" };
+        tracing::debug!("terraform {} {outcome} after {:.1} s", arguments[0], started.elapsed().as_secs_f32());
+        // What the other commands print may hold values from the state.
+        let said = output.stdout.lines().filter(|line| arguments[0] == "init" && line.starts_with("- "));
+        said.for_each(|line| tracing::debug!("{}", crate::finding::printable(&self.redact(line))));
+        Ok(output)
     }
 
     /// Terraform's words, fit to be shown: without the credentials it was given, or this machine's scratch path.

@@ -1,13 +1,18 @@
 //! Every SQL query, the job queue, and the private Postgres cluster.
 
+mod actions;
 mod cluster;
 mod commands;
+mod journal;
 mod plans;
 mod pulls;
 mod queue;
 mod releases;
 mod repositories;
 mod runs;
+mod sessions;
+pub(crate) mod standing;
+pub(crate) mod tables;
 
 use std::time::Duration;
 
@@ -15,16 +20,22 @@ use anyhow::{Context, Result, ensure};
 use graphile_worker::WorkerUtils;
 use sqlx::postgres::{PgConnectOptions, PgConnection, PgPool, PgPoolOptions};
 
+pub use actions::Rollout;
 pub use cluster::Cluster;
 pub use commands::{Ignore, Instructions, Receipt, Wish};
+pub use journal::LogLine;
 pub use pulls::Limit;
 pub use queue::{Attempt, Job};
 pub use repositories::{Scan, StoredRepository};
 pub use runs::{NewRun, Run, RunText};
+pub use sessions::{Scope, Session};
+pub use standing::{Grade, Need, State};
 
 #[derive(Clone)]
 pub struct Store {
     pool: PgPool,
+    /// For the tables that people see, so that they and the jobs never wait for each other.
+    readers: PgPool,
 }
 
 impl Store {
@@ -32,8 +43,14 @@ impl Store {
     pub async fn open(options: PgConnectOptions) -> Result<Self> {
         // A pool would retry until its timeout and then hide the cause.
         connect(&options).await?;
+        let pool = || PgPoolOptions::new().acquire_timeout(Duration::from_secs(10));
+        // Compiling one of their queries, or starting helpers for it, takes longer than running it.
+        let readers = pool().max_connections(6).after_connect(|connection, _| {
+            let settings = "SET jit = off; SET max_parallel_workers_per_gather = 0; SET work_mem = '16MB'";
+            Box::pin(async move { sqlx::Executor::execute(connection, settings).await.map(drop) })
+        });
         let store =
-            Self { pool: PgPoolOptions::new().acquire_timeout(Duration::from_secs(10)).connect_lazy_with(options) };
+            Self { readers: readers.connect_lazy_with(options.clone()), pool: pool().connect_lazy_with(options) };
         sqlx::migrate!().run(&store.pool).await.context("cannot migrate the database")?;
         store.jobs().migrate().await.context("cannot migrate the job queue")?;
         Ok(store)

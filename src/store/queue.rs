@@ -59,7 +59,7 @@ pub enum Attempt {
 }
 
 /// Answers to people have workers of their own, so that they never wait behind proofs.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
 struct Lane<const IS_QUICK: bool>(Job);
 
@@ -89,6 +89,15 @@ impl<const IS_QUICK: bool> TaskHandler for Lane<IS_QUICK> {
 }
 
 impl Job {
+    /// The same for every attempt at it.
+    pub fn key(&self) -> String {
+        self.spec(None).job_key.unwrap_or_default()
+    }
+
+    pub fn repository_id(&self) -> Option<i64> {
+        serde_json::to_value(self).ok()?["repository_id"].as_i64()
+    }
+
     /// The jobs of one queue run one at a time, and at most one with a key waits. A lower priority goes first.
     fn spec(&self, run_at: Option<DateTime<Utc>>) -> JobSpec {
         let (queue, key, priority) = match self {
@@ -126,6 +135,14 @@ impl Store {
         Ok(())
     }
 
+    pub(super) async fn add_scans(&self, connection: &mut PgConnection, repository_ids: &[i64]) -> Result<()> {
+        let scans = repository_ids.iter().map(|id| Job::Scan { repository_id: *id });
+        let specs: Vec<JobSpec> = scans.clone().map(|job| job.spec(None)).collect();
+        let jobs: Vec<_> = scans.map(Lane::<false>).zip(&specs).collect();
+        self.jobs().with_executor(connection).add_jobs(&jobs).await?;
+        Ok(())
+    }
+
     /// Records a delivery and queues its work in one transaction. Returns false for one that was seen before.
     pub async fn accept_delivery(&self, forge: &str, delivery: Delivery) -> Result<bool> {
         let mut transaction = self.pool.begin().await?;
@@ -155,6 +172,9 @@ impl Store {
         self.jobs().cleanup(&[CleanupTask::DeletePermanentlyFailedJobs]).await?;
         sqlx::raw_sql(
             "DELETE FROM deliveries WHERE received_at < now() - interval '8 days';
+             DELETE FROM sessions WHERE expires_at < now();
+             DELETE FROM shifts WHERE day < current_date - 91;
+             DELETE FROM attempts WHERE started_at < now() - interval '30 days';
              DELETE FROM commands WHERE received_at < now() - interval '8 days';
              DELETE FROM plans p WHERE reported_at < now() - interval '30 days'
                  AND NOT EXISTS (SELECT FROM runs r WHERE r.repository_id = p.repository_id AND head_commit = commit);

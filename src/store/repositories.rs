@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
-use serde::Serialize;
 use sqlx::types::Json;
 use sqlx::{ConnectOptions, FromRow, PgConnection};
 
@@ -10,28 +9,20 @@ use super::{Instructions, Store, storable};
 use crate::finding::Finding;
 use crate::forge::Repository;
 
-#[derive(FromRow, Serialize)]
+#[derive(FromRow)]
 pub struct StoredRepository {
     pub id: i64,
     pub forge: String,
-    #[serde(skip)]
     pub external_id: String,
     pub name: String,
     pub web_url: Option<String>,
-    #[serde(skip)]
     pub installation_id: Option<i64>,
-    #[serde(skip)]
     pub added_at: DateTime<Utc>,
-    #[serde(skip)]
     pub hook_key: Option<String>,
-    #[serde(skip)]
     pub instructions: Json<Instructions>,
     pub scanned_commit: Option<String>,
-    pub scanned_at: Option<DateTime<Utc>>,
-    #[serde(skip)]
     pub scan_key: Option<String>,
     pub providers: Vec<String>,
-    #[serde(skip)]
     pub is_reviewed: bool,
     pub settings_error: Option<String>,
     pub error: Option<String>,

@@ -2,28 +2,22 @@
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
-use serde::Serialize;
 use sqlx::FromRow;
 use sqlx::types::Json;
 
 use super::{Store, storable};
 use crate::forge::{Proposal, PullRequest};
-use crate::proof::{Proof, ReportedPlan};
+use crate::proof::{Proof, ReportedPlan, with_reported};
 
-#[derive(FromRow, Serialize)]
+#[derive(FromRow)]
 pub struct Run {
     pub id: i64,
     pub repository_id: i64,
-    pub repository: String,
     pub branch: String,
     pub base_commit: String,
-    #[serde(skip)]
     pub fingerprint: String,
-    #[serde(skip)]
     pub provider: Option<String>,
-    #[serde(skip)]
     pub target: Option<String>,
-    #[serde(skip)]
     pub modules: Vec<String>,
     pub title: String,
     pub verdict: String,
@@ -31,19 +25,26 @@ pub struct Run {
     pub waiting: Option<String>,
     pub head_commit: Option<String>,
     pub pull_number: Option<i64>,
-    pub pull_url: Option<String>,
     pub error: Option<String>,
     pub created_at: DateTime<Utc>,
     /// regrade's own. The verdict and the description also take in `reported_plans`.
     pub proofs: Json<Vec<Proof>>,
     /// Those of `head_commit`.
     pub reported_plans: Json<Vec<ReportedPlan>>,
-    #[serde(skip)]
     pub manual: i32,
 }
 
+impl Run {
+    /// Its own proofs, with the plans that CI reported laid over them.
+    pub fn evidence(&self) -> Vec<Proof> {
+        let awaited = self.modules.iter().filter(|_| self.proofs.is_empty() && !self.reported_plans.is_empty());
+        let own: Vec<Proof> = self.proofs.iter().cloned().chain(awaited.map(|module| Proof::awaited(module))).collect();
+        with_reported(&own, &self.reported_plans, |_| Default::default())
+    }
+}
+
 /// The long parts of a run, which lists do without.
-#[derive(FromRow, Serialize)]
+#[derive(FromRow)]
 pub struct RunText {
     pub description: String,
     pub diff: String,
@@ -68,27 +69,20 @@ pub struct NewRun<'a> {
 macro_rules! select_runs {
     ($rest:literal) => {
         concat!(
-            "SELECT runs.id, repository_id, repositories.name AS repository, branch, base_commit, fingerprint, title, verdict,
+            "SELECT runs.id, repository_id, branch, base_commit, fingerprint, title, verdict,
                     provider, target, modules, waiting, manual,
-                    is_draft, head_commit, pull_number, pull_url, runs.error, created_at,
+                    is_draft, head_commit, pull_number, runs.error, created_at,
                     (SELECT coalesce(jsonb_agg(to_jsonb(p) || jsonb_build_object('plan', plan_summary) ORDER BY module, workspace), '[]')
                      FROM proofs p WHERE run_id = runs.id) AS proofs,
                     (SELECT coalesce(jsonb_agg(p ORDER BY module, workspace), '[]') FROM plans p
                      WHERE p.repository_id = runs.repository_id AND commit = head_commit) AS reported_plans
-             FROM runs JOIN repositories ON repositories.id = repository_id ",
+             FROM runs ",
             $rest
         )
     };
 }
 
 impl Store {
-    /// Newest first, starting below the id `before`.
-    pub async fn runs(&self, before: Option<i64>, limit: i64) -> Result<Vec<Run>> {
-        let query =
-            sqlx::query_as(select_runs!("WHERE $1::bigint IS NULL OR runs.id < $1 ORDER BY runs.id DESC LIMIT $2"));
-        Ok(query.bind(before).bind(limit).fetch_all(&self.pool).await?)
-    }
-
     pub async fn run(&self, id: i64) -> Result<Option<(Run, RunText)>> {
         let run = sqlx::query_as(select_runs!("WHERE runs.id = $1")).bind(id).fetch_optional(&self.pool).await?;
         let text = sqlx::query_as("SELECT description, diff FROM runs WHERE id = $1")
@@ -112,6 +106,16 @@ impl Store {
             "WHERE repository_id = $1 AND branch = $2 AND head_commit = $3 ORDER BY created_at DESC LIMIT 1"
         ));
         Ok(query.bind(repository_id).bind(branch).bind(commit).fetch_optional(&self.pool).await?)
+    }
+
+    /// That of a later commit on the same pull request, which a person or a command made.
+    pub async fn run_on_top_of(&self, run: &Run) -> Result<Option<Run>> {
+        let query = sqlx::query_as(select_runs!(
+            "WHERE repository_id = $1 AND branch = $2 AND pull_number IS NOT DISTINCT FROM $3 AND created_at > $4
+             ORDER BY created_at DESC LIMIT 1"
+        ));
+        let query = query.bind(run.repository_id).bind(&run.branch).bind(run.pull_number);
+        Ok(query.bind(run.created_at).fetch_optional(&self.pool).await?)
     }
 
     /// Whether a run was carried through on this pull request.

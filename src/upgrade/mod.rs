@@ -32,6 +32,7 @@ use provider::{Moved, ProviderUpgrade};
 pub use remote::ModuleReader;
 pub use request::Request;
 pub use result::{Move, Upgrade};
+pub use stacks::tops;
 pub use target::Wanted;
 
 use crate::cache::Cache;

@@ -1,30 +1,165 @@
-//! The JSON API. Each answer is an object, so that it can grow.
+//! The JSON API. Each answer is an object, so that it can grow. A route cannot be added without its description.
 
-use axum::Json;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, RawQuery, State};
+use axum::routing::{MethodRouter, get, post};
+use axum::{Json, Router};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{App, Failure, Page, RUNS_PER_PAGE};
-use crate::store::{Run, RunText};
+use super::actions::{self, Confirmed};
+use super::openapi::Description;
+use super::pages::rules::WholeRule;
+use super::viewer::{Viewer, selected};
+use super::{App, Failure, export};
+use crate::proof::{Proof, ReportedPlan};
+use crate::store::LogLine;
+use crate::store::tables::*;
 
-#[derive(Serialize)]
-pub struct WholeRun {
+#[derive(Default)]
+struct Api {
+    router: Router<App>,
+    description: Description,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WholeRun {
     #[serde(flatten)]
-    run: Run,
+    run: RunRow,
+    /// Markdown.
+    description: String,
+    diff: String,
+    /// regrade's own.
+    proofs: Vec<Proof>,
+    /// Those of `head_commit`, from the repository's CI.
+    reported_plans: Vec<ReportedPlan>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WholeJob {
     #[serde(flatten)]
-    text: RunText,
+    job: JobRow,
+    log: Vec<LogLine>,
 }
 
-pub async fn repositories(State(app): State<App>) -> Result<Json<Value>, Failure> {
-    Ok(Json(json!({ "repositories": app.bot.store.repositories(None).await? })))
+#[derive(Serialize, JsonSchema)]
+struct Steered {
+    /// How many were started or paused.
+    repositories: usize,
 }
 
-pub async fn runs(State(app): State<App>, Query(page): Query<Page>) -> Result<Json<Value>, Failure> {
-    Ok(Json(json!({ "runs": app.bot.store.runs(page.before, RUNS_PER_PAGE).await? })))
+#[derive(Serialize, JsonSchema)]
+struct Caller {
+    /// Null for the admin token.
+    login: Option<String>,
+    /// For the header `X-CSRF-Token`. Null for a bearer token, which needs none.
+    csrf_token: Option<String>,
 }
 
-pub async fn run(State(app): State<App>, Path(id): Path<i64>) -> Result<Json<WholeRun>, Failure> {
-    let (run, text) = app.bot.store.run(id).await?.ok_or(Failure::NotFound("run"))?;
-    Ok(Json(WholeRun { run, text }))
+pub fn routes() -> Router<App> {
+    let steering = RolloutRow::TABLE.filters;
+    let Api { router, description } = Api::default()
+        .table::<Totals>()
+        .table::<Day>()
+        .table::<Group>()
+        .table::<TaskRow>()
+        .table::<RepositoryRow>()
+        .table::<RootRow>()
+        .table::<ProviderRow>()
+        .table::<UsageRow>()
+        .table::<CauseRow>()
+        .table::<RolloutRow>()
+        .table::<RolloutSums>()
+        .table::<PullRow>()
+        .table::<VerdictRow>()
+        .table::<RunRow>()
+        .table::<ChangeRow>()
+        .table::<JobRow>()
+        .table::<ActionRow>()
+        .table::<RuleRow>()
+        .table::<MatchRow>()
+        .table::<FindingRow>()
+        .route::<RepositoryRow>("get repositories/{id}", "One repository", &[], get(repository))
+        .route::<WholeRun>("get runs/{id}", "One run, with its description, diff and proofs", &[], get(run))
+        .route::<WholeJob>("get jobs/{id}", "One job, with its steps and its log", &[], get(job))
+        .route::<WholeRule>("get rules/{pack}/{name}", "One rule, with its examples", &[], get(rule))
+        .route::<Caller>("get session", "Who is asking", &[], get(session))
+        .route::<Steered>("post rollouts/start", "Starts a provider's rollout", steering, post(steer::<false>))
+        .route::<Steered>("post rollouts/pause", "Pauses a provider's rollout", steering, post(steer::<true>))
+        .route::<JobRow>("post jobs/{id}/retry", "Queues a failed job again", &[], post(retry));
+    router.route("/api/v1/openapi.json", get(Json(description.finish())))
+}
+
+impl Api {
+    fn table<R: Row>(mut self) -> Self {
+        self.description.add_table::<R>();
+        let path = format!("/api/v1/{}", R::TABLE.name);
+        self.router = self.router.route(&path, get(list::<R>)).route(&format!("{path}.csv"), get(export::csv::<R>));
+        self
+    }
+
+    fn route<T: JsonSchema>(
+        mut self,
+        route: &str,
+        about: &str,
+        filters: &[Filter],
+        handler: MethodRouter<App>,
+    ) -> Self {
+        let (method, path) = route.split_once(' ').unwrap_or_default();
+        self.description.add::<T>(method, path, about, filters);
+        self.router = self.router.route(&format!("/api/v1/{path}"), handler);
+        self
+    }
+}
+
+async fn list<R: Row>(viewer: Viewer, RawQuery(query): RawQuery) -> Result<Json<Value>, Failure> {
+    let selection = selected::<R>(query)?;
+    let Page { rows, total } = viewer.page::<R>(&selection).await?;
+    Ok(Json(json!({ R::TABLE.name: rows, "total": total, "page": selection.page, "per_page": selection.per_page })))
+}
+
+async fn repository(viewer: Viewer, Path(id): Path<String>) -> Result<Json<RepositoryRow>, Failure> {
+    Ok(Json(viewer.find("repository", "repository", &id).await?))
+}
+
+async fn run(State(app): State<App>, viewer: Viewer, Path(id): Path<String>) -> Result<Json<WholeRun>, Failure> {
+    let run: RunRow = viewer.find("run", "id", &id).await?;
+    let (stored, text) = app.bot.store.run(run.id).await?.ok_or(Failure::NotFound("run"))?;
+    Ok(Json(WholeRun {
+        run,
+        description: text.description,
+        diff: text.diff,
+        proofs: stored.proofs.0,
+        reported_plans: stored.reported_plans.0,
+    }))
+}
+
+async fn job(State(app): State<App>, viewer: Viewer, Path(id): Path<String>) -> Result<Json<WholeJob>, Failure> {
+    let job: JobRow = viewer.find("job", "id", &id).await?;
+    Ok(Json(WholeJob { log: app.bot.store.log_lines(job.id).await?, job }))
+}
+
+async fn rule(State(app): State<App>, Path((pack, name)): Path<(String, String)>) -> Result<Json<WholeRule>, Failure> {
+    Ok(Json(WholeRule::find(&app.bot.upgrader.catalog, &format!("{pack}/{name}"))?))
+}
+
+async fn session(viewer: Viewer) -> Json<Caller> {
+    Json(Caller { csrf_token: viewer.csrf_token().map(str::to_owned), login: viewer.login })
+}
+
+async fn steer<const IS_PAUSED: bool>(
+    State(app): State<App>,
+    RawQuery(query): RawQuery,
+    confirmed: Confirmed,
+) -> Result<Json<Steered>, Failure> {
+    // A selection that was passed over would act on every repository.
+    if !confirmed.fields.is_empty() {
+        return Err(Failure::bad("This takes no body. The selection goes in the URL's query."));
+    }
+    let repositories = actions::steer(&app, &confirmed, &selected::<RolloutRow>(query)?, IS_PAUSED).await?;
+    Ok(Json(Steered { repositories }))
+}
+
+async fn retry(State(app): State<App>, Path(id): Path<String>, confirmed: Confirmed) -> Result<Json<JobRow>, Failure> {
+    Ok(Json(actions::retry(&app, &confirmed, &id).await?))
 }

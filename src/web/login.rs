@@ -1,91 +1,160 @@
-//! The admin token, as a bearer token or traded for a cookie. Loopback is no excuse: it is often behind a proxy.
+//! Starting and ending a session: with the admin token, or through a forge.
 
 use askama::Template;
 use axum::Form;
-use axum::extract::{Query, Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::Next;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
-use subtle::ConstantTimeEq;
 
+use super::actions::Confirmed;
+use super::view::Frame;
+use super::viewer::{self, COOKIE, Ticket, Viewer, is_same, refuse_other_sites};
 use super::{App, Failure};
+use crate::config::Secret;
+use crate::finding::{cause, printable};
+use crate::forge::Login;
 
-const COOKIE: &str = "regrade_session";
+/// While the browser is away at the forge: its name, the state, the PKCE verifier, and the page that was wanted.
+const ERRAND_COOKIE: &str = "regrade_login";
 
-#[derive(Deserialize)]
-pub struct Login {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Fields {
     token: Option<String>,
+    next: String,
+    code: String,
+    state: String,
+    error: Option<String>,
 }
 
 #[derive(Template)]
 #[template(path = "login.html")]
-struct LoginPage {
-    was_wrong: bool,
+struct LoginPage<'a> {
+    frame: Frame,
+    /// The name, and what to call it.
+    forges: Vec<(&'a str, String)>,
+    next: &'a str,
+    error: Option<&'a str>,
 }
 
-pub async fn require(
-    State(app): State<App>,
-    cookies: CookieJar,
-    request: Request,
-    next: Next,
-) -> Result<Response, Failure> {
-    let authorization =
-        request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let bearer =
-        authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| session(token));
-    if bearer.as_deref().or(cookies.get(COOKIE).map(Cookie::value)).is_some_and(|offered| app.accepts(offered)) {
-        return Ok(next.run(request).await);
-    }
-    if request.uri().path().starts_with("/api/") {
-        return Ok((
-            StatusCode::UNAUTHORIZED,
-            [(header::WWW_AUTHENTICATE, "Bearer")],
-            "send the admin token as `Authorization: Bearer`\n",
-        )
-            .into_response());
-    }
-    ask(false)
+pub fn ask(app: &App, next: &str, error: Option<&str>) -> Result<Response, Failure> {
+    let products: Vec<(&str, &str)> =
+        app.bot.forges.iter().filter_map(|(name, forge)| Some((name.as_str(), forge.logins()?.product()))).collect();
+    let label = |name: &str, product: &str| match products.iter().filter(|(_, other)| *other == product).count() {
+        1 => product.to_owned(),
+        _ => format!("{product} ({name})"),
+    };
+    let forges = products.iter().map(|(name, product)| (*name, label(name, product))).collect();
+    let page = LoginPage { frame: Frame::outside("Log in"), forges, next: own_path(next), error };
+    Ok((StatusCode::UNAUTHORIZED, Html(page.render()?)).into_response())
+}
+
+/// A login must not send people on to another site.
+fn own_path(next: &str) -> &str {
+    let is_own = next.starts_with('/') && !next.starts_with("//");
+    if is_own && next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\') { next } else { "/" }
+}
+
+fn cookie(app: &App, headers: &HeaderMap, name: &'static str, value: String) -> Cookie<'static> {
+    let is_https = headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https")
+        || app.bot.config.server.public_url.as_ref().is_some_and(|url| {
+            url.scheme() == "https" && { headers.get("host").is_some_and(|host| host == url.authority()) }
+        });
+    Cookie::build((name, value)).path("/").http_only(true).same_site(SameSite::Lax).secure(is_https).build()
 }
 
 pub async fn by_link(
     State(app): State<App>,
     headers: HeaderMap,
-    Query(login): Query<Login>,
+    Query(fields): Query<Fields>,
 ) -> Result<Response, Failure> {
-    log_in(&app, &headers, login)
+    by_token(&app, &headers, fields).await
 }
 
 pub async fn by_form(
     State(app): State<App>,
     headers: HeaderMap,
-    Form(login): Form<Login>,
+    Form(fields): Form<Fields>,
 ) -> Result<Response, Failure> {
-    log_in(&app, &headers, login)
+    refuse_other_sites(&headers)?;
+    by_token(&app, &headers, fields).await
 }
 
-fn log_in(app: &App, headers: &HeaderMap, login: Login) -> Result<Response, Failure> {
-    let Some(offered) = login.token.as_deref().map(session).filter(|offered| app.accepts(offered)) else {
-        return ask(login.token.is_some());
-    };
-    let is_https = headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
-    let cookie = Cookie::build((COOKIE, offered)).path("/").http_only(true).same_site(SameSite::Lax).secure(is_https);
-    Ok((CookieJar::new().add(cookie), Redirect::to("/")).into_response())
-}
-
-fn ask(was_wrong: bool) -> Result<Response, Failure> {
-    Ok((StatusCode::UNAUTHORIZED, Html(LoginPage { was_wrong }.render()?)).into_response())
-}
-
-/// What the cookie holds in place of the token. A new token ends every session.
-fn session(token: &str) -> String {
-    hex::encode(Sha256::digest(format!("regrade session {}", token.trim())))
-}
-
-impl App {
-    fn accepts(&self, offered: &str) -> bool {
-        offered.as_bytes().ct_eq(session(self.admin_token.expose()).as_bytes()).into()
+async fn by_token(app: &App, headers: &HeaderMap, fields: Fields) -> Result<Response, Failure> {
+    if !fields.token.as_ref().is_some_and(|token| is_same(token.trim(), app.admin_token.expose())) {
+        return ask(app, &fields.next, fields.token.map(|_| "That is not the admin token."));
     }
+    let ticket = Ticket::new(true)?;
+    app.bot.store.open_session(&ticket.key(app), None).await?;
+    let cookies = CookieJar::new().add(cookie(app, headers, COOKIE, ticket.0));
+    Ok((cookies, Redirect::to(own_path(&fields.next))).into_response())
+}
+
+fn logins<'a>(app: &'a App, forge: &str) -> Result<(&'a Login, String), Failure> {
+    let logins = app.bot.forges.get(forge).and_then(|forge| forge.logins());
+    logins.zip(app.bot.config.server.login_url(forge)).ok_or(Failure::NotFound("forge to log in through"))
+}
+
+pub async fn to_forge(
+    State(app): State<App>,
+    Path(forge): Path<String>,
+    headers: HeaderMap,
+    Query(fields): Query<Fields>,
+) -> Result<Response, Failure> {
+    let ((logins, return_url), state, verifier) = (logins(&app, &forge)?, Secret::random()?, Secret::random()?);
+    let url = logins.authorize_url(&return_url, state.expose(), verifier.expose())?;
+    let errand = [&forge, state.expose(), verifier.expose(), &hex::encode(own_path(&fields.next))].join(":");
+    Ok((CookieJar::new().add(cookie(&app, &headers, ERRAND_COOKIE, errand)), Redirect::to(url.as_str()))
+        .into_response())
+}
+
+pub async fn from_forge(
+    State(app): State<App>,
+    Path(forge): Path<String>,
+    headers: HeaderMap,
+    cookies: CookieJar,
+    Query(fields): Query<Fields>,
+) -> Result<Response, Failure> {
+    let (logins, return_url) = logins(&app, &forge)?;
+    let errand = cookies.get(ERRAND_COOKIE).map(|cookie| cookie.value().to_owned()).unwrap_or_default();
+    let (verifier, next) = match errand.split(':').collect::<Vec<&str>>()[..] {
+        [name, state, verifier, next] if name == forge && is_same(state, &fields.state) => (verifier, next),
+        _ => return ask(&app, "/", Some("That login was not started in this browser. Try again.")),
+    };
+    let next = String::from_utf8(hex::decode(next).unwrap_or_default()).unwrap_or_default();
+    let refuse = |why: &str| ask(&app, &next, Some(&format!("The login through {} failed: {why}.", logins.product())));
+    if let Some(error) = &fields.error {
+        return refuse(&printable(error).chars().take(80).collect::<String>());
+    }
+    let identify = async {
+        let token = logins.exchange(&fields.code, &return_url, verifier).await?;
+        anyhow::Ok((logins.name(&token).await?, token))
+    };
+    let (name, token) = match identify.await {
+        Ok(person) => person,
+        Err(error) => return refuse(&cause(&error)),
+    };
+    let ticket = Ticket::new(false)?;
+    let session = app.bot.store.open_session(&ticket.key(&app), Some((&forge, &name, &ticket.seal(&token)?))).await?;
+    // On a public forge anyone has an account.
+    let why = match viewer::check(&app, session, &forge, &token).await {
+        Ok(0) => format!("{name} can read none of the repositories that regrade watches"),
+        Err(error) => cause(&error),
+        Ok(_) => {
+            let cookies = cookies.remove(Cookie::build(ERRAND_COOKIE).path("/"));
+            let cookies = cookies.add(cookie(&app, &headers, COOKIE, ticket.0));
+            return Ok((cookies, Redirect::to(own_path(&next))).into_response());
+        }
+    };
+    app.bot.store.end_session(session).await?;
+    refuse(&why)
+}
+
+pub async fn log_out(State(app): State<App>, cookies: CookieJar, confirmed: Confirmed) -> Result<Response, Failure> {
+    if let Viewer { session: Some((id, _)), .. } = confirmed.viewer {
+        app.bot.store.end_session(id).await?;
+    }
+    Ok((cookies.remove(Cookie::build(COOKIE).path("/")), Redirect::to("/login")).into_response())
 }

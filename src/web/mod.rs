@@ -1,27 +1,35 @@
 //! HTTP: webhooks, the JSON API and the pages.
 
+mod actions;
 mod api;
+mod export;
+mod failure;
 mod login;
+mod openapi;
 mod pages;
-mod render;
 mod reports;
 mod setup;
+mod view;
+mod viewer;
 mod webhooks;
 
 use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
+use tokio::sync::Semaphore;
 
 use crate::bot::Bot;
 use crate::config::Secret;
+use failure::Failure;
 
 /// GitHub sends no larger payload.
 const MAX_WEBHOOK_BYTES: usize = 25 << 20;
-const RUNS_PER_PAGE: i64 = 50;
+/// Each takes a connection to the database for as long as its download lasts.
+const MAX_EXPORTS: usize = 4;
 
 #[derive(Clone)]
 struct App {
@@ -29,27 +37,27 @@ struct App {
     admin_token: Secret,
     /// Shows that a browser which comes back from a forge was sent there by the set-up page.
     setup_state: Secret,
+    exports: Arc<Semaphore>,
 }
 
-#[derive(serde::Deserialize)]
-struct Page {
-    /// The id below which the list of runs starts.
-    before: Option<i64>,
-}
-
-pub fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
-    let app = App { bot, admin_token, setup_state: Secret::random()? };
-    Ok(Router::new()
-        .route("/", get(pages::runs))
-        .route("/runs/{id}", get(pages::run))
+pub async fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
+    bot.store.record_rules(&pages::rules::all(&bot.upgrader.catalog)).await?;
+    let app = App { bot, admin_token, setup_state: Secret::random()?, exports: Arc::new(Semaphore::new(MAX_EXPORTS)) };
+    let asset = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
+    Ok(pages::routes()
+        .merge(api::routes())
+        .route("/logout", post(login::log_out))
         .route("/setup/{forge}", get(setup::start))
         .route("/setup/{forge}/done", get(setup::finish))
-        .route("/api/v1/repositories", get(api::repositories))
-        .route("/api/v1/runs", get(api::runs))
-        .route("/api/v1/runs/{id}", get(api::run))
-        .route_layer(middleware::from_fn_with_state(app.clone(), login::require))
+        .fallback(async || Failure::NotFound("page"))
+        .layer(middleware::from_fn_with_state(app.clone(), viewer::require))
         .route("/login", get(login::by_link).post(login::by_form))
-        .route("/style.css", get(([(header::CONTENT_TYPE, "text/css")], include_str!("style.css"))))
+        .route("/login/{forge}", get(login::to_forge))
+        .route("/login/{forge}/done", get(login::from_forge))
+        .route("/assets/base.css", asset("text/css", include_str!("../../assets/base.css")))
+        .route("/assets/parts.css", asset("text/css", include_str!("../../assets/parts.css")))
+        .route("/assets/live.js", asset("text/javascript", include_str!("../../assets/live.js")))
+        .route("/assets/icon.svg", asset("image/svg+xml", include_str!("../../assets/icon.svg")))
         .route("/healthz", get(health))
         .route("/api/v1/plans", post(reports::receive).layer(DefaultBodyLimit::max(reports::MAX_BYTES)))
         .route("/webhooks/{forge}", post(webhooks::receive).layer(DefaultBodyLimit::max(MAX_WEBHOOK_BYTES)))
@@ -66,7 +74,10 @@ async fn health(State(app): State<App>) -> (StatusCode, &'static str) {
 
 /// `form_action` is where a page's forms may go.
 fn content_policy(form_action: &str) -> String {
-    format!("default-src 'none'; style-src 'self'; form-action {form_action}; frame-ancestors 'none'")
+    format!(
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; \
+         form-action {form_action}; frame-ancestors 'none'"
+    )
 }
 
 async fn harden(mut response: Response) -> Response {
@@ -80,28 +91,4 @@ async fn harden(mut response: Response) -> Response {
     ];
     response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
-}
-
-enum Failure {
-    NotFound(&'static str),
-    /// Logged, and not shown.
-    Internal(anyhow::Error),
-}
-
-impl<E: Into<anyhow::Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Internal(error.into())
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        match self {
-            Self::NotFound(what) => (StatusCode::NOT_FOUND, format!("there is no such {what}\n")).into_response(),
-            Self::Internal(error) => {
-                tracing::error!("{error:#}");
-                (StatusCode::INTERNAL_SERVER_ERROR, "regrade failed; its log has the cause\n").into_response()
-            }
-        }
-    }
 }

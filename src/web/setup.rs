@@ -7,7 +7,9 @@ use axum::response::{Html, IntoResponse, Response};
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
-use super::{App, Failure, content_policy, render};
+use super::view::{Frame, render};
+use super::viewer::Viewer;
+use super::{App, Failure, content_policy};
 use crate::finding::cause;
 use crate::forge::Setup;
 
@@ -27,6 +29,7 @@ pub struct Return {
 #[derive(Template)]
 #[template(path = "setup.html")]
 struct SetupPage {
+    frame: Frame,
     forge: String,
     step: Step,
 }
@@ -37,48 +40,58 @@ enum Step {
     Install { url: String },
 }
 
-fn waiting<'a>(app: &'a App, forge: &str) -> Result<&'a dyn Setup, Failure> {
-    app.bot.forges.get(forge).and_then(|forge| forge.setup()).ok_or(Failure::NotFound("forge that waits to be set up"))
+fn page(forge: String, step: Step) -> Result<Html<String>, Failure> {
+    Ok(Html(SetupPage { frame: Frame::outside("Set up"), forge, step }.render()?))
+}
+
+fn waiting<'a>(app: &'a App, viewer: &Viewer, forge: &str) -> Result<&'a dyn Setup, Failure> {
+    let setup = app.bot.forges.get(forge).and_then(|forge| forge.setup());
+    setup.filter(|_| viewer.is_admin()).ok_or(Failure::NotFound("forge that waits to be set up"))
 }
 
 pub async fn start(
     State(app): State<App>,
+    viewer: Viewer,
     Path(forge): Path<String>,
     Query(owner): Query<Owner>,
 ) -> Result<Response, Failure> {
-    let (setup, server) = (waiting(&app, &forge)?, &app.bot.config.server);
+    let (setup, server) = (waiting(&app, &viewer, &forge)?, &app.bot.config.server);
     let Some(organization) = owner.organization.as_deref().map(str::trim) else {
-        return Ok(Html(SetupPage { forge, step: Step::Ask { error: None } }.render()?).into_response());
+        return Ok(page(forge, Step::Ask { error: None })?.into_response());
     };
     let url = match setup.form_url(Some(organization).filter(|name| !name.is_empty()), app.setup_state.expose()) {
         Ok(url) => url,
         Err(error) => return ask_again(forge, cause(&error)),
     };
-    let [home, webhook, back] =
-        [server.public(""), server.webhook_url(&forge), server.public(&format!("setup/{forge}/done"))]
-            .map(Option::unwrap_or_default);
+    let [home, webhook, back, login] = [
+        server.public(""),
+        server.webhook_url(&forge),
+        server.public(&format!("setup/{forge}/done")),
+        server.login_url(&forge),
+    ]
+    .map(Option::unwrap_or_default);
     let policy = [(header::CONTENT_SECURITY_POLICY, content_policy(&url.origin().ascii_serialization()))];
-    let step = Step::Send { url: url.into(), manifest: setup.manifest(&home, &webhook, &back) };
-    Ok((policy, Html(SetupPage { forge, step }.render()?)).into_response())
+    let step = Step::Send { url: url.into(), manifest: setup.manifest(&home, &webhook, &back, &login) };
+    Ok((policy, page(forge, step)?).into_response())
 }
 
 /// The state keeps a link from tying regrade to somebody else's App.
 pub async fn finish(
     State(app): State<App>,
+    viewer: Viewer,
     Path(forge): Path<String>,
     Query(back): Query<Return>,
 ) -> Result<Response, Failure> {
-    let setup = waiting(&app, &forge)?;
+    let setup = waiting(&app, &viewer, &forge)?;
     if !bool::from(back.state.as_bytes().ct_eq(app.setup_state.expose().as_bytes())) {
         return ask_again(forge, "this App was not started from here, or regrade has restarted since".to_owned());
     }
     match setup.finish(&back.code).await {
-        Ok(url) => Ok(Html(SetupPage { forge, step: Step::Install { url } }.render()?).into_response()),
+        Ok(url) => Ok(page(forge, Step::Install { url })?.into_response()),
         Err(error) => ask_again(forge, cause(&error)),
     }
 }
 
 fn ask_again(forge: String, error: String) -> Result<Response, Failure> {
-    let page = SetupPage { forge, step: Step::Ask { error: Some(error) } };
-    Ok((StatusCode::BAD_REQUEST, Html(page.render()?)).into_response())
+    Ok((StatusCode::BAD_REQUEST, page(forge, Step::Ask { error: Some(error) })?).into_response())
 }

@@ -5,6 +5,7 @@ mod bad_input;
 mod commands;
 mod compare;
 mod constraints;
+mod dashboard;
 mod forges;
 mod google;
 mod guides;

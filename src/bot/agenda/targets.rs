@@ -45,6 +45,11 @@ impl<'a> Targets<'a> {
         Ok(Self { base, provider, releases, candidates, is_asked: asked.is_some(), minds_age, has_young: false })
     }
 
+    /// Whatever the settings say.
+    pub fn newest(&self) -> Option<&Version> {
+        self.releases.iter().rfind(|release| release.pre.is_empty())
+    }
+
     pub fn has_candidates(&self) -> bool {
         !self.candidates.is_empty()
     }

@@ -9,13 +9,13 @@ use sha2::{Digest, Sha256};
 
 use hold::Hold;
 
-use super::Site;
 use super::agenda::Change;
 use super::description::{Description, title};
 use super::markdown::from_message;
 use super::proving::{Code, modules_of};
 use super::verdict::Verdict;
 use super::visit::Base;
+use super::{Site, journal};
 use crate::finding::{Finding, cause};
 use crate::forge::{Proposal, PullRequest, PullState, Thread};
 use crate::git::Sealed;
@@ -76,6 +76,7 @@ struct Offer<'a> {
 impl Base<'_> {
     pub async fn propose(&self, change: &Change, occasion: Occasion) -> Result<Proposed> {
         let (site, branch) = (self.visit.site, &change.branch);
+        journal::turn_to(branch);
         let (title, findings) = (title(&change.subject, &change.upgrade), change.upgrade.findings_in_changed_stacks());
         let claims: Vec<_> = change.upgrade.claims().into_iter().map(|claim| (claim.module, claim.after)).collect();
         let tasks =
@@ -229,7 +230,7 @@ impl Offer<'_> {
             proofs,
             manual: verdict.manual,
         };
-        Ok((bot.store.record_run(run).await?, proposal))
+        Ok((bot.store.record_run(run).await.inspect(|id| journal::made_run(*id))?, proposal))
     }
 }
 

@@ -63,6 +63,7 @@ impl Offer<'_> {
             Ok(head) => head,
             Err(error) => return settle(None).await.and(Err(error)),
         };
+        tracing::info!("opening the pull request");
         match tracker.create_pull(repository, proposal).await.context("cannot open the pull request") {
             Ok(pull) => settle(Some(pull.number)).await.map(|()| (head, pull)),
             Err(error) if is_refusal(&error) => settle(None).await.and(Err(error)),
@@ -75,6 +76,7 @@ impl Offer<'_> {
             return Ok(tip);
         }
         let (visit, Change { branch, upgrade, .. }) = (self.base.visit, self.change);
+        tracing::info!("pushing {}", crate::finding::code(branch));
         let message = commit_message(&self.title, &self.findings, &self.site.bot.upgrader.catalog);
         let commit = visit.git.prepare(self.base.commit, new_texts(upgrade), message)?;
         visit.push(branch, &commit.sealed(branch, &self.change.digest())).await

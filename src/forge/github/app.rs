@@ -12,6 +12,7 @@ use url::Url;
 use super::{GitHub, Installation};
 use crate::config::Secret;
 use crate::finding::code_list;
+use crate::forge::login::Dialect;
 use crate::forge::{Fault, Setup};
 
 const WRITES: [&str; 4] = ["contents", "issues", "pull_requests", "statuses"];
@@ -25,6 +26,8 @@ struct CreatedApp {
     html_url: String,
     pem: String,
     webhook_secret: Option<String>,
+    client_id: Option<String>,
+    client_secret: Option<String>,
 }
 
 impl GitHub {
@@ -37,6 +40,7 @@ impl GitHub {
         let app: CreatedApp =
             serde_json::from_str(&text).ok().with_context(|| format!("{} is damaged", self.app_file.display()))?;
         let secret = |text: String| Secret::from(secrecy::SecretString::from(text));
+        self.allow_logins(Dialect::GitHubApp, app.client_id.zip(app.client_secret.map(secret)))?;
         self.become_app(app.id, &secret(app.pem), webhook_secret.or(app.webhook_secret.map(secret)))
     }
 }
@@ -49,7 +53,7 @@ impl Setup for GitHub {
         Ok(Url::parse_with_params(&self.host.url(&format!("{owner}settings/apps/new")), [("state", state)])?)
     }
 
-    fn manifest(&self, public_url: &str, webhook_url: &str, return_url: &str) -> String {
+    fn manifest(&self, public_url: &str, webhook_url: &str, return_url: &str, login_url: &str) -> String {
         let permissions = WRITES.map(|name| (name, "write")).into_iter().chain([("metadata", "read")]);
         let manifest = json!({
             "name": "regrade",
@@ -58,6 +62,7 @@ impl Setup for GitHub {
             "public": false,
             "hook_attributes": { "url": webhook_url },
             "redirect_url": return_url,
+            "callback_urls": [login_url],
             "default_permissions": permissions.collect::<Value>(),
             "default_events": EVENTS,
         });

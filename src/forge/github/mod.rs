@@ -21,6 +21,7 @@ use tokio::sync::OnceCell;
 
 use super::api::{self, Api, Bearer, Gate, Paging, Transport, is_refusal, segment};
 use super::hub::{Hub, path, wire};
+use super::login::{self, Dialect, Login};
 use super::webhook::{header, verify};
 use super::{Delivery, Event, Fault, Forge, Host, Issuer, Proposal, Refusal, Repository, Setup, Signer, Tracker, User};
 use crate::config::{self, Secret};
@@ -43,6 +44,8 @@ pub struct GitHub {
     installations: Mutex<HashMap<i64, Octocrab>>,
     login: OnceCell<String>,
     issuer: Issuer,
+    /// Empty until the configuration or the App's file gives a client.
+    logins: OnceLock<Login>,
 }
 
 struct Credentials {
@@ -89,7 +92,12 @@ impl GitHub {
             gates: Mutex::default(),
             installations: Mutex::default(),
             login: OnceCell::new(),
+            logins: OnceLock::new(),
         };
+        github.allow_logins(
+            if config.token.is_some() { Dialect::GitHub } else { Dialect::GitHubApp },
+            login::client(config),
+        )?;
         let webhook_secret = config.webhook_secret.clone();
         match (&config.token, config.app_id, &config.private_key) {
             (Some(token), None, None) => {
@@ -111,6 +119,11 @@ impl GitHub {
         let app = builder.ok().context("`private_key` is not an RSA key in PEM form")?;
         let identity = Identity::App(Box::new(app.build_with_reqwest(self.client.clone())?));
         self.credentials.get_or_init(|| Credentials { identity, webhook_secret });
+        Ok(())
+    }
+
+    fn allow_logins(&self, dialect: Dialect, client: Option<(String, Secret)>) -> Result<()> {
+        self.host.logins(dialect, &self.api_url, client)?.into_iter().for_each(|login| _ = self.logins.set(login));
         Ok(())
     }
 
@@ -233,6 +246,10 @@ impl Forge for GitHub {
 
     fn issuer(&self) -> Option<&Issuer> {
         Some(&self.issuer)
+    }
+
+    fn logins(&self) -> Option<&Login> {
+        self.logins.get()
     }
 
     fn signer(&self) -> Option<&dyn Signer> {

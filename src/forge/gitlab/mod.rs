@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
 use super::api::{Api, Paging};
+use super::login::{self, Dialect, Login};
 use super::{Delivery, Fault, Forge, Hooks, Host, Issuer, Refusal, Repository, Tracker};
 use crate::config::{self, Secret};
 use crate::git::Remote;
@@ -29,6 +30,7 @@ pub struct GitLab {
     signing_key: Option<Vec<u8>>,
     account: OnceCell<wire::User>,
     issuer: Issuer,
+    logins: Option<Login>,
 }
 
 #[derive(Deserialize)]
@@ -43,8 +45,9 @@ impl GitLab {
         let (api, token) = host.api(config, "GitLab", "api/v4", Paging::Linked)?;
         let webhook_secret = config.webhook_secret.clone();
         let signing_key = webhook_secret.as_ref().and_then(webhook::signing_key).transpose()?;
+        let logins = host.logins(Dialect::GitLab, &api.base, login::client(config))?;
         let issuer = Issuer::new(host.url.as_str(), "project_id")?;
-        Ok(Self { host, api, token, webhook_secret, signing_key, issuer, account: OnceCell::new() })
+        Ok(Self { host, api, token, webhook_secret, signing_key, issuer, logins, account: OnceCell::new() })
     }
 
     async fn user(&self) -> Result<&wire::User> {
@@ -108,6 +111,14 @@ impl Forge for GitLab {
 
     fn issuer(&self) -> Option<&Issuer> {
         Some(&self.issuer)
+    }
+
+    fn logins(&self) -> Option<&Login> {
+        self.logins.as_ref()
+    }
+
+    fn source_path(&self) -> &'static str {
+        "-/blob"
     }
 
     fn hooks(&self) -> Option<&dyn Hooks> {

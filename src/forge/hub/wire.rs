@@ -25,6 +25,7 @@ pub struct Repository {
 pub struct Permissions {
     pub admin: bool,
     pub push: bool,
+    pub pull: bool,
 }
 
 #[derive(Deserialize)]

@@ -16,7 +16,7 @@ use crate::rewrite::Intent;
 const MAX_VALUE_CHARS: usize = 120;
 
 /// Resources are counted as blocks, however many instances each has.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Comparison {
     pub compared: usize,
     pub not_compared: Vec<String>,
@@ -27,7 +27,7 @@ pub struct Comparison {
     pub stand_ins: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Difference {
     pub address: String,
     /// Empty where it is about the whole resource or output.

@@ -117,7 +117,11 @@ async fn each_workspace_is_planned_with_its_own_grant_and_no_secret_in_a_plan_is
 
     let (service, run) = (story.service(), story.service().run(1).await);
     assert_eq!(run["reported_plans"][0]["summary"]["replace"], 1);
+    let changes = service.page(&format!("/api/v1/changes.csv?run={}", run["id"])).await;
+    assert_has(&changes, "\"replace\",\"terraform_data.login\"");
+    assert_eq!(service.api("pulls").await["pulls"][0]["verdict"], "destroys");
     let kept = [
+        ("export", changes),
         ("pull request", format!("{pull:?} {:?}", repository.statuses(BRANCH).await)),
         ("report", story.inbound.passed(&["from_empty_state"]).await.body),
         ("log", service.log()),

@@ -69,7 +69,7 @@ async fn upgrades_are_opened_and_ignored_on_request(forge: &impl TestForge) {
     let issue = forge.open_issue("infra").await;
     story.start().await;
     assert_eq!(repository.clone.git("ls-remote origin regrade/*"), "");
-    let dashboard = story.service().page("/").await;
+    let dashboard = story.service().page("/runs").await;
     assert_has(&dashboard, "Upgrade hashicorp/helm 2.17.0 → 3.1.2");
     assert_has(&dashboard, "regrade is only observing");
 

@@ -41,7 +41,7 @@ async fn a_push_becomes_one_proved_pull_request(forge: &impl TestForge) {
         (&summary["from_empty_state"], &summary["add"], &summary["destroy"], &summary["changes"]),
         (&json!(true), &json!(1), &json!(0), &changes)
     );
-    assert_has(&story.service().page("/").await, "planned from empty state: 1 to add");
+    assert_has(&story.service().page("/pulls").await, "Valid, and planned from empty state");
     let page = story.service().page("/runs/1").await;
     for part in
         ["planned from empty state: 1 to add", "module.shop.helm_release.this", "What changed", "+  set = concat("]
@@ -68,7 +68,7 @@ async fn a_push_becomes_one_proved_pull_request(forge: &impl TestForge) {
     with_state.clone.terraform("apply -auto-approve");
     story.push(&with_state).await;
     assert!(with_state.only_pull().await.body.starts_with("**No changes: a refreshed plan on the existing state"));
-    assert_has(&story.service().page("/").await, "planned on existing state: no changes");
+    assert_has(&story.service().page("/runs/2").await, "planned on existing state: no changes");
     let state_value = with_state.clone.terraform("output -raw server_name").stdout;
     assert!(!format!("{}{}", story.database.dump().await, story.service().log()).contains(&state_value));
 

@@ -32,12 +32,12 @@ async fn the_limits_hold_across_every_page_of_repositories(forge: &impl TestForg
     story.start().await;
     assert_eq!(open().await.0, 4);
     assert_eq!(story.service().api("repositories").await["repositories"].as_array().unwrap().len(), 3);
-    assert_has(&story.service().page("/").await, "the organisation may get 4 pull requests an hour");
+    assert_has(&story.service().page("/runs").await, "the organisation may get 4 pull requests an hour");
 
     story.database.execute("UPDATE pulls SET opened_at = opened_at - interval '61 minutes'").await;
     story.start().await;
     assert_eq!(open().await.0, 5);
-    assert_has(&story.service().page("/").await, "the organisation may have 5 pull requests open");
+    assert_has(&story.service().page("/runs").await, "the organisation may have 5 pull requests open");
 
     story.configure(&format!(
         "{}{UNPROVED}{}",
@@ -46,7 +46,7 @@ async fn the_limits_hold_across_every_page_of_repositories(forge: &impl TestForg
     ));
     story.start().await;
     assert_eq!(open().await.1, [3, 2, 2]);
-    assert_has(&story.service().page("/").await, "the repository may have 3 pull requests open");
+    assert_has(&story.service().page("/runs").await, "the repository may have 3 pull requests open");
 
     // Closing one makes room for the next, and asking goes past the limits.
     let (busy, pulls) = (&repositories[0], repositories[0].pulls().await);
@@ -69,7 +69,7 @@ async fn broken_settings_are_reported_once(forge: &impl TestForge) {
     let issue = only_issue().await;
     assert_eq!(issue.title, "regrade cannot read .regrade.toml");
     assert_has(&issue.body, "line 3: unknown field 'proof'");
-    assert_has(&story.service().page("/").await, "line 3: unknown field");
+    assert_has(&story.service().page("/attention").await, "line 3: unknown field");
     assert_has(&story.ask(&repository, issue.thread(), "/regrade upgrade helm").await, "line 3: unknown field");
 
     repository.clone.write(".regrade.toml", "cleanup = true\nskip_rules = [\"@everyone\\n/close\"]\n");

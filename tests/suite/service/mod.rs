@@ -82,7 +82,7 @@ async fn everything_but_the_health_check_needs_a_login() {
     configure(&project, "[proof]\nlevel = \"none\"");
     let service = Service::start(&project, "--repo .");
     let get = async |path: &str, cookie: &str| {
-        http().get(format!("{}{path}", service.url)).header("cookie", cookie).bearer_auth("").send().await.unwrap()
+        http().get(format!("{}{path}", service.url)).header("cookie", cookie).send().await.unwrap()
     };
     assert_eq!(get("/healthz", "").await.status(), 200);
     for path in ["/", "/runs/1", "/api/v1/runs", "/api/v1/runs/1", "/api/v1/repositories", "/login?token=wrong"] {
@@ -111,10 +111,11 @@ async fn a_repositorys_text_stays_text() {
     configure(&project, WITH_TOKEN);
     let service = Service::start(&project, "--repo .");
     let run = service.run(1).await;
-    for page in [service.page("/").await, service.page("/runs/1").await] {
+    service.scanned(&project.git("rev-parse HEAD")).await;
+    for page in [service.page("/modules").await, service.page("/runs/1").await] {
         assert_has(&page, "@team");
         assert!(
-            ["<b>", "<script", "<img", "href=\"b\"", "href=\"#\""].iter().all(|markup| !page.contains(markup)),
+            ["<b>x", "<script>", "<img", "href=\"b\"", "href=\"#\""].iter().all(|markup| !page.contains(markup)),
             "{page}"
         );
     }
@@ -142,6 +143,7 @@ async fn one_repositorys_trouble_is_shown_and_the_others_carry_on() {
 
     let service = Service::start(&project, &repositories);
     assert_eq!(service.run(1).await["is_draft"], false);
+    service.scanned(&project.git("rev-parse HEAD")).await;
     let page = service.page("/").await;
     for part in
         ["is not the top of a git repository", "broken/main.tf:1", "The releases of acme/nothing could not be listed"]

@@ -9,7 +9,7 @@ use super::{
     Comment, LABEL, Pull, Ran, Status, TestForge, Thread, WEBHOOK_SECRET, Who, eventually, free_port, http, tool,
 };
 
-const PASSWORD: &str = "a-password-for-tests";
+pub const PASSWORD: &str = "a-password-for-tests";
 
 pub struct Gitea {
     url: String,

@@ -1,3 +1,4 @@
+pub mod browser;
 mod forge;
 pub mod gitea;
 pub mod moto;

@@ -71,18 +71,9 @@ impl Database {
 
     /// Every row of the project's tables, as text.
     pub async fn dump(&self) -> String {
-        let tables = [
-            "repositories",
-            "findings",
-            "deliveries",
-            "commands",
-            "pulls",
-            "runs",
-            "proofs",
-            "plans",
-            "graphile_worker._private_jobs",
-        ];
-        let query = tables.map(|table| format!("SELECT t::text FROM {table} t")).join(" UNION ALL ");
+        let each = "SELECT string_agg(format('SELECT t::text FROM %I.%I t', schemaname, tablename), ' UNION ALL ')
+                    FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'rules' OR tablename = '_private_jobs'";
+        let query: String = sqlx::query_scalar(each).fetch_one(&self.pool).await.unwrap();
         sqlx::query_scalar::<_, String>(sqlx::AssertSqlSafe(query)).fetch_all(&self.pool).await.unwrap().join("\n")
     }
 }
@@ -146,6 +137,7 @@ impl Service {
         self.api(&format!("runs/{}", eventually("a run", published).await)).await
     }
 
+    /// Waits until the job that scanned it is over.
     pub async fn scanned(&self, commit: &str) {
         let probe = async || {
             self.api("repositories").await["repositories"]
@@ -156,6 +148,7 @@ impl Service {
                 .then_some(())
         };
         eventually("the scan of a commit", probe).await;
+        eventually("the job's end", async || (self.api("jobs?status=running").await["total"] == 0).then_some(())).await;
     }
 
     pub async fn post(&self, forge: &str, headers: &[(&str, &str)], body: &str) -> u16 {

@@ -395,7 +395,7 @@ fn graphql(world: &mut World, request: &Value, has_pending_check: bool) -> Value
     }
 }
 
-fn overlay(mut base: Value, fields: Value) -> Value {
+pub(super) fn overlay(mut base: Value, fields: Value) -> Value {
     base.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     base
 }
@@ -443,7 +443,7 @@ fn user(who: Who, as_app: bool) -> Value {
     overlay(example("issue-comment")["user"].clone(), json!({ "id": who as usize, "login": login }))
 }
 
-fn repository(world: &World, id: usize) -> Value {
+pub(super) fn repository(world: &World, id: usize) -> Value {
     let fields = json!({
         "id": id, "full_name": world.repositories[id].full_name, "default_branch": "main",
         "permissions": { "admin": false, "push": true, "pull": true },

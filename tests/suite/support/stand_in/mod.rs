@@ -5,6 +5,7 @@ mod git;
 pub mod github;
 mod github_description;
 pub mod gitlab;
+pub mod login;
 mod trouble;
 
 use std::collections::HashMap;
@@ -69,6 +70,7 @@ pub struct World {
     pub troubles: Troubles,
     /// What anyone may read, by path.
     pub documents: HashMap<String, Value>,
+    pub person: login::Person,
 }
 
 pub struct Repository {
@@ -185,6 +187,7 @@ impl<D: Dialect> StandIn<D> {
             faults: Vec::new(),
             troubles: Troubles::default(),
             documents: HashMap::new(),
+            person: login::Person::default(),
         };
         let shared = Arc::new(Mutex::new((world, dialect)));
         let url = serve(|_| {
@@ -232,6 +235,8 @@ async fn answer<D: Dialect>(
         respond(200, document.clone(), None)
     } else if request.token().as_deref() == Some(OWNERS_TOKEN) {
         world.serve_git(&request)
+    } else if let Some(response) = login::answer(world, &request) {
+        response
     } else {
         trouble::around(world, dialect, &request, |world, dialect| {
             dialect.answer(world, &request).unwrap_or_else(|| world.serve_git(&request))

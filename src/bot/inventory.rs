@@ -1,0 +1,298 @@
+//! What a scan sees: each root module, each provider in it, and what stands between that and its target.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use semver::Version;
+use serde::{Deserialize, Serialize};
+
+use super::agenda::{Agenda, Change, Targets};
+use super::propose::Proposed;
+use super::visit::Base;
+use crate::codebase::{Address, Codebase, Module, Product, Series, parent};
+use crate::finding::{Builtin, Finding, Outcome, code, counted};
+use crate::rewrite::Catalog;
+use crate::store::standing::{Root, Usage};
+use crate::store::{Ignore, Instructions, Need, State};
+use crate::upgrade::tops;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Inventory {
+    pub roots: Vec<Root>,
+    /// Each with the branch that moves it. Its state then goes by the findings alone, and the run has the last word.
+    pub usages: Vec<(Usage, Option<String>)>,
+    /// By branch.
+    pub due: BTreeMap<String, Due>,
+    /// What needs a person and is in no pull request, by title.
+    pub obstacles: BTreeMap<String, Obstacle>,
+    pub reviewers: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Due {
+    /// The gravest finding that is for a person, with its place.
+    pub concern: Option<String>,
+    pub fate: Option<Fate>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Fate {
+    Declined,
+    Theirs,
+    Failed,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Obstacle {
+    pub kind: Need,
+    pub detail: String,
+    pub roots: usize,
+}
+
+/// One provider's place in the repository.
+struct Survey<'a> {
+    base: &'a Base<'a>,
+    agenda: &'a Agenda,
+    instructions: &'a Instructions,
+    provider: &'a Address,
+    /// `None` if the releases could not be listed.
+    targets: Option<Targets<'a>>,
+    newest: Option<Version>,
+    /// Those that move it, with their findings.
+    changes: Vec<(&'a Change, Vec<Finding>)>,
+}
+
+impl Inventory {
+    pub async fn of(base: &Base<'_>, agenda: &Agenda, instructions: &Instructions) -> Self {
+        let (mut roots, tops) = (base.layout().roots(), tops(&base.checkout.worktree.codebase));
+        // A Terragrunt unit's source counts through its units. A module that only tests call counts by itself.
+        roots.retain(|root| tops.iter().any(|top| top.dir == root.dir) || !root.calls_to_it().is_empty());
+        let mut inventory = Self { reviewers: base.settings.reviewers(), ..Self::default() };
+        inventory.roots = roots.iter().copied().map(describe).collect();
+        let used: Vec<_> = roots.iter().map(|root| Codebase::providers(root.tree().into_iter())).collect();
+        for provider in &base.layout().providers() {
+            let mut survey = Survey::new(base, agenda, instructions, provider).await;
+            for (root, _) in roots.iter().zip(&used).filter(|(_, used)| used.contains(provider)) {
+                let usage = survey.usage(*root, &mut inventory).await;
+                inventory.usages.push(usage);
+            }
+        }
+        for change in &agenda.changes {
+            let findings = change.upgrade.findings_in_changed_stacks();
+            let gravest =
+                findings.iter().filter(|finding| finding.outcome <= Outcome::Review).min_by_key(|f| f.outcome);
+            let concern = gravest.map(located);
+            inventory.due.insert(change.branch.clone(), Due { concern, fate: None });
+        }
+        let is_unread = |finding: &&Finding| finding.rule == Builtin::Unreadable.id() && is_manual(finding);
+        let unread: Vec<&Finding> = agenda.findings.iter().filter(is_unread).collect();
+        if let Some(first) = unread.first() {
+            inventory.note(format!("{} cannot be read", counted(unread.len(), "place")), Need::Manual, located(first));
+        }
+        inventory
+    }
+
+    /// Takes in what came of proposing a change.
+    pub fn learn(&mut self, branch: &str, proposed: &Result<Proposed>) {
+        self.due.entry(branch.to_owned()).or_default().fate = match proposed {
+            Ok(Proposed::Declined(_)) => Some(Fate::Declined),
+            Ok(Proposed::Theirs) => Some(Fate::Theirs),
+            Ok(_) => None,
+            Err(_) => Some(Fate::Failed),
+        };
+    }
+
+    fn note(&mut self, title: String, kind: Need, detail: String) {
+        self.obstacles.entry(title).or_insert(Obstacle { kind, detail, roots: 0 }).roots += 1;
+    }
+}
+
+impl<'a> Survey<'a> {
+    async fn new(
+        base: &'a Base<'a>,
+        agenda: &'a Agenda,
+        instructions: &'a Instructions,
+        provider: &'a Address,
+    ) -> Self {
+        let targets = Targets::new(base, provider, instructions, None).await.ok();
+        let newest = targets.as_ref().and_then(Targets::newest).cloned();
+        let changes = agenda.changes.iter().filter(|c| c.provider.as_ref() == Some(provider) && c.target.is_some());
+        let changes = changes.map(|change| (change, change.upgrade.findings_in(&change.upgrade.before))).collect();
+        Self { base, agenda, instructions, provider, targets, newest, changes }
+    }
+
+    async fn usage(&mut self, root: Module<'_>, inventory: &mut Inventory) -> (Usage, Option<String>) {
+        let version = match &self.targets {
+            Some(targets) => targets.in_use(root),
+            None => root.locked(self.provider).map(|entry| entry.version),
+        };
+        let mut usage = Usage {
+            dir: root.dir.to_owned(),
+            provider: self.provider.to_string(),
+            version: version.as_ref().map(Version::to_string),
+            series: version.as_ref().map(|version| Series::of(version).to_string()),
+            target: self.newest.as_ref().map(Version::to_string),
+            state: State::Current,
+            causes: Vec::new(),
+            run_id: None,
+        };
+        let calls_it =
+            |dir: &str| root.codebase.module(dir).is_some_and(|top| top.tree().iter().any(|it| it.dir == root.dir));
+        let moves_it = |(change, _): &&(&Change, _)| {
+            let mut moved =
+                change.upgrade.moves.iter().chain(&change.upgrade.prepares).flat_map(|bump| bump.modules.keys());
+            moved.any(|dir| dir == root.dir || !root.stands_alone() && calls_it(dir))
+        };
+        let Some((change, findings)) = self.changes.iter().find(moves_it) else {
+            (usage.state, usage.causes) = self.without_a_change(root, version, inventory).await;
+            return (usage, None);
+        };
+        let findings = within(root, findings);
+        let gravest = findings.iter().map(|finding| finding.outcome).min().filter(|it| *it <= Outcome::Review);
+        usage.target = change.target.as_ref().map(Version::to_string);
+        usage.causes = self.causes(findings.into_iter().filter(|finding| Some(finding.outcome) == gravest));
+        usage.state = match gravest {
+            Some(Outcome::Manual) => State::Manual,
+            Some(_) => State::Review,
+            None => State::Ready,
+        };
+        (usage, Some(change.branch.clone()))
+    }
+
+    async fn without_a_change(
+        &mut self,
+        root: Module<'_>,
+        version: Option<Version>,
+        inventory: &mut Inventory,
+    ) -> (State, Vec<String>) {
+        let (provider, because) = (self.provider, |state: State, cause: &str| (state, vec![cause.to_owned()]));
+        let mut manual = within(root, &self.agenda.findings);
+        manual.retain(|finding| is_manual(finding) && self.is_about_it(finding));
+        let constraint = root.tree_constraint(provider);
+        let is_up_to_date = self.newest.as_ref().is_some_and(|newest| match &version {
+            Some(version) => Series::of(version) >= Series::of(newest),
+            // A module that others call has no version of its own to be behind with.
+            None => constraint.range().low >= Series::of(newest).0 || !root.is_root() && constraint.allows(newest),
+        });
+        let is_ignored = self.instructions.ignored.contains(&(provider.to_string(), Ignore::Provider));
+        if !is_whole(root) {
+            return because(State::Unknown, "Some of its files cannot be read");
+        } else if is_up_to_date && version.is_some() {
+            return (State::Current, Vec::new());
+        } else if !is_up_to_date && (is_ignored || self.base.settings.skips(provider)) {
+            return because(
+                State::Ignored,
+                if is_ignored { "Ignored by a comment" } else { "Left out by the settings" },
+            );
+        }
+        let (Some(targets), Some(newest)) = (&mut self.targets, &self.newest) else {
+            let about =
+                self.agenda.findings.iter().find(|f| is_manual(f) && f.message.contains(&format!("{provider} ")));
+            let detail = about.map_or_else(|| "No source has a release of it.".to_owned(), located);
+            inventory.note(format!("The releases of {provider} cannot be listed"), Need::Manual, detail);
+            return because(State::Unknown, "Its releases cannot be listed");
+        };
+        targets.has_young = false;
+        let allowed = targets.assign(&[root], None).await.unwrap_or_default().pop_last().map(|(target, _)| target);
+        let is_further = |target: &Version| version.as_ref().is_none_or(|version| target > version);
+        if !is_up_to_date && !allowed.as_ref().is_some_and(is_further) {
+            return match targets.has_young {
+                true => because(State::Waiting, "The release is younger than `min_release_age`"),
+                false => because(State::Ignored, "The settings or a comment rule out the newer releases"),
+            };
+        }
+        let target = allowed.as_ref().unwrap_or(newest);
+        let remote = root.remote_modules().modules;
+        let blocking =
+            remote.iter().filter(|module| module.providers.get(provider).is_some_and(|it| !it.allows(target)));
+        let blocking: BTreeSet<String> =
+            blocking.map(|module| format!("The module {}", code(&module.location))).collect();
+        if let Some(module) = blocking.first() {
+            let detail = manual.first().map_or_else(|| format!("{module} excludes {target}."), |first| located(first));
+            inventory.note(format!("{provider} is blocked by a module"), Need::Blocked, detail);
+            (State::Blocked, blocking.into_iter().collect())
+        } else if let Some(first) = manual.first() {
+            inventory.note(format!("{provider} is held back"), Need::Manual, located(first));
+            (State::Manual, self.causes(manual.into_iter()))
+        } else if is_up_to_date {
+            (State::Current, Vec::new())
+        } else if version.is_none() {
+            because(State::Unknown, "No lock file or upper bound says which version is in use")
+        } else {
+            because(State::Failed, "No upgrade could be worked out")
+        }
+    }
+
+    fn catalog(&self) -> &Catalog {
+        &self.base.visit.site.bot.upgrader.catalog
+    }
+
+    /// regrade's own findings say in their message which provider they are about, if about one.
+    fn is_about_it(&self, finding: &Finding) -> bool {
+        let names = |provider: &Address| {
+            finding.message.split([' ', '`', ',']).any(|word| word.trim_end_matches(['.', ':']) == provider.to_string())
+        };
+        match self.catalog().rule(&finding.rule) {
+            Some((pack, _)) => pack.covers(self.provider) || pack.provider.is_builtin(),
+            None => names(self.provider) || !self.base.layout().providers().iter().any(names),
+        }
+    }
+
+    fn causes<'f>(&self, findings: impl Iterator<Item = &'f Finding>) -> Vec<String> {
+        let cause = |finding: &Finding| match (Builtin::named(&finding.rule), &finding.remedy) {
+            (Some(Builtin::HeldBack), Some(remedy)) => format!("Held back: {remedy}"),
+            (Some(Builtin::LockFile), _) => "The lock file needs a person".to_owned(),
+            (Some(Builtin::Schema), _) => "The provider's schema changed, and no rule covers that".to_owned(),
+            (Some(Builtin::Outdated), _) => "The target release has known faults".to_owned(),
+            (Some(Builtin::OutdatedModule), _) => "A remote module moves to a newer release".to_owned(),
+            (Some(builtin), _) => builtin.why().trim_end_matches('.').to_owned(),
+            (None, _) => format!("The rule {}", code(&finding.rule)),
+        };
+        findings.map(cause).collect::<BTreeSet<String>>().into_iter().collect()
+    }
+}
+
+/// Its state is what it would be without any provider.
+fn describe(root: Module) -> Root {
+    let product = root.product().unwrap_or(Product::Terraform);
+    let version = root.pin(product).map(|pin| pin.wanted.as_str()).or(root.is_0_11().then_some("0.11"));
+    let local = root.tree().into_iter().map(|module| module.dir.to_owned()).filter(|dir| dir != root.dir);
+    let remote =
+        root.remote_calls().into_iter().map(|call| format!("{} {}", without_login(&call.source), call.version));
+    let required = root.required_version();
+    Root {
+        dir: root.dir.to_owned(),
+        state: if is_whole(root) { State::Current } else { State::Unknown },
+        tool: version.map_or(product.to_string(), |version| format!("{product} {version}")),
+        required_version: (!required.is_empty()).then(|| required.to_string()),
+        calls: local.chain(remote).map(|call| call.trim_end().to_owned()).collect(),
+    }
+}
+
+/// People do write tokens into a module's URL, and keys into its query.
+fn without_login(source: &str) -> String {
+    let (address, query) = source.split_once('?').unwrap_or((source, ""));
+    let reference = query.split('&').find(|pair| pair.starts_with("ref=")).map(|pair| format!("?{pair}"));
+    let address = match address.split_once("://") {
+        Some((scheme, rest)) => format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or(rest)),
+        None => address.to_owned(),
+    };
+    address + &reference.unwrap_or_default()
+}
+
+fn is_whole(root: Module) -> bool {
+    root.tree().into_iter().all(Module::is_fully_read)
+}
+
+fn is_manual(finding: &Finding) -> bool {
+    finding.outcome == Outcome::Manual
+}
+
+fn within<'f>(root: Module, findings: impl IntoIterator<Item = &'f Finding>) -> Vec<&'f Finding> {
+    let dirs: BTreeSet<&str> = root.tree().into_iter().map(|module| module.dir).collect();
+    findings.into_iter().filter(|finding| dirs.contains(parent(&finding.file))).collect()
+}
+
+fn located(finding: &Finding) -> String {
+    format!("{} {}", code(format!("{}:{}", finding.file, finding.line)), finding.message)
+}

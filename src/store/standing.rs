@@ -1,0 +1,204 @@
+//! Where a repository stands: what its scan saw, and what that comes to with its runs.
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use sqlx::types::Json;
+
+use super::Store;
+
+/// A root module on its way to the target. Gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "state", rename_all = "lowercase")]
+pub enum State {
+    Failed,
+    Manual,
+    Blocked,
+    Review,
+    Ready,
+    Waiting,
+    Unknown,
+    Ignored,
+    Current,
+}
+
+/// What a pull request's evidence comes to. Gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "verdict", rename_all = "lowercase")]
+pub enum Grade {
+    Destroys,
+    Failed,
+    Manual,
+    Review,
+    Unproved,
+    Ready,
+}
+
+/// Why something needs a person. Most urgent first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum Need {
+    Destroys,
+    Failed,
+    Manual,
+    Blocked,
+    Review,
+}
+
+#[derive(Default, Serialize)]
+pub struct Standing {
+    pub roots: Vec<Root>,
+    pub usages: Vec<Usage>,
+    pub proposals: Vec<Proposal>,
+    pub tasks: Vec<Task>,
+    /// Whatever else the sums depend on.
+    #[serde(skip)]
+    pub basis: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Root {
+    pub dir: String,
+    pub state: State,
+    pub tool: String,
+    pub required_version: Option<String>,
+    pub calls: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Usage {
+    pub dir: String,
+    pub provider: String,
+    pub version: Option<String>,
+    pub series: Option<String>,
+    pub target: Option<String>,
+    pub state: State,
+    /// Worded alike in every repository, so that they can be counted. Backticks mark code.
+    pub causes: Vec<String>,
+    pub run_id: Option<i64>,
+}
+
+#[derive(Serialize)]
+pub struct Proposal {
+    pub run_id: i64,
+    pub provider: Option<String>,
+    pub series: Option<String>,
+    pub verdict: Grade,
+    pub is_offered: bool,
+    pub roots: usize,
+}
+
+#[derive(Serialize)]
+pub struct Task {
+    pub kind: Need,
+    pub urgency: u8,
+    pub title: String,
+    pub detail: String,
+    pub roots: usize,
+    pub run_id: Option<i64>,
+    pub reviewers: Vec<String>,
+    /// `None` for as long as this title has been on the list.
+    pub since: Option<DateTime<Utc>>,
+}
+
+impl State {
+    pub const ALL: [Self; 9] = {
+        use State::*;
+        [Failed, Manual, Blocked, Review, Ready, Waiting, Unknown, Ignored, Current]
+    };
+    pub const NAMES: [&str; 9] =
+        ["failed", "manual", "blocked", "review", "ready", "waiting", "unknown", "ignored", "current"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl Grade {
+    pub const ALL: [Self; 6] = [Self::Destroys, Self::Failed, Self::Manual, Self::Review, Self::Unproved, Self::Ready];
+    pub const NAMES: [&str; 6] = ["destroys", "failed", "manual", "review", "unproved", "ready"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl Need {
+    pub const NAMES: [&str; 5] = ["destroys", "failed", "manual", "blocked", "review"];
+}
+
+/// Postgres takes no NUL, in JSON either.
+fn storable_json(value: &impl Serialize) -> Result<String> {
+    let text = serde_json::to_string(value)?;
+    let parts: Vec<String> = text.split("\\\\").map(|part| part.replace("\\u0000", "\\ufffd")).collect();
+    Ok(parts.join("\\\\"))
+}
+
+impl Store {
+    pub async fn record_inventory(&self, id: i64, inventory: &impl Serialize, source_url: Option<&str>) -> Result<()> {
+        let query = sqlx::query(
+            "WITH linked AS (UPDATE repositories SET source_url = $3 WHERE id = $1)
+             INSERT INTO inventories VALUES ($1, $2::jsonb) ON CONFLICT (repository_id) DO UPDATE SET inventory = $2::jsonb",
+        );
+        query.bind(id).bind(storable_json(inventory)?).bind(source_url).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// `None` too for one that an earlier release wrote in another form. The next scan replaces that.
+    pub async fn inventory<T: DeserializeOwned>(&self, id: i64) -> Result<Option<T>> {
+        let query = sqlx::query_scalar("SELECT inventory FROM inventories WHERE repository_id = $1");
+        let stored: Option<Json<serde_json::Value>> = query.bind(id).fetch_optional(&self.pool).await?;
+        Ok(stored.and_then(|stored| serde_json::from_value(stored.0).ok()))
+    }
+
+    /// Those of regrade's open pull requests.
+    pub async fn open_branches(&self, id: i64) -> Result<Vec<String>> {
+        let query =
+            sqlx::query_scalar("SELECT branch FROM pulls WHERE repository_id = $1 AND is_open AND number IS NOT NULL");
+        Ok(query.bind(id).fetch_all(&self.pool).await?)
+    }
+
+    /// Only the holder of the repository's lock may call it. It also ends the rollouts that are through.
+    pub async fn record_standing(&self, id: i64, standing: &Standing) -> Result<()> {
+        let json = storable_json(standing)?;
+        let digest = hex::encode(&Sha256::new_with_prefix(&json).chain_update(&standing.basis).finalize()[..12]);
+        let query =
+            sqlx::query_scalar("SELECT EXISTS (SELECT FROM standings WHERE repository_id = $1 AND digest = $2)");
+        if query.bind(id).bind(&digest).fetch_one(&self.pool).await? {
+            return Ok(());
+        }
+        let mut transaction = self.pool.begin().await?;
+        let replace = sqlx::query(
+            "WITH given AS (SELECT $2::jsonb AS s),
+             old_roots AS (DELETE FROM roots WHERE repository_id = $1),
+             old_usages AS (DELETE FROM usages WHERE repository_id = $1),
+             old_proposals AS (DELETE FROM proposals WHERE repository_id = $1),
+             old_tasks AS (DELETE FROM tasks WHERE repository_id = $1 RETURNING title, since),
+             new_roots AS (INSERT INTO roots SELECT $1, dir, state, tool, required_version, calls
+                           FROM given, jsonb_populate_recordset(NULL::roots, s->'roots')),
+             new_usages AS (INSERT INTO usages SELECT $1, dir, provider, version, series, target, state, causes, run_id
+                            FROM given, jsonb_populate_recordset(NULL::usages, s->'usages')),
+             new_proposals AS (INSERT INTO proposals SELECT $1, run_id, provider, series, verdict, is_offered, roots
+                               FROM given, jsonb_populate_recordset(NULL::proposals, s->'proposals'))
+             INSERT INTO tasks SELECT $1, kind, urgency, title, detail, roots, run_id, reviewers,
+                                      coalesce(since, (SELECT min(since) FROM old_tasks WHERE title = t.title), now())
+             FROM given, jsonb_populate_recordset(NULL::tasks, s->'tasks') t",
+        );
+        replace.bind(id).bind(json).execute(&mut *transaction).await?;
+        sqlx::query("SELECT summarise($1, $2)").bind(id).bind(digest).execute(&mut *transaction).await?;
+        let end = sqlx::query(
+            "DELETE FROM rollouts o WHERE repository_id = $1 AND NOT EXISTS (
+                 SELECT FROM usages u WHERE u.repository_id = $1 AND u.provider = o.provider AND u.state <> 'current'
+                 AND (o.is_paused OR u.series IS NULL OR u.state IN ('failed', 'unknown')
+                      OR EXISTS (SELECT FROM unnest(o.series) s WHERE starts_with(u.target, s || '.'))))",
+        );
+        end.bind(id).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+}

@@ -1,0 +1,296 @@
+//! What is under way: pull requests, rollouts, runs and jobs, and what people must do or have done.
+
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
+
+use super::{Filter, GROUP, Kind, NAME, PROVIDER, REPOSITORY, Row, Table, filter};
+use crate::store::{Grade, Need};
+
+const VERDICT: Filter = filter("verdict", Kind::Choice(&Grade::NAMES), "x.verdict = ?::verdict", "Only with this one");
+
+#[derive(FromRow, Serialize, JsonSchema)]
+pub struct TaskRow {
+    pub repository_id: i64,
+    pub repository: String,
+    pub kind: Need,
+    /// Backticks mark code, as in the detail.
+    pub title: String,
+    pub detail: String,
+    pub roots: i32,
+    pub run_id: Option<i64>,
+    /// As the repository's settings name them.
+    pub reviewers: Vec<String>,
+    pub since: DateTime<Utc>,
+}
+
+impl Row for TaskRow {
+    const TABLE: Table = Table {
+        name: "attention",
+        about: "What needs a person: by kind, then by the root modules that it holds up, then by age",
+        source: "SELECT x.*, r.name AS repository FROM visible r JOIN tasks x ON x.repository_id = r.id WHERE {filters}",
+        filters: &[NAME, GROUP, filter("kind", Kind::Choice(&Need::NAMES), "x.kind = ?", "Only these"), REPOSITORY],
+        sorts: &["repository", "roots", "since"],
+        order: "urgency, roots DESC, since, repository_id, title, detail",
+    };
+}
+
+#[derive(FromRow, Serialize, JsonSchema)]
+pub struct PullRow {
+    pub repository_id: i64,
+    pub repository: String,
+    pub run_id: i64,
+    pub title: String,
+    pub provider: Option<String>,
+    pub verdict: Grade,
+    /// The first line of its description. Backticks mark code.
+    pub evidence: String,
+    pub roots: i32,
+    pub branch: String,
+    /// Null on plain git, as is the URL.
+    pub number: Option<i64>,
+    pub url: Option<String>,
+    pub updated_at: DateTime<Utc>,
+}
+
+impl Row for PullRow {
+    const TABLE: Table = Table {
+        name: "pulls",
+        about: "regrade's open pull requests; on plain git, its branches",
+        source: "SELECT x.repository_id, r.name AS repository, run_id, title, x.provider, x.verdict, runs.verdict AS evidence,
+                        roots, branch, pull_number AS number, pull_url AS url, created_at AS updated_at
+                 FROM visible r JOIN proposals x ON x.repository_id = r.id LEFT JOIN runs ON runs.id = run_id
+                 WHERE is_offered AND {filters}",
+        filters: &[NAME, GROUP, VERDICT, PROVIDER, REPOSITORY],
+        sorts: &["repository", "verdict", "roots"],
+        order: "run_id DESC",
+    };
+}
+
+#[derive(FromRow, Serialize, JsonSchema)]
+pub struct VerdictRow {
+    pub verdict: Grade,
+    pub pulls: i64,
+}
+
+impl Row for VerdictRow {
+    const TABLE: Table = Table {
+        name: "verdicts",
+        about: "The number of open pull requests with each verdict",
+        source: "SELECT verdict, count(*) AS pulls FROM visible r JOIN proposals x ON x.repository_id = r.id
+                 WHERE is_offered AND {filters} GROUP BY 1",
+        filters: &[GROUP, PROVIDER, REPOSITORY],
+        sorts: &[],
+        order: "verdict",
+    };
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Upgrade {
+    pub run_id: i64,
+    pub title: String,
+    pub verdict: Grade,
+    /// Why it is not open yet. Null once it is.
+    pub waiting: Option<String>,
+}
+
+#[derive(FromRow, Serialize, JsonSchema)]
+pub struct RolloutRow {
+    pub repository_id: i64,
+    pub repository: String,
+    pub provider: String,
+    /// `pending`, `running`, `paused`, or `opened` where nothing is left to open.
+    pub status: String,
+    /// The gravest of its upgrades'.
+    pub verdict: Grade,
+    pub roots: i64,
+    /// The pull requests that a start would open.
+    pub to_open: i64,
+    #[sqlx(json)]
+    pub upgrades: Vec<Upgrade>,
+    pub can_write: bool,
+}
+
+impl Row for RolloutRow {
+    const TABLE: Table = Table {
+        name: "rollouts",
+        about: "The preview and the progress of rollouts: each repository in which a provider's upgrade is due",
+        source: "SELECT x.*, r.name AS repository, can_write,
+                        (SELECT coalesce(jsonb_agg(jsonb_build_object('run_id', run_id, 'title', title, 'verdict', p.verdict,
+                                                                      'waiting', waiting) ORDER BY run_id), '[]')
+                         FROM proposals p JOIN runs ON runs.id = run_id
+                         WHERE p.repository_id = r.id AND p.provider = x.provider AND p.series IS NOT NULL) AS upgrades
+                 FROM visible r JOIN (
+                     SELECT due.*, CASE WHEN to_open = 0 THEN 'opened' WHEN is_paused THEN 'paused'
+                                        WHEN NOT is_paused THEN 'running' ELSE 'pending' END AS status
+                     FROM (SELECT repository_id, provider, min(verdict) AS verdict, sum(roots) AS roots,
+                                  count(*) FILTER (WHERE NOT is_offered) AS to_open
+                           FROM proposals WHERE series IS NOT NULL GROUP BY 1, 2) due
+                     LEFT JOIN rollouts USING (repository_id, provider)) x ON x.repository_id = r.id
+                 WHERE {filters}",
+        filters: &[
+            NAME,
+            GROUP,
+            VERDICT,
+            filter("status", Kind::Choice(&["pending", "running", "paused", "opened"]), "x.status = ?", "Only these"),
+            PROVIDER,
+            REPOSITORY,
+        ],
+        sorts: &["repository", "verdict", "roots", "status"],
+        order: "to_open = 0, repository, provider, repository_id",
+    };
+}
+
+/// The sums of a selection of [`RolloutRow`].
+#[derive(Default, FromRow, Serialize, JsonSchema)]
+pub struct RolloutSums {
+    pub pending: i64,
+    pub running: i64,
+    pub paused: i64,
+    pub opened: i64,
+    /// Of those with something left to open, the ones that may be started or paused.
+    pub writable: i64,
+    /// The pull requests that a start of those would open.
+    pub to_open: i64,
+    /// The most of those in one organisation, which sets the pace.
+    pub most_in_one_organisation: i64,
+}
+
+impl Row for RolloutSums {
+    const TABLE: Table = Table {
+        name: "rollout-totals",
+        about: "One row: the repositories of a selection of rollouts, by status",
+        source: "SELECT coalesce(sum(pending), 0)::bigint AS pending, coalesce(sum(running), 0)::bigint AS running,
+                        coalesce(sum(paused), 0)::bigint AS paused, coalesce(sum(opened), 0)::bigint AS opened,
+                        coalesce(sum(writable), 0)::bigint AS writable, coalesce(sum(to_open), 0)::bigint AS to_open,
+                        coalesce(max(to_open), 0)::bigint AS most_in_one_organisation
+                 FROM (SELECT count(*) FILTER (WHERE status = 'pending') AS pending, count(*) FILTER (WHERE status = 'running') AS running,
+                              count(*) FILTER (WHERE status = 'paused') AS paused, count(*) FILTER (WHERE status = 'opened') AS opened,
+                              count(*) FILTER (WHERE can_write AND to_open > 0) AS writable, sum(to_open) FILTER (WHERE can_write) AS to_open
+                       FROM visible r JOIN (
+                           SELECT due.*, CASE WHEN to_open = 0 THEN 'opened' WHEN is_paused THEN 'paused'
+                                              WHEN NOT is_paused THEN 'running' ELSE 'pending' END AS status
+                           FROM (SELECT repository_id, provider, min(verdict) AS verdict, count(*) FILTER (WHERE NOT is_offered) AS to_open
+                                 FROM proposals WHERE series IS NOT NULL GROUP BY 1, 2) due
+                           LEFT JOIN rollouts USING (repository_id, provider)) x ON x.repository_id = r.id
+                       WHERE {filters} GROUP BY forge, lower(split_part(r.name, '/', 1))) organisations",
+        filters: RolloutRow::TABLE.filters,
+        sorts: &[],
+        order: "pending",
+    };
+}
+
+#[derive(FromRow, Serialize, JsonSchema)]
+pub struct RunRow {
+    pub id: i64,
+    pub repository_id: i64,
+    pub repository: String,
+    pub title: String,
+    /// `waiting`, `failed`, `publishing`, `draft` or `offered`.
+    pub status: String,
+    /// The first line of its description. Backticks mark code.
+    pub verdict: String,
+    pub is_draft: bool,
+    /// Why it is not offered yet.
+    pub waiting: Option<String>,
+    pub error: Option<String>,
+    pub branch: String,
+    pub base_commit: String,
+    pub head_commit: Option<String>,
+    pub pull_number: Option<i64>,
+    pub pull_url: Option<String>,
+    pub created_at: DateTime<Utc>,
+}
+
+impl Row for RunRow {
+    const TABLE: Table = Table {
+        name: "runs",
+        about: "Each upgrade of one commit, newest first",
+        source: "SELECT x.id, repository_id, r.name AS repository, title, status, verdict, is_draft, waiting, x.error, branch,
+                        base_commit, head_commit, pull_number, pull_url, created_at
+                 FROM visible r JOIN runs x ON x.repository_id = r.id,
+                      LATERAL (SELECT CASE WHEN waiting IS NOT NULL THEN 'waiting' WHEN x.error IS NOT NULL THEN 'failed'
+                                           WHEN head_commit IS NULL THEN 'publishing' WHEN is_draft THEN 'draft'
+                                           ELSE 'offered' END AS status) s
+                 WHERE {filters}",
+        filters: &[
+            NAME,
+            GROUP,
+            filter("status", Kind::Choice(&["waiting", "failed", "publishing", "draft", "offered"]), "status = ?", "Only these"),
+            PROVIDER,
+            REPOSITORY,
+            filter("id", Kind::Ids, "x.id = ANY(?)", "A run's id"),
+        ],
+        sorts: &["id"],
+        order: "id DESC",
+    };
+}
+
+#[derive(FromRow, Serialize, JsonSchema)]
+pub struct JobRow {
+    pub id: i64,
+    /// Null for the listing of a forge, which only the admin token sees.
+    pub repository_id: Option<i64>,
+    /// Or the forge.
+    pub repository: String,
+    /// Such as `scan`, `obey` or `discover`.
+    pub kind: String,
+    /// `running`, `done`, `failed`, `interrupted`, or `retried` for a failure that was tried again.
+    pub status: String,
+    pub error: Option<String>,
+    /// The latest one.
+    pub step: Option<String>,
+    pub run_ids: Vec<i64>,
+    pub started_at: DateTime<Utc>,
+    pub finished_at: Option<DateTime<Utc>>,
+    pub can_write: bool,
+}
+
+impl Row for JobRow {
+    const TABLE: Table = Table {
+        name: "jobs",
+        about: "Each attempt at a job that did some work or failed, newest first",
+        source: "SELECT x.id, repository_id, coalesce(r.name, job->>'forge') AS repository, job->>'kind' AS kind, status, x.error,
+                        (SELECT text FROM log_lines WHERE attempt_id = x.id AND level = 'step' ORDER BY position DESC LIMIT 1) AS step,
+                        run_ids, started_at, finished_at, coalesce(can_write, true) AS can_write
+                 FROM attempts x LEFT JOIN visible r ON x.repository_id = r.id
+                 WHERE (r.id IS NOT NULL OR {is_admin} AND repository_id IS NULL) AND {filters}",
+        filters: &[
+            NAME,
+            GROUP,
+            filter("status", Kind::Choice(&["running", "done", "failed", "retried", "interrupted"]), "status = ?", "Only these"),
+            REPOSITORY,
+            filter("run", Kind::Ids, "run_ids && ?", "The id of a run that it made"),
+            filter("id", Kind::Ids, "x.id = ANY(?)", "A job's id"),
+        ],
+        sorts: &["id"],
+        order: "id DESC",
+    };
+}
+
+#[derive(FromRow, Serialize, JsonSchema)]
+pub struct ActionRow {
+    pub id: i64,
+    pub at: DateTime<Utc>,
+    /// A login with its forge, or `admin token`.
+    pub actor: String,
+    /// `start` or `pause`, of a provider's rollout; or `retry`, of a job.
+    pub action: String,
+    /// The provider, or the job's id.
+    pub subject: String,
+    pub repository_id: Option<i64>,
+    pub repository: Option<String>,
+}
+
+impl Row for ActionRow {
+    const TABLE: Table = Table {
+        name: "activity",
+        about: "Who did what on the dashboard, newest first",
+        source: "SELECT x.*, r.name AS repository FROM actions x LEFT JOIN visible r ON x.repository_id = r.id
+                 WHERE (r.id IS NOT NULL OR {is_admin}) AND {filters}",
+        filters: &[NAME, GROUP, REPOSITORY],
+        sorts: &["id"],
+        order: "id DESC",
+    };
+}
