@@ -25,10 +25,19 @@ pub struct Description<'a> {
 
 pub fn title(subject: &str, upgrade: &Upgrade) -> String {
     let is_plain = |dir: &str| dir.len() <= 80 && dir.chars().all(|c| c.is_alphanumeric() || "/-_.".contains(c));
+    let subject = if breaks_callers(&upgrade.findings_in_changed_stacks()) {
+        format!("Breaking: {subject}")
+    } else {
+        subject.to_owned()
+    };
     match &upgrade.claims()[..] {
         [only] if only.module != "." && is_plain(&only.module) => format!("{subject} in {}", only.module),
-        _ => subject.to_owned(),
+        _ => subject,
     }
+}
+
+fn breaks_callers(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.rule == Builtin::BreaksCallers.id())
 }
 
 pub fn commit_message(title: &str, findings: &[Finding], catalog: &Catalog) -> String {
@@ -36,7 +45,10 @@ pub fn commit_message(title: &str, findings: &[Finding], catalog: &Catalog) -> S
         findings.iter().filter(|finding| finding.is_edit()).map(|finding| finding.rule.as_str()).collect();
     let reasons =
         applied.into_iter().filter_map(|id| catalog.rule(id)).map(|(_, rule)| format!("\n{}\n", printable(&rule.why)));
-    format!("{title}\n{}", reasons.collect::<String>())
+    // Release tools take this footer for a new major.
+    let footer =
+        if breaks_callers(findings) { "\nBREAKING CHANGE: callers must import the new resources.\n" } else { "" };
+    format!("{title}\n{}{footer}", reasons.collect::<String>())
 }
 
 impl Description<'_> {

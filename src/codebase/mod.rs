@@ -32,7 +32,7 @@ pub use module::{File, Generated, Module, Outline, UNIT_CALL, Unit, is_local, is
 pub use nullness::is_never_null;
 pub use remote::{Call, CallSite, NestedCall, Reached, RemoteModule, Remotes};
 pub use requirements::{Requirement, Requirements, VersionSite};
-pub use source::{Package, Source};
+pub use source::{Package, Source, tagged};
 pub use tooling::{Product, ToolPin, VERSION_FILES};
 pub use types::{Field, Fields, Type};
 pub use values::{Value, decoded_files, environment_count, file_text, possible_values};

@@ -70,7 +70,7 @@ fn names_a_value(module: Module, root: &str, steps: &[Step], depth: usize) -> bo
         _ => {
             let is_resource =
                 module.blocks("resource").any(|(_, block)| block.labels.first().is_some_and(|kind| kind == root));
-            (is_resource || root == "data") && ["arn", "id", "name", "self_link"].contains(&name)
+            (is_resource || root == "data") && ["arn", "id", "json", "name", "self_link"].contains(&name)
         }
     }
 }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
+use semver::Version;
 use url::Url;
 
 use crate::finding::code;
@@ -95,4 +96,9 @@ impl FromStr for Source {
         ensure!(subdir.split('/').all(|part| part != ".."), "its folder lies outside its package");
         Ok(Self { package, subdir })
     }
+}
+
+/// `vpc-v1.2.3` is the release 1.2.3 among the tags that start with `vpc-v`.
+pub fn tagged(tag: &str) -> Option<(&str, Version)> {
+    tag.char_indices().find_map(|(at, _)| Some((&tag[..at], tag[at..].parse().ok()?)))
 }

@@ -50,8 +50,9 @@ impl Adoption {
         Self { dir: module.dir.to_owned(), place, needs: Self::IMPORT_NEEDS, import: Some(import) }
     }
 
-    pub fn moved(module: Module, place: Place) -> Self {
-        Self { dir: module.dir.to_owned(), place, needs: Self::MOVE_NEEDS, import: None }
+    /// For a block that works in any module.
+    pub fn in_place(module: Module, place: Place, needs: Needs) -> Self {
+        Self { dir: module.dir.to_owned(), place, needs, import: None }
     }
 
     pub fn dir(&self) -> &str {

@@ -110,6 +110,8 @@ impl Advice {
             ExprKind::Bool(value) => pattern.is_match(value.to_string()),
             ExprKind::Number(digits) => pattern.is_match(digits),
             ExprKind::Null => false,
+            ExprKind::Object(members) => members.iter().any(|(key, _)| self.matches(key)),
+            ExprKind::Call(name, maps) if name == "merge" => maps.iter().any(|map| self.matches(map)),
             _ => self.or_unknown,
         }
     }

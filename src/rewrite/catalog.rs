@@ -64,6 +64,11 @@ impl Catalog {
         self.packs.iter().filter(|pack| pack.covers(provider)).collect()
     }
 
+    /// In version order for each module.
+    pub fn module_packs(&self) -> impl Iterator<Item = &Pack> {
+        self.packs.iter().filter(|pack| pack.module.is_some())
+    }
+
     /// The pack for the language itself, unless it is switched off.
     pub fn language(&self) -> Option<&Pack> {
         self.packs.iter().find(|pack| pack.provider.is_builtin())

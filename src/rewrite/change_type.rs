@@ -4,7 +4,7 @@ use super::pack::Subject;
 use super::pass::{Era, Pass};
 use super::reads::{self, Read, route};
 use crate::finding::{Outcome, code};
-use crate::hcl::{Expr, ExprKind, Item};
+use crate::hcl::{Block, Expr, ExprKind, Item};
 
 #[derive(Debug)]
 pub struct TypeChange {
@@ -78,13 +78,24 @@ fn as_set<'a>(pass: &mut Pass<'a>, subject: &Subject, path: &[String], read: &Re
         block.labels.get(1).map(String::as_str) == name
             && read.expr.root_name() == block.labels.first().map(String::as_str)
     });
-    let has_one = match &own.flat_map(|(_, block)| block.items_at(path)).collect::<Vec<_>>()[..] {
+    let is_repeated = own.clone().any(|(_, block)| block.is_repeated());
+    let items: Vec<(&Block, &Item)> = own.flat_map(|(_, block)| block.items_at(path)).collect();
+    let has_one = match &items[..] {
         [(_, Item::Attribute(attribute))] => attribute.value.as_list().is_some_and(|items| items.len() == 1),
         [(_, Item::Block(block))] => !block.is_dynamic(),
         _ => false,
     };
     if has_one && read.splat.is_none() && !read.is_ignore_entry {
         return wrap(pass, read, "tolist", "since it is now a set of one");
+    }
+    if let [(_, Item::Attribute(attribute))] = &items[..]
+        && let Some(("var", [step])) = attribute.value.as_reference()
+        && let Some(variable) = step.name().filter(|_| !is_repeated && path.len() == 1 && !read.is_ignore_entry)
+    {
+        pass.edits(read.file).replace(read.expr.span.start..read.name.end, format!("var.{variable}"));
+        let message = format!("{} is now a set, so the list that it is made from is read instead.", read.shown());
+        let risk = "This no longer makes Terraform wait for that resource. Add a `depends_on` if nothing else does.";
+        return pass.rewrote(read.file.place(&read.expr.span), message, Some(risk.to_owned()));
     }
     let remedy =
         "Use the expression that it is set to, or pick the element by one of its values. `tolist` would sort it.";

@@ -35,7 +35,7 @@ pub fn sections(markdown: &str) -> BTreeMap<&str, &str> {
 
 /// A rule that only reports may go without.
 pub fn examples(rule: &Rule) -> Result<Vec<Example>> {
-    if rule.examples.is_none() && !rule.operations.is_empty() && rule.operations.iter().all(Operation::only_reports) {
+    if rule.examples.is_none() && rule.operations.iter().all(Operation::only_reports) {
         return Ok(Vec::new());
     }
     let (_, markdown) = rule

@@ -275,3 +275,16 @@ pub fn extract<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner
         }
     }
 }
+
+/// Readers of an output that no new resource gives in the owner's place.
+pub fn mend(pass: &mut Pass, subject: &Subject, extraction: &Extraction) {
+    let outputs =
+        extraction.parts.iter().flat_map(|part| part.outputs.iter().map(move |output| (part, vec![output.clone()])));
+    for (part, path) in outputs.filter(|(_, path)| !extraction.taking.paths.contains(path)) {
+        for read in reads::find(pass.module, pass.provider, subject, &path).reads {
+            if pass.relabels.iter().all(|relabel| relabel.type_in(read.expr).is_none()) {
+                pass.reads_what_left(&read, &format!("Read it from a {}.", code(&part.kind)));
+            }
+        }
+    }
+}

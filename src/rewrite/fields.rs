@@ -131,6 +131,12 @@ impl<'a> Fields<'a> {
         }
     }
 
+    pub fn literal_pairs(self, name: &str) -> Result<Vec<(String, String)>> {
+        let pairs: Option<Vec<(String, String)>> =
+            self.pairs(name)?.into_iter().map(|(key, value)| Some((key, literal(value)?))).collect();
+        pairs.with_context(|| self.fault(&format!("`{name}` holds strings, numbers or booleans")))
+    }
+
     /// The first choice is the default.
     pub fn choice<T: Copy>(self, name: &str, choices: &[(&str, T)]) -> Result<T> {
         let written = self.text(name)?;

@@ -44,7 +44,11 @@ pub fn fill<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, fill: &Fi
         let scope = Scope::new(pass.module, file, owner, holder);
         let existing = match holder.body.items.iter().find(|item| item.name() == name) {
             None => None,
-            Some(Item::Attribute(attribute)) if may_be_unset(pass, &scope, attribute, fill) => Some(attribute),
+            Some(Item::Attribute(attribute))
+                if owner.kind != "module" && may_be_unset(pass, &scope, attribute, fill) =>
+            {
+                Some(attribute)
+            }
             Some(_) => continue,
         };
         let place = file.place(existing.map_or(&holder.span, |attribute| &attribute.span));

@@ -7,19 +7,24 @@ use super::language::{Facts, Overlap};
 use super::operations::{OPERATIONS, operations};
 use super::pack::{OnManual, Operation, Pack, Rule, Stage, Subject};
 use super::retype::Keeping;
-use crate::codebase::{Address, parse_version};
+use crate::codebase::{Address, Source, parse_version};
 use crate::hcl::{Block, Document};
 
 pub fn read_pack(text: &str) -> Result<Pack> {
     let document = Document::parse(text)?;
     let pack = Fields { document: &document, body: &document.body, offset: 0 };
-    let provider: Address = pack.required("provider")?.parse()?;
-    let own: &[&str] = if provider.is_builtin() {
-        &["maps", "sources", "overlap"]
-    } else {
-        &["also", "first_on", "terraform", "recommended"]
+    let module = pack.text("module")?;
+    let (provider, own): (Address, &[&str]) = match &module {
+        Some(source) => {
+            source.parse::<Source>().with_context(|| pack.fault("`module` is not the source of a remote module"))?;
+            (format!("module/{}", pack.required("name")?).parse()?, &["module", "name"])
+        }
+        None => match pack.required("provider")?.parse::<Address>()? {
+            language if language.is_builtin() => (language, &["provider", "steps", "maps", "sources", "overlap"]),
+            provider => (provider, &["provider", "also", "first_on", "terraform", "recommended", "steps"]),
+        },
     };
-    pack.allow(&[&["provider", "since", "guide", "rule", "steps"], own].concat())?;
+    pack.allow(&[&["since", "guide", "rule"], own].concat())?;
     let recommended = document.body.blocks_of("recommended").next().map(|block| {
         let fields = pack.of(block);
         fields.allow(&["why"])?;
@@ -37,9 +42,10 @@ pub fn read_pack(text: &str) -> Result<Pack> {
         rules: document
             .body
             .blocks_of("rule")
-            .map(|block| rule(pack.of(block), block, &provider))
+            .map(|block| rule(pack.of(block), block, &provider, module.is_some()))
             .collect::<Result<_>>()?,
         provider,
+        module,
     })
 }
 
@@ -57,30 +63,22 @@ fn facts(pack: Fields) -> Result<Facts> {
     })
 }
 
-fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
-    const SETTINGS: [&str; 13] = [
-        "checked_in",
-        "why",
-        "guide",
-        "stage",
-        "until",
-        "risk",
-        "steps",
-        "plan_env",
-        "differs",
-        "on_manual",
-        "provider_block",
-        "resource",
-        "data",
-    ];
-    fields.allow(&[&SETTINGS[..], &OPERATIONS].concat())?;
+fn rule(fields: Fields, block: &Block, provider: &Address, is_for_module: bool) -> Result<Rule> {
+    const SETTINGS: [&str; 5] = ["why", "guide", "stage", "risk", "steps"];
+    const OF_PROVIDERS: [&str; 9] =
+        ["until", "checked_in", "plan_env", "differs", "on_manual", "provider_block", "resource", "data", "ephemeral"];
+    const ON_CALLS: [&str; 10] =
+        ["rename", "remove", "gone", "respell", "fill", "pin", "rewrite", "redirect", "change_type", "advise"];
+    let own = if is_for_module { ON_CALLS.to_vec() } else { [&OF_PROVIDERS[..], &OPERATIONS].concat() };
+    fields.allow(&[&SETTINGS[..], &own].concat())?;
     let mut subjects: Vec<Subject> = fields.flag("provider_block")?.then_some(Subject::Provider).into_iter().collect();
     subjects.extend(fields.names("resource")?.into_iter().map(Subject::Resource));
     subjects.extend(fields.names("data")?.into_iter().map(Subject::Data));
+    subjects.extend(fields.names("ephemeral")?.into_iter().map(Subject::Ephemeral));
     // The rules for the language itself are written in Rust.
     ensure!(
-        !subjects.is_empty() || provider.is_builtin(),
-        fields.fault("a rule needs `resource`, `data` or `provider_block`")
+        !subjects.is_empty() || provider.is_builtin() || is_for_module,
+        fields.fault("a rule needs `resource`, `data`, `ephemeral` or `provider_block`")
     );
     let operations = block.body.blocks().map(|block| operations(fields.of(block), block));
     let operations: Vec<Operation> = operations.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -91,10 +89,10 @@ fn rule(fields: Fields, block: &Block, provider: &Address) -> Result<Rule> {
             .iter()
             .filter(|it| matches!(it, Operation::Retype(_)))
             .all(|it| subjects.iter().all(|subject| loses_state(it) == is_data(subject))),
-        fields.fault("`become` needs `moved` or `import` for a resource, and neither for a data source")
+        fields.fault("`become` needs `moved`, `import` or `forget` for a resource, and none of them for a data source")
     );
     ensure!(
-        !operations.is_empty() || provider.is_builtin(),
+        !operations.is_empty() || provider.is_builtin() || fields.body.value("differs").is_some(),
         fields.fault(&format!("a rule needs one of {}", OPERATIONS.join(", ")))
     );
     let variables = fields.texts("plan_env")?;

@@ -127,10 +127,16 @@ fn run(subject: Subject, files: &Files, constraint: &str) -> Result<Rewrite> {
     let known = InUse { range, allowed: constraint.parse::<Constraint>()?.range(), is_bumped: false };
     let in_use: BTreeMap<String, InUse> = dirs.iter().map(|dir| (dir.clone(), known.clone())).collect();
     let scope: BTreeSet<&str> = dirs.iter().map(String::as_str).collect();
-    let journey = Journey { provider: &pack.provider, target: &pack.since, in_use, scope: &scope };
+    if pack.module.is_some() {
+        rewrite.run_on_calls(pack, &rules, &scope, true);
+        return Ok(rewrite);
+    }
+    let used = Codebase::providers(rewrite.codebase.modules());
+    let sisters = used.into_iter().filter(|provider| pack.also.contains(&provider.name));
+    let family: Vec<Address> = [pack.provider.clone()].into_iter().chain(sisters).collect();
     let (first, later): (Vec<&Rule>, Vec<&Rule>) = rules.into_iter().partition(|rule| rule.stage == Stage::First);
-    for rules in [first, later] {
-        rewrite.run(&journey, pack, &rules);
+    for (rules, provider) in [&first, &later].into_iter().flat_map(|rules| family.iter().map(move |it| (rules, it))) {
+        rewrite.run(&Journey { provider, target: &pack.since, in_use: in_use.clone(), scope: &scope }, pack, rules);
     }
     Ok(rewrite)
 }

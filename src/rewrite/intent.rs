@@ -93,6 +93,7 @@ fn changes(operation: &Operation) -> Vec<(Vec<String>, Change)> {
         Operation::Remove(removal) => removal.paths.iter().map(|path| (path.clone(), Change::Leaves)).collect(),
         Operation::Split(split) => vec![(vec![split.block.clone()], Change::BecomesResource(split.into.clone()))],
         Operation::Reshape(reshape) => reshaped(reshape),
+        Operation::Respell(respelling) => respelling.paths.iter().map(|path| (path.clone(), Change::Any)).collect(),
         Operation::Extract(extraction) => {
             let taken = extraction.taking.paths.iter();
             taken

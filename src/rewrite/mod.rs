@@ -3,6 +3,7 @@
 mod adopt;
 mod advise;
 mod attribute_text;
+mod calls;
 mod catalog;
 mod change_type;
 mod changes;
@@ -36,6 +37,7 @@ mod relabel;
 mod remove;
 mod rename;
 mod reshape;
+mod respell;
 mod retype;
 pub mod schema;
 pub mod settings;

@@ -111,14 +111,14 @@ fn write<'a>(
     target: Option<&Block>,
     moving: &[(&Attribute, &Nested)],
 ) {
-    let (document, edits, name) = (file.document, pass.edits(file), &nest.block);
+    let (module, document, edits, name) = (pass.module, file.document, pass.edits(file), &nest.block);
     let (mut lines, mut inner): (Vec<String>, BTreeMap<&str, Vec<String>>) = Default::default();
     for (attribute, moved) in moving {
         let [within @ .., new_name] = &moved.to[..] else { continue };
         edits.replace(attribute.name_span.clone(), new_name);
         if let Some(mapping) = &moved.value {
             let written = edits.take(document, &attribute.value.span);
-            edits.replace(attribute.value.span.clone(), mapped(document, mapping, &attribute.value, &written));
+            edits.replace(attribute.value.span.clone(), mapped(module, file, mapping, &attribute.value, &written));
         }
         lines.extend(moved.with.iter().map(|(name, value)| format!("{name} = {value}")));
         let line = edits.take(document, &document.with_comments(&attribute.span));

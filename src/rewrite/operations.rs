@@ -8,13 +8,13 @@ use super::fields::{Fields, alternatives, path};
 use super::pack::{Advice, Conversion, Nest, Nested, Operation, Presence, Rename, Shape, Split, Switch, Unwrap};
 use super::recipe::Condition;
 use super::remove::Removal;
+use super::respell::Respelling;
 use super::template::Formula;
 use super::template_operations::{condition, extraction, fill, redirect, reshape, retype};
-use super::value_text::literal;
 use crate::finding::{Outcome, code};
 use crate::hcl::Block;
 
-pub const OPERATIONS: [&str; 20] = [
+pub const OPERATIONS: [&str; 21] = [
     "to_object",
     "to_list",
     "to_map",
@@ -23,6 +23,7 @@ pub const OPERATIONS: [&str; 20] = [
     "nest",
     "remove",
     "gone",
+    "respell",
     "fill",
     "pin",
     "rewrite",
@@ -40,7 +41,7 @@ pub const OPERATIONS: [&str; 20] = [
 /// One for each path that the block's label stands for.
 pub fn operations(fields: Fields, block: &Block) -> Result<Vec<Operation>> {
     let is_optional = block.kind == "rewrite" && block.labels.is_empty();
-    if is_optional || ["remove", "gone", "change_type", "extract", "advise"].contains(&block.kind.as_str()) {
+    if is_optional || ["remove", "gone", "respell", "change_type", "extract", "advise"].contains(&block.kind.as_str()) {
         ensure!(block.labels.is_empty(), fields.fault(&format!("`{}` takes no label", block.kind)));
         return Ok(vec![operation(fields, block, "")?]);
     }
@@ -70,6 +71,15 @@ fn operation(fields: Fields, block: &Block, label: &str) -> Result<Operation> {
                 condition,
                 ..Removal::default()
             })
+        }
+        "respell" => {
+            fields.allow(&["paths", "values", "renamed"])?;
+            let renamed = fields.literal_pairs("renamed")?;
+            let rights = fields.texts("values")?.into_iter().chain(renamed.iter().map(|(_, right)| right.clone()));
+            let spellings: Vec<(String, String)> =
+                rights.map(|right| (right.clone(), right)).chain(renamed.clone()).collect();
+            ensure!(!spellings.is_empty(), fields.missing("values"));
+            Operation::Respell(Respelling { paths: fields.required_paths("paths")?, spellings })
         }
         "fill" | "pin" => Operation::Fill(fill(fields, label, block.kind == "pin")?),
         "rewrite" => Operation::Reshape(reshape(fields, label)?),
@@ -143,8 +153,6 @@ fn removal(fields: Fields) -> Result<Removal> {
         "reason",
         "risk",
     ])?;
-    let beside: Option<Vec<(String, String)>> =
-        fields.pairs("beside")?.into_iter().map(|(name, value)| Some((name, literal(value)?))).collect();
     Ok(Removal {
         paths: fields.required_paths("arguments")?,
         only_null: false,
@@ -152,7 +160,7 @@ fn removal(fields: Fields) -> Result<Removal> {
         only_empty: fields.flag("only_empty")?,
         values: fields.literals("values")?,
         unless: fields.literals("unless")?,
-        beside: beside.with_context(|| fields.fault("`beside` holds strings, numbers or booleans"))?,
+        beside: fields.literal_pairs("beside")?,
         condition: condition(fields)?,
         reason: fields.text("reason")?,
         risk: fields.text("risk")?,

@@ -10,6 +10,7 @@ use super::language::Facts;
 use super::redirect::Redirect;
 use super::remove::Removal;
 use super::reshape::Reshape;
+use super::respell::Respelling;
 use super::retype::Retype;
 use super::template::Formula;
 use crate::codebase::Address;
@@ -18,7 +19,10 @@ use crate::finding::Outcome;
 /// The rules for one breaking release of one provider.
 #[derive(Debug)]
 pub struct Pack {
+    /// In a pack for a module, only the name counts.
     pub provider: Address,
+    /// The source of the module that it is for.
+    pub module: Option<String>,
     /// The types of sister providers, whose releases break in the same way.
     pub also: Vec<String>,
     pub since: Version,
@@ -85,6 +89,9 @@ pub enum Subject {
     Provider,
     Resource(String),
     Data(String),
+    Ephemeral(String),
+    /// The `module` block of this name. Only a pack for a module has these, and they are found when it runs.
+    Call(String),
 }
 
 #[derive(Debug)]
@@ -97,6 +104,7 @@ pub enum Operation {
     Remove(Removal),
     Fill(Fill),
     Reshape(Reshape),
+    Respell(Respelling),
     Redirect(Redirect),
     ChangeType(TypeChange),
     Extract(Extraction),
@@ -245,7 +253,8 @@ impl Pack {
 
     /// Code that names no source gets `hashicorp/<type>` from Terraform, whoever publishes the provider.
     pub fn covers(&self, provider: &Address) -> bool {
-        (self.provider.name == provider.name || self.also.contains(&provider.name))
+        self.module.is_none()
+            && (self.provider.name == provider.name || self.also.contains(&provider.name))
             && [self.provider.namespace.as_str(), "hashicorp"].contains(&provider.namespace.as_str())
     }
 }

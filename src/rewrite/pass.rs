@@ -12,7 +12,7 @@ use super::recipe::other_parts;
 use super::relabel::Relabel;
 use super::{
     advise, change_type, convert, extract, fill, first, keyed, nest, numbering, order, redirect, remove, rename,
-    reshape, retype, split, switch, unwrap,
+    reshape, respell, retype, split, switch, unwrap,
 };
 use crate::codebase::{Address, File, Module};
 use crate::finding::{Finding, Outcome, Place, code};
@@ -98,6 +98,17 @@ impl<'a> Pass<'a> {
                 self.mend_references(subject, operation);
             }
         }
+        self
+    }
+
+    /// For a subject that the rule does not name.
+    pub fn run_on(mut self, rule: &'a Rule, subject: &Subject, operation: &Operation) -> Self {
+        self.begin(rule);
+        // A module's inputs and its outputs have nothing to do with each other, whatever they are called.
+        if matches!(operation, Operation::Redirect(_) | Operation::ChangeType(_) | Operation::Advise(_)) {
+            self.mend_references(subject, operation);
+        }
+        self.edit_blocks(subject, operation);
         self
     }
 
@@ -211,7 +222,8 @@ impl<'a> Pass<'a> {
             Operation::Remove(removal) => remove::mend(self, subject, removal),
             Operation::Nest(nest) => nest::mend(self, subject, nest),
             Operation::Split(split) => split::mend(self, subject, split),
-            Operation::Extract(_)
+            Operation::Extract(extraction) => extract::mend(self, subject, extraction),
+            Operation::Respell(_)
             | Operation::Retype(_)
             | Operation::Fill(_)
             | Operation::Switch(_)
@@ -276,6 +288,7 @@ impl<'a> Pass<'a> {
                 Operation::Split(split) => split::split(self, file, block, split),
                 Operation::Reshape(reshape) => reshape::reshape(self, file, block, reshape),
                 Operation::Extract(extraction) => extract::extract(self, subject, file, block, extraction),
+                Operation::Respell(respelling) => respell::respell(self, file, block, respelling),
                 Operation::Retype(retype) => retype::retype(self, subject, file, block, retype),
                 Operation::Unwrap(_)
                 | Operation::Switch(_)
@@ -295,20 +308,31 @@ impl<'a> Pass<'a> {
 impl Subject {
     pub fn is_among(&self, types: &BTreeSet<String>) -> bool {
         match self {
-            Self::Provider => true,
-            Self::Resource(name) | Self::Data(name) => types.contains(name),
+            Self::Provider | Self::Call(_) => true,
+            Self::Resource(name) | Self::Data(name) | Self::Ephemeral(name) => types.contains(name),
         }
     }
 
     pub fn matches_type(&self, block: &Block) -> bool {
+        let (kind, name) = self.key();
+        block.kind == kind && (name.is_empty() || block.labels.first().is_some_and(|label| label == name))
+    }
+
+    /// The kind of block, and its first label where that matters.
+    pub fn key(&self) -> (&str, &str) {
         match self {
-            Self::Provider => block.kind == "provider",
-            Self::Resource(name) => block.kind == "resource" && block.labels.first() == Some(name),
-            Self::Data(name) => block.kind == "data" && block.labels.first() == Some(name),
+            Self::Provider => ("provider", ""),
+            Self::Resource(name) => ("resource", name),
+            Self::Data(name) => ("data", name),
+            Self::Ephemeral(name) => ("ephemeral", name),
+            Self::Call(name) => ("module", name),
         }
     }
 
     pub fn blocks<'a>(&self, module: Module<'a>, provider: &Address) -> Vec<(File<'a>, &'a Block)> {
+        if let Self::Call(_) = self {
+            return module.blocks("module").filter(|(_, call)| self.matches_type(call)).collect();
+        }
         if !module.files().flat_map(File::provider_users).any(|block| self.matches_type(block)) {
             return Vec::new();
         }

@@ -326,8 +326,11 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                 let (file, value) = self.module.blocks("locals").filter_map(definition).last()?;
                 Some((self.definition(self.module, file, format!("local.{}", name(0)?), value)?, &steps[1..]))
             }
+            ("module", Subject::Call(call)) if name(0)? == call => self.picked(name(0)?, &steps[1..]),
             ("module", _) => self.module_output(expr, steps),
-            ("data", Subject::Data(kind)) if name(0)? == kind => self.picked(name(1)?, &steps[2..]),
+            ("data", Subject::Data(kind)) | ("ephemeral", Subject::Ephemeral(kind)) if name(0)? == kind => {
+                self.picked(name(1)?, &steps[2..])
+            }
             (_, Subject::Resource(kind)) if root == kind => self.picked(name(0)?, &steps[1..]),
             _ => None,
         }
@@ -381,7 +384,7 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
         }
         *named.entry((module.dir.to_owned(), name.to_owned())).or_insert_with(|| {
             let blocks = subject.blocks(module, provider);
-            let declared = blocks.iter().filter(|(_, block)| block.labels.get(1).is_some_and(|label| label == name));
+            let declared = blocks.iter().filter(|(_, block)| block.labels.last().is_some_and(|label| label == name));
             declared
                 .map(|(_, block)| usize::from(block.is_repeated()))
                 .max()

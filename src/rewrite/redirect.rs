@@ -70,8 +70,8 @@ impl Redirect {
                 )
             })
             .ok()?;
-        let is_key =
-            !document.source(&read.name).starts_with('.') && !(read.is_ignore_entry && start == read.expr.span.start);
+        let starts_entry = read.is_ignore_entry && start == read.expr.span.start;
+        let is_key = !starts_entry && !document.source(&read.name).starts_with('.');
         let steps = match &self.targets()[..] {
             _ if is_path && !is_key => self.to.0["new".len()..].to_owned(),
             [target] if (is_path || read.is_ignore_entry) && target.len() == 1 && self.path.len() == 1 => {

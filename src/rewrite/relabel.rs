@@ -43,7 +43,8 @@ impl Relabel {
         expr.children().into_iter().for_each(|child| self.in_expression(child, found));
     }
 
-    fn type_in(&self, expr: &Expr) -> Option<Span> {
+    /// Where a reference that moves names the type.
+    pub fn type_in(&self, expr: &Expr) -> Option<Span> {
         let (end, steps) = match expr.as_reference()? {
             ("data", [kind, rest @ ..]) if self.is_data && kind.name()? == self.from => (kind.span.end, rest),
             (root, steps) if !self.is_data && root == self.from => (expr.span.start + root.len(), steps),

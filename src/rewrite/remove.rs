@@ -43,7 +43,7 @@ pub fn remove<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, removal
             None => {
                 let change = if removal.stays_readable && pass.stage() != Stage::Cleanup {
                     "can no longer be set"
-                } else if removal.only_null {
+                } else if removal.only_null || pass.stage() == Stage::Cleanup {
                     pass.departure()
                 } else {
                     "is gone, and deleting it may change something"

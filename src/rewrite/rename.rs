@@ -37,7 +37,7 @@ pub fn rename<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, rename:
             pass.advise(place, Outcome::Manual, message, format!("Keep only {new}, as an argument."));
             continue;
         }
-        let edits = pass.edits(file);
+        let (module, edits) = (pass.module, pass.edits(file));
         match item {
             Item::Attribute(attribute) => {
                 edits.replace(attribute.name_span.clone(), &rename.to);
@@ -45,7 +45,7 @@ pub fn rename<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, rename:
                     let written = edits.take(file.document, &attribute.value.span);
                     edits.replace(
                         attribute.value.span.clone(),
-                        mapped(file.document, mapping, &attribute.value, &written),
+                        mapped(module, file, mapping, &attribute.value, &written),
                     );
                 }
             }
@@ -88,8 +88,8 @@ fn retype<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &Block, attribute: &At
         (_, era) => era == Era::Old,
     };
     if let Some(mapping) = rename.value.as_ref().filter(|_| is_old) {
-        let written = pass.edits(file).take(file.document, &value.span);
-        pass.edits(file).replace(value.span.clone(), mapped(file.document, mapping, value, &written));
+        let (module, written) = (pass.module, pass.edits(file).take(file.document, &value.span));
+        pass.edits(file).replace(value.span.clone(), mapped(module, file, mapping, value, &written));
         pass.rewrote(place, format!("{}: {name} gets its new type.", address(owner)), None);
     }
 }

@@ -74,7 +74,7 @@ impl Reshape {
                 planned.extents(scope.file.document).iter().map(|it| scope.file.document.source(it)).collect();
             words(&old) == words(&planned.text)
         };
-        (!planned.as_ref().is_ok_and(changes_nothing)).then_some((is_plainly_old, planned))
+        (has_old_shape || !planned.as_ref().is_ok_and(changes_nothing)).then_some((is_plainly_old, planned))
     }
 
     fn render<'a>(&self, scope: &Scope<'a>, taken: Vec<&'a Item>) -> Result<Planned<'a>, Declined> {
@@ -92,6 +92,9 @@ impl Reshape {
         };
         if other_parts(scope.module, scope.top).flat_map(|part| &part.body.items).any(|item| concerns(item.name())) {
             return Err("an override file has a say in it".to_owned());
+        }
+        if scope.top.kind == "module" && taken.iter().any(|item| item.is_null()) {
+            return Err("to a module, null is not the same as leaving an input out".to_owned());
         }
         let risk = self.taking.check(scope, &footprint)?;
         let leaving = starts(taken.iter().copied());

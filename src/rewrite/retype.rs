@@ -31,6 +31,8 @@ pub enum Keeping {
     Nothing,
     Moved,
     Import(Formula),
+    /// Creating it again changes nothing, so it is only dropped from the state.
+    Forgotten,
 }
 
 struct Plan<'a> {
@@ -75,6 +77,7 @@ impl Retype {
         let import = match &self.keeping {
             Keeping::Nothing => None,
             Keeping::Moved => terraform_ceiling(module, Adoption::MOVE_NEEDS).map(|()| None)?,
+            Keeping::Forgotten => terraform_ceiling(module, Adoption::IMPORT_NEEDS).map(|()| None)?,
             Keeping::Import(id) => {
                 terraform_ceiling(module, Adoption::IMPORT_NEEDS)?;
                 Some(
@@ -149,17 +152,27 @@ pub fn retype<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner:
         to,
         outputs: None,
     });
-    if let Some(id) = &plan.import {
+    if matches!(retype.keeping, Keeping::Import(_) | Keeping::Forgotten) {
         add_after(pass, file, owner, &format!("removed {{\nfrom = {old}\n\nlifecycle {{\ndestroy = false\n}}\n}}"));
-        pass.adoptions.push(Adoption::import(pass.module, place.clone(), new.clone(), &Instances::of(&scope), id));
-        plan.risks.push(Adoption::IMPORT_RISK.to_owned());
+        let (adoption, risk) = match &plan.import {
+            Some(id) => (
+                Adoption::import(pass.module, place.clone(), new.clone(), &Instances::of(&scope), id),
+                Adoption::IMPORT_RISK,
+            ),
+            None => (
+                Adoption::in_place(pass.module, place.clone(), Adoption::IMPORT_NEEDS),
+                "A plan creates it, which takes over what exists.",
+            ),
+        };
+        pass.adoptions.push(adoption);
+        plan.risks.push(risk.to_owned());
         if pass.stage() == Stage::Required {
             let command = code(format!("terraform state rm {}{old}", super::split::call_path(pass.module)));
             plan.risks.push(format!("Terraform cannot plan with a type in the state that the provider has lost. Run {command} first, in every workspace; it destroys nothing."));
         }
     } else if matches!(retype.keeping, Keeping::Moved) {
         add_after(pass, file, owner, &format!("moved {{\nfrom = {old}\nto = {new}\n}}"));
-        pass.adoptions.push(Adoption::moved(pass.module, place.clone()));
+        pass.adoptions.push(Adoption::in_place(pass.module, place.clone(), Adoption::MOVE_NEEDS));
     }
     let details: String = plan.reshapes.iter().map(|planned| format!(" {}", planned.message)).collect();
     let message =

@@ -101,11 +101,12 @@ pub fn extraction(fields: Fields) -> Result<Extraction> {
 }
 
 pub fn retype(fields: Fields, label: &str) -> Result<Retype> {
-    fields.allow(&["moved", "import", "lacks", "only_if", "otherwise", "rewrite", "redirect"])?;
-    let keeping = match (fields.flag("moved")?, formula(fields, "import")) {
-        (true, Some(_)) => bail!(fields.fault("it takes `moved` or `import`, not both")),
-        (true, None) => Keeping::Moved,
-        (false, id) => id.map_or(Keeping::Nothing, Keeping::Import),
+    fields.allow(&["moved", "import", "forget", "lacks", "only_if", "otherwise", "rewrite", "redirect"])?;
+    let keeping = match (fields.flag("moved")?, formula(fields, "import"), fields.flag("forget")?) {
+        (true, None, false) => Keeping::Moved,
+        (false, None, true) => Keeping::Forgotten,
+        (false, id, false) => id.map_or(Keeping::Nothing, Keeping::Import),
+        _ => bail!(fields.fault("it takes only one of `moved`, `import` and `forget`")),
     };
     let labelled = |kind: &'static str| {
         fields.body.blocks_of(kind).flat_map(|block| {

@@ -1,11 +1,12 @@
 //! Writes an argument's new value, in the language of its file.
 
-use crate::codebase::{File, Module, Value, possible_values};
+use crate::codebase::{File, Module, Value, is_never_null, possible_values};
 use crate::hcl::{Document, Expr, ExprKind, fold, substitute};
 
 /// `mapping` is an expression in which `old` is the value, and `written` is that value's text.
 /// Null means "not set", and must stay so.
-pub fn mapped(document: &Document, mapping: &str, value: &Expr, written: &str) -> String {
+pub fn mapped(module: Module, file: File, mapping: &str, value: &Expr, written: &str) -> String {
+    let document = file.document;
     let (value, inner) = match &value.kind {
         ExprKind::Wrapped(inner) if document.is_legacy() => (&**inner, written[3..written.len() - 2].trim()),
         _ => (value, written),
@@ -19,7 +20,7 @@ pub fn mapped(document: &Document, mapping: &str, value: &Expr, written: &str) -
     match value.kind {
         ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) if let Some(literal) = fold(&expression) => literal,
         _ if document.is_legacy() => as_0_11(&expression),
-        ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Template(_) => expression,
+        _ if is_never_null(module, file, value) => expression,
         _ => format!("{operand} == null ? null : ({expression})"),
     }
 }
@@ -58,16 +59,9 @@ pub fn literal(value: &Expr) -> Option<String> {
 /// Whether one of the `literals` is among the values in sight, a variable's default included.
 pub fn may_be(module: Module, file: File, value: &Expr, literals: &[String]) -> bool {
     let inner = if let ExprKind::Wrapped(inner) = &value.kind { inner } else { value };
-    let name = inner
-        .as_reference()
-        .filter(|(root, steps)| *root == "var" && steps.len() == 1)
-        .and_then(|(_, steps)| steps[0].name());
-    let declarations = module.blocks("variable").filter(|(_, block)| block.labels.first().map(String::as_str) == name);
     let is_listed = |value: &Value| matches!(value, Value::Text(text) if literals.contains(text));
     !literals.is_empty()
-        && (declarations
-            .filter_map(|(_, block)| block.body.value("default"))
-            .any(|default| is_one_of(default, literals))
+        && (default_of(module, inner).is_some_and(|(_, default)| is_one_of(default, literals))
             || possible_values(module, file, value).iter().any(is_listed)
             || matches!(&inner.kind, ExprKind::Conditional(parts) if parts[1..].iter().any(|part| is_one_of(part, literals) || may_be(module, file, part, literals))))
 }
@@ -79,15 +73,8 @@ pub fn is_heredoc(document: &Document, value: &Expr) -> bool {
 
 /// Whether null is among the values in sight, a variable's default included.
 pub fn shows_null(module: Module, file: File, value: &Expr) -> bool {
-    let name = value
-        .as_reference()
-        .filter(|(root, steps)| *root == "var" && steps.len() == 1)
-        .and_then(|(_, steps)| steps[0].name());
-    let mut declarations =
-        module.blocks("variable").filter(|(_, block)| block.labels.first().map(String::as_str) == name);
     matches!(value.kind, ExprKind::Null)
-        || declarations
-            .any(|(file, block)| block.body.value("default").is_some_and(|default| shows_null(module, file, default)))
+        || default_of(module, value).is_some_and(|(file, default)| shows_null(module, file, default))
         || possible_values(module, file, value).contains(&Value::Null)
         || match &value.kind {
             ExprKind::Conditional(parts) => parts[1..].iter().any(|part| shows_null(module, file, part)),
@@ -96,4 +83,12 @@ pub fn shows_null(module: Module, file: File, value: &Expr) -> bool {
             }
             _ => false,
         }
+}
+
+/// Where `value` is a variable, that one's default.
+pub fn default_of<'a>(module: Module<'a>, value: &Expr) -> Option<(File<'a>, &'a Expr)> {
+    let Some(("var", [step])) = value.as_reference() else { return None };
+    let declarations =
+        module.blocks("variable").filter(|(_, block)| block.labels.first().map(String::as_str) == step.name());
+    declarations.filter_map(|(file, block)| Some((file, block.body.value("default")?))).last()
 }

@@ -2,6 +2,7 @@
 
 mod blocked;
 mod bump;
+mod calls;
 mod dialect;
 mod draft;
 mod first;
@@ -108,6 +109,12 @@ impl Upgrader {
             }
             upgrade.absorb(draft, moved, &self.catalog);
         }
+        let code = upgrade.after.clone();
+        upgrade.absorb(
+            self.upgrade_calls(&code, &asked, request, &rules, &modules).await,
+            Moved::Nothing,
+            &self.catalog,
+        );
         if let Some(language) = &language {
             let code = upgrade.after.clone();
             let mut draft = language.finish(&code, scope, request, &rules).await;

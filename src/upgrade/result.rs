@@ -11,7 +11,7 @@ use super::stacks::{Stack, tops};
 use crate::codebase::{Address, Codebase, relocate};
 use crate::finding::{Builtin, Finding};
 use crate::proof::Claim;
-use crate::rewrite::{Catalog, Intent};
+use crate::rewrite::{Catalog, Intent, Operation};
 use crate::worktree::Worktree;
 
 pub struct Upgrade {
@@ -80,6 +80,12 @@ impl Upgrade {
         }
         if let Moved::Bumped(bump) = &moved {
             steps.extend(&bump.steps);
+            // These only say that the release itself plans some values differently, to no effect.
+            let packs = catalog.packs_for(&bump.provider).into_iter().filter(|pack| pack.since <= bump.to);
+            let harmless =
+                packs.flat_map(|pack| &pack.rules).filter(|rule| rule.operations.iter().all(Operation::only_reports));
+            self.intents
+                .extend(harmless.filter(|rule| !rule.differs.is_empty()).map(|rule| (rule.id.clone(), rule.intents())));
         }
         for step in steps {
             self.steps.extend((!self.steps.contains(step)).then(|| step.clone()));

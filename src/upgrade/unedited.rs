@@ -7,7 +7,7 @@ use super::stacks::Stack;
 use crate::codebase::{File, Generated, Module, Requirements, Series, is_json};
 use crate::finding::{Builtin, Finding, Outcome, Place, code};
 use crate::hcl::{Block, Document};
-use crate::rewrite::{Operation, Rule, Stage, Subject};
+use crate::rewrite::{Operation, Rule, Stage};
 
 const BY_HAND: &str = "Make the same changes in it by hand.";
 
@@ -101,22 +101,17 @@ fn only_declares(file: File) -> bool {
 
 /// By the block's type, and by its arguments where the rule is about one.
 fn concerns(rule: &Rule, block: &Block) -> bool {
-    let is_subject = |subject: &Subject| match subject {
-        Subject::Provider => block.kind == "provider",
-        Subject::Resource(name) => block.kind == "resource" && block.labels.first() == Some(name),
-        Subject::Data(name) => block.kind == "data" && block.labels.first() == Some(name),
-    };
     let has = |name: &String| block.body.value(name).or_else(|| block.body.value("dynamic")?.member(name)).is_some();
     let may_apply = |operation: &Operation| match operation {
         Operation::Convert(within, conversion) => has(within.first().unwrap_or(&conversion.block)),
         Operation::Rename(rename) => rename.path.first().is_none_or(has),
         Operation::Unwrap(unwrap) => unwrap.path.first().is_none_or(has),
         Operation::Fill(fill) => has(&fill.path[0]) == (fill.path.len() > 1),
-        Operation::Redirect(_) | Operation::ChangeType(_) => false,
+        Operation::Redirect(_) | Operation::ChangeType(_) | Operation::Respell(_) => false,
         Operation::Advise(advice) if !advice.declared && advice.unset.is_empty() => {
             advice.set.iter().any(|path| has(&path[0]))
         }
         _ => operation.paths().is_empty() || operation.paths().iter().any(|path| has(&path[0])),
     };
-    rule.subjects.iter().any(is_subject) && rule.operations.iter().any(may_apply)
+    rule.subjects.iter().any(|subject| subject.matches_type(block)) && rule.operations.iter().any(may_apply)
 }

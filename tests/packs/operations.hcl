@@ -256,3 +256,34 @@ rule "look-up" {
     }
   }
 }
+
+rule "respell" {
+  resource = "widget_vault"
+  why      = "Values are case-sensitive."
+
+  respell {
+    paths   = ["method", "policy.rights", "fast"]
+    values  = ["Static", "Get", "List"]
+    renamed = { GRS = "Geo", "1" = true }
+  }
+}
+
+rule "inspect" {
+  resource = "widget_queue"
+  why      = "The queue takes ids."
+
+  rewrite {
+    takes = ["account_name", "roles"]
+
+    write {
+      account_id = sibling(old.account_name, "widget_account.name", "id")
+      role       = length(old.roles) == 1 ? old.roles[0] : null
+      has_policy = written(old.policy) && !shows(old.policy, "")
+    }
+  }
+
+  pin "timeout" {
+    value = 10
+    when  = old.path != null
+  }
+}

@@ -159,8 +159,9 @@ pub fn migration(catalog: &Catalog, settings: &Settings, name: Option<&str>, bef
     let mut request = request(settings, None);
     if let Some(name) = name {
         let named = catalog.named(name)?;
-        let Some((pack, _)) =
-            named.iter().find(|(pack, rule)| rule.stage == Stage::Required && !pack.provider.is_builtin())
+        let Some((pack, _)) = named
+            .iter()
+            .find(|(pack, rule)| rule.stage == Stage::Required && !pack.provider.is_builtin() && pack.module.is_none())
         else {
             return Ok(Request { rules: vec![name.to_owned()], ..request });
         };

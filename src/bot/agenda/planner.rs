@@ -1,5 +1,7 @@
 //! Works out the agenda: which upgrades run on which roots, and the branch of each.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use semver::Version;
 
@@ -51,6 +53,8 @@ impl<'a> Planner<'a> {
             let result = self.add_bumps(provider, None).await;
             self.note(Some(provider), result);
         }
+        let result = self.add_module_moves().await;
+        self.note(None, result);
         for provider in providers.iter().map(Some).chain([None]).filter(|_| self.base.settings.cleanup) {
             let result = self.add_cleanup(provider).await;
             self.note(provider, result);
@@ -201,6 +205,21 @@ impl<'a> Planner<'a> {
                 self.add(Change { waits_for: leader.as_deref().map(behind), ..change });
             }
             leader = next_leader;
+        }
+        Ok(())
+    }
+
+    /// One pull request for each module that the operator has packs for.
+    async fn add_module_moves(&mut self) -> Result<()> {
+        let newest: BTreeMap<&String, &Version> =
+            self.upgrader.catalog.module_packs().map(|pack| (&pack.provider.name, &pack.since)).collect();
+        for (name, release) in newest {
+            let request = Request { rules: vec![name.clone()], ..request(&self.base.settings, None) };
+            let upgrade = self.run(&self.layout.roots(), &request).await?;
+            if !upgrade.changed_files().is_empty() {
+                let branch = format!("{BRANCH_PREFIX}module-{name}-{}", Series::of(release));
+                self.add(change(branch, format!("Upgrade the module {name} to {release}"), upgrade, None));
+            }
         }
         Ok(())
     }

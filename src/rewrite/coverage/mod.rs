@@ -36,6 +36,9 @@ pub struct Entry {
     pub is_rewritten: bool,
 }
 
+/// An operation with its rule, and whether that is due by the new release.
+type Candidate<'a> = (bool, &'a Rule, &'a Operation, Names);
+
 /// A release, and its types by kind and name.
 pub struct Side<'a> {
     version: &'a Version,
@@ -48,17 +51,8 @@ impl<'a> Side<'a> {
     }
 
     fn has(&self, key: (&str, &str), path: &[String]) -> bool {
-        self.types.get(&key).is_some_and(|member| member.has(path))
-    }
-}
-
-impl Subject {
-    fn key(&self) -> (&str, &str) {
-        match self {
-            Self::Provider => ("provider", ""),
-            Self::Resource(name) => ("resource", name),
-            Self::Data(name) => ("data", name),
-        }
+        let is_terraforms = matches!(path, [name] if name == "count" || name == "for_each");
+        self.types.get(&key).is_some_and(|member| is_terraforms || member.has(path))
     }
 }
 
@@ -70,7 +64,7 @@ fn shown((kind, name): (&str, &str), path: &[String]) -> String {
 impl Coverage {
     pub fn of(packs: &[&Pack], old: &Side, new: &Side) -> Self {
         let rules = || packs.iter().flat_map(|pack| pack.rules.iter().map(|rule| (&pack.since, rule)));
-        let mut by_type: BTreeMap<(&str, &str), Vec<(bool, &Rule, &Operation, Names)>> = BTreeMap::new();
+        let mut by_type: BTreeMap<(&str, &str), Vec<Candidate>> = BTreeMap::new();
         for (since, rule) in rules() {
             let is_due = since <= new.version && matches!(rule.stage, Stage::Required | Stage::First);
             for (subject, operation) in

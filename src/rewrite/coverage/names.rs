@@ -69,6 +69,7 @@ impl Names {
                 names.handled.push(inside(&redirect.path, &[]));
                 names.written = redirect.targets();
             }
+            Operation::Respell(respelling) => names.read = respelling.paths.clone(),
             Operation::ChangeType(change) => (names.handled, names.is_deep) = (change.paths.clone(), false),
             Operation::Extract(extraction) => {
                 names.handled = extraction.taking.paths.clone();

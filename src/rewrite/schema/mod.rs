@@ -67,6 +67,7 @@ pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Modu
     }
     Pack {
         provider: provider.clone(),
+        module: None,
         since,
         guide: None,
         terraform: None,

@@ -11,6 +11,11 @@ impl Scope<'_> {
             && let Some((term, rest)) = self.resolve(&Reference { root, steps })?
         {
             let Some(first) = rest.first() else { return Ok(term) };
+            if let Some(item) =
+                first.position().filter(|_| rest.len() == 1).and_then(|at| term.items()?.into_iter().nth(at))
+            {
+                return Ok(item);
+            }
             let mut parts = vec![(expr.span.start..first.span.start, term.strict())];
             for index in rest.iter().filter_map(|step| step.index()) {
                 parts.push((index.span.clone(), self.evaluate(pack, index)?.strict()));
@@ -26,6 +31,7 @@ impl Scope<'_> {
             ExprKind::Call(name, arguments) if name == "coalesce" => {
                 arguments.iter().rev().try_fold(Term::null(), |fallback, first| Ok(value(first)?.or_default(fallback)))
             }
+            ExprKind::Call(name, arguments) if let Some(term) = self.inspect(pack, name, arguments)? => Ok(term),
             ExprKind::List(items) if items.len() > 1 => {
                 Ok(list(items.iter().map(value).collect::<Result<Vec<Term>, Declined>>()?))
             }
@@ -73,7 +79,7 @@ impl Scope<'_> {
             Some(holds) => self.evaluate(pack, if holds { yes } else { no })?,
             None => {
                 let yes = self.assuming(&test).evaluate(pack, yes)?.settled();
-                let no = self.assuming(&test.clone().not().condition()).evaluate(pack, no)?.settled();
+                let no = self.assuming(&test.clone().negated().condition()).evaluate(pack, no)?.settled();
                 Term::choice(&test, &yes, &no)
             }
         };
@@ -85,7 +91,7 @@ impl Scope<'_> {
         let Some(second) = operands.get(1) else {
             return Ok(match pack.source(&expr.span).starts_with('!') {
                 _ if left.is_null() => left,
-                true => left.strict().not(),
+                true => left.strict().negated(),
                 false => splice(
                     pack,
                     &expr.span,
@@ -110,9 +116,9 @@ impl Scope<'_> {
             "&&" => left.condition().and(right.condition()),
             "||" => left.condition().or(right.condition()),
             "!=" if right.is_null() => left.is_set(),
-            "==" if right.is_null() => left.is_set().not(),
+            "==" if right.is_null() => left.is_set().negated(),
             "!=" if left.is_null() => right.is_set(),
-            "==" if left.is_null() => right.is_set().not(),
+            "==" if left.is_null() => right.is_set().negated(),
             "==" | "!=" => binary(left.settled(), right.settled(), Binding::Arithmetic, Binding::Comparison),
             _ if left.is_null() || right.is_null() => Term::null(),
             "<" | "<=" | ">" | ">=" => binary(number(left), number(right), Binding::Arithmetic, Binding::Comparison),

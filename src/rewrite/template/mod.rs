@@ -2,6 +2,7 @@
 
 mod footprint;
 mod formula;
+mod functions;
 mod old;
 mod rebind;
 mod render;

@@ -70,6 +70,11 @@ impl<'a> Scope<'a> {
         Ok(Some((term.clone(), if term.is_null() { &[] } else { rest })))
     }
 
+    pub(super) fn items(&self, reference: &Reference) -> Vec<&'a Item> {
+        let found = self.block_called(reference.root).map(|block| block.items_at(&reference.path().0));
+        found.into_iter().flatten().map(|(_, item)| item).collect()
+    }
+
     /// A block's own value is `true`. Of several blocks, at most one may be there.
     fn value(&self, holder: &'a Block, path: &[String]) -> Result<Term, Declined> {
         let [name, rest @ ..] = path else { return Ok(Term::constant(true)) };
@@ -150,7 +155,12 @@ impl<'a> Scope<'a> {
                         Item::Attribute(attribute) if attribute.value.is_empty() => {}
                         Item::Attribute(_) => return Err(format!("{} is an argument, not a block", code(name))),
                         Item::Block(block) => {
-                            let scope = Self { old: content(block)?, outer: self.old, ..scope.clone() };
+                            let position = nested.len() + 1;
+                            let key = block.iterator().map_or(Term::constant(position), |name| {
+                                Term::code(format!("{name}.key"), Binding::Atom)
+                            });
+                            let scope =
+                                Self { old: content(block)?, outer: self.old, ..scope.clone() }.with("key", key);
                             nested.push(Occurrence { block, scope, condition: condition.clone() });
                         }
                     }
@@ -177,7 +187,7 @@ impl<'a> Scope<'a> {
             {
                 // A null condition was an error.
                 let test = Term { may_be_null: false, ..self.written(test) };
-                if is_filled(yes) { test } else { test.not() }
+                if is_filled(yes) { test } else { test.negated() }
             }
             _ => Term::code(format!("length({}) > 0", collection.text), Binding::Comparison),
         };

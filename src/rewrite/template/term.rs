@@ -93,7 +93,7 @@ impl Term {
     pub fn or_else(mut self, fallback: &Self) -> Self {
         let guards = std::mem::take(&mut self.guards);
         guards.iter().rev().fold(self, |inner, guard| match guard.text.ends_with(" != null") {
-            true if guard.binding == Binding::Comparison => Self::choice(&guard.clone().not(), fallback, &inner),
+            true if guard.binding == Binding::Comparison => Self::choice(&guard.clone().negated(), fallback, &inner),
             _ => Self::choice(guard, &inner, fallback),
         })
     }
@@ -106,7 +106,7 @@ impl Term {
         match (&yes.constant, &no.constant) {
             (Some(one), Some(other)) if one == other => Self { origins, ..yes.clone() },
             (Some(Value::Bool(true)), Some(Value::Bool(false))) => Self { origins, ..condition.clone() },
-            (Some(Value::Bool(false)), Some(Value::Bool(true))) => Self { origins, ..condition.clone().not() },
+            (Some(Value::Bool(false)), Some(Value::Bool(true))) => Self { origins, ..condition.clone().negated() },
             _ => {
                 Self { origins, may_be_null, ..Self::code(format!("{test} ? {yes_text} : {no_text}"), Binding::Choice) }
             }
@@ -133,7 +133,7 @@ impl Term {
     }
 
     /// `self` is not null. Its guards stay.
-    pub fn not(self) -> Self {
+    pub fn negated(self) -> Self {
         let is_comparison = self.binding == Binding::Comparison;
         let opposite = match self.clone().unguarded().truth() {
             Some(holds) => Self::constant(!holds),
@@ -173,10 +173,14 @@ impl Term {
             _ if self.is_null() => fallback,
             Some(Value::Null) => self,
             // `coalesce` also skips an empty string, so it does not serve for text.
-            Some(Value::Bool(_) | Value::Number(_)) if self.may_be_null && self.guards.is_empty() => Self {
-                origins: self.origins,
-                ..Self::code(format!("coalesce({}, {})", self.text, fallback.text), Binding::Atom)
-            },
+            Some(Value::Bool(_) | Value::Number(_))
+                if self.may_be_null && self.guards.is_empty() && fallback.guards.is_empty() =>
+            {
+                Self {
+                    origins: self.origins,
+                    ..Self::code(format!("coalesce({}, {})", self.text, fallback.text), Binding::Atom)
+                }
+            }
             _ => self.strict().or_else(&fallback.settled()),
         }
     }

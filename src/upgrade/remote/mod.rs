@@ -16,10 +16,9 @@ use semver::Version;
 use tokio::sync::Mutex;
 
 use git::Upstream;
-use releases::tagged;
 
 use super::Upgrader;
-use crate::codebase::{Call, Constraint, Package, RemoteModule, Remotes, Source};
+use crate::codebase::{Call, Constraint, Package, RemoteModule, Remotes, Source, tagged};
 use crate::finding::{Builtin, Finding, Outcome, cause, code};
 use crate::registry::LISTING_MAX_AGE;
 use crate::worktree::{Origin, Worktree};
@@ -75,7 +74,7 @@ impl Upgrader {
 
 impl ModuleReader<'_> {
     /// These calls, and those that their modules make.
-    async fn read_all(&self, mut calls: BTreeSet<Call>) -> Remotes {
+    pub(super) async fn read_all(&self, mut calls: BTreeSet<Call>) -> Remotes {
         let mut remotes = Remotes::new();
         while !calls.is_empty() && remotes.len() < MAX_MODULES {
             let reads = stream::iter(calls).map(|call| self.read_once(call));

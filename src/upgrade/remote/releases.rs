@@ -4,7 +4,7 @@ use anyhow::Result;
 use semver::Version;
 
 use super::ModuleReader;
-use crate::codebase::{Call, Constraint, Module, Package, RemoteModule, Source};
+use crate::codebase::{Call, Constraint, Module, Package, RemoteModule, Source, tagged};
 use crate::finding::{Builtin, Finding, Outcome, code};
 
 impl ModuleReader<'_> {
@@ -80,9 +80,4 @@ impl ModuleReader<'_> {
             _ => Ok(Vec::new()),
         }
     }
-}
-
-/// `vpc-v1.2.3` is the release 1.2.3 among the tags that start with `vpc-v`.
-pub fn tagged(tag: &str) -> Option<(&str, Version)> {
-    tag.char_indices().find_map(|(at, _)| Some((&tag[..at], tag[at..].parse().ok()?)))
 }

@@ -1,0 +1,68 @@
+//! The functions that look at how the old code is written, not at its value.
+
+use super::old::Scope;
+use super::term::{Binding, Term};
+use super::{Declined, Formula, Reference};
+use crate::finding::code;
+use crate::hcl::{Document, Expr, Item, Step};
+use crate::rewrite::fields::alternatives;
+use crate::rewrite::value_text::{is_one_of, literal, may_be};
+
+impl Scope<'_> {
+    /// `None` for any other function.
+    pub(super) fn inspect(&self, pack: &Document, name: &str, arguments: &[Expr]) -> Result<Option<Term>, Declined> {
+        let items = |expr: &Expr| Ok::<_, Declined>(self.items(&Reference::to_blocks(expr)?));
+        Ok(Some(match (name, arguments) {
+            ("written", [path]) => Term::constant(items(path)?.iter().any(|item| !item.is_null())),
+            ("is_argument", [path]) => {
+                Term::constant(items(path)?.iter().any(|item| matches!(item, Item::Attribute(_))))
+            }
+            ("shows", [path, values @ ..]) => {
+                let values: Vec<String> = values.iter().filter_map(literal).collect();
+                let shows = |item: &&Item| matches!(item, Item::Attribute(it) if is_one_of(&it.value, &values) || may_be(self.module, self.file, &it.value, &values));
+                Term::constant(items(path)?.iter().any(shows))
+            }
+            ("sibling", [value, from, to]) if let Some((from, to)) = from.as_text().zip(to.as_text()) => {
+                sibling(self.evaluate(pack, value)?, from, to)?
+            }
+            ("length", [list]) if let Some(items) = self.evaluate(pack, list)?.items() => Term::constant(items.len()),
+            _ => return Ok(None),
+        }))
+    }
+}
+
+/// Another output of the resource that `term` reads.
+fn sibling(term: Term, from: &str, to: &str) -> Result<Term, Declined> {
+    if term.is_null() {
+        return Ok(term);
+    }
+    let swapped = Formula(term.text.clone()).parsed(|document, expr| {
+        let (root, steps) = expr.as_reference()?;
+        let (kind, steps) = if root == "data" { (steps.first()?.name()?, &steps[1..]) } else { (root, steps) };
+        let [_, key @ .., last] = steps else { return None };
+        let is_instance =
+            key.len() <= 1 && key.iter().all(|step: &Step| step.index().is_some() || step.position().is_some());
+        let fits = is_instance && alternatives(from).contains(&format!("{kind}.{}", last.name()?));
+        fits.then(|| format!("{}.{to}", document.source(&(expr.span.start..last.span.start))))
+    })?;
+    let text = swapped.ok_or_else(|| format!("{} is not plainly {}", code(&term.text), code(from)))?;
+    Ok(Term { text, may_be_null: false, ..term })
+}
+
+impl Term {
+    /// The items of a list that is written out.
+    pub(super) fn items(&self) -> Option<Vec<Self>> {
+        let texts = Formula(self.text.clone()).parsed(|document, expr| {
+            let item = |item: &Expr| {
+                let binding = if item.as_reference().is_some() || item.as_text().is_some() {
+                    Binding::Atom
+                } else {
+                    Binding::Choice
+                };
+                Self { origins: self.origins.clone(), ..Self::code(document.source(&item.span).to_owned(), binding) }
+            };
+            Some(expr.as_list()?.iter().map(item).collect())
+        });
+        texts.ok().flatten().filter(|_| self.constant.is_none() && self.guards.is_empty())
+    }
+}
