@@ -4,8 +4,9 @@ since    = "2.21.0"
 guide    = "https://github.com/hashicorp/terraform-provider-kubernetes/blob/v2.21.0/CHANGELOG.md"
 
 rule "job-retries" {
-  resource = "kubernetes_{job,job_v1}"
-  why      = "`backoff_limit` now defaults to 6 instead of 0, so a job that fails would run again."
+  resource   = "kubernetes_{job,job_v1}"
+  checked_in = "2.20.0"
+  why        = "`backoff_limit` now defaults to 6 instead of 0, so a job that fails would run again."
 
   pin "spec.backoff_limit" {
     value = 0
@@ -13,8 +14,9 @@ rule "job-retries" {
 }
 
 rule "cron-job-retries" {
-  resource = "kubernetes_{cron_job,cron_job_v1}"
-  why      = "`backoff_limit` now defaults to 6 instead of 0, so a job that fails would run again."
+  resource   = "kubernetes_{cron_job,cron_job_v1}"
+  checked_in = "2.20.0"
+  why        = "`backoff_limit` now defaults to 6 instead of 0, so a job that fails would run again."
 
   pin "spec.job_template.spec.backoff_limit" {
     value = 0

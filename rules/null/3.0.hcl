@@ -1,0 +1,40 @@
+# Checked against the schemas of 2.1.2 and 3.3.0. The release only dropped Terraform 0.11.
+provider  = "hashicorp/null"
+since     = "3.0.0"
+guide     = "https://github.com/hashicorp/terraform-provider-null/blob/v3.0.0/CHANGELOG.md"
+terraform = "0.12.0"
+
+rule "data-source" {
+  data  = "null_data_source"
+  stage = "cleanup"
+  why   = "`null_data_source` is deprecated. Local values do the same."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Put its `inputs` in `locals`, and read those in place of `outputs`. It made strings of them; `tostring` keeps that."
+  }
+}
+
+rule "terraform-data" {
+  resource = "null_resource"
+  stage    = "request"
+  why      = "`terraform_data` does the same, and needs no provider."
+  risk     = "The move needs Terraform 1.9. If the plan replaces the resource, its provisioners run again."
+
+  become "terraform_data" {
+    moved = true
+
+    rewrite {
+      takes = "triggers"
+
+      write {
+        triggers_replace = old.triggers
+      }
+    }
+
+    redirect "triggers" {
+      to = new.triggers_replace
+    }
+  }
+}
