@@ -9,6 +9,7 @@ terraform = "0.12.0"
 steps = [
   "Save the state (`terraform state pull`) before the first apply. Version 1 cannot read it afterwards.",
   "Wherever Terraform runs with `KUBECONFIG` or `KUBE_CONFIG`, set `KUBE_CONFIG_PATH` too. Version 2 ignores the first two, and `KUBE_LOAD_CONFIG_FILE`.",
+  "The first plan sets new `wait_*` arguments in place, which changes nothing in the cluster.",
 ]
 
 recommended "2.0.1" {
@@ -86,6 +87,19 @@ rule "resource-maps" {
     set      = "{spec,spec.template.spec,spec.job_template.spec.template.spec}.{container,init_container}.resources.{limits,requests}.{cpu,memory}"
     matching = ""
     remedy   = "Leave it out, or make it null: an empty string now fails the apply."
+  }
+}
+
+rule "pod-requests" {
+  resource = "kubernetes_pod"
+  why      = <<-TEXT
+    Kubernetes fills in a pod's missing request from its limit. Version 1 accepted that; version 2 replaces the pod on
+    each apply.
+  TEXT
+
+  advise {
+    unset  = "spec.{container,init_container}.resources.requests.{cpu,memory}"
+    remedy = "If it has a limit, or the namespace has a default, write that value into `requests`."
   }
 }
 

@@ -1,5 +1,6 @@
 # The types without a version, which 3.0 deprecates. Checked against the schemas and the source of 3.1.0, which cannot
 # move a state between types. A name from `generate_name` is not in the code, so such a resource stays.
+# Each rule's example was applied on 2.38.0, and its import planned on 3.1.0, against Kubernetes 1.21 or 1.34.
 provider = "hashicorp/kubernetes"
 since    = "3.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/guides/v3-upgrade-guide"
@@ -184,6 +185,10 @@ rule "ingress-v1" {
     `kubernetes_ingress` is deprecated, and uses a beta API that left Kubernetes in 1.22. Its `_v1` names backends in
     another way.
   TEXT
+  risk     = <<-TEXT
+    An import skips most annotations under `kubernetes.io`. If the code has only such, setting them again drops those
+    that the cluster added.
+  TEXT
 
   become "kubernetes_ingress_v1" {
     import    = "${coalesce(old.metadata.namespace, "default")}/${old.metadata.name}"
@@ -309,6 +314,10 @@ rule "persistent-volume-v1" {
   resource = "kubernetes_persistent_volume"
   stage    = "cleanup"
   why      = "`kubernetes_persistent_volume` is deprecated for its `_v1`, which is the same."
+  risk     = <<-TEXT
+    An import skips most annotations under `kubernetes.io`. If the code has only such, setting them again drops those
+    that the cluster added.
+  TEXT
 
   become "kubernetes_persistent_volume_v1" {
     import = old.metadata.name
@@ -319,6 +328,10 @@ rule "persistent-volume-claim-v1" {
   resource = "kubernetes_persistent_volume_claim"
   stage    = "cleanup"
   why      = "`kubernetes_persistent_volume_claim` is deprecated for its `_v1`, which is the same."
+  risk     = <<-TEXT
+    An import takes `wait_until_bound` for true. An import skips most annotations under `kubernetes.io`. If the code has
+    only such, setting them again drops those that the cluster added.
+  TEXT
 
   become "kubernetes_persistent_volume_claim_v1" {
     import    = "${coalesce(old.metadata.namespace, "default")}/${old.metadata.name}"
@@ -416,8 +429,8 @@ rule "secret-v1" {
   stage    = "cleanup"
   why      = "`kubernetes_secret` is deprecated for its `_v1`, which is the same."
   risk     = <<-TEXT
-    An import does not read `wait_for_service_account_token`, so the plan may set it in place. That changes nothing in
-    the cluster.
+    An import does not read `wait_for_service_account_token`, so the plan may set it in place. An import skips most
+    annotations under `kubernetes.io`. If the code has only such, setting them again drops those that the cluster added.
   TEXT
 
   become "kubernetes_secret_v1" {
@@ -432,8 +445,8 @@ rule "service-v1" {
   stage    = "cleanup"
   why      = "`kubernetes_service` is deprecated for its `_v1`, which is the same."
   risk     = <<-TEXT
-    An import does not read `wait_for_load_balancer`, so the plan may set it in place. That changes nothing in the
-    cluster.
+    An import does not read `wait_for_load_balancer`, so the plan may set it in place. An import skips most annotations
+    under `kubernetes.io`. If the code has only such, setting them again drops those that the cluster added.
   TEXT
 
   become "kubernetes_service_v1" {
@@ -474,6 +487,10 @@ rule "storage-class-v1" {
   resource = "kubernetes_storage_class"
   stage    = "cleanup"
   why      = "`kubernetes_storage_class` is deprecated for its `_v1`, which is the same."
+  risk     = <<-TEXT
+    An import skips most annotations under `kubernetes.io`. If the code has only such, setting them again drops those
+    that the cluster added.
+  TEXT
 
   become "kubernetes_storage_class_v1" {
     import    = old.metadata.name

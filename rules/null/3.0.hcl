@@ -15,26 +15,3 @@ rule "data-source" {
     remedy   = "Put its `inputs` in `locals`, and read those in place of `outputs`. It made strings of them; `tostring` keeps that."
   }
 }
-
-rule "terraform-data" {
-  resource = "null_resource"
-  stage    = "request"
-  why      = "`terraform_data` does the same, and needs no provider."
-  risk     = "The move needs Terraform 1.9. If the plan replaces the resource, its provisioners run again."
-
-  become "terraform_data" {
-    moved = true
-
-    rewrite {
-      takes = "triggers"
-
-      write {
-        triggers_replace = old.triggers
-      }
-    }
-
-    redirect "triggers" {
-      to = new.triggers_replace
-    }
-  }
-}

@@ -1,10 +1,10 @@
-# Checked against the schemas of 3.1.0 and 4.3.0, and by planning on the one what the other had applied.
+# Checked against the schemas of 3.1.0 and 4.3.0, and by planning on 4.0.4 and 4.3.0 what 2.2.0 and 3.1.0 had applied.
 provider = "hashicorp/tls"
 since    = "4.0.0"
 guide    = "https://github.com/hashicorp/terraform-provider-tls/blob/v4.0.0/CHANGELOG.md"
 
 steps = [
-  "The first plan updates keys and certificates in place, to store what version 3 left out. It should replace none.",
+  "Read the plan for certificates that are replaced: a new authority is one that nobody trusts yet. Private keys stay.",
 ]
 
 recommended "4.0.4" {
@@ -19,6 +19,36 @@ rule "key-algorithm" {
     arguments      = ["key_algorithm", "ca_key_algorithm"]
     stays_readable = true
     reason         = "the provider reads it from the key"
+  }
+}
+
+# No argument prevents this, and nor does `ignore_changes`.
+rule "reissued-certificate" {
+  resource = "tls_{locally_signed_cert,self_signed_cert}"
+  why      = <<-TEXT
+    Version 3 stored nothing for flags such as `is_ca_certificate` where they were not set. Releases after 4.0.4 take
+    their default for a change, and issue the certificate anew.
+  TEXT
+
+  advise {
+    declared    = true
+    stays_valid = true
+    remedy      = "To keep the certificate, upgrade to exactly 4.0.4 first (`--to 4.0.4`), and apply that in every workspace."
+  }
+}
+
+# Not pinned: with `""` in the code, the next certificate would have an empty country, organization and so on.
+rule "empty-subject-fields" {
+  resource = "tls_{cert_request,self_signed_cert}"
+  why      = <<-TEXT
+    Version 3 stored an empty string for each field that a `subject` left out. Version 4 takes that for a change, and
+    makes the request or the certificate anew.
+  TEXT
+
+  advise {
+    unset       = "subject.{common_name,country,locality,organization,organizational_unit,postal_code,province,serial_number}"
+    stays_valid = true
+    remedy      = "To keep it, put `subject` in `ignore_changes` until it is next renewed."
   }
 }
 
@@ -37,8 +67,9 @@ rule "allowed-uses" {
         "netscape_server_gated_crypto", "ocsp_signing", "server_auth", "timestamping",
       ], use)
     ]) > 0
-    matching = "*"
-    remedy   = "Take the unknown use out. That makes a new certificate, unless `allowed_uses` is in `ignore_changes`."
+    matching    = "*"
+    stays_valid = true
+    remedy      = "Take out any use that the provider's documentation does not list. That makes a new certificate, unless `allowed_uses` is in `ignore_changes`."
   }
 }
 
