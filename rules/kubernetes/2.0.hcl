@@ -193,6 +193,12 @@ rule "root-ids" {
     0 is root, and is what runs today. To run as the image's user, delete the line. Delete it too if the plan adds it.
   TEXT
 
+  # Version 1 planned null, and sent 0.
+  differs = [
+    "{spec,spec.template.spec,spec.job_template.spec.template.spec}.security_context.{run_as_user,run_as_group,fs_group}",
+    "{spec,spec.template.spec,spec.job_template.spec.template.spec}.{container,init_container}.security_context.{run_as_user,run_as_group}",
+  ]
+
   pin "{spec,spec.template.spec,spec.job_template.spec.template.spec}.security_context.{run_as_user,run_as_group,fs_group}" {
     value = 0
   }

@@ -5,7 +5,7 @@ guide     = "https://registry.terraform.io/providers/hashicorp/kubernetes/latest
 terraform = "1.0.0"
 
 recommended "3.0.1" {
-  why = "In 3.0.0, the data source `kubernetes_service_v1` lacks `ip_mode`, and fails on a load balancer."
+  why = "In 3.0.0, the data source `kubernetes_service_v1` lacks `ip_mode`."
 }
 
 rule "pod-security-policy" {

@@ -15,6 +15,9 @@ rule "key-algorithm" {
   resource = "tls_{cert_request,locally_signed_cert,self_signed_cert}"
   why      = "A key's algorithm is now read from the key, and can no longer be set."
 
+  # Only in the plan of a new certificate, which version 3 also took to be ready for renewal.
+  differs = ["key_algorithm", "ca_key_algorithm", "ready_for_renewal"]
+
   remove {
     arguments      = ["key_algorithm", "ca_key_algorithm"]
     stays_readable = true
