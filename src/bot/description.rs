@@ -77,7 +77,8 @@ impl Description<'_> {
             list(findings.iter().map(|finding| format!("- {} {}", place(finding), from_message(&finding.message))))
         };
         let mut text = String::new();
-        for (pack, rule) in self.catalog.rules() {
+        let packs: BTreeSet<&str> = by_rule.keys().filter_map(|id| id.split('/').next()).collect();
+        for (pack, rule) in packs.into_iter().flat_map(|name| self.catalog.rules_near(name)) {
             let Some(findings) = by_rule.get(rule.id.as_str()) else { continue };
             let guide = rule.guide.as_ref().or(pack.guide.as_ref()).map(|url| format!(", [upgrade guide]({url})"));
             text += &format!(

@@ -1,6 +1,7 @@
 //! All the packs that are known: those built in, and an operator's own.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
@@ -17,41 +18,44 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 pub type PackFiles = BTreeMap<String, String>;
 
 pub struct Catalog {
-    packs: Vec<Pack>,
+    /// By the name that their rules' ids start with.
+    shelves: BTreeMap<String, Shelf>,
     digest: String,
+}
+
+/// Built-in packs are large, and most repositories need few of them, so they are read when first asked for.
+#[derive(Default)]
+struct Shelf {
+    files: PackFiles,
+    packs: OnceLock<Vec<Pack>>,
 }
 
 impl Catalog {
     pub fn built_in_files() -> PackFiles {
         let files = BUILT_IN.dirs().flat_map(Dir::files);
         files
-            .map(|file| (file.path().display().to_string(), String::from_utf8_lossy(file.contents()).into_owned()))
+            .map(|file| (file.path().display().to_string(), file.contents_utf8().unwrap_or_default().to_owned()))
             .collect()
     }
 
     pub fn new(files: &PackFiles) -> Result<Self> {
-        let (mut packs, mut ids, mut digest) = (Vec::<Pack>::new(), BTreeSet::new(), Sha256::new());
-        for (path, text) in files.iter().filter(|(path, _)| path.ends_with(".hcl")) {
-            let mut pack = read_pack(text).with_context(|| format!("rule pack {path}"))?;
-            let shared_path = format!("{}.md", path.trim_end_matches(".hcl"));
-            let shared = files.get(&shared_path).map(|text| sections(text)).unwrap_or_default();
-            for rule in &mut pack.rules {
-                ensure!(ids.insert(rule.id.clone()), "rule pack {path}: the rule {} exists already", rule.id);
-                let name = &rule.id[pack.provider.name.len() + 1..];
-                let own = files
-                    .get_key_value(&join(parent(path), &format!("{name}.md")))
-                    .map(|(path, text)| (path.clone(), text.clone()));
-                rule.examples = own.or_else(|| Some((shared_path.clone(), (*shared.get(name)?).to_owned())));
-                rule.guide = rule.guide.take().or_else(|| pack.guide.clone());
-            }
-            digest.update(text);
-            match packs.iter_mut().find(|other| (&other.provider, &other.since) == (&pack.provider, &pack.since)) {
-                Some(other) => other.join(pack),
-                None => packs.push(pack),
-            }
+        let (mut shelves, mut own, mut digest): (BTreeMap<String, Shelf>, PackFiles, Sha256) = Default::default();
+        for (path, text) in files {
+            let is_built_in = BUILT_IN.get_file(path).is_some_and(|file| file.contents() == text.as_bytes());
+            let holder =
+                if is_built_in { &mut shelves.entry(parent(path).to_owned()).or_default().files } else { &mut own };
+            holder.insert(path.clone(), text.clone());
+            digest.update(if path.ends_with(".hcl") { text } else { "" });
         }
-        packs.sort_by(|a, b| (&a.provider, &a.since).cmp(&(&b.provider, &b.since)));
-        Ok(Self { packs, digest: hex::encode(digest.finalize()) })
+        let mut by_name: BTreeMap<String, Vec<(&str, Pack)>> = BTreeMap::new();
+        for (path, pack) in read_all(&own)? {
+            by_name.entry(pack.provider.name.clone()).or_default().push((path, pack));
+        }
+        for (name, packs) in by_name {
+            let shelf = shelves.entry(name).or_default();
+            shelf.packs = joined(read_all(&shelf.files)?.into_iter().chain(packs))?.into();
+        }
+        Ok(Self { shelves, digest: hex::encode(digest.finalize()) })
     }
 
     /// Changes whenever a pack does.
@@ -61,34 +65,90 @@ impl Catalog {
 
     /// In version order.
     pub fn packs_for<'a>(&'a self, provider: &Address) -> Vec<&'a Pack> {
-        self.packs.iter().filter(|pack| pack.covers(provider)).collect()
+        // A built-in pack's sisters are named after it.
+        let shelves =
+            self.shelves.iter().filter(|(name, shelf)| provider.name.starts_with(*name) || shelf.packs.get().is_some());
+        shelves.flat_map(|(_, shelf)| shelf.packs()).filter(|pack| pack.covers(provider)).collect()
     }
 
-    /// In version order for each module.
+    /// In version order for each module. None is built in.
     pub fn module_packs(&self) -> impl Iterator<Item = &Pack> {
-        self.packs.iter().filter(|pack| pack.module.is_some())
+        self.shelves.values().filter_map(|shelf| shelf.packs.get()).flatten().filter(|pack| pack.module.is_some())
     }
 
     /// The pack for the language itself, unless it is switched off.
     pub fn language(&self) -> Option<&Pack> {
-        self.packs.iter().find(|pack| pack.provider.is_builtin())
+        self.shelves.get("terraform")?.packs().iter().find(|pack| pack.provider.is_builtin())
     }
 
+    /// This reads every pack.
     pub fn rules(&self) -> impl Iterator<Item = (&Pack, &Rule)> {
-        self.packs.iter().flat_map(|pack| pack.rules.iter().map(move |rule| (pack, rule)))
+        self.shelves.values().flat_map(Shelf::rules)
+    }
+
+    /// The rules whose ids start with one of the names in `text`, which is an id, a pack's name or a source address.
+    pub fn rules_near(&self, text: &str) -> impl Iterator<Item = (&Pack, &Rule)> {
+        let names: BTreeSet<String> = text.split('/').map(str::to_lowercase).collect();
+        names.into_iter().filter_map(|name| self.shelves.get(&name)).flat_map(Shelf::rules)
     }
 
     pub fn rule(&self, id: &str) -> Option<(&Pack, &Rule)> {
-        self.rules().find(|(_, rule)| rule.id.eq_ignore_ascii_case(id))
+        self.rules_near(id.split('/').next()?).find(|(_, rule)| rule.id.eq_ignore_ascii_case(id))
     }
 
     /// The rules that `name` stands for: one id, or a whole provider's.
     pub fn named(&self, name: &str) -> Result<Vec<(&Pack, &Rule)>> {
-        let named = self.rules().filter(|(pack, rule)| {
+        let named = self.rules_near(name).filter(|(pack, rule)| {
             rule.id.eq_ignore_ascii_case(name) || (pack.provider.is_called(name) && rule.stage != Stage::Request)
         });
         let named: Vec<(&Pack, &Rule)> = named.collect();
         ensure!(!named.is_empty(), "there is no rule or pack called `{name}`; `regrade rules list` shows them all");
         Ok(named)
     }
+}
+
+impl Shelf {
+    fn packs(&self) -> &[Pack] {
+        self.packs.get_or_init(|| read_all(&self.files).and_then(joined).expect("the tests read every built-in pack"))
+    }
+
+    fn rules(&self) -> impl Iterator<Item = (&Pack, &Rule)> {
+        self.packs().iter().flat_map(|pack| pack.rules.iter().map(move |rule| (pack, rule)))
+    }
+}
+
+/// Each pack file with its path, and with its rules' examples.
+fn read_all(files: &PackFiles) -> Result<Vec<(&str, Pack)>> {
+    let mut packs = Vec::new();
+    for (path, text) in files.iter().filter(|(path, _)| path.ends_with(".hcl")) {
+        let mut pack = read_pack(text).with_context(|| format!("rule pack {path}"))?;
+        let shared_path = format!("{}.md", path.trim_end_matches(".hcl"));
+        let shared = files.get(&shared_path).map(|text| sections(text)).unwrap_or_default();
+        for rule in &mut pack.rules {
+            let name = &rule.id[pack.provider.name.len() + 1..];
+            let own_path = join(parent(path), &format!("{name}.md"));
+            let own = files.get(&own_path).map(String::as_str);
+            let found = shared.get(name).map(|text| (shared_path.clone(), *text)).or(own.map(|text| (own_path, text)));
+            rule.examples = found.map(|(path, text)| (path, text.to_owned()));
+            rule.guide = rule.guide.take().or_else(|| pack.guide.clone());
+        }
+        packs.push((path.as_str(), pack));
+    }
+    Ok(packs)
+}
+
+/// One pack for each release, in version order.
+fn joined<'a>(files: impl IntoIterator<Item = (&'a str, Pack)>) -> Result<Vec<Pack>> {
+    let (mut packs, mut ids): (Vec<Pack>, BTreeSet<String>) = Default::default();
+    for (path, pack) in files {
+        for rule in &pack.rules {
+            ensure!(ids.insert(rule.id.clone()), "rule pack {path}: the rule {} exists already", rule.id);
+        }
+        match packs.iter_mut().find(|other| (&other.provider, &other.since) == (&pack.provider, &pack.since)) {
+            Some(other) => other.join(pack),
+            None => packs.push(pack),
+        }
+    }
+    packs.sort_by(|a, b| (&a.provider, &a.since).cmp(&(&b.provider, &b.since)));
+    Ok(packs)
 }

@@ -286,7 +286,7 @@ impl<'a> Pass<'a> {
                 Operation::Nest(nest) => nest::nest(self, file, block, nest),
                 Operation::Fill(fill) => fill::fill(self, file, block, fill),
                 Operation::Split(split) => split::split(self, file, block, split),
-                Operation::Reshape(reshape) => reshape::reshape(self, file, block, reshape),
+                Operation::Reshape(reshape) => reshape::reshape(self, subject, file, block, reshape),
                 Operation::Extract(extraction) => extract::extract(self, subject, file, block, extraction),
                 Operation::Respell(respelling) => respell::respell(self, file, block, respelling),
                 Operation::Retype(retype) => retype::retype(self, subject, file, block, retype),

@@ -96,6 +96,14 @@ impl Read<'_> {
         }
     }
 
+    /// An entry of `replace_triggered_by` is about when the value changes, not about what it is.
+    pub fn is_trigger(&self) -> bool {
+        let lifecycles = self.file.document.body.blocks().flat_map(|block| block.body.blocks_of("lifecycle"));
+        lifecycles
+            .filter_map(|block| block.body.value("replace_triggered_by"))
+            .any(|list| list.span.contains(&self.expr.span.start))
+    }
+
     /// The reference, marked as code.
     pub fn shown(&self) -> String {
         crate::finding::code(self.file.document.source(&self.expr.span))

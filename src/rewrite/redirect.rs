@@ -22,7 +22,11 @@ pub fn mend(pass: &mut Pass, subject: &Subject, redirect: &Redirect) {
     let found = reads::find(pass.module, pass.provider, subject, &redirect.path);
     let (name, remedy) =
         (code(redirect.path.join(".")), format!("Read {} instead.", code(redirect.to.0.replace("new.", ""))));
-    for read in found.reads.iter().filter(|read| era != Era::New && !(redirect.stays_valid && read.is_ignore_entry)) {
+    for read in found
+        .reads
+        .iter()
+        .filter(|read| era != Era::New && !(redirect.stays_valid && (read.is_ignore_entry || read.is_trigger())))
+    {
         let (place, shown) = (read.file.place(&read.expr.span), read.shown());
         match redirect.edits(read) {
             _ if era == Era::Unsure => pass.unsure(place, format!("{shown} now means something else"), &remedy),

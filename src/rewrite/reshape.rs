@@ -17,6 +17,8 @@ pub struct Reshape {
     pub when: Option<Formula>,
     /// The written blocks may stand beside others of their type.
     pub adds: bool,
+    /// Outputs that change along with it, so that nothing may read them.
+    pub unread: Vec<Vec<String>>,
     pub template: Template,
     /// The top of the template: each name, and whether it is a block.
     pub written: Vec<(String, bool)>,
@@ -169,11 +171,13 @@ impl<'a> Planned<'a> {
     }
 }
 
-pub fn reshape<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, reshape: &Reshape) {
+pub fn reshape<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner: &'a Block, reshape: &Reshape) {
     for holder in owner.descend(&reshape.within) {
         let Some((is_plainly_old, planned)) = reshape.plan(&Scope::new(pass.module, file, owner, holder)) else {
             continue;
         };
+        let planned =
+            planned.and_then(|planned| reader(pass, subject, owner, &reshape.unread).map_or(Ok(planned), Err));
         let place = file.place(&reshape.taking.items(holder)[0].1.span());
         let (owner, names, remedy) =
             (address(owner), reshape.taking.names(holder), reshape.taking.condition.remedy(pass));
@@ -196,13 +200,25 @@ pub fn reshape<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, reshap
     }
 }
 
+/// Names something that reads one of the owner's outputs, or may.
+fn reader(pass: &Pass, subject: &Subject, owner: &Block, outputs: &[Vec<String>]) -> Option<Declined> {
+    let only = Some((pass.module.dir, owner.labels.last()?.as_str()));
+    let places =
+        outputs.iter().flat_map(|path| pass.module.relatives().into_iter().map(move |module| (route(path), module)));
+    places.into_iter().find_map(|(path, module)| {
+        let found = reads::find_of(module, pass.provider, subject, &path, only);
+        let (file, expr) = found.reads.iter().map(|read| (read.file, read.expr)).chain(found.escapes).next()?;
+        Some(format!("{} would get another value", code(file.document.source(&expr.span))))
+    })
+}
+
 /// An entry of `ignore_changes` follows to the one thing that is written. Other readers are a `redirect`'s business.
 pub fn mend(pass: &mut Pass, subject: &Subject, reshape: &Reshape) {
     for path in reshape.leaving() {
         for read in reads::find(pass.module, pass.provider, subject, &route(&path)).reads {
             let is_own = path.len() == reshape.within.len() + 1;
             match &reshape.written[..] {
-                [(only, _)] if read.is_ignore_entry && read.after.is_empty() && is_own => {
+                [(only, _)] if read.is_ignore_entry && read.after.is_empty() && is_own && !reshape.adds => {
                     pass.edits(read.file).replace(read.name.clone(), read.renamed(only));
                     pass.rewrote(
                         read.file.place(&read.expr.span),

@@ -44,7 +44,7 @@ fn taking(fields: Fields) -> Result<Taking> {
 }
 
 pub fn reshape(fields: Fields, within: &str) -> Result<Reshape> {
-    fields.allow(&[&TAKING[..], &["when", "adds", "write"]].concat())?;
+    fields.allow(&[&TAKING[..], &["when", "adds", "unread", "write"]].concat())?;
     let write = fields.body.blocks_of("write").next().with_context(|| fields.missing("write"))?;
     let own = write.body.items.iter().filter(|item| !item.name().starts_with('_'));
     let mut written: Vec<(String, bool)> =
@@ -55,6 +55,7 @@ pub fn reshape(fields: Fields, within: &str) -> Result<Reshape> {
         taking: taking(fields)?,
         when: formula(fields, "when"),
         adds: fields.flag("adds")?,
+        unread: fields.paths("unread")?,
         template: template(fields, write, &[])?,
         written,
     })

@@ -56,8 +56,8 @@ pub struct Upgrader {
 
 impl Upgrader {
     pub async fn upgrade(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
-        let rules = self.chosen_rules(request)?;
         let mut providers = chosen_providers(worktree, request)?;
+        let rules = self.chosen_rules(request, &providers)?;
         let mut upgrade = Upgrade::new(worktree, &self.catalog);
         providers.retain(|provider| !self.follows_another(worktree, provider, request, &mut upgrade));
         // A first stage may need 0.11, which another provider's upgrade would leave.
@@ -136,13 +136,15 @@ impl Upgrader {
     }
 
     /// The rules that run by themselves, where no version moves.
-    fn chosen_rules(&self, request: &Request) -> Result<Vec<&Rule>> {
+    fn chosen_rules(&self, request: &Request, providers: &[Address]) -> Result<Vec<&Rule>> {
         let named = request.rules.iter().map(|name| self.catalog.named(name)).collect::<Result<Vec<_>>>()?;
-        let cleanup = self.catalog.rules().filter(|(pack, rule)| {
-            request.only_cleanup
-                && rule.stage == Stage::Cleanup
-                && pack.provider.is_builtin() == request.provider.is_none()
-        });
+        let packs = match &request.provider {
+            _ if !request.only_cleanup => Vec::new(),
+            Some(_) => providers.iter().flat_map(|provider| self.catalog.packs_for(provider)).collect(),
+            None => self.catalog.language().into_iter().collect(),
+        };
+        let cleanup = packs.into_iter().flat_map(|pack| pack.rules.iter().map(move |rule| (pack, rule)));
+        let cleanup = cleanup.filter(|(_, rule)| rule.stage == Stage::Cleanup);
         let chosen = named.into_iter().flatten().chain(cleanup);
         Ok(chosen.filter(|(pack, rule)| !request.skips(pack, rule)).map(|(_, rule)| rule).collect())
     }

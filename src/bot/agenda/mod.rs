@@ -165,7 +165,10 @@ pub fn migration(catalog: &Catalog, settings: &Settings, name: Option<&str>, bef
         else {
             return Ok(Request { rules: vec![name.to_owned()], ..request });
         };
-        let others = catalog.rules().filter(|(_, rule)| !named.iter().any(|(_, chosen)| chosen.id == rule.id));
+        let others = catalog
+            .rules_near(&pack.provider.name)
+            .chain(catalog.rules_near("terraform"))
+            .filter(|(_, rule)| !named.iter().any(|(_, chosen)| chosen.id == rule.id));
         request.skipped_rules.extend(others.map(|(_, rule)| rule.id.clone()));
         (request.provider, request.cleanup) = (Some(pack.provider.name.clone()), true);
     }

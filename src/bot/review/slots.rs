@@ -15,7 +15,8 @@ type Order = Vec<String>;
 /// A message for each resource in which an entry changes its position.
 pub fn shifts(catalog: &Catalog, old: &Codebase, new: Layout) -> BTreeSet<String> {
     let mut messages = BTreeSet::new();
-    for (pack, rule) in catalog.rules() {
+    let packs = new.providers().into_iter().flat_map(|provider| catalog.packs_for(&provider));
+    for (pack, rule) in packs.flat_map(|pack| pack.rules.iter().map(move |rule| (pack, rule))) {
         let is_skipped = |name: &String| rule.id.eq_ignore_ascii_case(name) || pack.provider.is_called(name);
         let paths = rule.operations.iter().filter_map(|operation| match operation {
             Operation::FreezeOrder(path) if !new.settings.skipped_rules().iter().any(is_skipped) => Some(path),

@@ -21,6 +21,8 @@ impl Comparer<'_> {
         match (old, new) {
             _ if old == new || old == UNKNOWN || self.intents.iter().any(|intent| intent.allows(path)) => Vec::new(),
             (Value::Object(old), Value::Object(new)) => self.in_objects(path, old, new),
+            // A default that gave way to a computed value leaves what is deployed as it is.
+            _ if new == UNKNOWN && !(self.was_set)(path) => Vec::new(),
             // A block that became an object, or the other way.
             (Value::Array(one), Value::Object(_)) if one.len() == 1 => self.differences(path, &one[0], new),
             (Value::Object(_), Value::Array(one)) if one.len() == 1 => self.differences(path, old, &one[0]),

@@ -141,6 +141,7 @@ impl Names {
     fn add_reshape(&mut self, reshape: &Reshape) {
         self.handled.extend(reshape.taking.paths.iter().map(|path| inside(&reshape.within, path)));
         self.read.extend(reshape.taking.drops.iter().map(|path| inside(&reshape.within, path)));
+        self.read.extend(reshape.unread.clone());
         self.add_footprint(&reshape.within, reshape.footprint());
     }
 
