@@ -28,7 +28,11 @@ enum Change {
 
 impl Intent {
     pub fn allows(&self, path: &[String]) -> bool {
-        matches!(self.change, Change::Any | Change::BecomesResource(_)) && self.path == path
+        self.allows_any_value() && self.path == path
+    }
+
+    pub fn allows_any_value(&self) -> bool {
+        matches!(self.change, Change::Any | Change::BecomesResource(_))
     }
 
     /// Where the value at `path` goes, and whether it stays the same.

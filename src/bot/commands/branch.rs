@@ -15,7 +15,8 @@ use crate::bot::visit::{Branch, Checkout, new_texts};
 use crate::finding::{Finding, Outcome, printable};
 use crate::forge::{Proposal, PullRequest, PullState};
 use crate::proof::{Claim, Level, Proof, Prover};
-use crate::rewrite::{Intent, Stage};
+use crate::rewrite::{Catalog, Intent, Rule, Stage};
+use crate::codebase::{Codebase, Module};
 use crate::store::NewRun;
 use crate::upgrade::Upgrade;
 use crate::worktree::Worktree;
@@ -164,9 +165,11 @@ impl Order<'_> {
         let stands_alone =
             |dir: &String| head.worktree.codebase.module(dir).is_some_and(|module| module.stands_alone());
         let modules = layout.narrowed(&roots).scope.into_iter().filter(stands_alone);
-        // A person may have carried out any rule by hand.
-        let intents: Vec<Intent> = upgrader.catalog.rules().flat_map(|(_, rule)| rule.intents()).collect();
-        let claims = modules.map(|module| Claim { module, intents: intents.clone(), ..Claim::default() }).collect();
+        let claims = modules.map(|module| {
+            let [old, new] = [&before, &head].map(|side| side.worktree.codebase.module(&module));
+            Claim { intents: new.map(|new| intents_by_hand(&upgrader.catalog, old, new)).unwrap_or_default(), module, ..Claim::default() }
+        });
+        let claims = claims.collect();
         Ok(Needs { head, before, claims, upgrade, findings })
     }
 
@@ -228,4 +231,16 @@ impl Order<'_> {
 
 fn proposal(pull: &PullRequest, title: String, description: String, is_draft: bool) -> Proposal {
     Proposal { branch: pull.branch.clone(), base: pull.base.clone(), title, description, is_draft }
+}
+
+/// A person may have carried out any rule. One that accepts any new value counts only where its provider's version moved.
+fn intents_by_hand(catalog: &Catalog, old: Option<Module>, new: Module) -> Vec<Intent> {
+    let mut intents = Vec::new();
+    for provider in Codebase::providers(new.tree().into_iter()) {
+        let version = |root: Module| (root.tree_constraint(&provider).normal_form(), root.locked(&provider).map(|entry| entry.version));
+        let has_moved = old.is_some_and(|old| version(old) != version(new));
+        let all = catalog.packs_for(&provider).into_iter().flat_map(|pack| &pack.rules).flat_map(Rule::intents);
+        intents.extend(all.filter(|intent| has_moved || !intent.allows_any_value()));
+    }
+    intents
 }

@@ -23,7 +23,7 @@ impl ModuleReader<'_> {
                     code(site.name)
                 );
                 let note = site.place().finding(Builtin::OutdatedModule.id(), Outcome::Note, message);
-                notes.push(note.with_remedy("Read its changelog, and move it yourself. regrade moves a module only where it holds a provider back."));
+                notes.push(note.with_remedy("Read its changelog, and move it yourself. regrade moves a module only where it holds a provider back, or has a rule pack."));
             }
         }
         notes

@@ -1,0 +1,150 @@
+//! The packs against the real providers on both sides of each boundary. Most need `scripts/test-large`.
+
+use regrade::rewrite::{Catalog, Stage, examples};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const AWS: [&str; 5] = ["2.70.0", "3.74.1", "4.67.0", "5.100.0", "6.46.0"];
+const AZURERM: [&str; 3] = ["2.99.0", "3.62.1", "4.74.0"];
+const GOOGLE: [&str; 6] = ["2.18.1", "3.90.0", "4.84.0", "5.42.0", "6.49.2", "7.33.0"];
+const KUBERNETES: [&str; 3] = ["1.13.3", "2.38.0", "3.1.0"];
+const SMALL: [(&str, [&str; 2]); 5] = [
+    ("archive", ["1.3.0", "2.8.0"]),
+    ("local", ["1.4.0", "2.9.0"]),
+    ("null", ["2.1.2", "3.3.0"]),
+    ("random", ["2.3.0", "3.9.0"]),
+    ("tls", ["3.1.0", "4.3.0"]),
+];
+
+fn assert_covered(provider: &str, releases: &[&str]) {
+    let project = Project::new(&[]);
+    for pair in releases.windows(2) {
+        let ran = project.regrade(&format!("rules coverage hashicorp/{provider} --from {} --to {}", pair[0], pair[1]));
+        let listed = ran.exits(0).stdout;
+        assert_has(&listed, " 0 without a rule; 0 faults");
+        println!("{}", listed.lines().last().unwrap());
+    }
+}
+
+/// One root, with a module for each example that the rules rewrite whole and that fits in a module.
+fn examples_as_modules(provider: &str, [from, to]: [&str; 2], is_cleanup: bool) -> Option<Project> {
+    let settings = match provider {
+        "aws" => "region = \"us-east-1\"",
+        "azurerm" => "features {}",
+        "google" => "project = \"example\"\nregion = \"us-central1\"\nzone = \"us-central1-a\"",
+        _ => "",
+    };
+    let (project, catalog) = (Project::new(&[]), Catalog::new(&Catalog::built_in_files()).unwrap());
+    let [from_version, to_version] = [from, to].map(|version| version.parse::<semver::Version>().unwrap());
+    let rules = catalog.rules_near(provider).filter(|(pack, rule)| {
+        let stage = if is_cleanup { Stage::Cleanup } else { Stage::Required };
+        from_version < pack.since && pack.since <= to_version && rule.stage == stage && rule.checked_in.is_none()
+    });
+    let empty = [format!("provider \"{provider}\" {{}}\n"), format!("provider \"{provider}\" {{\n  features {{}}\n}}\n")];
+    let mut calls = String::new();
+    for (_, rule) in rules {
+        for (index, example) in examples(rule).unwrap().into_iter().enumerate() {
+            let text = example.before.get("main.tf").filter(|_| example.before.len() == 1);
+            let text = text.map(|text| text.replace(&empty[0], "").replace(&empty[1], ""));
+            let is_whole = example.findings.iter().all(|finding| !finding.starts_with("manual"));
+            if let Some(text) = text.filter(|text| is_whole && !text.contains("provider \"") && !text.contains("-beta")) {
+                let name = format!("{}-{index}", rule.id.replace('/', "-"));
+                project.write(&format!("{name}/main.tf"), text);
+                calls += &format!("module \"{name}\" {{\nsource = \"./{name}\"\n}}\n");
+            }
+        }
+    }
+    let requirement = requiring(&format!("hashicorp/{provider}"), from);
+    project.write("main.tf", format!("{requirement}provider \"{provider}\" {{\n{settings}\n}}\n{calls}"));
+    (!calls.is_empty()).then_some(project)
+}
+
+fn assert_examples_compare(provider: &str, releases: &[&str]) {
+    let mut faults = Vec::new();
+    for (pair, flag) in releases.windows(2).flat_map(|pair| ["", "--cleanup"].map(|flag| (pair, flag))) {
+        let Some(project) = examples_as_modules(provider, [pair[0], pair[1]], !flag.is_empty()) else {
+            assert!(!flag.is_empty(), "{provider} {} has no example to compare", pair[1]);
+            continue;
+        };
+        let arguments = format!("upgrade --provider {provider} --from {} --to {} --format json {flag}", pair[0], pair[1]);
+        let proof = project.regrade(&arguments).json()["proofs"][0].clone();
+        println!("{arguments}: compared {}", proof["comparison"]["compared"]);
+        if (&proof["level"], &proof["passed"]) != (&json!("compare"), &json!(true)) {
+            faults.push(format!("{arguments}: {proof:#}"));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+macro_rules! large_providers {
+    ($($provider:ident: $releases:expr),+) => {$(
+        mod $provider {
+            #[test]
+            #[ignore = "needs large providers: scripts/test-large"]
+            fn every_change_of_the_schema_has_a_rule() {
+                super::assert_covered(stringify!($provider), &$releases);
+            }
+
+            #[test]
+            #[ignore = "needs large providers: scripts/test-large"]
+            fn the_examples_plan_the_same_values() {
+                super::assert_examples_compare(stringify!($provider), &$releases);
+            }
+        }
+    )+};
+}
+
+large_providers!(aws: super::AWS, azurerm: super::AZURERM, google: super::GOOGLE, kubernetes: super::KUBERNETES);
+
+#[test]
+#[ignore = "needs more providers: scripts/test-large"]
+fn the_small_providers_are_covered_and_compare() {
+    for (provider, releases) in SMALL {
+        assert_covered(provider, &releases);
+        if ["random", "tls"].contains(&provider) {
+            assert_examples_compare(provider, &releases);
+        }
+    }
+}
+
+#[test]
+fn coverage_names_a_change_without_a_rule_and_a_name_that_is_not_there() {
+    let pack = "provider = \"hashicorp/random\"\nsince = \"3.0.0\"\nrule \"r\" {\nresource = \"random_id\"\nwhy = \"Because.\"\nrename \"b64\" { to = \"base64\" }\n}\n";
+    let project = Project::new(&[("packs/random.hcl", pack)]);
+    let command = "rules coverage hashicorp/random --from 2.3.0 --to 3.9.0";
+    let own = project.regrade(&format!("{command} --skip-pack random --rule-folder packs")).exits(1).stdout;
+    assert_has(&own, "rewritten  removed     random_id.b64 (output)  random/r");
+    assert_has(&own, "MISSING    deprecated  random_password.number");
+    assert_has(&own, "FAULT      random/r: 3.9.0 has no random_id.base64");
+    let built_in = project.regrade(&format!("{command} --format json")).exits(0).json();
+    assert_eq!(built_in["entries"].as_array().unwrap().len(), 3);
+}
+
+/// How many resources a plan changes, and how many it imports.
+fn changed_and_imported(plan: &Value) -> (Vec<String>, usize) {
+    let changes = plan["resource_changes"].as_array().unwrap();
+    let changed = changes.iter().filter(|change| change["change"]["actions"] != json!(["no-op"]));
+    let imported = changes.iter().filter(|change| !change["change"]["importing"].is_null());
+    (changed.map(|change| change["address"].to_string()).collect(), imported.count())
+}
+
+#[tokio::test]
+#[ignore = "needs aws and moto: scripts/test-large"]
+async fn a_stack_on_aws_3_plans_nothing_on_6_and_only_imports_after_clean_up() {
+    let (moto, project) = (Moto::start().await, Project::new(&[]));
+    project.copy_in("../tests/stacks/aws-3/.", ".");
+    project.write("provider.tf", moto.provider(3));
+    moto.apply(&project);
+    project.upgrade("--provider aws --to 6.46.0").exits(0);
+    assert_eq!(changed_and_imported(&moto.plan(&project).json()), (Vec::new(), 0));
+
+    project.upgrade("--provider aws --to 6.46.0 --cleanup").exits(0);
+    let (changed, imported) = changed_and_imported(&moto.plan(&project).json());
+    assert_eq!(changed, Vec::<String>::new());
+    assert!(imported >= 20, "only {imported} imports");
+    assert_eq!(moto.terraform(&project, "validate -json").json()["warning_count"], 0);
+
+    moto.terraform(&project, "workspace new fresh");
+    assert_has(&moto.terraform(&project, "plan -var import_existing=false").stdout, " to add, 0 to change, 0 to destroy");
+}

@@ -1,0 +1,53 @@
+//! Packs that people write for their own modules, and modules whose callers must follow.
+
+use crate::support::*;
+
+#[test]
+fn the_manuals_pack_passes_its_examples() {
+    let folder = checkout().join("examples/packs");
+    assert_has(&Project::new(&[]).regrade(&format!("rules test {}", folder.display())).exits(0).stdout, "4 passed");
+}
+
+#[test]
+fn a_modules_pack_moves_its_callers_in_a_branch_of_their_own() {
+    let project = Project::new(&[("../library/main.tf", "variable \"name\" {}\noutput \"label\" { value = var.name }\n")]);
+    let release = |tag: &str| {
+        ["init --quiet", "add --all", "commit --quiet -m Release", &format!("tag {tag}")]
+            .map(|step| project.git(&format!("-C ../library {step}")));
+    };
+    release("v1.0.0");
+    project.write("../library/main.tf", "variable \"title\" {}\noutput \"heading\" { value = var.title }\n");
+    release("v2.0.0");
+    let source = format!("git::file://{}", project.outside("library").display());
+    let rule = "rename \"name\" { to = \"title\" }\nredirect \"label\" { to = new.heading }";
+    project.write(
+        "../packs/library.hcl",
+        format!("module = \"{source}\"\nname = \"library\"\nsince = \"2.0.0\"\nrule \"title\" {{\nwhy = \"Renamed.\"\n{rule}\n}}\n"),
+    );
+    let caller = |tag: &str, input: &str, output: &str| {
+        format!("module \"a\" {{\n  source = \"{source}?ref={tag}\"\n\n  {input} = \"x\"\n}}\n\noutput \"o\" {{\n  value = module.a.{output}\n}}\n")
+    };
+    project.write("main.tf", caller("v1.0.0", "name", "label"));
+    project.commit();
+    configure(&project, "[proof]\nlevel = \"none\"\n[upgrade]\nrule_folders = [\"../packs\"]");
+    project.regrade("serve --config ../config.toml --repo . --once").exits(0);
+
+    let upgraded = project.regrade("upgrade --proof validate --format json --rule-folder ../packs").exits(0).json();
+    assert_eq!(project.read("main.tf"), caller("v2.0.0", "title", "heading"));
+    assert_eq!((&upgraded["proofs"][0]["level"], &upgraded["proofs"][0]["passed"]), (&"validate".into(), &true.into()));
+    assert_eq!(project.git("diff regrade/module-library-2"), "");
+}
+
+#[test]
+fn a_module_whose_callers_must_import_is_marked_as_breaking() {
+    let secret = "resource \"kubernetes_namespace\" \"a\" {\n  metadata {\n    name = \"a\"\n  }\n}\n";
+    let project = Project::new(&[("main.tf", &(requiring("hashicorp/kubernetes", "3.1.0") + secret))]);
+    project.use_dummy_mirror("hashicorp/kubernetes", &["3.1.0"]);
+    project.commit();
+    configure(&project, "[proof]\nlevel = \"none\"");
+    project.regrade("serve --config ../config.toml --repo . --once").exits(0);
+    let message = project.git("log -1 --format=%B regrade/kubernetes-3-cleanup");
+    assert!(message.starts_with("Breaking: ") && message.contains("\nBREAKING CHANGE: "), "{message}");
+    assert_has(&project.git("show regrade/kubernetes-3-cleanup:main.tf"), "destroy = false");
+    assert_has(&project.upgrade("--cleanup").stdout, "for_each = module.NAME.import_kubernetes_namespace_v1_a");
+}
