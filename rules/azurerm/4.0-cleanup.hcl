@@ -1,0 +1,250 @@
+# Checked with builds of 3.62.1 and 4.74.0, and against the provider's source at 3.117.1 and 4.74.0.
+provider = "hashicorp/azurerm"
+since    = "4.0.0"
+
+rule "provider-registration" {
+  provider_block = true
+  stage          = "cleanup"
+  why            = "`resource_provider_registrations` has replaced `skip_provider_registration`."
+  steps          = <<-TEXT
+    Unset `ARM_SKIP_PROVIDER_REGISTRATION` wherever Terraform runs: the provider refuses it beside the new argument.
+  TEXT
+
+  rewrite {
+    takes = "skip_provider_registration"
+
+    write {
+      resource_provider_registrations = old.skip_provider_registration ? "none" : "legacy"
+    }
+  }
+}
+
+rule "app-service-types" {
+  resource = [
+    "azurerm_app_service",
+    "azurerm_app_service_{active_slot,hybrid_connection,plan,slot,source_control_token}",
+    "azurerm_function_app",
+    "azurerm_function_app_slot",
+  ]
+  data  = ["azurerm_app_service", "azurerm_app_service_plan", "azurerm_function_app"]
+  stage = "cleanup"
+  why   = "The first types for App Service are deprecated. Their successors have other arguments and defaults."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = <<-TEXT
+      Use `azurerm_service_plan`, `azurerm_source_control_token`, or the type for a Linux or Windows web app or
+      function app. Add a `removed` block with `destroy = false` for the old address, and import the object at the new
+      one.
+    TEXT
+  }
+}
+
+rule "scale-set-type" {
+  resource = "azurerm_virtual_machine_scale_set"
+  stage    = "cleanup"
+  why      = "This type is deprecated in favour of one for each system."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = <<-TEXT
+      Use `azurerm_linux_virtual_machine_scale_set` or `azurerm_windows_virtual_machine_scale_set`. Add a `removed`
+      block with `destroy = false` for the old address, and import the object at the new one.
+    TEXT
+  }
+}
+
+rule "static-site-types" {
+  resource = ["azurerm_static_site", "azurerm_static_site_custom_domain"]
+  stage    = "cleanup"
+  why      = "`azurerm_static_web_app` and its custom domain have replaced these types."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = <<-TEXT
+      Change the type, and give a domain `static_web_app_id` for `static_site_id`. Add a `removed` block with `destroy
+      = false` for the old address, and import the object at the new one.
+    TEXT
+  }
+}
+
+rule "packet-capture-type" {
+  resource = "azurerm_network_packet_capture"
+  stage    = "cleanup"
+  why      = "This type is deprecated in favour of one for each kind of target."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Use `azurerm_virtual_machine_packet_capture` or `azurerm_virtual_machine_scale_set_packet_capture`."
+  }
+}
+
+rule "databricks-key-type" {
+  resource = "azurerm_databricks_workspace_customer_managed_key"
+  stage    = "cleanup"
+  why      = "This type has a new name."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = <<-TEXT
+      Use `azurerm_databricks_workspace_root_dbfs_customer_managed_key`. Add a `removed` block with `destroy = false`
+      for the old address, and import the object at the new one.
+    TEXT
+  }
+}
+
+rule "postgres-single-server" {
+  resource = [
+    "azurerm_postgresql_{server,server_key,active_directory_administrator,configuration,database}",
+    "azurerm_postgresql_{firewall_rule,virtual_network_rule}",
+    "azurerm_data_protection_backup_{instance,policy}_postgresql",
+  ]
+  data  = "azurerm_postgresql_server"
+  stage = "cleanup"
+  why   = <<-TEXT
+    Azure has retired the single server for PostgreSQL. A flexible server is another object, so the data must move.
+  TEXT
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Migrate to `azurerm_postgresql_flexible_server` and the types that go with it."
+  }
+}
+
+rule "retiring-services" {
+  resource = [
+    "azurerm_automation_software_update_configuration",
+    "azurerm_batch_certificate",
+    "azurerm_hpc_cache",
+    "azurerm_hpc_cache_{access_policy,blob_nfs_target,blob_target,nfs_target}",
+    "azurerm_maps_creator",
+    "azurerm_orbital_{contact,contact_profile,spacecraft}",
+    "azurerm_security_center_auto_provisioning",
+  ]
+  data  = "azurerm_batch_certificate"
+  stage = "cleanup"
+  why   = "Azure is retiring these services, and version 5 drops their types."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = <<-TEXT
+      Move off the service and destroy the resource. For updates use `azurerm_maintenance_configuration`, and for a
+      pool's certificates the Key Vault extension.
+    TEXT
+  }
+}
+
+rule "batch-pool-certificates" {
+  resource = "azurerm_batch_pool"
+  data     = "azurerm_batch_pool"
+  stage    = "cleanup"
+  why      = "Azure has retired certificates in Batch accounts."
+
+  gone {
+    paths  = "certificate"
+    remedy = "Fetch the certificate with the Key Vault extension, in an `extensions` block."
+  }
+}
+
+rule "fleet-hub" {
+  resource = "azurerm_kubernetes_fleet_manager"
+  stage    = "cleanup"
+  why      = "The provider no longer sends a fleet's hub profile."
+
+  gone {
+    paths  = "hub_profile"
+    remedy = "Delete the block, and check that the plan does not replace the fleet."
+  }
+}
+
+rule "servicebus-lookups" {
+  data  = "azurerm_servicebus_{namespace_authorization_rule,namespace_disaster_recovery_config,queue,subscription,topic}"
+  stage = "cleanup"
+  why   = "These data sources now take the id of what they lie in."
+
+  gone {
+    paths  = ["namespace_name", "resource_group_name", "topic_name"]
+    remedy = "Set `namespace_id` instead, or `topic_id` for a subscription."
+  }
+}
+
+rule "key-vault-contacts" {
+  resource = "azurerm_key_vault"
+  stage    = "cleanup"
+  why      = "Certificate contacts are now a resource of their own."
+
+  gone {
+    paths  = "contact"
+    remedy = <<-TEXT
+      Move them to an `azurerm_key_vault_certificate_contacts`, and import that as `VAULT_URI/certificates/contacts`.
+    TEXT
+  }
+}
+
+rule "diagnostic-retention" {
+  resource = "azurerm_monitor_diagnostic_setting"
+  stage    = "cleanup"
+  why      = "Azure no longer applies the retention of a diagnostic setting."
+
+  remove {
+    arguments = "{enabled_log,metric}.retention_policy"
+    only_if   = !old.retention_policy.enabled || coalesce(old.retention_policy.days, 0) == 0
+    reason    = "it kept logs for ever, as leaving it out does"
+    otherwise = <<-TEXT
+      Set the retention with an `azurerm_storage_management_policy`, or on the workspace, and delete the block.
+    TEXT
+  }
+}
+
+rule "fusion-rule-name" {
+  resource = "azurerm_sentinel_alert_rule_fusion"
+  stage    = "cleanup"
+  why      = "Azure has only one fusion rule, with a fixed name."
+
+  gone {
+    paths  = "name"
+    remedy = "Delete the argument, and check that the plan does not replace the rule."
+  }
+}
+
+rule "sql-machine-backup-encryption" {
+  resource = "azurerm_mssql_virtual_machine"
+  stage    = "cleanup"
+  why      = "Backups are now encrypted wherever there is a password."
+
+  gone {
+    paths  = "auto_backup.encryption_enabled"
+    remedy = "Delete it, and set `encryption_password` only where it was true."
+  }
+}
+
+rule "vault-soft-delete" {
+  resource = "azurerm_recovery_services_vault"
+  stage    = "cleanup"
+  why      = "Azure now always keeps deleted backups for a while."
+
+  remove {
+    arguments = "soft_delete_enabled"
+    only_if   = old.soft_delete_enabled
+    reason    = "that is the default"
+    otherwise = "Azure no longer lets it be switched off. Delete the argument."
+  }
+}
+
+rule "kusto-network" {
+  resource = "azurerm_kusto_cluster"
+  stage    = "cleanup"
+  why      = "Azure has ended the injection of clusters into virtual networks."
+
+  gone {
+    paths  = "virtual_network_configuration"
+    remedy = "Reach the cluster through an `azurerm_private_endpoint`."
+  }
+}

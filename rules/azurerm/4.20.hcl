@@ -1,0 +1,112 @@
+# Checked with a build of 4.74.0. The release comes from the provider's source and changelog.
+provider = "hashicorp/azurerm"
+since    = "4.20.0"
+
+rule "storage-account-id" {
+  resource = "azurerm_storage_{container,share}"
+  stage    = "cleanup"
+  why      = "Containers and shares now name their account by id. The provider makes this change in place."
+
+  gone {
+    paths  = "storage_account_name"
+    remedy = <<-TEXT
+      Set `storage_account_id` to the account's `id` instead. The resource's `id` then changes from a URL to the id in
+      Resource Manager.
+    TEXT
+  }
+}
+
+rule "storage-manager-id" {
+  resource = "azurerm_storage_{container,share}"
+  data     = "azurerm_storage_{container,share}"
+  stage    = "cleanup"
+  why      = "`id` takes the place of `resource_manager_id`, once the account is named by id."
+
+  gone {
+    paths  = "resource_manager_id"
+    remedy = "Set `storage_account_id`, and then read `id`. For a role on a share, read `rbac_scope_id`."
+  }
+}
+
+rule "eventhub-namespace-id" {
+  resource = "azurerm_eventhub"
+  stage    = "cleanup"
+  why      = "An event hub now names its namespace by id."
+
+  gone {
+    paths  = ["namespace_name", "resource_group_name"]
+    remedy = "Set `namespace_id` to the namespace's `id` instead."
+  }
+}
+
+rule "storage-website" {
+  resource = "azurerm_storage_account"
+  stage    = "cleanup"
+  why      = "The static website and the queue settings are now resources of their own."
+
+  extract {
+    takes = "static_website"
+
+    resource "azurerm_storage_account_static_website" {
+      _when              = old.static_website
+      _import            = self.id
+      storage_account_id = self.id
+      index_document     = old.static_website.index_document
+      error_404_document = old.static_website.error_404_document
+    }
+  }
+
+  gone {
+    paths  = "queue_properties"
+    remedy = <<-TEXT
+      Move the settings to an `azurerm_storage_account_queue_properties`, and import that by the account's id. Leave
+      out metrics that are switched off.
+    TEXT
+  }
+}
+
+rule "flow-log-target" {
+  resource = "azurerm_network_watcher_flow_log"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "network_security_group_id" {
+    to = "target_resource_id"
+  }
+}
+
+rule "nginx-unused" {
+  resource = "azurerm_nginx_deployment"
+  data     = "azurerm_nginx_deployment"
+  stage    = "cleanup"
+  why      = "Azure no longer has these settings of an NGINX deployment."
+
+  gone {
+    paths  = ["diagnose_support_enabled", "logging_storage_account", "managed_resource_group"]
+    remedy = "Delete it. Metrics are always on, and logs need an `azurerm_monitor_diagnostic_setting`."
+  }
+}
+
+rule "kusto-attached-cluster" {
+  resource = "azurerm_kusto_attached_database_configuration"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "cluster_resource_id" {
+    to = "cluster_id"
+  }
+}
+
+rule "kusto-event-grid" {
+  resource = "azurerm_kusto_eventgrid_data_connection"
+  stage    = "cleanup"
+  why      = "Two arguments have new names, and the same meaning."
+
+  rename "eventgrid_resource_id" {
+    to = "eventgrid_event_subscription_id"
+  }
+
+  rename "managed_identity_resource_id" {
+    to = "managed_identity_id"
+  }
+}

@@ -1,0 +1,91 @@
+# Checked with a build of 4.74.0. The release comes from the provider's source and changelog.
+provider = "hashicorp/azurerm"
+since    = "4.31.0"
+
+rule "graceful-shutdown" {
+  provider_block = true
+  stage          = "cleanup"
+  why            = "Azure no longer takes this setting when a machine is deleted."
+
+  remove {
+    arguments = "features.virtual_machine.graceful_shutdown"
+    reason    = "the provider ignores it"
+  }
+}
+
+rule "api-management-names" {
+  resource = "azurerm_api_management"
+  stage    = "cleanup"
+  why      = "Several arguments have new names, and the same meaning."
+
+  rename "protocols.enable_http2" {
+    to = "http2_enabled"
+  }
+
+  rename "security.enable_backend_ssl30" {
+    to = "backend_ssl30_enabled"
+  }
+
+  rename "security.enable_backend_tls10" {
+    to = "backend_tls10_enabled"
+  }
+
+  rename "security.enable_backend_tls11" {
+    to = "backend_tls11_enabled"
+  }
+
+  rename "security.enable_frontend_ssl30" {
+    to = "frontend_ssl30_enabled"
+  }
+
+  rename "security.enable_frontend_tls10" {
+    to = "frontend_tls10_enabled"
+  }
+
+  rename "security.enable_frontend_tls11" {
+    to = "frontend_tls11_enabled"
+  }
+
+  rename "hostname_configuration.{developer_portal,management,portal,proxy,scm}.key_vault_id" {
+    to = "key_vault_certificate_id"
+  }
+}
+
+rule "api-domain-certificate" {
+  resource = "azurerm_api_management_custom_domain"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "{developer_portal,gateway,management,portal,scm}.key_vault_id" {
+    to = "key_vault_certificate_id"
+  }
+}
+
+rule "datadog-sign-on" {
+  resource = "azurerm_datadog_monitor_sso_configuration"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "single_sign_on_enabled" {
+    to = "single_sign_on"
+  }
+}
+
+rule "diagnostic-metrics" {
+  resource = "azurerm_monitor_diagnostic_setting"
+  stage    = "cleanup"
+  why      = "A diagnostic setting now lists only the metrics that are switched on."
+
+  rewrite {
+    takes     = "metric"
+    otherwise = "Write an `enabled_metric` block, with only `category`, for each metric that is switched on."
+
+    write {
+      enabled_metric {
+        _each = old.metric
+        _when = coalesce(old.enabled, true)
+        _copy = ["category"]
+      }
+    }
+  }
+}

@@ -1,0 +1,87 @@
+# Checked with a build of 4.74.0. The release comes from the provider's source and changelog.
+provider = "hashicorp/azurerm"
+since    = "4.40.0"
+
+rule "logic-app-restrictions" {
+  resource = "azurerm_logic_app_standard"
+  why      = "IP restrictions must now be written as blocks, and their headers are lists."
+
+  advise {
+    set        = "site_config.{ip_restriction,scm_ip_restriction}"
+    matching   = "*"
+    or_unknown = true
+    remedy     = "Write a block for each restriction, or a `dynamic` one."
+  }
+
+  change_type {
+    paths = "site_config.{ip_restriction,scm_ip_restriction}.headers.x_{azure_fdid,fd_health_probe,forwarded_for,forwarded_host}"
+    to    = "list"
+  }
+}
+
+rule "log-workspace-local-login" {
+  resource = "azurerm_log_analytics_workspace"
+  stage    = "cleanup"
+  why      = "`local_authentication_enabled` is the opposite of the argument that it replaces."
+
+  rename "local_authentication_disabled" {
+    to    = "local_authentication_enabled"
+    value = !old
+  }
+
+  redirect "local_authentication_disabled" {
+    to = !new.local_authentication_enabled
+  }
+}
+
+rule "policy-set-group" {
+  resource = "azurerm_policy_set_definition"
+  stage    = "cleanup"
+  why      = "A management group's policy sets have a type of their own."
+
+  gone {
+    paths  = "management_group_id"
+    remedy = <<-TEXT
+      Use `azurerm_management_group_policy_set_definition`. Add a `removed` block with `destroy = false` for the old
+      address, and import the object at the new one.
+    TEXT
+  }
+}
+
+rule "aks-huge-pages" {
+  resource = ["azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"]
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "default_node_pool.linux_os_config.transparent_huge_page_enabled" {
+    to = "transparent_huge_page"
+  }
+
+  rename "linux_os_config.transparent_huge_page_enabled" {
+    to = "transparent_huge_page"
+  }
+}
+
+rule "netapp-protocol" {
+  resource = "azurerm_netapp_volume"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "export_policy_rule.protocols_enabled" {
+    to = "protocol"
+  }
+}
+
+rule "system-topic-source" {
+  resource = "azurerm_eventgrid_system_topic"
+  stage    = "cleanup"
+  why      = "Two ids have new names, and the same meaning."
+
+  rename "source_arm_resource_id" {
+    to = "source_resource_id"
+  }
+
+  rename "metric_arm_resource_id" {
+    to = "metric_resource_id"
+  }
+}

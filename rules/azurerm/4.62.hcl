@@ -1,0 +1,107 @@
+# Checked with a build of 4.74.0. The release comes from the provider's source and changelog.
+provider = "hashicorp/azurerm"
+since    = "4.62.0"
+
+rule "grafana-retired-versions" {
+  resource   = "azurerm_dashboard_grafana"
+  checked_in = "3.117.1"
+  why        = "Azure has retired Grafana 9 and 10."
+
+  advise {
+    set      = "grafana_major_version"
+    matching = "{9,10}"
+    remedy   = <<-TEXT
+      Set the version that the instance runs, which `az grafana show` prints. The newest releases take only 11 and 12.
+    TEXT
+  }
+}
+
+rule "gateway-http2" {
+  resource = "azurerm_application_gateway"
+  stage    = "cleanup"
+  why      = "Two arguments have new names, and the same meaning."
+
+  rename "enable_http2" {
+    to = "http2_enabled"
+  }
+
+  rename "ssl_profile.verify_client_cert_issuer_dn" {
+    to = "verify_client_certificate_issuer_dn"
+  }
+}
+
+rule "gateway-bgp" {
+  resource = ["azurerm_virtual_network_gateway", "azurerm_virtual_network_gateway_connection"]
+  data     = "azurerm_virtual_network_gateway"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "enable_bgp" {
+    to = "bgp_enabled"
+  }
+}
+
+rule "express-route-security" {
+  resource = "azurerm_express_route_connection"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "enable_internet_security" {
+    to = "internet_security_enabled"
+  }
+}
+
+rule "private-link-proxy" {
+  resource = "azurerm_private_link_service"
+  data     = "azurerm_private_link_service"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "enable_proxy_protocol" {
+    to = "proxy_protocol_enabled"
+  }
+}
+
+rule "data-factory-sas-token" {
+  resource = "azurerm_data_factory_linked_service_azure_blob_storage"
+  stage    = "cleanup"
+  why      = "The block has a new name, and the same meaning."
+
+  rename "key_vault_sas_token" {
+    to = "sas_token_linked_key_vault_key"
+  }
+}
+
+rule "data-factory-workspace" {
+  resource = "azurerm_data_factory_linked_service_azure_databricks"
+  stage    = "cleanup"
+  why      = "The argument has a new name, and the same meaning."
+
+  rename "msi_work_space_resource_id" {
+    to = "msi_workspace_id"
+  }
+}
+
+rule "storage-key-id" {
+  resource = "azurerm_storage_account_customer_managed_key"
+  stage    = "cleanup"
+  why      = "One id now names the key."
+
+  gone {
+    paths  = ["key_vault_id", "key_vault_uri", "key_name", "key_version", "managed_hsm_key_id"]
+    remedy = "Set `key_vault_key_id` to the key's `id`, or to its `versionless_id` where no version was given."
+  }
+}
+
+rule "managed-redis" {
+  resource = "azurerm_redis_enterprise_{cluster,database}"
+  data     = "azurerm_redis_enterprise_database"
+  stage    = "cleanup"
+  why      = "Azure Managed Redis is replacing Redis Enterprise."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Migrate to `azurerm_managed_redis`, which is another object in Azure."
+  }
+}

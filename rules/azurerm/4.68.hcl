@@ -1,0 +1,30 @@
+# Checked with a build of 4.74.0. The release comes from the provider's source and changelog.
+provider = "hashicorp/azurerm"
+since    = "4.68.0"
+
+rule "iot-tls" {
+  resource = "azurerm_iothub"
+  why      = "`min_tls_version` now defaults to 1.2, and changing it replaces the hub."
+
+  advise {
+    unset       = "min_tls_version"
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "If the plan replaces the hub, put `min_tls_version` into `ignore_changes`."
+  }
+}
+
+rule "federated-identity" {
+  resource = "azurerm_federated_identity_credential"
+  stage    = "cleanup"
+  why      = "The identity's id has a new name, and names the resource group too."
+
+  rename "parent_id" {
+    to = "user_assigned_identity_id"
+  }
+
+  remove {
+    arguments = "resource_group_name"
+    reason    = "the identity's id names the group"
+  }
+}
