@@ -62,16 +62,13 @@ rule "health-check-4" {
   differs = "site_config.health_check_eviction_time_in_min"
 
   rewrite "site_config" {
-    takes = "health_check_eviction_time_in_min"
+    takes = ["health_check_path", "health_check_eviction_time_in_min"]
+    when  = (old.health_check_path == null) != (old.health_check_eviction_time_in_min == null)
 
     write {
-      health_check_eviction_time_in_min = old.health_check_path != null ? old.health_check_eviction_time_in_min : null
+      health_check_path                 = old.health_check_path
+      health_check_eviction_time_in_min = old.health_check_path != null ? coalesce(old.health_check_eviction_time_in_min, 10) : null
     }
-  }
-
-  pin "site_config.health_check_eviction_time_in_min" {
-    value = 10
-    when  = old.health_check_path != null
   }
 }
 
@@ -169,6 +166,22 @@ rule "windows-python-4" {
   }
 }
 
+rule "service-plan-id-4" {
+  resource = [
+    "azurerm_{linux,windows}_web_app",
+    "azurerm_{linux,windows}_web_app_slot",
+    "azurerm_{linux,windows}_function_app",
+    "azurerm_{linux,windows}_function_app_slot",
+  ]
+  why = "The id of a service plan is now spelled with `serverFarms`."
+
+  advise {
+    set      = "service_plan_id"
+    matching = "*/serverfarms/*"
+    remedy   = "Write `serverFarms`, with a capital F."
+  }
+}
+
 rule "debugger-version-4" {
   resource = [
     "azurerm_{linux,windows}_web_app",
@@ -182,6 +195,28 @@ rule "debugger-version-4" {
     set      = "site_config.remote_debugging_version"
     matching = "VS201[79]"
     remedy   = "Write `VS2022`, or delete the argument."
+  }
+}
+
+rule "windows-node-4" {
+  resource = ["azurerm_windows_web_app", "azurerm_windows_web_app_slot"]
+  why      = "Node.js 12 is no longer offered."
+
+  advise {
+    set      = "site_config.application_stack.node_version"
+    matching = "~12"
+    remedy   = "Move the app to a later version, such as `~20`."
+  }
+}
+
+rule "function-instances-4" {
+  resource = ["azurerm_function_app", "azurerm_function_app_slot"]
+  why      = "`elastic_instance_minimum` can no longer be 0."
+
+  advise {
+    set      = "site_config.elastic_instance_minimum"
+    matching = "0"
+    remedy   = "Delete the argument, or write 1."
   }
 }
 
@@ -255,9 +290,12 @@ rule "bot-isolation-4" {
   resource = "azurerm_bot_channels_registration"
   why      = "`public_network_access_enabled` is the opposite of the argument that it replaces."
 
-  rename "isolated_network_enabled" {
-    to    = "public_network_access_enabled"
-    value = !old
+  rewrite {
+    takes = "isolated_network_enabled"
+
+    write {
+      public_network_access_enabled = !coalesce(old.isolated_network_enabled, false)
+    }
   }
 
   redirect "isolated_network_enabled" {

@@ -248,3 +248,56 @@ rule "kusto-network" {
     remedy = "Reach the cluster through an `azurerm_private_endpoint`."
   }
 }
+
+rule "unused-arguments" {
+  resource = ["azurerm_automation_account", "azurerm_container_group"]
+  stage    = "cleanup"
+  why      = "The provider no longer uses these arguments."
+
+  gone {
+    paths  = "encryption.key_source"
+    remedy = "Delete it. Where it was `Microsoft.Automation`, delete the whole `encryption` block."
+  }
+
+  gone {
+    paths  = "network_profile_id"
+    remedy = "Set `subnet_ids` instead, and check that the plan does not replace the group."
+  }
+}
+
+rule "signalr-live-trace" {
+  resource = "azurerm_signalr_service"
+  stage    = "cleanup"
+  why      = "The live trace now has a block."
+
+  gone {
+    paths  = "live_trace_enabled"
+    remedy = "Write a `live_trace` block, which also says which logs to trace."
+  }
+}
+
+rule "windows-java-container" {
+  resource = ["azurerm_windows_web_app", "azurerm_windows_web_app_slot"]
+  stage    = "cleanup"
+  why      = "Each kind of Java server now has an argument of its own."
+
+  gone {
+    paths  = "site_config.application_stack.{java_container,java_container_version}"
+    remedy = "Set `tomcat_version` for Tomcat, or `java_embedded_server_enabled = true` for Java SE."
+  }
+}
+
+rule "restore-point-collection-type" {
+  resource = "azurerm_restore_point_collection"
+  stage    = "cleanup"
+  why      = "This type has a new name."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = <<-TEXT
+      Use `azurerm_virtual_machine_restore_point_collection`. Add a `removed` block with `destroy = false` for the old
+      address, and import the object at the new one.
+    TEXT
+  }
+}

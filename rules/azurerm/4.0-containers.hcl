@@ -149,13 +149,8 @@ rule "aks-managed-entra-4" {
   TEXT
 
   rewrite "azure_active_directory_role_based_access_control" {
-    takes     = "managed"
-    when      = old.tenant_id == null && old.admin_group_object_ids == null
-    only_if   = old.managed
-    otherwise = <<-TEXT
-      Switch the cluster to the managed integration while still on 3.x (`managed = true`, without the application
-      ids).
-    TEXT
+    takes = "managed"
+    when  = old.managed && old.tenant_id == null && old.admin_group_object_ids == null
 
     write {
       admin_group_object_ids = []
@@ -368,7 +363,7 @@ rule "registry-policies-4" {
     otherwise = "Set `retention_policy_in_days` where the policy is enabled."
 
     write {
-      retention_policy_in_days = old.retention_policy.enabled ? coalesce(old.retention_policy.days, 7) : null
+      retention_policy_in_days = (old.retention_policy.enabled || false) ? coalesce(old.retention_policy.days, 7) : null
     }
   }
 
@@ -443,6 +438,21 @@ rule "container-app-domain-4" {
     remedy         = <<-TEXT
       Declare an `azurerm_container_app_custom_domain`, import it as `APP_ID/customDomainName/NAME`, and delete the
       block.
+    TEXT
+  }
+}
+
+rule "container-environment-profiles-4" {
+  resource   = "azurerm_container_app_environment"
+  checked_in = "3.117.1"
+  why        = "The provider no longer adds the `Consumption` profile by itself."
+
+  advise {
+    set         = "workload_profile"
+    stays_valid = true
+    outcome     = "note"
+    remedy      = <<-TEXT
+      If the plan takes the `Consumption` profile away, add a `workload_profile` block with that name and type.
     TEXT
   }
 }

@@ -30,6 +30,17 @@ rule "storage-sas-version-4" {
   }
 }
 
+rule "storage-hsm-key-4" {
+  resource = "azurerm_storage_account_customer_managed_key"
+  why      = "`key_vault_id` no longer takes a managed HSM."
+
+  advise {
+    set      = "key_vault_id"
+    matching = "*/managedHSMs/*"
+    remedy   = "Name the key by its URL: in `key_vault_key_id`, or before 4.58 in `managed_hsm_key_id`."
+  }
+}
+
 rule "storage-directory-4" {
   resource = "azurerm_storage_share_directory"
   why      = "A directory now names its share by URL."
@@ -257,13 +268,13 @@ rule "namespace-tls-4" {
 
 rule "sql-immutable-backups-4" {
   resource   = ["azurerm_mssql_database", "azurerm_mssql_managed_database"]
-  until      = "4.1.0"
+  until      = "4.10.0"
   checked_in = "3.117.1"
-  why        = "Version 4.0 has no setting for immutable backups."
+  why        = "Releases before 4.10 have no setting for immutable backups."
 
   gone {
     paths  = "long_term_retention_policy.immutable_backups_enabled"
-    remedy = "Upgrade to the newest 4.x, which accepts it again."
+    remedy = "Upgrade to 4.10 or later."
   }
 }
 

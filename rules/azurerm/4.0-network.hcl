@@ -22,9 +22,12 @@ rule "subnet-policies-4" {
     off, are gone.
   TEXT
 
-  rename "enforce_private_link_service_network_policies" {
-    to    = "private_link_service_network_policies_enabled"
-    value = !old
+  rewrite {
+    takes = "enforce_private_link_service_network_policies"
+
+    write {
+      private_link_service_network_policies_enabled = !coalesce(old.enforce_private_link_service_network_policies, false)
+    }
   }
 
   redirect "enforce_private_link_service_network_policies" {
@@ -126,9 +129,12 @@ rule "route-propagation-4" {
   resource = "azurerm_route_table"
   why      = "`bgp_route_propagation_enabled` is the opposite of the argument that it replaces."
 
-  rename "disable_bgp_route_propagation" {
-    to    = "bgp_route_propagation_enabled"
-    value = !old
+  rewrite {
+    takes = "disable_bgp_route_propagation"
+
+    write {
+      bgp_route_propagation_enabled = !coalesce(old.disable_bgp_route_propagation, false)
+    }
   }
 
   redirect "disable_bgp_route_propagation" {
@@ -209,9 +215,21 @@ rule "vpn-nat-rule-4" {
   }
 }
 
+rule "palo-alto-protocol-4" {
+  resource   = "azurerm_palo_alto_local_rulestack_rule"
+  checked_in = "3.117.1"
+  why        = "A rule must now name a protocol or ports. The protocol was `application-default`."
+
+  pin "protocol" {
+    value = "application-default"
+    when  = old.protocol_ports == null
+  }
+}
+
 rule "dns-soa-host-4" {
   resource = "azurerm_dns_zone"
   why      = "Azure chooses the host of a zone's SOA record."
+  differs  = "soa_record.host_name"
 
   remove {
     arguments      = "soa_record.host_name"

@@ -101,6 +101,19 @@ rule "lookup-inputs-4" {
   }
 }
 
+rule "sensitive-outputs-4" {
+  resource = ["azurerm_communication_service", "azurerm_notification_hub_authorization_rule"]
+  data     = "azurerm_container_registry"
+  why      = "These keys and passwords are now marked as sensitive."
+
+  advise {
+    read        = ["{primary,secondary}_{key,connection_string,access_key}", "admin_password"]
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "An output of the root module that shows it needs `sensitive = true`."
+  }
+}
+
 # Types that have a successor which takes over the same object in Azure.
 
 rule "sql-server-4" {

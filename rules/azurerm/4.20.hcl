@@ -42,7 +42,7 @@ rule "eventhub-namespace-id" {
 rule "storage-website" {
   resource = "azurerm_storage_account"
   stage    = "cleanup"
-  why      = "The static website and the queue settings are now resources of their own."
+  why      = "The static website is now a resource of its own."
 
   extract {
     takes = "static_website"
@@ -55,13 +55,59 @@ rule "storage-website" {
       error_404_document = old.static_website.error_404_document
     }
   }
+}
+
+rule "storage-queue-settings" {
+  resource = "azurerm_storage_account"
+  stage    = "cleanup"
+  why      = "The settings for queues are now a resource of their own, where metrics are switched on by being there."
+
+  extract {
+    takes     = "queue_properties"
+    only_if   = old.queue_properties.cors_rule || old.queue_properties.logging || old.queue_properties.hour_metrics.enabled || old.queue_properties.minute_metrics.enabled
+    otherwise = <<-TEXT
+      Move the settings to an `azurerm_storage_account_queue_properties`, and import that by the id of the account.
+      Leave out metrics that are switched off.
+    TEXT
+
+    resource "azurerm_storage_account_queue_properties" {
+      _when              = old.queue_properties
+      _import            = self.id
+      storage_account_id = self.id
+
+      cors_rule {
+        _each = old.queue_properties.cors_rule
+        _copy = ["allowed_headers", "allowed_methods", "allowed_origins", "exposed_headers", "max_age_in_seconds"]
+      }
+
+      logging {
+        _each = old.queue_properties.logging
+        _copy = ["delete", "read", "write", "version", "retention_policy_days"]
+      }
+
+      hour_metrics {
+        _each = old.queue_properties.hour_metrics
+        _when = old.enabled
+        _copy = ["version", "include_apis", "retention_policy_days"]
+      }
+
+      minute_metrics {
+        _each = old.queue_properties.minute_metrics
+        _when = old.enabled
+        _copy = ["version", "include_apis", "retention_policy_days"]
+      }
+    }
+  }
+}
+
+rule "logic-app-public-access" {
+  resource = "azurerm_logic_app_standard"
+  stage    = "cleanup"
+  why      = "Public access is now set on the app itself, as a word."
 
   gone {
-    paths  = "queue_properties"
-    remedy = <<-TEXT
-      Move the settings to an `azurerm_storage_account_queue_properties`, and import that by the account's id. Leave
-      out metrics that are switched off.
-    TEXT
+    paths  = "site_config.public_network_access_enabled"
+    remedy = "Set `public_network_access` to `Enabled` or `Disabled` instead."
   }
 }
 

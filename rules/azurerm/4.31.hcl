@@ -2,17 +2,6 @@
 provider = "hashicorp/azurerm"
 since    = "4.31.0"
 
-rule "graceful-shutdown" {
-  provider_block = true
-  stage          = "cleanup"
-  why            = "Azure no longer takes this setting when a machine is deleted."
-
-  remove {
-    arguments = "features.virtual_machine.graceful_shutdown"
-    reason    = "the provider ignores it"
-  }
-}
-
 rule "api-management-names" {
   resource = "azurerm_api_management"
   stage    = "cleanup"

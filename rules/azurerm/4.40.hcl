@@ -24,9 +24,12 @@ rule "log-workspace-local-login" {
   stage    = "cleanup"
   why      = "`local_authentication_enabled` is the opposite of the argument that it replaces."
 
-  rename "local_authentication_disabled" {
-    to    = "local_authentication_enabled"
-    value = !old
+  rewrite {
+    takes = "local_authentication_disabled"
+
+    write {
+      local_authentication_enabled = !coalesce(old.local_authentication_disabled, false)
+    }
   }
 
   redirect "local_authentication_disabled" {

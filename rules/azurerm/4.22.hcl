@@ -1,0 +1,32 @@
+# Checked with a build of 4.74.0. The release comes from the provider's source and changelog.
+provider = "hashicorp/azurerm"
+since    = "4.22.0"
+
+rule "disk-network-access" {
+  resource = "azurerm_managed_disk"
+  why      = "`network_access_policy` now defaults to `AllowAll`, which is what Azure gave a disk without it."
+  differs  = "network_access_policy"
+
+  advise {
+    unset       = "network_access_policy"
+    when        = !old.public_network_access_enabled
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "Compare with the plan. If it changes this, set the value that is in the state."
+  }
+}
+
+rule "custom-location-type" {
+  resource = "azurerm_extended_custom_location"
+  stage    = "cleanup"
+  why      = "This type has a new name."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = <<-TEXT
+      Use `azurerm_extended_location_custom_location`. Add a `removed` block with `destroy = false` for the old
+      address, and import the object at the new one.
+    TEXT
+  }
+}
