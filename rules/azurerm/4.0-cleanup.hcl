@@ -192,6 +192,7 @@ rule "diagnostic-retention" {
   resource = "azurerm_monitor_diagnostic_setting"
   stage    = "cleanup"
   why      = "Azure no longer applies the retention of a diagnostic setting."
+  differs  = "{enabled_log,metric}.retention_policy"
 
   remove {
     arguments = "{enabled_log,metric}.retention_policy"

@@ -115,6 +115,7 @@ rule "flow-log-target" {
   resource = "azurerm_network_watcher_flow_log"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "network_security_group_id"
 
   rename "network_security_group_id" {
     to = "target_resource_id"
@@ -137,6 +138,7 @@ rule "kusto-attached-cluster" {
   resource = "azurerm_kusto_attached_database_configuration"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "cluster_resource_id"
 
   rename "cluster_resource_id" {
     to = "cluster_id"
@@ -147,6 +149,7 @@ rule "kusto-event-grid" {
   resource = "azurerm_kusto_eventgrid_data_connection"
   stage    = "cleanup"
   why      = "Two arguments have new names, and the same meaning."
+  differs  = ["eventgrid_resource_id", "managed_identity_resource_id"]
 
   rename "eventgrid_resource_id" {
     to = "eventgrid_event_subscription_id"

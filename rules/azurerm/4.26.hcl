@@ -6,6 +6,7 @@ rule "agent-platform-updates" {
   resource = "azurerm_{linux,windows}_virtual_machine"
   stage    = "cleanup"
   why      = "Azure now decides whether it updates the machine's agent, and only reports it."
+  differs  = "vm_agent_platform_updates_enabled"
 
   remove {
     arguments      = "vm_agent_platform_updates_enabled"

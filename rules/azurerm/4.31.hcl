@@ -6,6 +6,16 @@ rule "api-management-names" {
   resource = "azurerm_api_management"
   stage    = "cleanup"
   why      = "Several arguments have new names, and the same meaning."
+  differs = [
+    "protocols.enable_http2",
+    "security.enable_backend_ssl30",
+    "security.enable_backend_tls10",
+    "security.enable_backend_tls11",
+    "security.enable_frontend_ssl30",
+    "security.enable_frontend_tls10",
+    "security.enable_frontend_tls11",
+    "hostname_configuration.{developer_portal,management,portal,proxy,scm}.key_vault_id",
+  ]
 
   rename "protocols.enable_http2" {
     to = "http2_enabled"
@@ -44,6 +54,7 @@ rule "api-domain-certificate" {
   resource = "azurerm_api_management_custom_domain"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "{developer_portal,gateway,management,portal,scm}.key_vault_id"
 
   rename "{developer_portal,gateway,management,portal,scm}.key_vault_id" {
     to = "key_vault_certificate_id"
@@ -54,6 +65,7 @@ rule "datadog-sign-on" {
   resource = "azurerm_datadog_monitor_sso_configuration"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "single_sign_on_enabled"
 
   rename "single_sign_on_enabled" {
     to = "single_sign_on"

@@ -55,6 +55,10 @@ rule "aks-huge-pages" {
   resource = ["azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"]
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs = [
+    "default_node_pool.linux_os_config.transparent_huge_page_enabled",
+    "linux_os_config.transparent_huge_page_enabled",
+  ]
 
   rename "default_node_pool.linux_os_config.transparent_huge_page_enabled" {
     to = "transparent_huge_page"
@@ -69,6 +73,7 @@ rule "netapp-protocol" {
   resource = "azurerm_netapp_volume"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "export_policy_rule.protocols_enabled"
 
   rename "export_policy_rule.protocols_enabled" {
     to = "protocol"
@@ -79,6 +84,7 @@ rule "system-topic-source" {
   resource = "azurerm_eventgrid_system_topic"
   stage    = "cleanup"
   why      = "Two ids have new names, and the same meaning."
+  differs  = ["source_arm_resource_id", "metric_arm_resource_id"]
 
   rename "source_arm_resource_id" {
     to = "source_resource_id"

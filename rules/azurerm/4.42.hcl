@@ -7,6 +7,7 @@ rule "key-vault-rbac" {
   data     = "azurerm_key_vault"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "enable_rbac_authorization"
 
   rename "enable_rbac_authorization" {
     to = "rbac_authorization_enabled"
@@ -18,6 +19,7 @@ rule "balancer-flags" {
   data     = "azurerm_lb_rule"
   stage    = "cleanup"
   why      = "Booleans now end in `_enabled`. Their meaning is the same."
+  differs  = ["enable_floating_ip", "enable_tcp_reset"]
 
   rename "enable_floating_ip" {
     to = "floating_ip_enabled"
@@ -32,6 +34,7 @@ rule "windows-updates" {
   resource = "azurerm_windows_virtual_machine"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "enable_automatic_updates"
 
   rename "enable_automatic_updates" {
     to = "automatic_updates_enabled"

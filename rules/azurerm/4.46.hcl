@@ -35,6 +35,7 @@ rule "kusto-extension-name" {
   resource = "azurerm_kusto_cluster"
   stage    = "cleanup"
   why      = "The block now has a name in the singular."
+  differs  = "language_extensions"
 
   rename "language_extensions" {
     to = "language_extension"

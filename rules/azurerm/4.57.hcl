@@ -37,6 +37,7 @@ rule "teams-calling" {
   resource = "azurerm_bot_channel_ms_teams"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "enable_calling"
 
   rename "enable_calling" {
     to = "calling_enabled"
@@ -47,6 +48,7 @@ rule "storage-share-url" {
   resource = "azurerm_storage_share_{file,directory}"
   stage    = "cleanup"
   why      = "The argument always held a URL, and now says so."
+  differs  = "storage_share_id"
 
   rename "storage_share_id" {
     to = "storage_share_url"

@@ -20,6 +20,7 @@ rule "gateway-http2" {
   resource = "azurerm_application_gateway"
   stage    = "cleanup"
   why      = "Two arguments have new names, and the same meaning."
+  differs  = ["enable_http2", "ssl_profile.verify_client_cert_issuer_dn"]
 
   rename "enable_http2" {
     to = "http2_enabled"
@@ -35,6 +36,7 @@ rule "gateway-bgp" {
   data     = "azurerm_virtual_network_gateway"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "enable_bgp"
 
   rename "enable_bgp" {
     to = "bgp_enabled"
@@ -45,6 +47,7 @@ rule "express-route-security" {
   resource = "azurerm_express_route_connection"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "enable_internet_security"
 
   rename "enable_internet_security" {
     to = "internet_security_enabled"
@@ -56,6 +59,7 @@ rule "private-link-proxy" {
   data     = "azurerm_private_link_service"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "enable_proxy_protocol"
 
   rename "enable_proxy_protocol" {
     to = "proxy_protocol_enabled"
@@ -66,6 +70,7 @@ rule "data-factory-sas-token" {
   resource = "azurerm_data_factory_linked_service_azure_blob_storage"
   stage    = "cleanup"
   why      = "The block has a new name, and the same meaning."
+  differs  = "key_vault_sas_token"
 
   rename "key_vault_sas_token" {
     to = "sas_token_linked_key_vault_key"
@@ -76,6 +81,7 @@ rule "data-factory-workspace" {
   resource = "azurerm_data_factory_linked_service_azure_databricks"
   stage    = "cleanup"
   why      = "The argument has a new name, and the same meaning."
+  differs  = "msi_work_space_resource_id"
 
   rename "msi_work_space_resource_id" {
     to = "msi_workspace_id"

@@ -18,6 +18,7 @@ rule "federated-identity" {
   resource = "azurerm_federated_identity_credential"
   stage    = "cleanup"
   why      = "The identity's id has a new name, and names the resource group too."
+  differs  = ["parent_id", "resource_group_name"]
 
   rename "parent_id" {
     to = "user_assigned_identity_id"
