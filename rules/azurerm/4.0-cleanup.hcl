@@ -165,13 +165,30 @@ rule "fleet-hub" {
 }
 
 rule "servicebus-lookups" {
-  data  = "azurerm_servicebus_{namespace_authorization_rule,namespace_disaster_recovery_config,queue,subscription,topic}"
+  data  = "azurerm_servicebus_{namespace_authorization_rule,namespace_disaster_recovery_config,queue,topic}"
   stage = "cleanup"
-  why   = "These data sources now take the id of what they lie in."
+  why   = "These data sources now take the id of their namespace."
+
+  rewrite {
+    takes     = ["namespace_name", "resource_group_name"]
+    drops     = "resource_group_name"
+    reason    = "the id names the group"
+    otherwise = "Set `namespace_id` to the `id` of the namespace instead."
+
+    write {
+      namespace_id = sibling(old.namespace_name, "azurerm_servicebus_namespace.name", "id")
+    }
+  }
+}
+
+rule "servicebus-subscription-lookup" {
+  data  = "azurerm_servicebus_subscription"
+  stage = "cleanup"
+  why   = "This data source now takes the id of its topic."
 
   gone {
     paths  = ["namespace_name", "resource_group_name", "topic_name"]
-    remedy = "Set `namespace_id` instead, or `topic_id` for a subscription."
+    remedy = "Set `topic_id` to the `id` of the topic instead."
   }
 }
 

@@ -114,11 +114,10 @@ rule "aks-node-upgrades-4" {
     `node_os_upgrade_channel` now defaults to `NodeImage`, which re-images the nodes about once a week. Before, the
     cluster kept what it had.
   TEXT
-  differs  = "node_os_upgrade_channel"
 
   advise {
     unset       = "node_os_upgrade_channel"
-    when        = old.node_os_channel_upgrade == null
+    when        = !written(old.node_os_channel_upgrade)
     stays_valid = true
     outcome     = "note"
     remedy      = "Compare with the plan. If it changes this, set the value that is in the state."
@@ -403,7 +402,7 @@ rule "registry-encryption-4" {
 
   advise {
     set         = "encryption"
-    when        = old.encryption.enabled == null
+    when        = !written(old.encryption.enabled)
     stays_valid = true
     remedy      = "Without `enabled`, this block did nothing. Delete it."
   }
@@ -419,12 +418,9 @@ rule "container-group-4" {
     remedy = "Run the workload on a GPU node pool in AKS, or delete the block, which replaces the group."
   }
 
-  rewrite "container.{liveness,readiness}_probe.http_get" {
-    takes = "scheme"
-
-    write {
-      scheme = lower(old.scheme)
-    }
+  respell {
+    paths  = "container.{liveness,readiness}_probe.http_get.scheme"
+    values = ["http", "https"]
   }
 }
 

@@ -196,13 +196,9 @@ rule "redis-family-4" {
   why      = "`family` must now be in upper case."
   differs  = "family"
 
-  rewrite {
-    takes = "family"
-    when  = contains(["c", "p"], old.family)
-
-    write {
-      family = upper(old.family)
-    }
+  respell {
+    paths  = "family"
+    values = ["C", "P"]
   }
 }
 

@@ -134,10 +134,9 @@ rule "log-storage-kind-4" {
   resource = "azurerm_log_analytics_linked_storage_account"
   why      = "`data_source_type` is now case-sensitive."
 
-  advise {
-    set      = "data_source_type"
-    matching = "[a-z]*"
-    remedy   = "Write `CustomLogs`, `AzureWatson`, `Query`, `Alerts` or `Ingestion`."
+  respell {
+    paths  = "data_source_type"
+    values = ["CustomLogs", "AzureWatson", "Query", "Alerts", "Ingestion"]
   }
 }
 
@@ -270,13 +269,20 @@ rule "sentinel-onboarding-4" {
   resource = "azurerm_sentinel_log_analytics_workspace_onboarding"
   why      = "The workspace is now named by its id."
 
-  gone {
-    paths  = ["resource_group_name", "workspace_name"]
-    remedy = "Set `workspace_id` to the workspace's `id` instead."
+  rewrite {
+    takes     = ["resource_group_name", "workspace_name"]
+    drops     = "resource_group_name"
+    reason    = "the id names the group"
+    otherwise = "Set `workspace_id` to the `id` of the workspace instead."
+
+    write {
+      workspace_id = sibling(old.workspace_name, "azurerm_log_analytics_workspace.name", "id")
+    }
   }
 
   advise {
     unset  = "workspace_id"
+    when   = !written(old.workspace_name)
     remedy = "Set it to the workspace's `id`."
   }
 }

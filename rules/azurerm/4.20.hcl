@@ -33,9 +33,15 @@ rule "eventhub-namespace-id" {
   stage    = "cleanup"
   why      = "An event hub now names its namespace by id."
 
-  gone {
-    paths  = ["namespace_name", "resource_group_name"]
-    remedy = "Set `namespace_id` to the namespace's `id` instead."
+  rewrite {
+    takes     = ["namespace_name", "resource_group_name"]
+    drops     = "resource_group_name"
+    reason    = "the id names the group"
+    otherwise = "Set `namespace_id` to the `id` of the namespace instead."
+
+    write {
+      namespace_id = sibling(old.namespace_name, "azurerm_eventhub_namespace.name", "id")
+    }
   }
 }
 

@@ -7,10 +7,15 @@ rule "logic-app-restrictions" {
   why      = "IP restrictions must now be written as blocks, and their headers are lists."
 
   advise {
-    set        = "site_config.{ip_restriction,scm_ip_restriction}"
-    matching   = "*"
-    or_unknown = true
-    remedy     = "Write a block for each restriction, or a `dynamic` one."
+    set    = "site_config.ip_restriction"
+    when   = is_argument(old.site_config.ip_restriction)
+    remedy = "Write a block for each restriction, or a `dynamic` one."
+  }
+
+  advise {
+    set    = "site_config.scm_ip_restriction"
+    when   = is_argument(old.site_config.scm_ip_restriction)
+    remedy = "Write a block for each restriction, or a `dynamic` one."
   }
 
   change_type {
