@@ -3,6 +3,7 @@
 use regrade::rewrite::{Catalog, Stage, examples};
 use serde_json::{Value, json};
 
+use crate::support::moto::Moto;
 use crate::support::*;
 
 const AWS: [&str; 5] = ["2.70.0", "3.74.1", "4.67.0", "5.100.0", "6.46.0"];
@@ -41,14 +42,16 @@ fn examples_as_modules(provider: &str, [from, to]: [&str; 2], is_cleanup: bool) 
         let stage = if is_cleanup { Stage::Cleanup } else { Stage::Required };
         from_version < pack.since && pack.since <= to_version && rule.stage == stage && rule.checked_in.is_none()
     });
-    let empty = [format!("provider \"{provider}\" {{}}\n"), format!("provider \"{provider}\" {{\n  features {{}}\n}}\n")];
+    let empty =
+        [format!("provider \"{provider}\" {{}}\n"), format!("provider \"{provider}\" {{\n  features {{}}\n}}\n")];
     let mut calls = String::new();
     for (_, rule) in rules {
         for (index, example) in examples(rule).unwrap().into_iter().enumerate() {
             let text = example.before.get("main.tf").filter(|_| example.before.len() == 1);
             let text = text.map(|text| text.replace(&empty[0], "").replace(&empty[1], ""));
             let is_whole = example.findings.iter().all(|finding| !finding.starts_with("manual"));
-            if let Some(text) = text.filter(|text| is_whole && !text.contains("provider \"") && !text.contains("-beta")) {
+            if let Some(text) = text.filter(|text| is_whole && !text.contains("provider \"") && !text.contains("-beta"))
+            {
                 let name = format!("{}-{index}", rule.id.replace('/', "-"));
                 project.write(&format!("{name}/main.tf"), text);
                 calls += &format!("module \"{name}\" {{\nsource = \"./{name}\"\n}}\n");
@@ -67,7 +70,8 @@ fn assert_examples_compare(provider: &str, releases: &[&str]) {
             assert!(!flag.is_empty(), "{provider} {} has no example to compare", pair[1]);
             continue;
         };
-        let arguments = format!("upgrade --provider {provider} --from {} --to {} --format json {flag}", pair[0], pair[1]);
+        let arguments =
+            format!("upgrade --provider {provider} --from {} --to {} --format json {flag}", pair[0], pair[1]);
         let proof = project.regrade(&arguments).json()["proofs"][0].clone();
         println!("{arguments}: compared {}", proof["comparison"]["compared"]);
         if (&proof["level"], &proof["passed"]) != (&json!("compare"), &json!(true)) {
@@ -146,5 +150,8 @@ async fn a_stack_on_aws_3_plans_nothing_on_6_and_only_imports_after_clean_up() {
     assert_eq!(moto.terraform(&project, "validate -json").json()["warning_count"], 0);
 
     moto.terraform(&project, "workspace new fresh");
-    assert_has(&moto.terraform(&project, "plan -var import_existing=false").stdout, " to add, 0 to change, 0 to destroy");
+    assert_has(
+        &moto.terraform(&project, "plan -var import_existing=false").stdout,
+        " to add, 0 to change, 0 to destroy",
+    );
 }

@@ -10,7 +10,8 @@ fn the_manuals_pack_passes_its_examples() {
 
 #[test]
 fn a_modules_pack_moves_its_callers_in_a_branch_of_their_own() {
-    let project = Project::new(&[("../library/main.tf", "variable \"name\" {}\noutput \"label\" { value = var.name }\n")]);
+    let project =
+        Project::new(&[("../library/main.tf", "variable \"name\" {}\noutput \"label\" { value = var.name }\n")]);
     let release = |tag: &str| {
         ["init --quiet", "add --all", "commit --quiet -m Release", &format!("tag {tag}")]
             .map(|step| project.git(&format!("-C ../library {step}")));
@@ -25,7 +26,9 @@ fn a_modules_pack_moves_its_callers_in_a_branch_of_their_own() {
         format!("module = \"{source}\"\nname = \"library\"\nsince = \"2.0.0\"\nrule \"title\" {{\nwhy = \"Renamed.\"\n{rule}\n}}\n"),
     );
     let caller = |tag: &str, input: &str, output: &str| {
-        format!("module \"a\" {{\n  source = \"{source}?ref={tag}\"\n\n  {input} = \"x\"\n}}\n\noutput \"o\" {{\n  value = module.a.{output}\n}}\n")
+        format!(
+            "module \"a\" {{\n  source = \"{source}?ref={tag}\"\n\n  {input} = \"x\"\n}}\n\noutput \"o\" {{\n  value = module.a.{output}\n}}\n"
+        )
     };
     project.write("main.tf", caller("v1.0.0", "name", "label"));
     project.commit();

@@ -12,11 +12,11 @@ use crate::bot::proving::{Code, modules_of};
 use crate::bot::verdict::Verdict;
 use crate::bot::visit::{Branch, Checkout, new_texts};
 
+use crate::codebase::{Codebase, Module};
 use crate::finding::{Finding, Outcome, printable};
 use crate::forge::{Proposal, PullRequest, PullState};
 use crate::proof::{Claim, Level, Proof, Prover};
 use crate::rewrite::{Catalog, Intent, Rule, Stage};
-use crate::codebase::{Codebase, Module};
 use crate::store::NewRun;
 use crate::upgrade::Upgrade;
 use crate::worktree::Worktree;
@@ -167,7 +167,11 @@ impl Order<'_> {
         let modules = layout.narrowed(&roots).scope.into_iter().filter(stands_alone);
         let claims = modules.map(|module| {
             let [old, new] = [&before, &head].map(|side| side.worktree.codebase.module(&module));
-            Claim { intents: new.map(|new| intents_by_hand(&upgrader.catalog, old, new)).unwrap_or_default(), module, ..Claim::default() }
+            Claim {
+                intents: new.map(|new| intents_by_hand(&upgrader.catalog, old, new)).unwrap_or_default(),
+                module,
+                ..Claim::default()
+            }
         });
         let claims = claims.collect();
         Ok(Needs { head, before, claims, upgrade, findings })
@@ -237,7 +241,9 @@ fn proposal(pull: &PullRequest, title: String, description: String, is_draft: bo
 fn intents_by_hand(catalog: &Catalog, old: Option<Module>, new: Module) -> Vec<Intent> {
     let mut intents = Vec::new();
     for provider in Codebase::providers(new.tree().into_iter()) {
-        let version = |root: Module| (root.tree_constraint(&provider).normal_form(), root.locked(&provider).map(|entry| entry.version));
+        let version = |root: Module| {
+            (root.tree_constraint(&provider).normal_form(), root.locked(&provider).map(|entry| entry.version))
+        };
         let has_moved = old.is_some_and(|old| version(old) != version(new));
         let all = catalog.packs_for(&provider).into_iter().flat_map(|pack| &pack.rules).flat_map(Rule::intents);
         intents.extend(all.filter(|intent| has_moved || !intent.allows_any_value()));

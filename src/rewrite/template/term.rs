@@ -127,7 +127,8 @@ impl Term {
         Self { facts, origins, ..condition }
     }
 
-    pub fn is_set(self) -> Self {
+    /// The condition that it is not null.
+pub fn presence(self) -> Self {
         let (is_set, strict) = (!self.is_null(), self.strict());
         Self { guards: strict.guards, origins: strict.origins, ..Self::constant(is_set) }.condition()
     }
