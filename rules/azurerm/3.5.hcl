@@ -1,0 +1,17 @@
+# Written from the provider's source at 2.99.0 and 3.62.1, and checked with builds of both.
+provider = "hashicorp/azurerm"
+since    = "3.5.0"
+
+rule "delimited-text-defaults" {
+  resource = "azurerm_data_factory_dataset_delimited_text"
+  why      = <<-TEXT
+    The delimiter, quote and escape characters were sent empty where unset, and now default to `,`, `"` and `\`.
+  TEXT
+
+  advise {
+    unset       = ["column_delimiter", "quote_character", "escape_character"]
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "If the files have no such character, set the argument to `\"\"`."
+  }
+}

@@ -1,0 +1,18 @@
+# Written from the provider's source at 2.99.0 and 3.62.1, and checked with builds of both.
+provider = "hashicorp/azurerm"
+since    = "3.51.0"
+
+rule "aks-paid-tier" {
+  resource = "azurerm_kubernetes_cluster"
+  differs  = "sku_tier"
+  why      = "The tier `Paid` is now called `Standard`."
+
+  rewrite {
+    takes = "sku_tier"
+    when  = old.sku_tier == "Paid"
+
+    write {
+      sku_tier = old.sku_tier == "Paid" ? "Standard" : old.sku_tier
+    }
+  }
+}
