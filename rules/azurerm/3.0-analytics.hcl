@@ -233,12 +233,6 @@ rule "synapse-key-name" {
   rename "cusomter_managed_key_name" {
     to = "customer_managed_key_name"
   }
-
-  advise {
-    unset  = "customer_managed_key_name"
-    when   = old.cusomter_managed_key_name == null
-    remedy = "Set it to the name of the key in the workspace."
-  }
 }
 
 rule "synapse-spark-3" {

@@ -200,11 +200,6 @@ rule "aks-lookup-3" {
   redirect "identity.*.user_assigned_identity_id" {
     to = one(new.identity[0].identity_ids)
   }
-
-  gone {
-    paths  = ["addon_profile", "role_based_access_control"]
-    remedy = "Read the add-on or the setting at the top level of the data source."
-  }
 }
 
 rule "node-pool-zones" {
@@ -270,7 +265,7 @@ rule "single-zone" {
     takes = "zones"
 
     write {
-      zone = length(old.zones) == 0 ? null : old.zones[0]
+      zone = old.zones == null ? null : (length(old.zones) > 0 ? old.zones[0] : null)
     }
   }
 

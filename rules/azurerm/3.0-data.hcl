@@ -161,12 +161,6 @@ rule "database-storage-profile" {
     outcome     = "note"
     remedy      = "It now defaults to true. If the state says false, set that."
   }
-
-  advise {
-    unset  = "ssl_enforcement_enabled"
-    when   = old.ssl_enforcement == null
-    remedy = "Set it to true, or to what the state says."
-  }
 }
 
 rule "database-tls" {

@@ -6,9 +6,16 @@ rule "subnet-address-prefix" {
   resource = "azurerm_subnet"
   why      = "A subnet's `address_prefix` is now the list `address_prefixes`."
 
-  rename "address_prefix" {
-    to    = "address_prefixes"
-    value = [old]
+  fill "address_prefixes" {
+    value = [old.address_prefix]
+  }
+
+  rewrite {
+    takes = ["address_prefix", "address_prefixes"]
+
+    write {
+      address_prefixes = coalesce(old.address_prefixes, [old.address_prefix])
+    }
   }
 
   redirect "address_prefix" {
@@ -58,7 +65,11 @@ rule "public-ip-zones" {
     takes = ["availability_zone", "zones"]
 
     write {
-      zones = coalesce(old.availability_zone == "Zone-Redundant" ? ["1", "2", "3"] : (old.availability_zone == "No-Zone" ? [] : [old.availability_zone]), old.zones)
+      zones = (
+        old.availability_zone == null ? old.zones :
+        old.availability_zone == "Zone-Redundant" ? ["1", "2", "3"] :
+        old.availability_zone == "No-Zone" ? [] : [old.availability_zone]
+      )
     }
   }
 }
@@ -95,7 +106,11 @@ rule "public-ip-prefix-zones" {
     takes = ["availability_zone", "zones"]
 
     write {
-      zones = coalesce(old.availability_zone == "Zone-Redundant" ? ["1", "2", "3"] : (old.availability_zone == "No-Zone" ? [] : [old.availability_zone]), old.zones)
+      zones = (
+        old.availability_zone == null ? old.zones :
+        old.availability_zone == "Zone-Redundant" ? ["1", "2", "3"] :
+        old.availability_zone == "No-Zone" ? [] : [old.availability_zone]
+      )
     }
   }
 }
@@ -121,7 +136,11 @@ rule "load-balancer-zones" {
     takes = ["availability_zone", "zones"]
 
     write {
-      zones = coalesce(old.availability_zone == "Zone-Redundant" ? ["1", "2", "3"] : (old.availability_zone == "No-Zone" ? [] : [old.availability_zone]), old.zones)
+      zones = (
+        old.availability_zone == null ? old.zones :
+        old.availability_zone == "Zone-Redundant" ? ["1", "2", "3"] :
+        old.availability_zone == "No-Zone" ? [] : [old.availability_zone]
+      )
     }
   }
 
@@ -188,7 +207,8 @@ rule "backend-addresses" {
 
 rule "firewall-sku" {
   resource = "azurerm_firewall"
-  why      = "A firewall must name its SKU, which Azure used to choose, and `threat_intel_mode` may not be empty."
+  differs  = "threat_intel_mode"
+  why      = "A firewall must name its SKU, which Azure used to choose."
   risk     = <<-TEXT
     This is what Azure chose for a new firewall. If the tier was changed outside Terraform, use the one in the
     state: another one replaces or downgrades the firewall.
@@ -201,11 +221,22 @@ rule "firewall-sku" {
   fill "sku_tier" {
     value = "Standard"
   }
+}
+
+rule "firewall-threat-mode" {
+  resource = "azurerm_firewall"
+  differs  = "threat_intel_mode"
+  why      = "`threat_intel_mode` no longer defaults to `Alert`, and may not be empty."
 
   remove {
     arguments = "threat_intel_mode"
     reason    = "an empty value meant that it was not set"
     values    = [""]
+  }
+
+  pin "threat_intel_mode" {
+    value = "Alert"
+    when  = old.virtual_hub == null
   }
 }
 
@@ -278,12 +309,6 @@ rule "firewall-policy-identity" {
   gone {
     paths  = "identity.{principal_id,tenant_id}"
     remedy = "Read it from the `azurerm_user_assigned_identity`."
-  }
-
-  advise {
-    unset  = "identity.identity_ids"
-    when   = old.identity.user_assigned_identity_ids == null
-    remedy = "List the user-assigned identities in `identity_ids`."
   }
 }
 

@@ -42,11 +42,13 @@ rule "key-vault-features" {
   }
 
   pin "features.key_vault.purge_soft_deleted_{certificates,keys,secrets}_on_destroy" {
-    value = old.purge_soft_delete_on_destroy
+    value = false
+    when  = !old.purge_soft_delete_on_destroy
   }
 
   pin "features.key_vault.recover_soft_deleted_{certificates,keys,secrets}" {
-    value = old.recover_soft_deleted_key_vaults
+    value = false
+    when  = !old.recover_soft_deleted_key_vaults
   }
 }
 
