@@ -13,22 +13,18 @@ rule "data-factory-id" {
   ]
   why = "The parts of a data factory name it by id."
 
-  gone {
-    paths  = "data_factory_name"
-    remedy = <<-TEXT
-      Set `data_factory_id` to the `id` of the `azurerm_data_factory`, and delete `data_factory_name`,
-      `resource_group_name`.
-    TEXT
-  }
-
-  remove {
-    arguments = "resource_group_name"
+  rewrite {
+    takes     = ["data_factory_name", "resource_group_name", "data_factory_id"]
+    drops     = "resource_group_name"
     reason    = "the id holds that"
-    only_if   = old.data_factory_id != null
     otherwise = <<-TEXT
       Set `data_factory_id` to the `id` of the `azurerm_data_factory`, and delete `data_factory_name`,
       `resource_group_name`.
     TEXT
+
+    write {
+      data_factory_id = coalesce(old.data_factory_id, sibling(old.data_factory_name, "azurerm_data_factory.name", "id"))
+    }
   }
 }
 
@@ -169,7 +165,7 @@ rule "kusto-switches-3" {
 
   advise {
     unset       = "auto_stop_enabled"
-    when        = old.enable_auto_stop == null
+    when        = !written(old.enable_auto_stop)
     stays_valid = true
     outcome     = "note"
     remedy      = "If the state says false, set that."
@@ -232,6 +228,21 @@ rule "synapse-key-name" {
 
   rename "cusomter_managed_key_name" {
     to = "customer_managed_key_name"
+  }
+}
+
+rule "synapse-role-names" {
+  resource = "azurerm_synapse_role_assignment"
+  differs  = "role_name"
+  why      = "Three roles have only their new names now."
+
+  respell {
+    paths = "role_name"
+    renamed = {
+      "Apache Spark Admin" = "Apache Spark Administrator"
+      "Sql Admin"          = "Synapse SQL Administrator"
+      "Workspace Admin"    = "Synapse Administrator"
+    }
   }
 }
 

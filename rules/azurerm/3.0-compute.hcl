@@ -331,14 +331,19 @@ rule "function-storage" {
   resource = "azurerm_function_app"
   why      = "A function app names its storage account and key apart."
 
-  gone {
-    paths  = "storage_connection_string"
-    remedy = "Set `storage_account_name` and `storage_account_access_key`, and delete the connection string."
+  rewrite {
+    takes     = "storage_connection_string"
+    otherwise = "Set `storage_account_name` and `storage_account_access_key`, and delete the connection string."
+
+    write {
+      storage_account_name       = sibling(old.storage_connection_string, "azurerm_storage_account.primary_connection_string", "name")
+      storage_account_access_key = sibling(old.storage_connection_string, "azurerm_storage_account.primary_connection_string", "primary_access_key")
+    }
   }
 
   advise {
     unset  = ["storage_account_name", "storage_account_access_key"]
-    when   = old.storage_connection_string == null
+    when   = !written(old.storage_connection_string)
     remedy = "Set `storage_account_name` and `storage_account_access_key`."
   }
 }

@@ -44,22 +44,18 @@ rule "storage-rules-account" {
   resource = "azurerm_storage_account_network_rules"
   why      = "Network rules name their storage account by id."
 
-  gone {
-    paths  = "storage_account_name"
-    remedy = <<-TEXT
-      Set `storage_account_id` to the `id` of the `azurerm_storage_account`, and delete `storage_account_name`,
-      `resource_group_name`.
-    TEXT
-  }
-
-  remove {
-    arguments = "resource_group_name"
+  rewrite {
+    takes     = ["storage_account_name", "resource_group_name", "storage_account_id"]
+    drops     = "resource_group_name"
     reason    = "the id holds that"
-    only_if   = old.storage_account_id != null
     otherwise = <<-TEXT
       Set `storage_account_id` to the `id` of the `azurerm_storage_account`, and delete `storage_account_name`,
       `resource_group_name`.
     TEXT
+
+    write {
+      storage_account_id = coalesce(old.storage_account_id, sibling(old.storage_account_name, "azurerm_storage_account.name", "id"))
+    }
   }
 }
 
@@ -156,7 +152,7 @@ rule "database-storage-profile" {
 
   advise {
     unset       = "auto_grow_enabled"
-    when        = old.storage_profile.auto_grow == null
+    when        = !written(old.storage_profile.auto_grow)
     stays_valid = true
     outcome     = "note"
     remedy      = "It now defaults to true. If the state says false, set that."
@@ -174,6 +170,17 @@ rule "database-tls" {
 
   pin "ssl_minimal_tls_version_enforced" {
     value = "TLSEnforcementDisabled"
+  }
+}
+
+rule "mysql-5-6" {
+  resource = "azurerm_mysql_server"
+  why      = "Azure has retired MySQL 5.6."
+
+  advise {
+    set      = "version"
+    matching = "5.6"
+    remedy   = "Use the version that the server runs now. Another one replaces the server."
   }
 }
 
@@ -212,6 +219,7 @@ rule "redis-enterprise-version" {
 
 rule "sql-server-tls" {
   resource = "azurerm_mssql_server"
+  differs  = "minimum_tls_version"
   why      = "The lowest TLS version now defaults to 1.2. Once a server has one, it cannot go back to none."
 
   advise {

@@ -6,22 +6,18 @@ rule "service-bus-namespace-id" {
   resource = "azurerm_servicebus_{namespace_authorization_rule,namespace_network_rule_set,queue,topic}"
   why      = "The parts of a Service Bus namespace name it by id."
 
-  gone {
-    paths  = "namespace_name"
-    remedy = <<-TEXT
-      Set `namespace_id` to the `id` of the `azurerm_servicebus_namespace`, and delete `namespace_name`,
-      `resource_group_name`.
-    TEXT
-  }
-
-  remove {
-    arguments = "resource_group_name"
+  rewrite {
+    takes     = ["namespace_name", "resource_group_name", "namespace_id"]
+    drops     = "resource_group_name"
     reason    = "the id holds that"
-    only_if   = old.namespace_id != null
     otherwise = <<-TEXT
       Set `namespace_id` to the `id` of the `azurerm_servicebus_namespace`, and delete `namespace_name`,
       `resource_group_name`.
     TEXT
+
+    write {
+      namespace_id = coalesce(old.namespace_id, sibling(old.namespace_name, "azurerm_servicebus_namespace.name", "id"))
+    }
   }
 }
 
@@ -33,22 +29,18 @@ rule "service-bus-queue-id" {
     it is the right one.
   TEXT
 
-  gone {
-    paths  = "queue_name"
-    remedy = <<-TEXT
-      Set `queue_id` to the `id` of the `azurerm_servicebus_queue`, and delete `queue_name`, `namespace_name`,
-      `resource_group_name`.
-    TEXT
-  }
-
-  remove {
-    arguments = ["namespace_name", "resource_group_name"]
+  rewrite {
+    takes     = ["queue_name", "namespace_name", "resource_group_name", "queue_id"]
+    drops     = ["namespace_name", "resource_group_name"]
     reason    = "the id holds that"
-    only_if   = old.queue_id != null
     otherwise = <<-TEXT
       Set `queue_id` to the `id` of the `azurerm_servicebus_queue`, and delete `queue_name`, `namespace_name`,
       `resource_group_name`.
     TEXT
+
+    write {
+      queue_id = coalesce(old.queue_id, sibling(old.queue_name, "azurerm_servicebus_queue.name", "id"))
+    }
   }
 }
 
@@ -60,22 +52,18 @@ rule "service-bus-topic-id" {
     it is the right one.
   TEXT
 
-  gone {
-    paths  = "topic_name"
-    remedy = <<-TEXT
-      Set `topic_id` to the `id` of the `azurerm_servicebus_topic`, and delete `topic_name`, `namespace_name`,
-      `resource_group_name`.
-    TEXT
-  }
-
-  remove {
-    arguments = ["namespace_name", "resource_group_name"]
+  rewrite {
+    takes     = ["topic_name", "namespace_name", "resource_group_name", "topic_id"]
+    drops     = ["namespace_name", "resource_group_name"]
     reason    = "the id holds that"
-    only_if   = old.topic_id != null
     otherwise = <<-TEXT
       Set `topic_id` to the `id` of the `azurerm_servicebus_topic`, and delete `topic_name`, `namespace_name`,
       `resource_group_name`.
     TEXT
+
+    write {
+      topic_id = coalesce(old.topic_id, sibling(old.topic_name, "azurerm_servicebus_topic.name", "id"))
+    }
   }
 }
 
@@ -87,22 +75,18 @@ rule "service-bus-subscription-id" {
     is the right one.
   TEXT
 
-  gone {
-    paths  = "subscription_name"
-    remedy = <<-TEXT
-      Set `subscription_id` to the `id` of the `azurerm_servicebus_subscription`, and delete `subscription_name`,
-      `topic_name`, `namespace_name`, `resource_group_name`.
-    TEXT
-  }
-
-  remove {
-    arguments = ["topic_name", "namespace_name", "resource_group_name"]
+  rewrite {
+    takes     = ["subscription_name", "topic_name", "namespace_name", "resource_group_name", "subscription_id"]
+    drops     = ["topic_name", "namespace_name", "resource_group_name"]
     reason    = "the id holds that"
-    only_if   = old.subscription_id != null
     otherwise = <<-TEXT
       Set `subscription_id` to the `id` of the `azurerm_servicebus_subscription`, and delete `subscription_name`,
       `topic_name`, `namespace_name`, `resource_group_name`.
     TEXT
+
+    write {
+      subscription_id = coalesce(old.subscription_id, sibling(old.subscription_name, "azurerm_servicebus_subscription.name", "id"))
+    }
   }
 }
 
@@ -156,9 +140,13 @@ rule "iot-hub-id" {
   resource = "azurerm_iothub_endpoint_{eventhub,servicebus_queue,servicebus_topic,storage_container}"
   why      = "An endpoint names its IoT hub by id."
 
-  gone {
-    paths  = "iothub_name"
-    remedy = "Set `iothub_id` to the `id` of the `azurerm_iothub`, and delete `iothub_name`."
+  rewrite {
+    takes     = ["iothub_name", "iothub_id"]
+    otherwise = "Set `iothub_id` to the `id` of the `azurerm_iothub`, and delete `iothub_name`."
+
+    write {
+      iothub_id = coalesce(old.iothub_id, sibling(old.iothub_name, "azurerm_iothub.name", "id"))
+    }
   }
 }
 

@@ -129,7 +129,7 @@ rule "load-balancer-zones" {
 
   pin "frontend_ip_configuration.zones" {
     value = ["1", "2", "3"]
-    when  = old.availability_zone == null && (top.sku == "Standard" || top.sku == "Gateway") && old.subnet_id != null && (old.public_ip_address_id == null || old.subnet_id != "")
+    when  = old.availability_zone == null && (top.sku == "Standard" || top.sku == "Gateway") && old.subnet_id != null && (!written(old.public_ip_address_id) || old.subnet_id != "")
   }
 
   rewrite "frontend_ip_configuration" {
@@ -524,7 +524,7 @@ rule "public-ips-attached" {
 
   advise {
     unset       = "attachment_status"
-    when        = old.attached == null
+    when        = !written(old.attached)
     stays_valid = true
     outcome     = "note"
     remedy      = <<-TEXT

@@ -38,7 +38,7 @@ rule "key-vault-features" {
 
   pin "features.key_vault.purge_soft_delete_on_destroy" {
     value = false
-    when  = old.recover_soft_deleted_key_vaults != null
+    when  = written(old.recover_soft_deleted_key_vaults)
   }
 
   pin "features.key_vault.purge_soft_deleted_{certificates,keys,secrets}_on_destroy" {
@@ -91,6 +91,32 @@ rule "key-vault-soft-delete" {
 
   remove {
     arguments = "soft_delete_enabled"
+  }
+}
+
+rule "key-curve" {
+  resource = "azurerm_key_vault_key"
+  differs  = "curve"
+  why      = "The curve `SECP256K1` is now called `P-256K`."
+
+  respell {
+    paths   = "curve"
+    renamed = { SECP256K1 = "P-256K" }
+  }
+}
+
+rule "identity-both-kinds" {
+  resource = [
+    "azurerm_data_factory",
+    "azurerm_machine_learning_{compute_cluster,compute_instance,inference_cluster,synapse_spark}",
+    "azurerm_storage_account",
+  ]
+  differs = "identity.type"
+  why     = "The type for both kinds of identity now has a space after its comma."
+
+  respell {
+    paths   = "identity.type"
+    renamed = { "SystemAssigned,UserAssigned" = "SystemAssigned, UserAssigned" }
   }
 }
 
@@ -173,7 +199,7 @@ rule "policy-set-references" {
 
   advise {
     unset  = "policy_definition_reference"
-    when   = old.policy_definitions == null
+    when   = !written(old.policy_definitions)
     remedy = "Add a `policy_definition_reference` block for each policy of the set."
   }
 }
@@ -259,14 +285,19 @@ rule "linked-service-ids" {
     reason    = "it follows from the target"
   }
 
-  gone {
-    paths  = "workspace_name"
-    remedy = "Set `workspace_id` to the `id` of the `azurerm_log_analytics_workspace`, and delete `workspace_name`."
+  rewrite {
+    takes     = ["workspace_name", "workspace_id"]
+    otherwise = "Set `workspace_id` to the `id` of the `azurerm_log_analytics_workspace`, and delete `workspace_name`."
+
+    write {
+      workspace_id = coalesce(old.workspace_id, sibling(old.workspace_name, "azurerm_log_analytics_workspace.name", "id"))
+    }
   }
 }
 
 rule "schedule-time-zone" {
   resource = "azurerm_automation_schedule"
+  differs  = "timezone"
   why      = "The default time zone is now spelt `Etc/UTC`."
 
   advise {
@@ -294,10 +325,9 @@ rule "sentinel-grouping" {
     to = "group_by_entities"
   }
 
-  advise {
-    set      = "incident_configuration.grouping.entity_matching_method"
-    matching = "{All,Custom,None}"
-    remedy   = "`All` is now `AnyAlert`, `Custom` is `Selected`, and `None` is `AllEntities`."
+  respell {
+    paths   = "incident_configuration.grouping.entity_matching_method"
+    renamed = { All = "AnyAlert", Custom = "Selected", None = "AllEntities" }
   }
 }
 

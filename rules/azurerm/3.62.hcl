@@ -3,6 +3,18 @@
 provider = "hashicorp/azurerm"
 since    = "3.62.0"
 
+rule "signalr-live-trace-3" {
+  resource = "azurerm_signalr_service"
+  stage    = "cleanup"
+  why      = "`live_trace_enabled` is deprecated."
+
+  advise {
+    set     = "live_trace_enabled"
+    outcome = "note"
+    remedy  = "Use a `live_trace` block."
+  }
+}
+
 rule "bastion-address" {
   resource = "azurerm_bastion_host"
   why      = "A bastion host must have an IP configuration."
