@@ -306,13 +306,9 @@ rule "sql-backup-redundancy" {
   differs  = "storage_account_type"
   why      = "The values of `storage_account_type` are now `Geo`, `Local` and `Zone`."
 
-  rewrite {
-    takes = "storage_account_type"
-    when  = contains(["GRS", "LRS", "ZRS"], old.storage_account_type)
-
-    write {
-      storage_account_type = lookup({ GRS = "Geo", LRS = "Local", ZRS = "Zone" }, old.storage_account_type, old.storage_account_type)
-    }
+  respell {
+    paths   = "storage_account_type"
+    renamed = { GRS = "Geo", LRS = "Local", ZRS = "Zone" }
   }
 }
 

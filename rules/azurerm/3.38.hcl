@@ -5,11 +5,12 @@ since    = "3.38.0"
 rule "kafka-management-node" {
   resource = "azurerm_hdinsight_kafka_cluster"
   stage    = "cleanup"
-  why      = "`kafka_management_node` is deprecated where there is no REST proxy."
+  why      = "The provider warns about all of `roles`, but means only its `kafka_management_node`."
 
   advise {
-    set     = "roles.kafka_management_node"
+    set     = "roles"
+    when    = old.roles.kafka_management_node
     outcome = "note"
-    remedy  = "Delete the block unless the cluster has a `rest_proxy`."
+    remedy  = "Keep `roles`. Delete `kafka_management_node` unless the cluster has a `rest_proxy`."
   }
 }

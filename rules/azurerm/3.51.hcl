@@ -7,12 +7,8 @@ rule "aks-paid-tier" {
   differs  = "sku_tier"
   why      = "The tier `Paid` is now called `Standard`."
 
-  rewrite {
-    takes = "sku_tier"
-    when  = old.sku_tier == "Paid"
-
-    write {
-      sku_tier = old.sku_tier == "Paid" ? "Standard" : old.sku_tier
-    }
+  respell {
+    paths   = "sku_tier"
+    renamed = { Paid = "Standard" }
   }
 }
