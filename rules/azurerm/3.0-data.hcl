@@ -312,6 +312,22 @@ rule "sql-backup-redundancy" {
   }
 }
 
+rule "sql-backup-default" {
+  resource = "azurerm_mssql_database"
+  differs  = "storage_account_type"
+  why      = "The default backup storage is the same, and is now called `Geo`."
+}
+
+rule "storage-policy-days" {
+  resource = "azurerm_storage_management_policy"
+  differs = [
+    "rule.actions.base_blob.{delete,tier_to_archive,tier_to_cool}_after_days_since_modification_greater_than",
+    "rule.actions.base_blob.tier_to_cool_after_days_since_last_access_time_greater_than",
+    "rule.actions.snapshot.delete_after_days_since_creation_greater_than",
+  ]
+  why = "An action that is not set is now planned as -1 days."
+}
+
 rule "warehouse-encryption" {
   resource = "azurerm_mssql_database"
   why      = "Transparent data encryption is now switched on by default, also in a data warehouse."

@@ -207,7 +207,6 @@ rule "backend-addresses" {
 
 rule "firewall-sku" {
   resource = "azurerm_firewall"
-  differs  = "threat_intel_mode"
   why      = "A firewall must name its SKU, which Azure used to choose."
   risk     = <<-TEXT
     This is what Azure chose for a new firewall. If the tier was changed outside Terraform, use the one in the
@@ -225,7 +224,6 @@ rule "firewall-sku" {
 
 rule "firewall-threat-mode" {
   resource = "azurerm_firewall"
-  differs  = "threat_intel_mode"
   why      = "`threat_intel_mode` no longer defaults to `Alert`, and may not be empty."
 
   remove {
@@ -238,6 +236,12 @@ rule "firewall-threat-mode" {
     value = "Alert"
     when  = old.virtual_hub == null
   }
+}
+
+rule "hub-firewall-threat-mode" {
+  resource = "azurerm_firewall"
+  differs  = "threat_intel_mode"
+  why      = "A firewall in a hub that sets no `threat_intel_mode` keeps the one that it has."
 }
 
 rule "firewall-application-lists" {

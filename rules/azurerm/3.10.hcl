@@ -2,6 +2,19 @@
 provider = "hashicorp/azurerm"
 since    = "3.10.0"
 
+rule "gateway-request-timeout" {
+  resource = "azurerm_application_gateway"
+  differs  = "backend_http_settings.request_timeout"
+  why      = "A backend's request timeout now defaults to 30 seconds."
+
+  advise {
+    unset       = "backend_http_settings.request_timeout"
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "If the state has another timeout, set that."
+  }
+}
+
 rule "gateway-rule-priority" {
   resource = "azurerm_application_gateway"
   why      = "Azure refuses a v2 gateway's routing rules without a priority."

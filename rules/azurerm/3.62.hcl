@@ -15,6 +15,18 @@ rule "signalr-live-trace-3" {
   }
 }
 
+rule "workspace-sku-default" {
+  resource = "azurerm_log_analytics_workspace"
+  differs  = "sku"
+  why      = "A workspace without a `sku` keeps the one that it has, and a new one still gets `PerGB2018`."
+}
+
+rule "scale-in-default" {
+  resource = "azurerm_{linux,windows}_virtual_machine_scale_set"
+  differs  = "scale_in_policy"
+  why      = "A scale set without a `scale_in_policy` keeps the one that it has."
+}
+
 rule "bastion-address" {
   resource = "azurerm_bastion_host"
   why      = "A bastion host must have an IP configuration."
