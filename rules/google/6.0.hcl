@@ -1,0 +1,454 @@
+# Checked against the builds and the source of 5.42.0 and 6.49.2. No build of google-beta was run.
+provider = "hashicorp/google"
+also     = "google-beta"
+since    = "6.0.0"
+guide    = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_6_upgrade"
+
+steps = [
+  "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read the plan.",
+  "New resources get the label `goog-terraform-provisioned`; those that exist do not. `add_terraform_attribution_label = false` in the provider block turns that off.",
+]
+
+rule "sql-ssl-mode" {
+  resource = "google_sql_database_instance"
+  why      = "A SQL instance's `require_ssl` is now `ssl_mode`. On MySQL and PostgreSQL it demanded a client certificate, and on SQL Server only encryption."
+  differs  = "settings.ip_configuration.ssl_mode"
+  steps    = "The plan should not change `ssl_mode`. If it does, the mode was set outside Terraform: write that one into the code."
+
+  rewrite "settings.ip_configuration" {
+    takes = ["require_ssl", "ssl_mode"]
+
+    write {
+      ssl_mode = coalesce(old.ssl_mode, old.require_ssl ? (split("_", top.database_version)[0] == "SQLSERVER" ? "ENCRYPTED_ONLY" : "TRUSTED_CLIENT_CERTIFICATE_REQUIRED") : "ALLOW_UNENCRYPTED_AND_ENCRYPTED")
+    }
+  }
+}
+
+rule "sql-lookup-ssl-mode" {
+  data = "google_sql_database_instance{,s}"
+  why  = "A SQL instance's `require_ssl` is now `ssl_mode`."
+
+  gone {
+    paths  = "{,instances.}settings.ip_configuration.require_ssl"
+    remedy = "Compare `ssl_mode` with `TRUSTED_CLIENT_CERTIFICATE_REQUIRED`, or on SQL Server with `ENCRYPTED_ONLY`."
+  }
+}
+
+rule "project-deletion" {
+  resource = "google_project"
+  why      = "A project's `deletion_policy` now defaults to `PREVENT`, and takes the place of `skip_delete`. `DELETE` is what a destroy used to do, and `ABANDON` what it did with `skip_delete`."
+  differs  = "deletion_policy"
+  steps    = "Where a project should be safe from a destroy, change `deletion_policy` from `DELETE` to `PREVENT`."
+
+  pin "deletion_policy" {
+    value = "DELETE"
+  }
+
+  rewrite {
+    takes = ["skip_delete", "deletion_policy"]
+
+    write {
+      deletion_policy = coalesce(old.deletion_policy, "DELETE") == "DELETE" && old.skip_delete ? "ABANDON" : coalesce(old.deletion_policy, "DELETE")
+    }
+  }
+}
+
+rule "project-lookup-deletion" {
+  data = "google_project"
+  why  = "A project's `skip_delete` is gone."
+
+  gone {
+    paths  = "skip_delete"
+    remedy = "Stop reading it: it was a setting of the resource, which the data source never knew."
+  }
+}
+
+rule "deletion-protection-6" {
+  resource = ["google_active_directory_domain", "google_cloud_run_v2_{job,service}", "google_folder"]
+  why      = "Terraform now refuses to destroy or replace these resources, unless their `deletion_protection` is false."
+
+  advise {
+    unset       = "deletion_protection"
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "For one that is meant to come and go, set it to false and apply that first."
+  }
+}
+
+rule "redis-protection" {
+  resource = "google_redis_cluster"
+  why      = "A Redis cluster's `deletion_protection_enabled` is new and defaults to true, which the plan would switch on."
+  risk     = "If protection was switched on outside Terraform, or you want it, set it to true."
+
+  pin "deletion_protection_enabled" {
+    value = false
+  }
+}
+
+rule "backend-iap-enabled" {
+  resource = "google_compute_{,region_}backend_service"
+  why      = "An `iap` block must now say `enabled`. The block alone used to switch IAP on."
+  steps    = "Taking an `iap` block away no longer switches IAP off. Set `enabled = false` for that."
+
+  fill "iap.enabled" {
+    value = true
+  }
+}
+
+rule "regional-backend-defaults" {
+  resource = "google_compute_region_backend_service"
+  why      = "A regional backend service now drains connections for 300 seconds, and balances by `UTILIZATION`. The defaults were 0 and `CONNECTION`."
+
+  pin "connection_draining_timeout_sec" {
+    value = 0
+  }
+
+  pin "backend.balancing_mode" {
+    value = "CONNECTION"
+  }
+}
+
+rule "outlier-detection" {
+  resource = "google_compute_{,region_}backend_service"
+  why      = "The settings in `outlier_detection` have lost their defaults, so one that is left out would be cleared."
+
+  pin "outlier_detection.{consecutive_errors,consecutive_gateway_failure,success_rate_minimum_hosts}" {
+    value = 5
+  }
+
+  pin "outlier_detection.{enforcing_consecutive_errors,enforcing_success_rate,success_rate_request_volume}" {
+    value = 100
+  }
+
+  pin "outlier_detection.enforcing_consecutive_gateway_failure" {
+    value = 0
+  }
+
+  pin "outlier_detection.max_ejection_percent" {
+    value = 10
+  }
+
+  pin "outlier_detection.success_rate_stdev_factor" {
+    value = 1900
+  }
+}
+
+rule "secondary-ranges" {
+  resource = "google_compute_subnetwork"
+  why      = "A subnetwork's `secondary_ip_range` can only be written as blocks now. An empty list used to remove all ranges, which `send_secondary_ip_range_if_empty` now does."
+
+  rewrite {
+    takes = "secondary_ip_range"
+    when  = old.secondary_ip_range != true
+
+    write {
+      send_secondary_ip_range_if_empty = true
+
+      secondary_ip_range {
+        _over         = old.secondary_ip_range
+        range_name    = item.range_name
+        ip_cidr_range = item.ip_cidr_range
+      }
+    }
+  }
+}
+
+rule "accelerator-blocks" {
+  resource = ["google_compute_instance", "google_container_{cluster,node_pool}"]
+  why      = "`guest_accelerator` and its settings can only be written as blocks now."
+
+  remove {
+    arguments  = ["{,node_config.,node_pool.node_config.}guest_accelerator", "{,node_pool.}node_config.guest_accelerator.gpu_{driver_installation,sharing}_config"]
+    only_empty = true
+    reason     = "it was empty, and leaving it out keeps what is deployed"
+  }
+
+  advise {
+    set        = ["{,node_config.,node_pool.node_config.}guest_accelerator", "{,node_pool.}node_config.guest_accelerator.gpu_{driver_installation,sharing}_config"]
+    matching   = "*"
+    or_unknown = true
+    remedy     = "Write a block, or a `dynamic` block over the list. To take accelerators away, write a block with `count = 0`."
+  }
+}
+
+rule "template-overrides" {
+  resource = "google_compute_instance_from_template"
+  why      = "What overrides an instance's template can only be written as blocks now, so an empty list no longer takes something away."
+
+  advise {
+    set        = ["attached_disk", "guest_accelerator", "network_interface.{access_config,alias_ip_range}", "scratch_disk", "service_account"]
+    matching   = "*"
+    or_unknown = true
+    remedy     = "Write a block, or a `dynamic` block over the list."
+  }
+
+  remove {
+    arguments  = ["attached_disk", "guest_accelerator", "network_interface.{access_config,alias_ip_range}", "scratch_disk", "service_account"]
+    only_empty = true
+    reason     = "an empty list is no longer allowed"
+    risk       = "An instance that exists stays as it is, but a new one may get what its template has. Take it out of the template if that matters."
+  }
+
+  remove {
+    arguments      = "attached_disk.disk_encryption_key_sha256"
+    stays_readable = true
+  }
+}
+
+rule "composer-ip-policy" {
+  resource = "google_composer_environment"
+  why      = "An environment's `ip_allocation_policy` can only be written as a block now."
+
+  remove {
+    arguments  = "config.node_config.ip_allocation_policy"
+    only_empty = true
+  }
+
+  advise {
+    set        = "config.node_config.ip_allocation_policy"
+    matching   = "*"
+    or_unknown = true
+    remedy     = "Write a block, or a `dynamic` block over the list."
+  }
+}
+
+rule "bucket-no-age" {
+  resource = "google_storage_bucket"
+  why      = "A lifecycle condition no longer gets an `age` of 0 where it has none, so `no_age`, which prevented that, is gone. It also overruled an `age` beside it."
+  differs  = "lifecycle_rule"
+
+  rewrite "lifecycle_rule.condition" {
+    takes = ["no_age", "age"]
+
+    write {
+      age = coalesce(old.no_age, false) ? null : old.age
+    }
+  }
+}
+
+rule "bucket-zero-age" {
+  resource = "google_storage_bucket"
+  why      = "A lifecycle condition's `age = 0` is no longer sent by itself."
+
+  advise {
+    set         = "lifecycle_rule.condition.age"
+    matching    = "0"
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "Add `send_age_if_zero = true`, above all where the age is the rule's only condition."
+  }
+}
+
+rule "bucket-lookup-no-age" {
+  data = "google_storage_bucket"
+  why  = "A lifecycle condition's `no_age` is gone."
+
+  gone {
+    paths  = "lifecycle_rule.condition.no_age"
+    remedy = "Stop reading it: it was a setting of the resource, which the data source never knew."
+  }
+}
+
+rule "connector-size" {
+  resource = "google_vpc_access_connector"
+  why      = "A connector's size can be given in instances or in throughput, but no longer in both. The instances counted."
+  differs  = "{min,max}_throughput"
+
+  remove {
+    arguments = "min_throughput"
+    only_if   = old.min_instances != null && old.min_throughput != null
+    reason    = "`min_instances` overruled it"
+  }
+
+  remove {
+    arguments = "max_throughput"
+    only_if   = old.max_instances != null && old.max_throughput != null
+    reason    = "`max_instances` overruled it"
+  }
+
+  advise {
+    unset       = "max_instances"
+    when        = old.max_throughput == null
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "A connector that exists stays as it is. A new one no longer gets a throughput of 200 to 300: set 2 and 3 instances for that size."
+  }
+}
+
+rule "cluster-relay" {
+  resource = "google_container_cluster"
+  why      = "Dataplane V2's `relay_mode` is gone, and `enable_relay` must be set. GKE no longer manages a load balancer for the relay."
+  differs  = "monitoring_config.advanced_datapath_observability_config"
+
+  fill "monitoring_config.advanced_datapath_observability_config.enable_relay" {
+    value = coalesce(old.relay_mode, "DISABLED") != "DISABLED"
+  }
+
+  remove {
+    arguments = "monitoring_config.advanced_datapath_observability_config.relay_mode"
+    only_if   = coalesce(old.relay_mode, "DISABLED") == "DISABLED"
+    reason    = "`enable_relay` now says that"
+    otherwise = "Set `enable_relay = true` in its place, and put a load balancer of your own in front of the relay."
+  }
+}
+
+rule "cluster-lookup-relay" {
+  data = "google_container_cluster"
+  why  = "Dataplane V2's `relay_mode` is gone."
+
+  gone {
+    paths  = "monitoring_config.advanced_datapath_observability_config.relay_mode"
+    remedy = "Read `enable_relay`."
+  }
+}
+
+rule "alloydb-network" {
+  resource = "google_alloydb_cluster"
+  why      = "An AlloyDB cluster's `network` is now in `network_config`."
+  differs  = "network_config"
+
+  rewrite {
+    takes = "network"
+
+    write {
+      network_config {
+        _when   = old.network != null
+        network = old.network
+      }
+    }
+  }
+
+  redirect "network" {
+    to = new.network_config[0].network
+  }
+}
+
+rule "bigquery-settings-6" {
+  resource = "google_bigquery_{reservation,table}"
+  why      = "BigQuery has no auxiliary regions for reservations any more, and a table with resource tags can always be deleted."
+
+  remove {
+    arguments = "multi_region_auxiliary"
+    reason    = "the service no longer supports it"
+  }
+
+  remove {
+    arguments = "allow_resource_tags_on_deletion"
+    reason    = "tags no longer keep a table from being deleted; `deletion_protection` does"
+  }
+}
+
+rule "integrations-client" {
+  resource = "google_integrations_client"
+  why      = "A client's `create_sample_workflows` is now `create_sample_integrations`, and it has a key of Google's unless `cloud_kms_config` is set."
+
+  gone {
+    paths  = ["create_sample_workflows", "provision_gmek"]
+    remedy = "Delete it. Setting `create_sample_integrations` would replace the client, so do that only for a new one."
+  }
+}
+
+rule "certificate-id" {
+  resource = "google_compute_managed_ssl_certificate"
+  why      = "A managed certificate's `certificate_id` is now only an output."
+
+  remove {
+    arguments      = "certificate_id"
+    reason         = "the service chooses the id"
+    stays_readable = true
+  }
+}
+
+rule "sets-6" {
+  resource = ["google_cloud_run_v2_{job,service}", "google_network_security_security_profile", "google_pubsub_topic"]
+  data     = ["google_cloud_run_v2_{job,service}", "google_pubsub_topic"]
+  why      = "A Cloud Run container's `env`, a topic's storage regions and a security profile's overrides are now sets."
+
+  change_type {
+    paths = [
+      "message_storage_policy.allowed_persistence_regions", "template.{,template.}containers.env",
+      "threat_prevention_profile.{severity,threat}_overrides",
+    ]
+    to = "set"
+  }
+}
+
+rule "address-pool-assignment" {
+  resource = "google_gkeonprem_bare_metal_cluster"
+  why      = "An address pool's `manual_assign` is now a boolean."
+
+  change_type {
+    paths = "load_balancer.bgp_lb_config.address_pools.manual_assign"
+    to    = "bool"
+  }
+}
+
+rule "names-6" {
+  resource = ["google_cloud_tasks_queue", "google_compute_node_{group,template}"]
+  why      = "Queues, node groups and node templates must now have a `name`."
+
+  advise {
+    unset  = "name"
+    remedy = "Set it to the last part of the resource's `id`."
+  }
+}
+
+rule "required-6" {
+  resource = ["google_container_cluster", "google_network_connectivity_spoke"]
+  why      = "A cluster's resource limit must now have a `maximum`, and a spoke's router appliance its address and machine."
+
+  advise {
+    unset  = ["cluster_autoscaling.resource_limits.maximum", "linked_router_appliance_instances.instances.{ip_address,virtual_machine}"]
+    remedy = "Set it to the value that is in the state."
+  }
+}
+
+rule "looker-oauth" {
+  resource = "google_looker_instance"
+  why      = "A Looker instance must now have an `oauth_config`."
+
+  advise {
+    unset  = "oauth_config"
+    remedy = "Add the block, with the id and the secret of the instance's OAuth client."
+  }
+}
+
+rule "datastore-index" {
+  resource = "google_datastore_index"
+  why      = "Datastore indexes are now managed as Firestore indexes."
+
+  advise {
+    declared = true
+    remedy   = "Take it out of the state, and import it as a `google_firestore_index` with `api_scope = \"DATASTORE_MODE_API\"`. Its `kind` is the `collection`, and its `properties` are `fields`."
+  }
+}
+
+rule "identity-default-config" {
+  resource = "google_identity_platform_project_default_config"
+  why      = "A project's sign-in settings are now part of `google_identity_platform_config`."
+
+  advise {
+    declared = true
+    remedy   = "Take it out of the state, and move its `sign_in` block to the project's `google_identity_platform_config`, which you import if there is none."
+  }
+}
+
+rule "endpoints-6" {
+  provider_block = true
+  why            = "These endpoints are gone from the provider block."
+
+  gone {
+    paths  = "{cloud_build_worker_pool,datastore,gkehub_feature}_custom_endpoint"
+    remedy = "Set `cloud_build_custom_endpoint`, `firestore_custom_endpoint` or `gke_hub2_custom_endpoint` instead."
+  }
+}
+
+rule "workstation-ssh" {
+  resource   = "google_workstations_workstation_config"
+  checked_in = "6.0.0"
+  why        = "A workstation's `disable_ssh` now defaults to true."
+
+  pin "host.gce_instance.disable_ssh" {
+    value = false
+  }
+}

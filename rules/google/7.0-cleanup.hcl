@@ -1,0 +1,222 @@
+# What is deprecated in 7.0.0 already. Checked against the build and the source of 7.33.0.
+provider = "hashicorp/google"
+also     = "google-beta"
+since    = "7.0.0"
+
+rule "partition-filter" {
+  resource = "google_bigquery_table"
+  stage    = "cleanup"
+  why      = "`require_partition_filter` is deprecated in `time_partitioning`, and belongs to the table itself."
+  differs  = ["require_partition_filter", "time_partitioning.require_partition_filter"]
+  steps    = "A table that requires a partition filter shows one update in place, which moves the setting."
+
+  rewrite {
+    takes = "time_partitioning.require_partition_filter"
+
+    write {
+      require_partition_filter = old.time_partitioning.require_partition_filter
+    }
+  }
+}
+
+rule "binary-authorization-mode" {
+  resource = "google_container_cluster"
+  stage    = "cleanup"
+  why      = "`enabled` is deprecated in `binary_authorization`, in favour of `evaluation_mode`."
+  differs  = "binary_authorization"
+  steps    = "The cluster shows one update in place, which names the mode that it is in already."
+
+  rewrite "binary_authorization" {
+    takes = "enabled"
+
+    write {
+      evaluation_mode = old.enabled ? "PROJECT_SINGLETON_POLICY_ENFORCE" : "DISABLED"
+    }
+  }
+}
+
+rule "network-id" {
+  resource = "google_compute_network"
+  stage    = "cleanup"
+  why      = "A network's `numeric_id` is deprecated. `network_id` has the same value."
+
+  redirect "numeric_id" {
+    to = new.network_id
+  }
+}
+
+rule "filestore-location" {
+  resource = "google_filestore_instance"
+  stage    = "cleanup"
+  why      = "A Filestore instance's `zone` is deprecated in favour of `location`."
+  risk     = "A change of `location` replaces the instance. The provider copies the zone into it in the state, so the plan should show no change."
+  differs  = ["location", "zone"]
+
+  rename "zone" {
+    to = "location"
+  }
+}
+
+rule "bigtable-instance-type" {
+  resource = "google_bigtable_instance"
+  stage    = "cleanup"
+  why      = "A Bigtable instance's `instance_type` is deprecated, since all instances become `PRODUCTION`."
+
+  remove {
+    arguments = "instance_type"
+    values    = ["PRODUCTION"]
+    reason    = "that is the default"
+    otherwise = "Deleting it upgrades a development instance for good. Give its cluster `num_nodes` when you do."
+  }
+}
+
+rule "bigtable-max-age" {
+  resource = "google_bigtable_gc_policy"
+  stage    = "cleanup"
+  why      = "A garbage collection policy's `days` is deprecated in favour of `duration`."
+
+  gone {
+    paths  = "max_age.days"
+    remedy = "Write `duration` in hours, such as `\"168h\"` for 7 days, and check that the plan does not replace the policy."
+  }
+}
+
+rule "object-hash" {
+  resource = "google_storage_bucket_object"
+  stage    = "cleanup"
+  why      = "An object's `detect_md5hash` is deprecated."
+
+  gone {
+    paths  = "detect_md5hash"
+    remedy = "Set `source_md5hash` to upload again when the file changes, and read `md5hash`."
+  }
+}
+
+rule "subnetwork-fingerprint" {
+  resource = "google_compute_subnetwork"
+  stage    = "cleanup"
+  why      = "A subnetwork's `fingerprint` is deprecated, and empty."
+
+  gone {
+    paths  = "fingerprint"
+    remedy = "Stop reading it. The provider fetches the fingerprint itself where it needs one."
+  }
+}
+
+rule "spanner-data-boost" {
+  resource = "google_bigquery_connection"
+  stage    = "cleanup"
+  why      = "A Spanner connection's `use_serverless_analytics` is deprecated."
+
+  gone {
+    paths  = "cloud_spanner.use_serverless_analytics"
+    remedy = "Set `use_data_boost`, together with `use_parallelism`."
+  }
+}
+
+rule "store-notifications" {
+  resource = "google_healthcare_{fhir,hl7_v2}_store"
+  stage    = "cleanup"
+  why      = "A store's `notification_config` is deprecated."
+
+  gone {
+    paths  = "notification_config"
+    remedy = "Write a `notification_configs` block with the same topic, and check that its subscribers read the messages that it sends."
+  }
+}
+
+rule "macsec-fail-open" {
+  resource = "google_compute_interconnect"
+  stage    = "cleanup"
+  why      = "`fail_open` is deprecated on a single MACsec key."
+
+  gone {
+    paths  = "macsec.pre_shared_keys.fail_open"
+    remedy = "Set `fail_open` in the `macsec` block itself."
+  }
+}
+
+rule "agent-logging" {
+  resource = "google_dialogflow_cx_agent"
+  stage    = "cleanup"
+  why      = "An agent's own `enable_stackdriver_logging` is deprecated."
+
+  gone {
+    paths  = "enable_stackdriver_logging"
+    remedy = "Set it in `advanced_settings.logging_settings`."
+  }
+}
+
+rule "integrations-account" {
+  resource = "google_integrations_client"
+  stage    = "cleanup"
+  why      = "A client's `run_as_service_account` is deprecated."
+
+  gone {
+    paths  = "run_as_service_account"
+    remedy = "Set the account on each integration. Deleting it here replaces the client, unless it is in `ignore_changes`."
+  }
+}
+
+rule "container-registry" {
+  resource = "google_container_registry"
+  data     = "google_container_registry_{image,repository}"
+  stage    = "cleanup"
+  why      = "Container Registry gave way to Artifact Registry."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Move the images to a `google_artifact_registry_repository`, and look them up with `google_artifact_registry_docker_image`."
+  }
+}
+
+rule "data-catalog" {
+  resource = ["google_data_catalog_{entry,entry_group,tag,tag_template}", "google_data_catalog_{entry_group,tag_template}_iam_{binding,member,policy}"]
+  data     = "google_data_catalog_{entry_group,tag_template}_iam_policy"
+  stage    = "cleanup"
+  why      = "Data Catalog gives way to Dataplex."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Move the catalog to Dataplex: `google_dataplex_entry_group` and `google_dataplex_entry` for entries, `google_dataplex_aspect_type` for tag templates."
+  }
+}
+
+rule "notebooks" {
+  resource = ["google_notebooks_{environment,instance,runtime}", "google_notebooks_{instance,runtime}_iam_{binding,member,policy}"]
+  data     = "google_notebooks_{instance,runtime}_iam_policy"
+  stage    = "cleanup"
+  why      = "Notebooks give way to Vertex AI Workbench."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Migrate the notebook to a `google_workbench_instance`, and grant access with that type's IAM resources."
+  }
+}
+
+rule "iap-oauth" {
+  resource = "google_iap_{brand,client}"
+  stage    = "cleanup"
+  why      = "Google is closing the API behind IAP brands and clients."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Let IAP use Google's own OAuth client, by leaving the id and the secret out of `iap`, or keep a client in the console."
+  }
+}
+
+rule "ml-engine" {
+  resource = "google_ml_engine_model"
+  stage    = "cleanup"
+  why      = "AI Platform gave way to Vertex AI."
+
+  advise {
+    declared = true
+    outcome  = "note"
+    remedy   = "Upload the model to Vertex AI, and serve it from a `google_vertex_ai_endpoint`."
+  }
+}
