@@ -303,19 +303,93 @@ rule "required-in-blocks" {
   why = "Many nested blocks must now have the argument that gives them their meaning."
 
   advise {
-    unset = [
-      "admission_whitelist_patterns.name_pattern", "{,bgp.}advertised_ip_ranges.range", "backend.group",
-      "basic.conditions.device_policy.os_constraints.os_type", "bucket_options.explicit_buckets.bounds",
-      "build.step{,.name,.volumes.name,.volumes.path}", "cluster_admission_rules.{enforcement,evaluation}_mode",
-      "content_matchers.content", "default_version.name", "deployment.{files,zip}.source_url", "entrypoint.shell",
-      "feature_settings.split_health_checks", "guest_os_features.type", "handlers.script.script_path",
-      "{hadoop,pig,pyspark,spark,sparksql}_config.logging_config.driver_log_levels", "http_check.auth_info.username",
-      "http_target.{oauth,oidc}_token.service_account_email", "private_visibility_config.networks.network_url",
-      "scheduling.max_failures_per_hour", "settings.database_flags.{name,value}",
-      "settings.ip_configuration.authorized_networks.value", "single_cluster_routing.cluster_id",
-      "ssl_settings.ssl_management_type",
-    ]
-    remedy = "Set it to the value that is in the state, or delete the block if it says nothing."
+    unset  = "basic.conditions.device_policy.os_constraints.os_type"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "feature_settings.split_health_checks"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "ssl_settings.ssl_management_type"
+    remedy = "Set it to the value that is in the state."
+  }
+
+  advise {
+    unset  = ["deployment.{files,zip}.source_url", "entrypoint.shell", "handlers.script.script_path"]
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "single_cluster_routing.cluster_id"
+    remedy = "Set it to the value that is in the state."
+  }
+
+  advise {
+    unset  = ["admission_whitelist_patterns.name_pattern", "cluster_admission_rules.{enforcement,evaluation}_mode"]
+    remedy = "Set it to the value that is in the state."
+  }
+
+  advise {
+    unset  = "http_target.{oauth,oidc}_token.service_account_email"
+    remedy = "Name the account that the job runs as."
+  }
+
+  advise {
+    unset  = "build.step{,.name,.volumes.name,.volumes.path}"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "backend.group"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "guest_os_features.type"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "bgp.advertised_ip_ranges.range"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "advertised_ip_ranges.range"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = ["{hadoop,pig,pyspark,spark,sparksql}_config.logging_config.driver_log_levels", "scheduling.max_failures_per_hour"]
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "private_visibility_config.networks.network_url"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "bucket_options.explicit_buckets.bounds"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = "default_version.name"
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = ["content_matchers.content", "http_check.auth_info.username"]
+    remedy = "Set it, or delete the empty block."
+  }
+
+  advise {
+    unset  = ["settings.database_flags.{name,value}", "settings.ip_configuration.authorized_networks.value"]
+    remedy = "Set it to the value that is in the state."
   }
 }
 

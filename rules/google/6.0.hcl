@@ -398,7 +398,12 @@ rule "required-6" {
   why      = "A cluster's resource limit must now have a `maximum`, and a spoke's router appliance its address and machine."
 
   advise {
-    unset  = ["cluster_autoscaling.resource_limits.maximum", "linked_router_appliance_instances.instances.{ip_address,virtual_machine}"]
+    unset  = "cluster_autoscaling.resource_limits.maximum"
+    remedy = "Set it to the most that the cluster may use."
+  }
+
+  advise {
+    unset  = "linked_router_appliance_instances.instances.{ip_address,virtual_machine}"
     remedy = "Set it to the value that is in the state."
   }
 }

@@ -35,6 +35,67 @@ rule "binary-authorization-mode" {
   }
 }
 
+rule "firewall-logging" {
+  resource = "google_compute_firewall"
+  stage    = "cleanup"
+  why      = "A firewall rule's `enable_logging` is deprecated. Logging is on where there is a `log_config`."
+  differs  = ["enable_logging", "log_config"]
+
+  remove {
+    arguments = "enable_logging"
+    only_if   = old.log_config
+    reason    = "`log_config` switches logging on"
+  }
+
+  rewrite {
+    takes = "enable_logging"
+
+    write {
+      log_config {
+        _when    = old.enable_logging
+        metadata = "INCLUDE_ALL_METADATA"
+      }
+    }
+  }
+
+  redirect "enable_logging" {
+    to = length(new.log_config) > 0
+  }
+}
+
+rule "run-unsupported" {
+  resource = "google_cloud_run_service"
+  stage    = "cleanup"
+  why      = "A container's `working_dir` and `env_from` are deprecated, since Cloud Run does not support them."
+
+  gone {
+    paths  = "template.spec.containers.{env_from,working_dir}"
+    remedy = "Set the folder in the image, and list each variable in an `env` block."
+  }
+}
+
+rule "certificate-pem" {
+  resource = "google_certificate_manager_certificate"
+  stage    = "cleanup"
+  why      = "A certificate's `certificate_pem` and `private_key_pem` are deprecated."
+
+  gone {
+    paths  = "self_managed.{certificate_pem,private_key_pem}"
+    remedy = "Write `pem_certificate` and `pem_private_key` when you next renew it, and check whether the plan replaces the certificate."
+  }
+}
+
+rule "mesh-management" {
+  resource = "google_gke_hub_feature_membership"
+  stage    = "cleanup"
+  why      = "A mesh's `control_plane` is deprecated."
+
+  gone {
+    paths  = "mesh.control_plane"
+    remedy = "Set `management`. `MANAGEMENT_AUTOMATIC` also has Google manage the data plane."
+  }
+}
+
 rule "network-id" {
   resource = "google_compute_network"
   stage    = "cleanup"

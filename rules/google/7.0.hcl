@@ -210,7 +210,12 @@ rule "required-7" {
   why      = "A function's trigger must now have an `event_type`, and a gateway application's endpoint its `ports`."
 
   advise {
-    unset  = ["endpoint_matchers.ports", "event_trigger.event_type"]
+    unset  = "endpoint_matchers.ports"
+    remedy = "List the ports that the application listens on."
+  }
+
+  advise {
+    unset  = "event_trigger.event_type"
     remedy = "Set it to the value that is in the state."
   }
 }
@@ -322,7 +327,7 @@ rule "beta-secure-endpoint" {
   resource = "google_vertex_ai_endpoint"
   why      = "An endpoint's `enable_secure_private_service_connect` is only in `google-beta`."
 
-  switch_provider "google-beta" {
+  switch_provider "google" {
     set = "private_service_connect_config.enable_secure_private_service_connect"
   }
 }
