@@ -263,6 +263,48 @@ rule "cluster-lookup-3" {
   }
 }
 
+rule "cluster-monitoring" {
+  resource = "google_container_cluster"
+  until    = "3.26.0"
+  why      = "Before 3.26, a cluster that names no `logging_service` and `monitoring_service` is moved to those for Kubernetes."
+
+  advise {
+    unset       = ["logging_service", "monitoring_service"]
+    stays_valid = true
+    remedy      = "Set both to the values that are in the state, or aim at 3.26 or later."
+  }
+}
+
+rule "beta-cluster-switches" {
+  resource   = "google_container_cluster"
+  checked_in = "3.90.0"
+  why        = "The add-ons for Istio and Cloud Run no longer default to `disabled = false`, nor a release channel to `UNSPECIFIED`."
+
+  fill "addons_config.{cloudrun,istio}_config.disabled" {
+    value = false
+  }
+
+  fill "release_channel.channel" {
+    value = "UNSPECIFIED"
+  }
+}
+
+rule "run-template" {
+  resource   = "google_cloud_run_service"
+  checked_in = "3.90.0"
+  why        = "A Cloud Run service's `spec` is now inside `template`."
+
+  rewrite {
+    takes = "spec"
+
+    write {
+      template {
+        _copy = ["spec"]
+      }
+    }
+  }
+}
+
 rule "composer-ip-aliases" {
   resource = "google_composer_environment"
   why      = "An environment's `ip_allocation_policy` no longer has `use_ip_aliases` on by default."

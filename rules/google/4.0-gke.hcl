@@ -27,6 +27,7 @@ rule "shielded-nodes" {
 rule "basic-auth" {
   resource = "google_container_cluster"
   why      = "GKE has had no basic authentication since 1.19, so `master_auth` has no `username` and `password`. The block may only stay with a `client_certificate_config`; its outputs are there without it."
+  differs  = "master_auth"
 
   remove {
     arguments = "master_auth"

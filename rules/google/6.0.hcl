@@ -137,19 +137,17 @@ rule "secondary-ranges" {
   resource = "google_compute_subnetwork"
   why      = "A subnetwork's `secondary_ip_range` can only be written as blocks now. An empty list used to remove all ranges, which `send_secondary_ip_range_if_empty` now does."
 
-  rewrite {
-    takes = "secondary_ip_range"
-    when  = old.secondary_ip_range != true
+  remove {
+    arguments  = "secondary_ip_range"
+    only_empty = true
+    risk       = "Ranges that are added outside Terraform now stay. Set `send_secondary_ip_range_if_empty = true` to have them removed."
+  }
 
-    write {
-      send_secondary_ip_range_if_empty = true
-
-      secondary_ip_range {
-        _over         = old.secondary_ip_range
-        range_name    = item.range_name
-        ip_cidr_range = item.ip_cidr_range
-      }
-    }
+  advise {
+    set        = "secondary_ip_range"
+    matching   = "*"
+    or_unknown = true
+    remedy     = "Write a `dynamic` block over the list, and set `send_secondary_ip_range_if_empty = true`."
   }
 }
 
