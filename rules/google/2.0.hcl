@@ -375,6 +375,7 @@ rule "address-timeouts" {
 
 rule "composer-zone" {
   resource = "google_composer_environment"
+  until    = "3.90.0"
   why      = "A Composer environment's `node_config` must name its `zone`. The guide leaves this out."
 
   advise {

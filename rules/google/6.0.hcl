@@ -349,6 +349,7 @@ rule "integrations-client" {
 rule "certificate-id" {
   resource = "google_compute_managed_ssl_certificate"
   why      = "A managed certificate's `certificate_id` is now only an output."
+  differs  = "certificate_id"
 
   remove {
     arguments      = "certificate_id"

@@ -8,12 +8,7 @@ rule "sql-edition" {
   resource = "google_sql_database_instance"
   why      = "A SQL instance's `edition` no longer defaults to `ENTERPRISE`. For recent engines the service chooses `ENTERPRISE_PLUS`, which costs more and has other tiers."
 
-  advise {
-    set         = "database_version"
-    matching    = "{POSTGRES_1[6-9],MYSQL_8_4}"
-    when        = old.settings.edition == null
-    stays_valid = true
-    outcome     = "note"
-    remedy      = "An instance that exists stays as it is. Set `settings.edition` to `ENTERPRISE` so that a new one is like it."
+  pin "settings.edition" {
+    value = "ENTERPRISE"
   }
 }

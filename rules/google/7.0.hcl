@@ -69,6 +69,15 @@ rule "public-repository" {
   }
 }
 
+rule "view-dialect" {
+  resource = "google_bigquery_table"
+  why      = "A view's `use_legacy_sql` no longer defaults to true in the provider, which leaves the dialect to the service."
+
+  pin "view.use_legacy_sql" {
+    value = true
+  }
+}
+
 rule "bigtable-iam-instance" {
   resource = "google_bigtable_table_iam_{binding,member,policy}"
   data     = "google_bigtable_table_iam_policy"
@@ -103,6 +112,7 @@ rule "alloydb-protection" {
 rule "outputs-7" {
   resource = ["google_apigee_keystores_aliases_key_cert_file", "google_cloudfunctions2_function"]
   why      = "A function's `service_config.service` and a key store alias's `certs_info` are now only outputs."
+  differs  = ["certs_info", "service_config.service"]
 
   remove {
     arguments      = ["certs_info", "service_config.service"]
