@@ -93,10 +93,36 @@ rule "id-formats" {
 rule "project-services" {
   resource = "google_project_services"
   why      = "`google_project_services` is gone. It disabled every service that it did not list, which `google_project_service` does not do."
+  risk     = "The plan creates one resource for each service, which changes nothing where the service is on. Services that others enable now stay on."
 
   advise {
-    declared = true
-    remedy   = "Take it out of the state with `terraform state rm`, since destroying it disables the services. Then write a `google_project_service` with `for_each = toset(SERVICES)` and `service = each.key`; creating it changes nothing for a service that is on."
+    set      = "services"
+    matching = "bigquery-json.googleapis.com"
+    remedy   = "Write `bigquery.googleapis.com` in place of `bigquery-json.googleapis.com`, which is refused now."
+  }
+
+  become "google_project_service" {
+    forget    = true
+    lacks     = "id"
+    only_if   = !written(old.count) && !written(old.for_each)
+    otherwise = "Take it out of the state with `terraform state rm`, since destroying it disables the services. Then write a `google_project_service` for each service."
+
+    rewrite {
+      takes = "services"
+
+      write {
+        for_each = toset(old.services)
+        service  = each.value
+      }
+    }
+
+    redirect "services" {
+      to = toset(keys(new))
+    }
+
+    redirect "project" {
+      to = values(new)[0].project
+    }
   }
 }
 
@@ -413,6 +439,12 @@ rule "zone-networks" {
     unset  = "private_visibility_config.networks"
     remedy = "Delete the empty block."
   }
+}
+
+rule "service-defaults-3" {
+  resource = ["google_composer_environment", "google_compute_backend_service", "google_sql_database_instance"]
+  why      = "The service now chooses a backend's `max_utilization`, a Composer master's range and a SQL instance's `replication_type`. What exists stays as it is."
+  differs  = ["backend.max_utilization", "config.private_environment_config.master_ipv4_cidr_block", "settings.replication_type"]
 }
 
 rule "endpoints-3" {

@@ -72,11 +72,11 @@ rule "workload-metadata" {
 
   rewrite "{,node_pool.}node_config.workload_metadata_config" {
     takes     = ["node_metadata", "mode"]
-    only_if   = old.node_metadata != "SECURE"
+    only_if   = !shows(old.node_metadata, "SECURE")
     otherwise = "Set `mode`: `GKE_METADATA` for `GKE_METADATA_SERVER`, `GCE_METADATA` for `EXPOSE`. Metadata concealment (`SECURE`) has no mode: move to Workload Identity and `GKE_METADATA`."
 
     write {
-      mode = coalesce(old.mode, lookup({ GKE_METADATA_SERVER = "GKE_METADATA", EXPOSE = "GCE_METADATA" }, old.node_metadata, "MODE_UNSPECIFIED"))
+      mode = coalesce(old.mode, lookup({ GKE_METADATA_SERVER = "GKE_METADATA", EXPOSE = "GCE_METADATA", UNSPECIFIED = "MODE_UNSPECIFIED" }, old.node_metadata, old.node_metadata))
     }
   }
 }

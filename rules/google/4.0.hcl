@@ -84,22 +84,20 @@ rule "firewall-source" {
   why      = "An ingress rule must now name a source. Without one, it let in traffic from every address."
   risk     = "The rule is open to the whole internet, as it was before. Narrow `source_ranges` if that was not meant."
 
-  advise {
-    unset       = "source_ranges"
-    when        = old.direction != "EGRESS" && old.source_tags == null && old.source_service_accounts == null
-    stays_valid = true
-    remedy      = "If it has no source, set it to `[\"0.0.0.0/0\"]` to keep it open to every address, or narrow it."
+  fill "source_ranges" {
+    value = ["0.0.0.0/0"]
+    when  = !written(old.source_tags) && !written(old.source_service_accounts) && (!written(old.direction) || shows(old.direction, "INGRESS")) && old.direction != "EGRESS"
   }
 }
 
 rule "trace-scopes" {
   resource = "google_compute_instance{,_template}"
-  why      = "The scope aliases `trace-append` and `trace-ro` are gone."
+  why      = "The scope aliases `trace-append` and `trace-ro` are gone. What takes their place names the same scopes."
+  differs  = "service_account.scopes"
 
-  advise {
-    set      = "service_account.scopes"
-    matching = "trace-{append,ro}"
-    remedy   = "Write `trace` for `trace-append`, and `https://www.googleapis.com/auth/trace.readonly` for `trace-ro`."
+  respell {
+    paths   = "service_account.scopes"
+    renamed = { trace-append = "trace", trace-ro = "https://www.googleapis.com/auth/trace.readonly" }
   }
 }
 

@@ -91,16 +91,18 @@ rule "node-taints" {
   resource = "google_container_{cluster,node_pool}"
   why      = "A node's `taint` can only be written as blocks now, and manages only the taints that it lists."
 
-  remove {
-    arguments  = "{,node_pool.}node_config.taint"
-    only_empty = true
-  }
+  rewrite "{,node_pool.}node_config" {
+    takes = "taint"
+    when  = is_argument(old.taint)
 
-  advise {
-    set        = "{,node_pool.}node_config.taint"
-    matching   = "*"
-    or_unknown = true
-    remedy     = "Write a `dynamic` block over the list."
+    write {
+      taint {
+        _over  = old.taint
+        key    = item.key
+        value  = item.value
+        effect = item.effect
+      }
+    }
   }
 }
 
@@ -377,6 +379,12 @@ rule "closed-services" {
     declared = true
     remedy   = "Delete the block, and take a resource out of the state with `terraform state rm` before the upgrade."
   }
+}
+
+rule "service-defaults-5" {
+  resource = ["google_compute_{security_policy,service_attachment}", "google_container_{cluster,node_pool}"]
+  why      = "The service now chooses `rule_visibility`, `reconcile_connections`, a network policy's `provider` and a node's `logging_variant`. What exists stays as it is."
+  differs  = ["adaptive_protection_config.layer_7_ddos_defense_config.rule_visibility", "network_policy.provider", "{,node_pool.}node_config.logging_variant", "reconcile_connections"]
 }
 
 rule "endpoints-5" {

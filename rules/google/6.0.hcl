@@ -137,35 +137,81 @@ rule "secondary-ranges" {
   resource = "google_compute_subnetwork"
   why      = "A subnetwork's `secondary_ip_range` can only be written as blocks now. An empty list used to remove all ranges, which `send_secondary_ip_range_if_empty` now does."
 
-  remove {
-    arguments  = "secondary_ip_range"
-    only_empty = true
-    risk       = "Ranges that are added outside Terraform now stay. Set `send_secondary_ip_range_if_empty = true` to have them removed."
-  }
+  rewrite {
+    takes = "secondary_ip_range"
+    when  = is_argument(old.secondary_ip_range)
 
-  advise {
-    set        = "secondary_ip_range"
-    matching   = "*"
-    or_unknown = true
-    remedy     = "Write a `dynamic` block over the list, and set `send_secondary_ip_range_if_empty = true`."
+    write {
+      send_secondary_ip_range_if_empty = old.secondary_ip_range != null
+
+      secondary_ip_range {
+        _over         = old.secondary_ip_range
+        range_name    = item.range_name
+        ip_cidr_range = item.ip_cidr_range
+      }
+    }
   }
 }
 
-rule "accelerator-blocks" {
-  resource = ["google_compute_instance", "google_container_{cluster,node_pool}"]
-  why      = "`guest_accelerator` and its settings can only be written as blocks now."
+rule "instance-accelerators" {
+  resource = "google_compute_instance"
+  why      = "An instance's `guest_accelerator` can only be written as blocks now."
+  steps    = "An empty list no longer takes an instance's accelerators away. A `guest_accelerator` block with `count = 0` does."
+
+  rewrite {
+    takes = "guest_accelerator"
+    when  = is_argument(old.guest_accelerator)
+
+    write {
+      guest_accelerator {
+        _over = old.guest_accelerator
+        type  = item.type
+        count = item.count
+      }
+    }
+  }
+}
+
+rule "node-accelerators" {
+  resource = "google_container_{cluster,node_pool}"
+  why      = "A node's `guest_accelerator` and its settings can only be written as blocks now."
+  steps    = "An empty list no longer takes a node's accelerators away. A `guest_accelerator` block with `count = 0` does."
 
   remove {
-    arguments  = ["{,node_config.,node_pool.node_config.}guest_accelerator", "{,node_pool.}node_config.guest_accelerator.gpu_{driver_installation,sharing}_config"]
+    arguments  = "{,node_pool.}node_config.guest_accelerator.gpu_{driver_installation,sharing}_config"
     only_empty = true
-    reason     = "it was empty, and leaving it out keeps what is deployed"
   }
 
   advise {
-    set        = ["{,node_config.,node_pool.node_config.}guest_accelerator", "{,node_pool.}node_config.guest_accelerator.gpu_{driver_installation,sharing}_config"]
+    set        = "{,node_pool.}node_config.guest_accelerator.gpu_{driver_installation,sharing}_config"
     matching   = "*"
     or_unknown = true
-    remedy     = "Write a block, or a `dynamic` block over the list. To take accelerators away, write a block with `count = 0`."
+    remedy     = "Write a block, or a `dynamic` block over the list."
+  }
+
+  rewrite "{,node_pool.}node_config" {
+    takes = "guest_accelerator"
+    when  = is_argument(old.guest_accelerator)
+
+    write {
+      guest_accelerator {
+        _over              = old.guest_accelerator
+        type               = item.type
+        count              = item.count
+        gpu_partition_size = lookup(item, "gpu_partition_size", null)
+
+        gpu_driver_installation_config {
+          _over              = lookup(item, "gpu_driver_installation_config", null)
+          gpu_driver_version = item.gpu_driver_version
+        }
+
+        gpu_sharing_config {
+          _over                      = lookup(item, "gpu_sharing_config", null)
+          gpu_sharing_strategy       = item.gpu_sharing_strategy
+          max_shared_clients_per_gpu = item.max_shared_clients_per_gpu
+        }
+      }
+    }
   }
 }
 
@@ -435,6 +481,12 @@ rule "identity-default-config" {
     declared = true
     remedy   = "Take it out of the state, and move its `sign_in` block to the project's `google_identity_platform_config`, which you import if there is none."
   }
+}
+
+rule "service-defaults-6" {
+  resource = ["google_container_cluster", "google_sql_database_instance", "google_vpc_access_connector"]
+  why      = "The service now chooses a SQL instance's `disk_type`, a connector's throughput and a cluster's DNS scope. What exists stays as it is."
+  differs  = ["dns_config.cluster_dns_scope", "{min,max}_throughput", "settings.disk_type"]
 }
 
 rule "endpoints-6" {

@@ -69,15 +69,6 @@ rule "public-repository" {
   }
 }
 
-rule "view-dialect" {
-  resource = "google_bigquery_table"
-  why      = "A view's `use_legacy_sql` no longer defaults to true in the provider, which leaves the dialect to the service."
-
-  pin "view.use_legacy_sql" {
-    value = true
-  }
-}
-
 rule "bigtable-iam-instance" {
   resource = "google_bigtable_table_iam_{binding,member,policy}"
   data     = "google_bigtable_table_iam_policy"
@@ -320,6 +311,22 @@ rule "notebooks-location" {
   advise {
     declared = true
     remedy   = "Delete the block, and take it out of the state with `terraform state rm`."
+  }
+}
+
+rule "service-defaults-7" {
+  resource = ["google_bigquery_table", "google_sql_database_instance"]
+  why      = "The service now chooses a view's `use_legacy_sql` and the `query_string_length` of Query Insights. What exists stays as it is."
+  differs  = ["settings.insights_config.query_string_length", "view.use_legacy_sql"]
+}
+
+rule "ephemeral-key" {
+  ephemeral = "google_service_account_key"
+  why       = "The ephemeral resource no longer has a `public_key`."
+
+  gone {
+    paths  = "public_key"
+    remedy = "Read `public_key` of the data source `google_service_account_key`."
   }
 }
 
