@@ -1,0 +1,226 @@
+# Checked with builds of 4.67.0 and 5.100.0.
+provider = "hashicorp/aws"
+since    = "5.0.0"
+
+rule "database-name" {
+  resource = "aws_db_instance"
+  why      = "`name` is now `db_name`."
+
+  rename "name" {
+    to = "db_name"
+  }
+}
+
+rule "database-id" {
+  resource = "aws_db_instance"
+  why      = "`id` was the instance's name, and is now its resource id (`db-…`). Replicas, alarms and snapshots need the name, which is `identifier`."
+
+  redirect "id" {
+    to          = new.identifier
+    stays_valid = true
+  }
+}
+
+rule "aurora-engine" {
+  resource = "aws_rds_{cluster,cluster_instance}"
+  why      = "`engine` is now required. It was `aurora` by default."
+  risk     = "AWS has retired `aurora` (MySQL 5.6), and another engine replaces the database. If the state says `aurora-mysql`, write that."
+
+  fill "engine" {
+    value = "aurora"
+  }
+}
+
+rule "cluster-snapshot-replaces" {
+  resource = "aws_{docdb,neptune,rds}_cluster"
+  why      = "A change of `snapshot_identifier` used to do nothing. It now replaces the cluster, with the snapshot's data."
+
+  advise {
+    set         = "snapshot_identifier"
+    matching    = "?*"
+    or_unknown  = true
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "If the value can change, as the newest snapshot does, add it to `ignore_changes`."
+  }
+}
+
+rule "replication-group-names" {
+  resource = "aws_elasticache_replication_group"
+  why      = "A replication group's description, size and zones have new names. The zones still count only when the group is created, and the first now gets the primary."
+
+  rename "replication_group_description" {
+    to = "description"
+  }
+
+  rename "number_cache_clusters" {
+    to = "num_cache_clusters"
+  }
+
+  rename "availability_zones" {
+    to = "preferred_cache_cluster_azs"
+  }
+}
+
+rule "replication-group-shards" {
+  resource = "aws_elasticache_replication_group"
+  why      = "The numbers of shards and replicas moved out of the block `cluster_mode`."
+
+  rewrite {
+    takes     = "cluster_mode"
+    otherwise = "If it is a block, move `num_node_groups` and `replicas_per_node_group` out of it, and delete it."
+
+    write {
+      # Later releases have a string of this name. Naming it here keeps that from counting as old code.
+      cluster_mode            = null
+      num_node_groups         = old.cluster_mode.num_node_groups
+      replicas_per_node_group = old.cluster_mode.replicas_per_node_group
+    }
+  }
+
+  redirect "cluster_mode.*.num_node_groups" {
+    to = new.num_node_groups
+  }
+
+  redirect "cluster_mode.*.replicas_per_node_group" {
+    to = new.replicas_per_node_group
+  }
+}
+
+rule "replication-group-lookup" {
+  data = "aws_elasticache_replication_group"
+  why  = "A replication group's description and size have new names."
+
+  redirect "replication_group_description" {
+    to = new.description
+  }
+
+  redirect "number_cache_clusters" {
+    to = new.num_cache_clusters
+  }
+}
+
+rule "opensearch-version" {
+  resource = "aws_opensearch_domain"
+  why      = "A domain without `engine_version` got OpenSearch 1.1, and now gets the newest."
+
+  pin "engine_version" {
+    value = "OpenSearch_1.1"
+  }
+}
+
+rule "kafka-volume-size" {
+  resource = "aws_msk_cluster"
+  why      = "The size of a broker's volume moved into `storage_info`."
+
+  rewrite "broker_node_group_info" {
+    takes     = "ebs_volume_size"
+    otherwise = "Set `storage_info.ebs_storage_info.volume_size` instead."
+
+    write {
+      storage_info {
+        ebs_storage_info {
+          volume_size = old.ebs_volume_size
+        }
+      }
+    }
+  }
+
+  redirect "broker_node_group_info.*.ebs_volume_size" {
+    to = new.broker_node_group_info[0].storage_info[0].ebs_storage_info[0].volume_size
+  }
+}
+
+rule "dms-headers-row" {
+  resource = "aws_dms_endpoint"
+  why      = "`ignore_headers_row` never had an effect. The setting that has one is `ignore_header_rows`."
+
+  remove {
+    arguments = "s3_settings.ignore_headers_row"
+  }
+}
+
+rule "bucket-regional-domain" {
+  resource = "aws_s3_bucket"
+  data     = "aws_s3_bucket"
+  why      = "In us-east-1, `bucket_regional_domain_name` now has the region in it, as it has everywhere else."
+
+  advise {
+    read        = "bucket_regional_domain_name"
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "For a bucket in us-east-1, expect an update of what reads it, such as a CloudFront origin. `bucket_domain_name` has the old value."
+  }
+}
+
+rule "firehose-buffers" {
+  resource = "aws_kinesis_firehose_delivery_stream"
+  why      = "`buffer_size` and `buffer_interval` are now `buffering_size` and `buffering_interval`."
+
+  rename "{extended_s3_configuration,extended_s3_configuration.s3_backup_configuration,redshift_configuration.s3_backup_configuration}.buffer_size" {
+    to = "buffering_size"
+  }
+
+  rename "{extended_s3_configuration,extended_s3_configuration.s3_backup_configuration,redshift_configuration.s3_backup_configuration}.buffer_interval" {
+    to = "buffering_interval"
+  }
+}
+
+rule "firehose-s3-destination" {
+  resource = "aws_kinesis_firehose_delivery_stream"
+  why      = "The destination `s3` is gone. `extended_s3` delivers in the same way."
+  risk     = "A new `destination` replaces the stream, unless a refresh has put it in the state first. Check that the plan keeps the stream."
+  differs  = "destination"
+
+  rewrite {
+    takes = ["destination", "s3_configuration"]
+    when  = old.destination == "s3"
+
+    write {
+      destination = "extended_s3"
+
+      extended_s3_configuration {
+        _each              = old.s3_configuration
+        _copy              = ["bucket_arn", "role_arn", "prefix", "error_output_prefix", "compression_format", "kms_key_arn"]
+        buffering_size     = old.buffer_size
+        buffering_interval = old.buffer_interval
+
+        cloudwatch_logging_options {
+          _each = old.cloudwatch_logging_options
+          _copy = ["enabled", "log_group_name", "log_stream_name"]
+        }
+      }
+    }
+  }
+}
+
+rule "firehose-s3-configuration" {
+  resource = "aws_kinesis_firehose_delivery_stream"
+  why      = "`s3_configuration` moved into the block of the stream's destination."
+
+  fill "{elasticsearch,http_endpoint,opensearch,redshift,splunk}_configuration.s3_configuration" {
+    write {
+      s3_configuration {
+        _each              = top.s3_configuration
+        _copy              = ["bucket_arn", "role_arn", "prefix", "error_output_prefix", "compression_format", "kms_key_arn"]
+        buffering_size     = old.buffer_size
+        buffering_interval = old.buffer_interval
+
+        cloudwatch_logging_options {
+          _each = old.cloudwatch_logging_options
+          _copy = ["enabled", "log_group_name", "log_stream_name"]
+        }
+      }
+    }
+  }
+
+  rewrite {
+    takes     = "s3_configuration"
+    drops     = "s3_configuration"
+    reason    = "the destination's block has it now"
+    only_if   = old.elasticsearch_configuration.s3_configuration || old.http_endpoint_configuration.s3_configuration || old.opensearch_configuration.s3_configuration || old.redshift_configuration.s3_configuration || old.splunk_configuration.s3_configuration
+    otherwise = "Keep it only inside the destination's block. For the destination `s3`, make it `extended_s3_configuration` and the destination `extended_s3`. Write `buffering_` for `buffer_`."
+
+    write {}
+  }
+}

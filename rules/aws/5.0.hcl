@@ -1,0 +1,242 @@
+# Checked with builds of 4.67.0 and 5.100.0.
+provider = "hashicorp/aws"
+since    = "5.0.0"
+guide    = "https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-5-upgrade"
+
+steps = [
+  "Save the state (`terraform state pull`). Once version 5 has written it, version 4 may refuse it, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, renamed arguments can look like replacements.",
+  "`aws_iam_policy_document` no longer writes an empty `Sid`. Policies stay as they are, but whatever stores or hashes that text changes once.",
+]
+
+# A template guards `[old.x]` against null. `[old.x, null]` is the same list without the guard, for what was required.
+
+rule "provider-arguments-5" {
+  provider_block = true
+  why            = "The provider's settings for path-style S3, the credentials file and a role's session length have new names and forms."
+
+  rename "s3_force_path_style" {
+    to = "s3_use_path_style"
+  }
+
+  rename "shared_credentials_file" {
+    to    = "shared_credentials_files"
+    value = [old]
+  }
+
+  rewrite "assume_role" {
+    takes = "duration_seconds"
+
+    write {
+      duration = "${old.duration_seconds}s"
+    }
+  }
+
+  remove {
+    arguments = "skip_get_ec2_platforms"
+    reason    = "the provider no longer asks for EC2 platforms"
+  }
+}
+
+rule "policy-document-sources" {
+  data = "aws_iam_policy_document"
+  why  = "`source_json` and `override_json` must now be empty. Lists of documents take their place, and merge in the same order."
+
+  rewrite {
+    takes = ["source_json", "source_policy_documents"]
+
+    write {
+      source_policy_documents = old.source_policy_documents == null ? compact([old.source_json, null]) : concat(compact([old.source_json, null]), old.source_policy_documents)
+    }
+  }
+
+  rewrite {
+    takes = ["override_json", "override_policy_documents"]
+
+    write {
+      override_policy_documents = old.override_policy_documents == null ? compact([old.override_json, null]) : concat(old.override_policy_documents, compact([old.override_json, null]))
+    }
+  }
+}
+
+rule "secret-rotation" {
+  resource = "aws_secretsmanager_secret"
+  why      = "A secret's rotation is now a resource of its own."
+  risk     = "The new resource has `rotate_immediately`, which is true by default: creating it, or changing its schedule, rotates the secret at once. Where the function's ARN is empty or null, delete the resource."
+
+  extract {
+    takes     = ["rotation_lambda_arn", "rotation_rules"]
+    only_if   = old.rotation_rules
+    otherwise = "Where the secret is rotated, move both settings to an `aws_secretsmanager_secret_rotation`, and import that by the secret's ARN. Elsewhere delete them."
+
+    resource "aws_secretsmanager_secret_rotation" {
+      _import  = self.id
+      _outputs = ["rotation_enabled", "rotation_lambda_arn", "rotation_rules"]
+
+      secret_id = self.id
+      _copy     = ["rotation_lambda_arn", "rotation_rules"]
+    }
+  }
+}
+
+rule "secret-rotation-lookup" {
+  data = "aws_secretsmanager_secret"
+  why  = "Looking a secret up no longer tells how it is rotated."
+
+  gone {
+    paths  = ["rotation_enabled", "rotation_lambda_arn", "rotation_rules"]
+    remedy = "Read it from the data source `aws_secretsmanager_secret_rotation`, whose `secret_id` is this secret's `id`."
+  }
+}
+
+rule "budget-cost-filters" {
+  resource = "aws_budgets_budget"
+  why      = "The map `cost_filters` gave way to one `cost_filter` block for each entry."
+
+  rewrite {
+    takes = "cost_filters"
+
+    write {
+      cost_filter {
+        _over_map = old.cost_filters
+        name      = key
+        values    = [item]
+      }
+    }
+  }
+}
+
+rule "anomaly-threshold" {
+  resource = "aws_ce_anomaly_subscription"
+  why      = "`threshold` was short for an expression on an anomaly's absolute cost, which must now be written out."
+
+  rewrite {
+    takes = "threshold"
+
+    write {
+      threshold_expression {
+        _when = old.threshold != null
+
+        dimension {
+          key           = "ANOMALY_TOTAL_IMPACT_ABSOLUTE"
+          match_options = ["GREATER_THAN_OR_EQUAL"]
+          values        = [tostring(old.threshold)]
+        }
+      }
+    }
+  }
+}
+
+rule "codebuild-source-auth" {
+  resource = "aws_codebuild_project"
+  why      = "Version 5 dropped a source's `auth` block. Late releases have it again, but only to name a credential in `resource`."
+
+  remove {
+    arguments = "{source,secondary_sources}.auth"
+    only_if   = old.auth.resource == null
+    reason    = "it named no credential, so CodeBuild uses the account's"
+    risk      = "The account needs a credential for this source, such as an `aws_codebuild_source_credential`."
+  }
+}
+
+rule "macie-classic" {
+  resource = "aws_macie_{member_account,s3_bucket}_association"
+  why      = "AWS has shut Macie Classic down."
+
+  advise {
+    declared = true
+    remedy   = "Delete the block, and run `terraform state rm` on it. Today's Macie has `aws_macie2_member` and `aws_macie2_classification_job`."
+  }
+}
+
+rule "certificate-authority-status" {
+  resource = "aws_acmpca_certificate_authority"
+  why      = "A certificate authority no longer reports its `status`."
+
+  gone {
+    paths  = "status"
+    remedy = "Read `enabled`, or `status` of the data source `aws_acmpca_certificate_authority`."
+  }
+}
+
+rule "connect-hours-arn" {
+  resource = "aws_connect_hours_of_operation"
+  data     = "aws_connect_hours_of_operation"
+  why      = "`hours_of_operation_arn` repeated `arn`."
+
+  redirect "hours_of_operation_arn" {
+    to = new.arn
+  }
+}
+
+rule "connect-queue-outputs" {
+  resource = "aws_connect_queue"
+  why      = "`quick_connect_ids_associated` repeated `quick_connect_ids`."
+
+  redirect "quick_connect_ids_associated" {
+    to = new.quick_connect_ids
+  }
+}
+
+rule "connect-profile-outputs" {
+  resource = "aws_connect_routing_profile"
+  why      = "`queue_configs_associated` repeated `queue_configs`."
+
+  redirect "queue_configs_associated" {
+    to = new.queue_configs
+  }
+}
+
+rule "multiplex-statmux" {
+  resource = "aws_medialive_multiplex_program"
+  why      = "The misspelt `statemux_settings` is gone."
+
+  rename "multiplex_program_settings.video_settings.statemux_settings" {
+    to = "statmux_settings"
+  }
+}
+
+rule "product-artifact-replaces" {
+  resource = "aws_servicecatalog_product"
+  why      = "A change to `provisioning_artifact_parameters` used to do nothing. It now replaces the product."
+
+  advise {
+    set         = "provisioning_artifact_parameters"
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "Publish new versions with `aws_servicecatalog_provisioning_artifact`, and leave this block as it is."
+  }
+}
+
+rule "compression-size-type" {
+  resource = "aws_api_gateway_rest_api"
+  data     = "aws_api_gateway_rest_api"
+  why      = "`minimum_compression_size` is now a string."
+
+  change_type {
+    paths = "minimum_compression_size"
+    to    = "string"
+  }
+}
+
+# These changed in minor releases. They stand here since only code from version 4 is certain to expect a set.
+
+rule "sets-to-lists-5" {
+  resource = ["aws_appflow_flow", "aws_ce_cost_category", "aws_lambda_event_source_mapping"]
+  why      = "A flow's destinations, a cost category's rules and a mapping's queues were sets, and are now lists."
+
+  change_type {
+    paths = ["destination_flow_config", "rule", "queues"]
+    to    = "list"
+  }
+}
+
+rule "backup-framework-lists" {
+  data = "aws_backup_framework"
+  why  = "A framework's controls, and the collections in them, were sets and are now lists."
+
+  change_type {
+    paths = ["control", "control.input_parameter", "control.scope.compliance_resource_{ids,types}"]
+    to    = "list"
+  }
+}

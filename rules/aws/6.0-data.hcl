@@ -1,0 +1,139 @@
+# Checked with builds of 5.100.0 and 6.46.0.
+provider = "hashicorp/aws"
+since    = "6.0.0"
+
+rule "bucket-region-6" {
+  resource = "aws_s3_bucket"
+  data     = "aws_s3_bucket"
+  why      = "`region` now says where the provider sends its requests. Where the bucket is, is `bucket_region`."
+
+  redirect "region" {
+    to          = new.bucket_region
+    stays_valid = true
+  }
+}
+
+rule "database-character-set" {
+  resource = "aws_db_instance"
+  why      = "`character_set_name` is now refused on a replica or a restored database, which takes it from its source."
+
+  advise {
+    set         = "character_set_name"
+    when        = old.character_set_name != null && (old.replicate_source_db != null || old.snapshot_identifier != null || old.restore_to_point_in_time || old.s3_import)
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "Leave it out, or null, where the database has a source. The database keeps its character set."
+  }
+}
+
+rule "replication-group-token" {
+  resource = "aws_elasticache_replication_group"
+  why      = "A new `auth_token` was rotated in by default. The strategy must now be named."
+  differs  = "auth_token_update_strategy"
+
+  pin "auth_token_update_strategy" {
+    value = "ROTATE"
+    when  = old.auth_token != null
+  }
+}
+
+rule "redshift-defaults" {
+  resource = "aws_redshift_cluster"
+  why      = "A cluster was public and unencrypted by default, and is now neither. The new defaults would cut clients off, and move the data to an encrypted cluster."
+  risk     = "This keeps what is deployed. The new defaults are safer, so consider them in a change of their own."
+
+  pin "publicly_accessible" {
+    value = true
+  }
+
+  pin "encrypted" {
+    value = false
+  }
+}
+
+rule "redshift-outputs" {
+  resource = "aws_redshift_cluster"
+  why      = "A cluster's key, revision and endpoint are now only outputs, and `encrypted` is a string."
+
+  remove {
+    arguments      = ["cluster_public_key", "cluster_revision_number", "endpoint"]
+    stays_readable = true
+  }
+
+  change_type {
+    paths = "encrypted"
+    to    = "string"
+  }
+}
+
+rule "redshift-logging" {
+  resource = "aws_redshift_cluster"
+  why      = "A cluster's audit logging is now a resource of its own."
+
+  extract {
+    takes     = "logging"
+    otherwise = "Where logging is enabled, move its settings to an `aws_redshift_logging`, and import that by the cluster's identifier."
+
+    resource "aws_redshift_logging" {
+      _when   = old.logging.enable
+      _import = self.cluster_identifier
+
+      cluster_identifier   = self.cluster_identifier
+      log_destination_type = old.logging.log_destination_type
+      log_exports          = old.logging.log_exports
+      bucket_name          = old.logging.bucket_name
+      s3_key_prefix        = old.logging.s3_key_prefix
+    }
+  }
+}
+
+rule "redshift-snapshot-copy" {
+  resource = "aws_redshift_cluster"
+  why      = "Copying a cluster's snapshots to another region is now a resource of its own."
+
+  extract {
+    takes     = "snapshot_copy"
+    otherwise = "Move its settings to an `aws_redshift_snapshot_copy`, and import that by the cluster's identifier."
+
+    resource "aws_redshift_snapshot_copy" {
+      _when   = old.snapshot_copy
+      _import = self.cluster_identifier
+
+      cluster_identifier       = self.cluster_identifier
+      destination_region       = old.snapshot_copy.destination_region
+      retention_period         = coalesce(old.snapshot_copy.retention_period, 7)
+      snapshot_copy_grant_name = old.snapshot_copy.grant_name
+    }
+  }
+}
+
+rule "redshift-service-account" {
+  data = "aws_redshift_service_account"
+  why  = "Redshift now writes its logs as a service principal, not from an account for each region."
+
+  advise {
+    declared = true
+    remedy   = "In the bucket's policy, name the `Service` principal `redshift.amazonaws.com`, and delete the look-up."
+  }
+}
+
+rule "opensearch-dashboard" {
+  resource = "aws_opensearch_domain"
+  data     = "aws_opensearch_domain"
+  why      = "`kibana_endpoint` is gone. OpenSearch has Dashboards, at `dashboard_endpoint`."
+  risk     = "The address now ends in `/_dashboards` instead of `/_plugin/kibana/`. A domain that runs Elasticsearch still needs the old path, after `endpoint`."
+
+  redirect "kibana_endpoint" {
+    to = new.dashboard_endpoint
+  }
+}
+
+rule "dms-s3-endpoint" {
+  resource = "aws_dms_endpoint"
+  why      = "An endpoint for S3 is now a type of its own, with other defaults."
+
+  gone {
+    paths  = "s3_settings"
+    remedy = "Make it an `aws_dms_s3_endpoint` with these settings at the top. Add a `removed` block with `destroy = false`, import it by `endpoint_id`, and set what the plan would change."
+  }
+}
