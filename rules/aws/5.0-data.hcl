@@ -201,14 +201,21 @@ rule "firehose-s3-configuration" {
   fill "{elasticsearch,http_endpoint,opensearch,redshift,splunk}_configuration.s3_configuration" {
     write {
       s3_configuration {
-        _each              = top.s3_configuration
-        _copy              = ["bucket_arn", "role_arn", "prefix", "error_output_prefix", "compression_format", "kms_key_arn"]
-        buffering_size     = old.buffer_size
-        buffering_interval = old.buffer_interval
+        _when               = top.s3_configuration
+        bucket_arn          = top.s3_configuration.bucket_arn
+        role_arn            = top.s3_configuration.role_arn
+        prefix              = top.s3_configuration.prefix
+        error_output_prefix = top.s3_configuration.error_output_prefix
+        compression_format  = top.s3_configuration.compression_format
+        kms_key_arn         = top.s3_configuration.kms_key_arn
+        buffering_size      = top.s3_configuration.buffer_size
+        buffering_interval  = top.s3_configuration.buffer_interval
 
         cloudwatch_logging_options {
-          _each = old.cloudwatch_logging_options
-          _copy = ["enabled", "log_group_name", "log_stream_name"]
+          _when           = top.s3_configuration.cloudwatch_logging_options
+          enabled         = top.s3_configuration.cloudwatch_logging_options.enabled
+          log_group_name  = top.s3_configuration.cloudwatch_logging_options.log_group_name
+          log_stream_name = top.s3_configuration.cloudwatch_logging_options.log_stream_name
         }
       }
     }

@@ -364,14 +364,25 @@ rule "kendra-template" {
   }
 }
 
-rule "cidr-location-id" {
-  resource = "aws_route53_cidr_location"
+rule "composite-ids-5" {
+  resource = "aws_{api_gateway_account,appconfig_environment,route53_cidr_location}"
   stage    = "cleanup"
-  why      = "`id` is deprecated."
+  why      = "`id` is deprecated. It was a constant, or made of other arguments."
 
   gone {
     paths  = "id"
-    remedy = "Read `cidr_collection_id` and `name`, which it is made of."
+    remedy = "Read the arguments that it is made of, such as `environment_id` or `name`. To wait for the resource, use `depends_on`."
+  }
+}
+
+rule "lifecycle-configuration-id" {
+  resource = "aws_s3_bucket_lifecycle_configuration"
+  stage    = "cleanup"
+  why      = "`id` is deprecated. It was the bucket's name, followed by its expected owner if that was set."
+
+  gone {
+    paths  = "id"
+    remedy = "Read `bucket`."
   }
 }
 

@@ -118,7 +118,8 @@ rule "gateway-account-reset" {
   }
 
   advise {
-    unset       = "reset_on_delete"
+    declared    = true
+    when        = !coalesce(old.reset_on_delete, false)
     stays_valid = true
     outcome     = "note"
     remedy      = "If other stacks rely on the role, retire this resource only through a `removed` block with `destroy = false`."
