@@ -23,11 +23,11 @@ rule "database-id" {
 
 rule "aurora-engine" {
   resource = "aws_rds_{cluster,cluster_instance}"
-  why      = "`engine` is now required. It was `aurora` by default."
-  risk     = "AWS has retired `aurora` (MySQL 5.6), and another engine replaces the database. If the state says `aurora-mysql`, write that."
+  why      = "`engine` is now required. Its default was `aurora` (MySQL 5.6), which AWS has retired and the provider refuses."
 
-  fill "engine" {
-    value = "aurora"
+  advise {
+    unset  = "engine"
+    remedy = "Set it to the engine that `aws rds describe-db-clusters` shows, most likely `aurora-mysql`. Any other replaces the database."
   }
 }
 
@@ -133,6 +133,7 @@ rule "kafka-volume-size" {
 
 rule "dms-headers-row" {
   resource = "aws_dms_endpoint"
+  until    = "6.0.0"
   why      = "`ignore_headers_row` never had an effect. The setting that has one is `ignore_header_rows`."
 
   remove {

@@ -193,7 +193,7 @@ rule "flow-log-destination" {
 
   gone {
     paths  = "log_group_name"
-    remedy = "Set `log_destination` to the log group's `arn`. If the plan then replaces the flow log, what it has logged stays."
+    remedy = "Set `log_destination` to the log group's `arn`. That replaces the flow log, with a short gap in its records, unless `ignore_changes` has `log_destination`."
   }
 }
 

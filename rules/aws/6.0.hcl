@@ -74,7 +74,7 @@ rule "boolean-digits" {
 rule "deployment-stage" {
   resource = "aws_api_gateway_deployment"
   why      = "A deployment no longer makes a stage. The stage is a resource of its own, which also gives the URL and the execution ARN."
-  risk     = "The deployment needs `create_before_destroy`, since one that a stage uses cannot be deleted. If `stage_description` served to force new deployments, put its value in `triggers`."
+  risk     = "The deployment needs `create_before_destroy`, since one that a stage uses cannot be deleted. Where the stage's name is empty or null, there is no stage to import."
 
   remove {
     arguments = "stage_name"
@@ -88,12 +88,10 @@ rule "deployment-stage" {
   }
 
   extract {
-    takes     = ["stage_name", "stage_description"]
-    only_if   = old.stage_name != null || old.stage_description == null
-    otherwise = "Describe the stage in an `aws_api_gateway_stage`, and import that as `API-ID/STAGE`. If `stage_description` served to force new deployments, put its value in `triggers`."
+    takes     = "stage_name"
+    otherwise = "Describe the stage in an `aws_api_gateway_stage`, import that as `API-ID/STAGE`, and read the stage's outputs from it."
 
     resource "aws_api_gateway_stage" {
-      _when    = old.stage_name != null && old.stage_name != ""
       _import  = "${self.rest_api_id}/${old.stage_name}"
       _outputs = ["stage_name", "invoke_url", "execution_arn"]
 
@@ -103,6 +101,22 @@ rule "deployment-stage" {
       description   = old.stage_description
       variables     = old.variables
     }
+  }
+}
+
+rule "deployment-stage-description" {
+  resource = "aws_api_gateway_deployment"
+  why      = "`stage_description` is now the stage's `description`. Unlike that, it also forced a new deployment whenever it changed."
+  risk     = "A new description no longer deploys the API. `triggers` does that."
+
+  rewrite {
+    takes     = "stage_description"
+    drops     = "stage_description"
+    reason    = "it belongs to the stage"
+    only_if   = old.stage_name == null && length(old.stage_description) >= 0 # Only a fixed text has a known length.
+    otherwise = "If it serves to force new deployments, put its value in `triggers`, which deploys once more. Otherwise keep it only as the stage's `description`."
+
+    write {}
   }
 }
 
