@@ -133,7 +133,6 @@ rule "kafka-volume-size" {
 
 rule "dms-headers-row" {
   resource = "aws_dms_endpoint"
-  until    = "6.0.0"
   why      = "`ignore_headers_row` never had an effect. The setting that has one is `ignore_header_rows`."
 
   remove {

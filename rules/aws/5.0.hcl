@@ -130,6 +130,7 @@ rule "anomaly-threshold" {
 rule "codebuild-source-auth" {
   resource = "aws_codebuild_project"
   why      = "Version 5 dropped a source's `auth` block. Late releases have it again, but only to name a credential in `resource`."
+  differs  = "{source,secondary_sources}.auth"
 
   remove {
     arguments = "{source,secondary_sources}.auth"

@@ -346,6 +346,7 @@ rule "redshift-aqua" {
   resource = "aws_redshift_cluster"
   stage    = "cleanup"
   why      = "Redshift now decides by itself when to use AQUA."
+  differs  = "aqua_configuration_status"
 
   remove {
     arguments = "aqua_configuration_status"

@@ -12,6 +12,22 @@ rule "region-name" {
   }
 }
 
+rule "cache-engine-case" {
+  resource = "aws_elasticache_{replication_group,user,user_group}"
+  stage    = "cleanup"
+  why      = "An `engine` in capitals is deprecated. The provider ignores the case of what is deployed."
+  differs  = "engine"
+
+  rewrite {
+    takes = "engine"
+    when  = old.engine == "REDIS" || old.engine == "VALKEY"
+
+    write {
+      engine = lower(old.engine)
+    }
+  }
+}
+
 rule "endpoint-service-region" {
   data  = "aws_vpc_endpoint_service"
   stage = "cleanup"
