@@ -213,10 +213,24 @@ rule "compression-size-type" {
   resource = "aws_api_gateway_rest_api"
   data     = "aws_api_gateway_rest_api"
   why      = "`minimum_compression_size` is now a string."
+  differs  = "minimum_compression_size"
 
   change_type {
     paths = "minimum_compression_size"
     to    = "string"
+  }
+}
+
+rule "defaults-left-to-aws" {
+  resource = ["aws_launch_template", "aws_s3_{object,object_copy}"]
+  why      = "An object's `acl` and two of a launch template's `metadata_options` have no default any more. What is deployed stays, and AWS chooses for what is new."
+  differs  = ["acl", "metadata_options.{http_protocol_ipv6,instance_metadata_tags}"]
+
+  advise {
+    read        = ["acl", "metadata_options.*.{http_protocol_ipv6,instance_metadata_tags}"]
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "Where it is not set, it may now be empty. Set it if this reader needs a value."
   }
 }
 

@@ -224,6 +224,19 @@ rule "role-last-used" {
   }
 }
 
+rule "defaults-read-from-aws" {
+  resource = "aws_{cloudwatch_event_rule,ec2_transit_gateway_vpc_attachment,rds_cluster,securityhub_account}"
+  why      = "These arguments have no default any more. Where they are not set, Terraform takes what AWS has, and no longer corrects it."
+  differs  = ["is_enabled", "transit_gateway_default_route_table_{association,propagation}", "backup_retention_period", "control_finding_generator"]
+
+  advise {
+    read        = ["is_enabled", "transit_gateway_default_route_table_{association,propagation}", "backup_retention_period", "control_finding_generator"]
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "Where it is not set, its value is known only after the first apply. Set it if this reader needs it while planning."
+  }
+}
+
 rule "stage-canary-deployment" {
   resource = "aws_api_gateway_stage"
   why      = "A canary must now name its deployment. It used to get the stage's."

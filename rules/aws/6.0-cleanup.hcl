@@ -63,12 +63,11 @@ rule "stack-instance-region" {
 rule "aggregate-authorization-region" {
   resource = "aws_config_aggregate_authorization"
   stage    = "cleanup"
-  why      = "`region` is deprecated in favour of `authorized_aws_region`."
-  risk     = "Another region replaces the authorization. Check that a plan with refresh keeps it."
-  differs  = ["region", "authorized_aws_region"]
+  why      = "`region` is deprecated in favour of `authorized_aws_region`, but changing to it replaces the authorization."
 
-  rename "region" {
-    to = "authorized_aws_region"
+  gone {
+    paths  = "region"
+    remedy = "Rename it to `authorized_aws_region` when the aggregator can do without this account for a moment."
   }
 }
 

@@ -48,6 +48,7 @@ rule "instance-cpu-options" {
 rule "instance-user-data" {
   resource = "aws_{instance,spot_instance_request}"
   why      = "The state and plans held a hash of `user_data`, and now hold the text itself."
+  differs  = "user_data"
 
   advise {
     set         = "user_data"

@@ -54,6 +54,7 @@ rule "redshift-defaults" {
 rule "redshift-outputs" {
   resource = "aws_redshift_cluster"
   why      = "A cluster's key, revision and endpoint are now only outputs, and `encrypted` is a string."
+  differs  = ["cluster_public_key", "cluster_revision_number", "endpoint"]
 
   remove {
     arguments      = ["cluster_public_key", "cluster_revision_number", "endpoint"]

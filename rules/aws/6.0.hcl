@@ -175,6 +175,7 @@ rule "user-in-group-id" {
 rule "headers-policy-etag" {
   resource = "aws_cloudfront_response_headers_policy"
   why      = "`etag` is now only an output."
+  differs  = "etag"
 
   remove {
     arguments      = "etag"

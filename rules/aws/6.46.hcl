@@ -81,21 +81,60 @@ rule "index-key-schema" {
   resource = "aws_dynamodb_table"
   stage    = "cleanup"
   why      = "In a global index, `hash_key` and `range_key` are deprecated in favour of `key_schema` blocks."
+  risk     = "The plan should not touch the table. If it lists an index, do not apply it: the index would be built anew."
 
-  gone {
-    paths  = "global_secondary_index.{hash,range}_key"
-    remedy = "Write a `key_schema` block for each, with the `key_type` `HASH` or `RANGE`. Check that the plan keeps the index."
+  rewrite "global_secondary_index" {
+    takes = ["hash_key", "range_key"]
+
+    write {
+      key_schema {
+        attribute_name = old.hash_key
+        key_type       = "HASH"
+      }
+
+      key_schema {
+        _when          = old.range_key != null && old.range_key != ""
+        attribute_name = old.range_key
+        key_type       = "RANGE"
+      }
+    }
   }
 }
 
 rule "instance-network-interface" {
-  resource = "aws_{instance,spot_instance_request}"
+  resource = "aws_instance"
+  stage    = "cleanup"
+  why      = "The `network_interface` block is deprecated. The first interface is now `primary_network_interface`."
+
+  rewrite {
+    takes  = "network_interface"
+    drops  = "network_interface.{device_index,delete_on_termination}"
+    reason = "the primary interface has index 0, and outlives the instance"
+    when   = old.network_interface.device_index == 0 && !coalesce(old.network_interface.delete_on_termination, false) && old.network_interface.network_card_index == null
+
+    write {
+      primary_network_interface {
+        network_interface_id = old.network_interface.network_interface_id
+      }
+    }
+  }
+
+  advise {
+    set     = "network_interface"
+    when    = old.network_interface.device_index != 0 || old.network_interface.delete_on_termination || old.network_interface.network_card_index != null
+    outcome = "note"
+    remedy  = "Use `primary_network_interface` for index 0, and import an `aws_network_interface_attachment` for each other one. Check that the plan keeps the instance."
+  }
+}
+
+rule "spot-request-network-interface" {
+  resource = "aws_spot_instance_request"
   stage    = "cleanup"
   why      = "The `network_interface` block is deprecated."
 
   gone {
     paths  = "network_interface"
-    remedy = "Use `primary_network_interface` for index 0, and import an `aws_network_interface_attachment` for each other one. Check that the plan keeps the instance."
+    remedy = "Use an `aws_instance` with `instance_market_options` and `primary_network_interface`, the next time that the instance may be replaced."
   }
 }
 
@@ -109,7 +148,7 @@ rule "expected-bucket-owner" {
 
   gone {
     paths  = "expected_bucket_owner"
-    remedy = "Delete it only if the plan keeps the resource: a replacement takes the setting off the bucket for a moment. An `s3:ResourceAccount` condition on Terraform's role does the same check."
+    remedy = "Deleting it replaces the resource, which takes the setting off the bucket for a moment. To avoid that, import the resource anew by the name of the bucket. An `s3:ResourceAccount` condition on Terraform's role does the same check."
   }
 }
 
