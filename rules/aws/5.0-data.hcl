@@ -87,6 +87,18 @@ rule "replication-group-shards" {
   }
 }
 
+rule "replication-group-mode" {
+  resource = "aws_elasticache_replication_group"
+  why      = "`cluster_mode` held the numbers of shards and replicas. In late releases it is a string that says only whether there are shards."
+
+  advise {
+    read        = "cluster_mode"
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "Where the block is named as a whole, name `num_node_groups` and `replicas_per_node_group` instead. In `ignore_changes`, that keeps Terraform from undoing auto scaling."
+  }
+}
+
 rule "replication-group-lookup" {
   data = "aws_elasticache_replication_group"
   why  = "A replication group's description and size have new names."

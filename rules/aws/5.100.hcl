@@ -47,6 +47,28 @@ rule "paused-endpoints-5" {
   }
 }
 
+# These two date from 5.0. They stand here to see only the readers that found no new resource there.
+
+rule "secret-rotation-outputs" {
+  resource = "aws_secretsmanager_secret"
+  why      = "A secret no longer tells how it is rotated."
+
+  advise {
+    read   = ["rotation_enabled", "rotation_lambda_arn", "rotation_rules"]
+    remedy = "Read it from the secret's `aws_secretsmanager_secret_rotation`."
+  }
+}
+
+rule "ecs-capacity-outputs" {
+  resource = "aws_ecs_cluster"
+  why      = "A cluster no longer tells its capacity providers."
+
+  advise {
+    read   = ["capacity_providers", "default_capacity_provider_strategy"]
+    remedy = "Read it from the cluster's `aws_ecs_cluster_capacity_providers`."
+  }
+}
+
 rule "filter-values-set" {
   data = [
     "aws_{ami,ami_ids,customer_gateway,ebs_snapshot,ebs_snapshot_ids,ebs_volume,ebs_volumes}",

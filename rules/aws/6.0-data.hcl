@@ -40,7 +40,7 @@ rule "replication-group-token" {
 rule "redshift-defaults" {
   resource = "aws_redshift_cluster"
   why      = "A cluster was public and unencrypted by default, and is now neither. The new defaults would cut clients off, and move the data to an encrypted cluster."
-  risk     = "This keeps what is deployed. The new defaults are safer, so consider them in a change of their own."
+  risk     = "If the state says `encrypted = true`, as it may for a cluster that AWS encrypted by default, write that: false would decrypt it. The new defaults are safer, so consider them in a change of their own."
 
   pin "publicly_accessible" {
     value = true

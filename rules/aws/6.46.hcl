@@ -14,6 +14,17 @@ rule "lookout-endpoint" {
   }
 }
 
+# This dates from 6.0. It stands here to see only the readers that `deployment-stage` found no stage for.
+rule "deployment-outputs" {
+  resource = "aws_api_gateway_deployment"
+  why      = "A deployment no longer knows a stage, so it has no URL and no execution ARN."
+
+  advise {
+    read   = ["stage_name", "invoke_url", "execution_arn"]
+    remedy = "Read it from the `aws_api_gateway_stage`, where it ends in the stage's name already. For all stages, read the REST API's `execution_arn`."
+  }
+}
+
 rule "lists-to-sets-6" {
   resource = ["aws_guardduty_detector_feature", "aws_lakeformation_data_cells_filter"]
   why      = "Some lists whose order AWS does not keep are now sets, which have no index."
