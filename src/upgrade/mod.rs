@@ -2,6 +2,7 @@
 
 mod blocked;
 mod bump;
+mod calls;
 mod dialect;
 mod draft;
 mod first;
@@ -32,6 +33,7 @@ use provider::{Moved, ProviderUpgrade};
 pub use remote::ModuleReader;
 pub use request::Request;
 pub use result::{Move, Upgrade};
+pub use stacks::tops;
 pub use target::Wanted;
 
 use crate::cache::Cache;
@@ -107,6 +109,12 @@ impl Upgrader {
             }
             upgrade.absorb(draft, moved, &self.catalog);
         }
+        let code = upgrade.after.clone();
+        upgrade.absorb(
+            self.upgrade_calls(&code, &asked, request, &rules, &modules).await,
+            Moved::Nothing,
+            &self.catalog,
+        );
         if let Some(language) = &language {
             let code = upgrade.after.clone();
             let mut draft = language.finish(&code, scope, request, &rules).await;
