@@ -17,7 +17,7 @@ rule "subnet-ids" {
       write {
         filter {
           name   = "vpc-id"
-          values = [old.vpc_id, null]
+          values = [old.vpc_id, null] # The null is dropped, and spares a guard against null.
         }
       }
     }
@@ -90,10 +90,16 @@ rule "route-instance" {
   resource = "aws_route"
   why      = "A route now names an instance's network interface instead of the instance."
 
-  gone {
-    paths          = "instance_id"
-    stays_readable = true
-    remedy         = "Set `network_interface_id` to the instance's `primary_network_interface_id`. The route stays as it is."
+  rewrite {
+    takes     = "instance_id"
+    when      = written(old.instance_id)
+    otherwise = "Set `network_interface_id` to the instance's `primary_network_interface_id`. The route stays as it is."
+
+    write {
+      # It is still an output. Naming it here keeps its readers valid.
+      instance_id          = null
+      network_interface_id = sibling(old.instance_id, "aws_instance.id", "primary_network_interface_id")
+    }
   }
 }
 
@@ -105,7 +111,15 @@ rule "route-table-instance" {
     arguments = "route.instance_id"
     values    = [""]
     reason    = "it was empty"
+  }
+
+  rewrite "route" {
+    takes     = "instance_id"
     otherwise = "Set `network_interface_id` to the instance's `primary_network_interface_id`. The route stays as it is."
+
+    write {
+      network_interface_id = sibling(old.instance_id, "aws_instance.id", "primary_network_interface_id")
+    }
   }
 }
 

@@ -68,10 +68,11 @@ rule "replication-group-shards" {
 
   rewrite {
     takes     = "cluster_mode"
-    otherwise = "If it is a block, move `num_node_groups` and `replicas_per_node_group` out of it, and delete it."
+    when      = !is_argument(old.cluster_mode)
+    otherwise = "Move `num_node_groups` and `replicas_per_node_group` out of the block, and delete it."
 
     write {
-      # Later releases have a string of this name. Naming it here keeps that from counting as old code.
+      # Later releases have a string of this name. Naming it here keeps its readers valid.
       cluster_mode            = null
       num_node_groups         = old.cluster_mode.num_node_groups
       replicas_per_node_group = old.cluster_mode.replicas_per_node_group

@@ -9,8 +9,6 @@ steps = [
   "`aws_iam_policy_document` no longer writes an empty `Sid`. Policies stay as they are, but whatever stores or hashes that text changes once.",
 ]
 
-# A template guards `[old.x]` against null. `[old.x, null]` is the same list without the guard, for what was required.
-
 rule "provider-arguments-5" {
   provider_block = true
   why            = "The provider's settings for path-style S3, the credentials file and a role's session length have new names and forms."
@@ -38,6 +36,7 @@ rule "provider-arguments-5" {
   }
 }
 
+# `[old.x, null]` gives `[x]` without a guard against null, which `compact` makes needless.
 rule "policy-document-sources" {
   data = "aws_iam_policy_document"
   why  = "`source_json` and `override_json` must now be empty. Lists of documents take their place, and merge in the same order."
@@ -66,7 +65,7 @@ rule "secret-rotation" {
 
   extract {
     takes     = ["rotation_lambda_arn", "rotation_rules"]
-    only_if   = old.rotation_rules
+    only_if   = old.rotation_rules && written(old.rotation_lambda_arn) && !shows(old.rotation_lambda_arn, "")
     otherwise = "Where the secret is rotated, move both settings to an `aws_secretsmanager_secret_rotation`, and import that by the secret's ARN. Elsewhere delete them."
 
     resource "aws_secretsmanager_secret_rotation" {
@@ -225,13 +224,6 @@ rule "defaults-left-to-aws" {
   resource = ["aws_launch_template", "aws_s3_{object,object_copy}"]
   why      = "An object's `acl` and two of a launch template's `metadata_options` have no default any more. What is deployed stays, and AWS chooses for what is new."
   differs  = ["acl", "metadata_options.{http_protocol_ipv6,instance_metadata_tags}"]
-
-  advise {
-    read        = ["acl", "metadata_options.*.{http_protocol_ipv6,instance_metadata_tags}"]
-    stays_valid = true
-    outcome     = "note"
-    remedy      = "Where it is not set, it may now be empty. Set it if this reader needs a value."
-  }
 }
 
 # These changed in minor releases. They stand here since only code from version 4 is certain to expect a set.

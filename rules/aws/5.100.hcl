@@ -47,28 +47,6 @@ rule "paused-endpoints-5" {
   }
 }
 
-# These two date from 5.0. They stand here to see only the readers that found no new resource there.
-
-rule "secret-rotation-outputs" {
-  resource = "aws_secretsmanager_secret"
-  why      = "A secret no longer tells how it is rotated."
-
-  advise {
-    read   = ["rotation_enabled", "rotation_lambda_arn", "rotation_rules"]
-    remedy = "Read it from the secret's `aws_secretsmanager_secret_rotation`."
-  }
-}
-
-rule "ecs-capacity-outputs" {
-  resource = "aws_ecs_cluster"
-  why      = "A cluster no longer tells its capacity providers."
-
-  advise {
-    read   = ["capacity_providers", "default_capacity_provider_strategy"]
-    remedy = "Read it from the cluster's `aws_ecs_cluster_capacity_providers`."
-  }
-}
-
 rule "filter-values-set" {
   data = [
     "aws_{ami,ami_ids,customer_gateway,ebs_snapshot,ebs_snapshot_ids,ebs_volume,ebs_volumes}",
@@ -250,13 +228,6 @@ rule "defaults-read-from-aws" {
   resource = "aws_{cloudwatch_event_rule,ec2_transit_gateway_vpc_attachment,rds_cluster,securityhub_account}"
   why      = "These arguments have no default any more. Where they are not set, Terraform takes what AWS has, and no longer corrects it."
   differs  = ["is_enabled", "transit_gateway_default_route_table_{association,propagation}", "backup_retention_period", "control_finding_generator"]
-
-  advise {
-    read        = ["is_enabled", "transit_gateway_default_route_table_{association,propagation}", "backup_retention_period", "control_finding_generator"]
-    stays_valid = true
-    outcome     = "note"
-    remedy      = "Where it is not set, its value is known only after the first apply. Set it if this reader needs it while planning."
-  }
 }
 
 rule "stage-canary-deployment" {

@@ -20,7 +20,7 @@ rule "cache-engine-case" {
 
   rewrite {
     takes = "engine"
-    when  = old.engine == "REDIS" || old.engine == "VALKEY"
+    when  = shows(old.engine, "REDIS", "VALKEY")
 
     write {
       engine = lower(old.engine)

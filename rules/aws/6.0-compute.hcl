@@ -182,7 +182,7 @@ rule "association-instance" {
     write {
       targets {
         key    = "InstanceIds"
-        values = [old.instance_id, null]
+        values = [old.instance_id, null] # The null is dropped, and spares a guard against null.
       }
     }
   }

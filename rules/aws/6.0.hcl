@@ -59,15 +59,14 @@ rule "boolean-digits" {
   ]
   why = "Booleans that may also be left empty no longer take 0 and 1."
 
-  advise {
-    set = [
+  respell {
+    paths = [
       "{at_rest_encryption_enabled,auto_minor_version_upgrade,ebs_optimized,preserve_client_ip,suspend,terminate_instances_on_delete}",
       "{block_device_mapping,block_device_mappings,instance_configuration.block_device_mapping}.ebs.{delete_on_termination,encrypted}",
       "network_interfaces.{associate_carrier_ip_address,associate_public_ip_address,delete_on_termination,primary_ipv6}",
       "{filter.exists,logs.audit,variations.value.bool_value}",
     ]
-    matching = "[01]"
-    remedy   = "Write `true` for 1 and `false` for 0."
+    renamed = { "0" = false, "1" = true }
   }
 }
 
@@ -89,6 +88,7 @@ rule "deployment-stage" {
 
   extract {
     takes     = "stage_name"
+    only_if   = !shows(old.stage_name, "")
     otherwise = "Describe the stage in an `aws_api_gateway_stage`, import that as `API-ID/STAGE`, and read the stage's outputs from it."
 
     resource "aws_api_gateway_stage" {

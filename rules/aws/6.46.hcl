@@ -14,17 +14,6 @@ rule "lookout-endpoint" {
   }
 }
 
-# This dates from 6.0. It stands here to see only the readers that `deployment-stage` found no stage for.
-rule "deployment-outputs" {
-  resource = "aws_api_gateway_deployment"
-  why      = "A deployment no longer knows a stage, so it has no URL and no execution ARN."
-
-  advise {
-    read   = ["stage_name", "invoke_url", "execution_arn"]
-    remedy = "Read it from the `aws_api_gateway_stage`, where it ends in the stage's name already. For all stages, read the REST API's `execution_arn`."
-  }
-}
-
 rule "lists-to-sets-6" {
   resource = ["aws_guardduty_detector_feature", "aws_lakeformation_data_cells_filter"]
   why      = "Some lists whose order AWS does not keep are now sets, which have no index."
@@ -113,39 +102,13 @@ rule "index-key-schema" {
 }
 
 rule "instance-network-interface" {
-  resource = "aws_instance"
+  resource = "aws_{instance,spot_instance_request}"
   stage    = "cleanup"
-  why      = "The `network_interface` block is deprecated. The first interface is now `primary_network_interface`."
-
-  rewrite {
-    takes  = "network_interface"
-    drops  = "network_interface.{device_index,delete_on_termination}"
-    reason = "the primary interface has index 0, and outlives the instance"
-    when   = old.network_interface.device_index == 0 && !coalesce(old.network_interface.delete_on_termination, false) && old.network_interface.network_card_index == null
-
-    write {
-      primary_network_interface {
-        network_interface_id = old.network_interface.network_interface_id
-      }
-    }
-  }
-
-  advise {
-    set     = "network_interface"
-    when    = old.network_interface.device_index != 0 || old.network_interface.delete_on_termination || old.network_interface.network_card_index != null
-    outcome = "note"
-    remedy  = "Use `primary_network_interface` for index 0, and import an `aws_network_interface_attachment` for each other one. Check that the plan keeps the instance."
-  }
-}
-
-rule "spot-request-network-interface" {
-  resource = "aws_spot_instance_request"
-  stage    = "cleanup"
-  why      = "The `network_interface` block is deprecated."
+  why      = "The `network_interface` block is deprecated. Without it, the instance's `source_dest_check` overrules that of its interface."
 
   gone {
     paths  = "network_interface"
-    remedy = "Use an `aws_instance` with `instance_market_options` and `primary_network_interface`, the next time that the instance may be replaced."
+    remedy = "On an `aws_instance`, use `primary_network_interface` for index 0, and set `source_dest_check` as that interface has it. Import an `aws_network_interface_attachment` for each other one."
   }
 }
 
