@@ -1,0 +1,386 @@
+# Written from the version 3 guide and changelog, and checked with builds of 2.70.0 and 3.74.1.
+# This file has what version 3 refuses. What stays valid with another meaning is in 3.0-behaviour.hcl.
+provider  = "hashicorp/aws"
+since     = "3.0.0"
+terraform = "0.12.0"
+guide     = "https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-3-upgrade"
+
+steps = "The provider now always reads `~/.aws/config`, and prefers it and a container's credentials to those of the EC2 instance. Check which identity your runners get."
+
+rule "endpoints-3" {
+  provider_block = true
+  why            = "Two endpoints have the names of their services."
+
+  rename "endpoints.kinesis_analytics" {
+    to = "kinesisanalytics"
+  }
+
+  rename "endpoints.r53" {
+    to = "route53"
+  }
+}
+
+rule "excluded-zones" {
+  data = "aws_availability_zones"
+  why  = "The arguments that leave zones out have other names."
+
+  rename "blacklisted_names" {
+    to = "exclude_names"
+  }
+
+  rename "blacklisted_zone_ids" {
+    to = "exclude_zone_ids"
+  }
+
+  remove {
+    arguments      = "group_names"
+    stays_readable = true
+  }
+}
+
+rule "invocation-result" {
+  data = "aws_lambda_invocation"
+  why  = "`result_map` stood in for `jsondecode`, which Terraform 0.11 lacked."
+
+  redirect "result_map" {
+    to = jsondecode(new.result)
+  }
+}
+
+rule "broker-lookup-logs" {
+  data = "aws_mq_broker"
+  why  = "`logs` is only an output."
+
+  remove {
+    arguments      = "logs"
+    stays_readable = true
+  }
+}
+
+# Version 6 takes `region` again, with the same meaning.
+rule "bucket-region" {
+  resource = "aws_s3_bucket"
+  until    = "6.0.0"
+  why      = "A bucket is now always in its provider's region."
+
+  remove {
+    arguments      = "region"
+    stays_readable = true
+    reason         = "the provider's region takes its place"
+    risk           = "If the two differ, give the bucket a `provider` in its region."
+  }
+}
+
+rule "bucket-metric-filter" {
+  resource = "aws_s3_bucket_metric"
+  why      = "A `filter` may no longer be empty."
+
+  advise {
+    unset       = "filter.prefix"
+    when        = old.filter.tags == null
+    stays_valid = true
+    outcome     = "note"
+    remedy      = "Delete a `filter` that has nothing in it. The metric then covers the whole bucket, as before."
+  }
+}
+
+rule "listener-conditions" {
+  resource = "aws_{lb,alb}_listener_rule"
+  why      = "Each kind of condition now has its own block."
+
+  rewrite "condition" {
+    takes = ["field", "values"]
+
+    write {
+      host_header {
+        _when  = old.field == "host-header"
+        values = old.values
+      }
+
+      path_pattern {
+        _when  = old.field == "path-pattern"
+        values = old.values
+      }
+    }
+  }
+
+  # Later releases take `regex_values` instead.
+  advise {
+    unset       = "condition.{host_header,path_pattern}.values"
+    stays_valid = true
+    remedy      = "List the host names or paths in `values`."
+  }
+}
+
+rule "profile-role" {
+  resource = "aws_iam_instance_profile"
+  why      = "An instance profile has only ever taken one role."
+
+  rewrite {
+    takes = "roles"
+
+    write {
+      role = old.roles[0]
+    }
+  }
+
+  redirect "roles" {
+    to = [new.role]
+  }
+}
+
+rule "smtp-password" {
+  resource = "aws_iam_access_key"
+  why      = "SES no longer accepts the old kind of SMTP password."
+
+  gone {
+    paths  = "ses_smtp_password"
+    remedy = "Read `ses_smtp_password_v4`, which is another password, for the provider's region. An old key lacks it until it is replaced."
+  }
+}
+
+rule "server-certificate-arn" {
+  resource = "aws_iam_server_certificate"
+  why      = "`arn` is only an output."
+
+  remove {
+    arguments      = "arn"
+    stays_readable = true
+  }
+}
+
+rule "step-scaling-block" {
+  resource = "aws_appautoscaling_policy"
+  why      = "The settings of a step policy are now in a block."
+
+  rewrite {
+    takes = ["adjustment_type", "cooldown", "metric_aggregation_type", "min_adjustment_magnitude", "step_adjustment"]
+
+    write {
+      step_scaling_policy_configuration {
+        _copy = ["adjustment_type", "cooldown", "metric_aggregation_type", "min_adjustment_magnitude", "step_adjustment"]
+      }
+    }
+  }
+}
+
+rule "scheduled-action" {
+  resource = "aws_appautoscaling_scheduled_action"
+  why      = "The provider now asks for what the API needs."
+
+  advise {
+    unset  = ["scalable_dimension", "scalable_target_action", "schedule"]
+    remedy = "Set it to the value that `aws application-autoscaling describe-scheduled-actions` shows."
+  }
+
+  change_type {
+    paths = "scalable_target_action.{max,min}_capacity"
+    to    = "string"
+  }
+}
+
+rule "mesh-node" {
+  resource = "aws_appmesh_virtual_node"
+  why      = "App Mesh now reaches back ends through virtual services."
+
+  rename "spec.service_discovery.dns.service_name" {
+    to = "hostname"
+  }
+
+  gone {
+    paths  = "spec.backends"
+    remedy = "Write a `backend` block for each, whose `virtual_service` names an `aws_appmesh_virtual_service`."
+  }
+
+  advise {
+    unset  = "spec.backend.virtual_service"
+    remedy = "Name the back end in a `virtual_service` block, or delete the empty `backend`."
+  }
+}
+
+rule "mesh-router" {
+  resource = "aws_appmesh_virtual_router"
+  why      = "A router no longer lists its services."
+
+  gone {
+    paths  = "spec.service_names"
+    remedy = "Write an `aws_appmesh_virtual_service` for each name, with this router as its provider."
+  }
+}
+
+rule "trusted-signers" {
+  resource = "aws_cloudfront_distribution"
+  why      = "`active_trusted_signers`, a flat map, is now the list `trusted_signers`."
+
+  gone {
+    paths  = "active_trusted_signers"
+    remedy = "Read `trusted_signers[0].enabled` or `trusted_signers[0].items`."
+  }
+}
+
+rule "build-auth-3" {
+  resource = "aws_codebuild_project"
+  stage    = "cleanup"
+  until    = "5.0.0"
+  why      = "A source's `auth` is deprecated."
+
+  advise {
+    set     = "{source,secondary_sources}.auth"
+    outcome = "note"
+    remedy  = "Keep the token in an `aws_codebuild_source_credential`, and delete the block."
+  }
+}
+
+rule "deploy-app-id" {
+  resource = "aws_codedeploy_app"
+  why      = "`unique_id` was never filled in."
+
+  gone {
+    paths  = "unique_id"
+    remedy = "Delete the argument. For the application's id, read `application_id`."
+  }
+}
+
+rule "temporary-passwords" {
+  resource = "aws_cognito_user_pool"
+  why      = "How long a temporary password lasts is now part of the password policy."
+
+  gone {
+    paths  = "admin_create_user_config.unused_account_validity_days"
+    remedy = "Set `password_policy.temporary_password_validity_days` instead. A new `password_policy` must repeat the pool's other password rules, or it switches them off."
+  }
+}
+
+rule "gateway-association" {
+  resource   = "aws_dx_gateway_association{,_proposal}"
+  checked_in = "2.70.0"
+  why        = "`associated_gateway_id` takes virtual private gateways as well as transit gateways."
+  risk       = "The plan must not replace the association. If it does, remove it from the state and import it."
+
+  rename "vpn_gateway_id" {
+    to = "associated_gateway_id"
+  }
+}
+
+rule "emr-groups" {
+  resource = "aws_emr_cluster"
+  why      = "The master and core nodes now have a block each."
+
+  gone {
+    paths  = "master_instance_type"
+    remedy = "Set `master_instance_group.instance_type`, and check that the plan keeps the cluster."
+  }
+
+  gone {
+    paths  = "core_instance_{count,type}"
+    remedy = "Set it in `core_instance_group`, and check that the plan keeps the cluster. The old count included the master node, and the new one does not."
+  }
+
+  gone {
+    paths  = "instance_group"
+    remedy = "Use `master_instance_group` and `core_instance_group`. Import each task group as an `aws_emr_instance_group`."
+  }
+}
+
+rule "glue-capacity" {
+  resource = "aws_glue_job"
+  why      = "`max_capacity` takes the place of `allocated_capacity`, in the same unit."
+
+  rename "allocated_capacity" {
+    to = "max_capacity"
+  }
+}
+
+rule "analytics-format" {
+  resource = "aws_kinesis_analytics_application"
+  why      = "An output must name its format."
+
+  advise {
+    unset  = "outputs.schema.record_format_type"
+    remedy = "Set it to `JSON` or `CSV`, as in the state."
+  }
+}
+
+rule "lightsail-address" {
+  resource = "aws_lightsail_instance"
+  stage    = "cleanup"
+  until    = "5.0.0"
+  why      = "An instance can have several IPv6 addresses."
+
+  advise {
+    read    = "ipv6_address"
+    outcome = "note"
+    remedy  = "Read the list `ipv6_addresses`."
+  }
+}
+
+rule "portfolio-provider" {
+  resource = "aws_servicecatalog_portfolio"
+  why      = "A portfolio must name who provides it."
+
+  advise {
+    unset  = "provider_name"
+    remedy = "Set it to the value that is in the state."
+  }
+}
+
+rule "window-task" {
+  resource = "aws_ssm_maintenance_window_task"
+  why      = "A task's parameters and logging are now set for each kind of task."
+
+  rewrite {
+    takes     = ["logging_info", "task_parameters"]
+    drops     = "logging_info.s3_region"
+    reason    = "the API finds the bucket's region itself"
+    only_if   = old.task_type == "RUN_COMMAND"
+    otherwise = "Move them into the block of `task_invocation_parameters` for this `task_type`."
+
+    write {
+      task_invocation_parameters {
+        run_command_parameters {
+          output_s3_bucket     = old.logging_info.s3_bucket_name
+          output_s3_key_prefix = old.logging_info.s3_bucket_prefix
+
+          parameter {
+            _each = old.task_parameters
+            _copy = ["name", "values"]
+          }
+        }
+      }
+    }
+  }
+
+  risk = "The plan updates the task, since the API keeps the two forms apart."
+}
+
+rule "redacted-fields" {
+  resource = "aws_wafv2_web_acl_logging_configuration"
+  stage    = "cleanup"
+  until    = "5.0.0"
+  why      = "WAF cannot redact these parts of a request."
+
+  advise {
+    set     = "redacted_fields.{all_query_arguments,body,single_query_argument}"
+    outcome = "note"
+    remedy  = "Delete the block. To keep query arguments out of the log, redact `query_string`."
+  }
+}
+
+rule "update-timeouts" {
+  resource = ["aws_cloudhsm_v2_hsm", "aws_dx_hosted_{private,transit}_virtual_interface"]
+  why      = "These types are never updated in place."
+
+  remove {
+    arguments = "timeouts.update"
+  }
+}
+
+rule "default-group-timeouts" {
+  resource = "aws_default_security_group"
+  why      = "A default security group is neither created nor deleted, so there is nothing to wait for."
+
+  remove {
+    arguments = "timeouts"
+    reason    = "the type has no such setting any more"
+  }
+}
