@@ -115,6 +115,7 @@ rule "api-key-stages" {
 
 rule "api-request-parameters" {
   resource = "aws_api_gateway_{integration,method}"
+  until    = "3.0.0"
   why      = "Request parameters are now a map."
 
   gone {
@@ -125,6 +126,7 @@ rule "api-request-parameters" {
 
 rule "api-response-parameters" {
   resource = "aws_api_gateway_{integration,method}_response"
+  until    = "3.0.0"
   why      = "Response parameters are now a map."
 
   gone {

@@ -164,6 +164,32 @@ rule "step-scaling-block" {
   }
 }
 
+rule "request-parameter-map" {
+  resource = "aws_api_gateway_{integration,method}"
+  why      = "Request parameters are now a map."
+
+  rewrite {
+    takes = "request_parameters_in_json"
+
+    write {
+      request_parameters = jsondecode(old.request_parameters_in_json)
+    }
+  }
+}
+
+rule "response-parameter-map" {
+  resource = "aws_api_gateway_{integration,method}_response"
+  why      = "Response parameters are now a map."
+
+  rewrite {
+    takes = "response_parameters_in_json"
+
+    write {
+      response_parameters = jsondecode(old.response_parameters_in_json)
+    }
+  }
+}
+
 rule "scheduled-action" {
   resource = "aws_appautoscaling_scheduled_action"
   why      = "The provider now asks for what the API needs."
@@ -218,19 +244,6 @@ rule "trusted-signers" {
   }
 }
 
-rule "build-auth-3" {
-  resource = "aws_codebuild_project"
-  stage    = "cleanup"
-  until    = "5.0.0"
-  why      = "A source's `auth` is deprecated."
-
-  advise {
-    set     = "{source,secondary_sources}.auth"
-    outcome = "note"
-    remedy  = "Keep the token in an `aws_codebuild_source_credential`, and delete the block."
-  }
-}
-
 rule "deploy-app-id" {
   resource = "aws_codedeploy_app"
   why      = "`unique_id` was never filled in."
@@ -251,11 +264,10 @@ rule "temporary-passwords" {
   }
 }
 
-rule "gateway-association" {
-  resource   = "aws_dx_gateway_association{,_proposal}"
-  checked_in = "2.70.0"
-  why        = "`associated_gateway_id` takes virtual private gateways as well as transit gateways."
-  risk       = "The plan must not replace the association. If it does, remove it from the state and import it."
+rule "gateway-proposal" {
+  resource = "aws_dx_gateway_association_proposal"
+  why      = "`associated_gateway_id` takes virtual private gateways as well as transit gateways."
+  risk     = "The plan should not replace the proposal, or the gateway's owner has to accept it again."
 
   rename "vpn_gateway_id" {
     to = "associated_gateway_id"
@@ -301,16 +313,12 @@ rule "analytics-format" {
   }
 }
 
-rule "lightsail-address" {
-  resource = "aws_lightsail_instance"
-  stage    = "cleanup"
-  until    = "5.0.0"
-  why      = "An instance can have several IPv6 addresses."
+rule "ledger-permissions" {
+  resource = "aws_qldb_ledger"
+  why      = "During version 3, a ledger came to need a `permissions_mode`. Before, there was only one."
 
-  advise {
-    read    = "ipv6_address"
-    outcome = "note"
-    remedy  = "Read the list `ipv6_addresses`."
+  fill "permissions_mode" {
+    value = "ALLOW_ALL"
   }
 }
 
@@ -327,6 +335,7 @@ rule "portfolio-provider" {
 rule "window-task" {
   resource = "aws_ssm_maintenance_window_task"
   why      = "A task's parameters and logging are now set for each kind of task."
+  risk     = "The plan updates the task, since the API keeps the two forms apart."
 
   rewrite {
     takes     = ["logging_info", "task_parameters"]
@@ -348,21 +357,6 @@ rule "window-task" {
         }
       }
     }
-  }
-
-  risk = "The plan updates the task, since the API keeps the two forms apart."
-}
-
-rule "redacted-fields" {
-  resource = "aws_wafv2_web_acl_logging_configuration"
-  stage    = "cleanup"
-  until    = "5.0.0"
-  why      = "WAF cannot redact these parts of a request."
-
-  advise {
-    set     = "redacted_fields.{all_query_arguments,body,single_query_argument}"
-    outcome = "note"
-    remedy  = "Delete the block. To keep query arguments out of the log, redact `query_string`."
   }
 }
 

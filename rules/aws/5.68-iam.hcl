@@ -18,7 +18,7 @@ rule "role-inline-policies" {
     # An empty block stood for "no policies".
     resource "aws_iam_role_policy" {
       _each   = old.inline_policy
-      _when   = old.policy != null
+      _when   = old.name != null
       _key    = old.name
       _import = "${self.name}:${old.name}"
 

@@ -91,12 +91,12 @@ resource "aws_s3_bucket" "data" {
     role = aws_iam_role.app.arn
 
     rules {
-      id       = "reports"
+      id       = "everything"
       status   = "Enabled"
       priority = 1
 
       filter {
-        prefix = "reports/"
+        prefix = ""
       }
 
       destination {
@@ -124,8 +124,7 @@ resource "aws_s3_bucket" "vault" {
 resource "aws_s3_bucket" "shard" {
   count = 2
 
-  bucket        = "stack-shard-${count.index}"
-  request_payer = "BucketOwner"
+  bucket = "stack-shard-${count.index}"
 
   dynamic "cors_rule" {
     for_each = count.index == 0 ? ["GET", "PUT"] : []
