@@ -185,9 +185,10 @@ rule "bucket-website" {
       }
 
       redirect_all_requests_to {
-        _when     = old.website.redirect_all_requests_to != null
-        host_name = replace(replace(old.website.redirect_all_requests_to, "https://", ""), "http://", "")
-        protocol  = length(split("://", old.website.redirect_all_requests_to)) > 1 ? split("://", old.website.redirect_all_requests_to)[0] : null
+        _each     = old.website
+        _when     = old.redirect_all_requests_to != null
+        host_name = replace(replace(old.redirect_all_requests_to, "https://", ""), "http://", "")
+        protocol  = length(split("://", old.redirect_all_requests_to)) > 1 ? split("://", old.redirect_all_requests_to)[0] : null
       }
     }
   }
@@ -235,9 +236,10 @@ rule "bucket-lifecycle" {
         }
 
         transition {
-          _each = old.transition
-          date  = "${old.date}T00:00:00Z"
-          _copy = ["days", "storage_class"]
+          _each         = old.transition
+          date          = "${old.date}T00:00:00Z"
+          days          = old.date != null ? null : coalesce(old.days, 0)
+          storage_class = old.storage_class
         }
 
         # The bucket sent only the first of these three that was set.
