@@ -143,6 +143,7 @@ rule "group-attachments" {
 rule "interface-deletion" {
   resource = "aws_launch_template"
   why      = "An unset `delete_on_termination` was sent as false, and is now left to EC2."
+  differs  = "network_interfaces.delete_on_termination"
 
   pin "network_interfaces.delete_on_termination" {
     value = false
@@ -241,6 +242,7 @@ rule "pipeline-token" {
 rule "unhashed-certificate" {
   resource = "aws_acm_certificate"
   why      = "An imported certificate and its key are now in the state in clear, not as hashes."
+  differs  = ["certificate_body", "certificate_chain", "private_key"]
 
   advise {
     set         = "private_key"
@@ -250,9 +252,16 @@ rule "unhashed-certificate" {
   }
 }
 
+rule "unhashed-server-certificate" {
+  resource = "aws_iam_server_certificate"
+  why      = "A new certificate and its key are now in the state in clear, not as hashes."
+  differs  = ["certificate_body", "certificate_chain", "private_key"]
+}
+
 rule "unhashed-credential" {
   resource = "aws_sns_platform_application"
   why      = "The platform's credentials are now in the state in clear, not as hashes."
+  differs  = "platform_{credential,principal}"
 
   advise {
     set         = "platform_credential"

@@ -62,6 +62,7 @@ rule "bucket-region" {
   resource = "aws_s3_bucket"
   until    = "6.0.0"
   why      = "A bucket is now always in its provider's region."
+  differs  = "region"
 
   remove {
     arguments      = "region"
@@ -142,6 +143,7 @@ rule "smtp-password" {
 rule "server-certificate-arn" {
   resource = "aws_iam_server_certificate"
   why      = "`arn` is only an output."
+  differs  = "arn"
 
   remove {
     arguments      = "arn"

@@ -57,94 +57,29 @@ rule "target-launch-type" {
 
   rewrite "ecs_target" {
     takes = "launch_type"
-    when  = old.launch_type == ""
 
     write {
-      launch_type = old.launch_type == "" ? null : old.launch_type
+      launch_type = shows(old.launch_type, "") && old.launch_type == "" ? null : old.launch_type
     }
   }
 }
 
-rule "empty-private-ip" {
-  resource = ["aws_instance", "aws_spot_instance_request"]
-  why      = "An empty string no longer stands for \"not set\"."
-
-  remove {
-    arguments = "private_ip"
-    values    = [""]
-    reason    = "it was empty"
-  }
+rule "bucket-default-acl" {
+  resource = "aws_s3_bucket"
+  why      = "An unset `acl` is no longer planned as `private`. The bucket is private all the same."
+  differs  = "acl"
 }
 
-rule "empty-mount-address" {
-  resource = "aws_efs_mount_target"
-  why      = "An empty string no longer stands for \"not set\"."
-
-  remove {
-    arguments = "ip_address"
-    values    = [""]
-    reason    = "it was empty"
-  }
-}
-
-rule "empty-volume-type" {
-  resource = "aws_elasticsearch_domain"
-  why      = "An empty string no longer stands for \"not set\"."
-
-  remove {
-    arguments = "ebs_options.volume_type"
-    values    = [""]
-    reason    = "it was empty"
-  }
-}
-
-rule "empty-acl-range" {
-  resource = "aws_{,default_}network_acl"
-  why      = "An empty string no longer stands for \"not set\"."
-
-  remove {
-    arguments = "{egress,ingress}.{,ipv6_}cidr_block"
-    values    = [""]
-    reason    = "it was empty"
-  }
-}
-
-rule "empty-route-range" {
-  resource = "aws_{,default_}route_table"
-  why      = "An empty string no longer stands for \"not set\"."
-
-  remove {
-    arguments = "route.{,ipv6_}cidr_block"
-    values    = [""]
-    reason    = "it was empty"
-  }
-}
-
-rule "empty-destination" {
-  resource = "aws_route"
-  why      = "An empty string no longer stands for \"not set\"."
-
-  remove {
-    arguments = "destination_{,ipv6_}cidr_block"
-    values    = [""]
-    reason    = "it was empty"
-  }
-}
-
-rule "empty-vpc-range" {
-  resource = ["aws_{,default_}vpc", "aws_vpc_ipv6_cidr_block_association"]
-  why      = "An empty string no longer stands for \"not set\"."
-
-  remove {
-    arguments = "ipv6_cidr_block"
-    values    = [""]
-    reason    = "it was empty"
-  }
+rule "client-token-validity" {
+  resource = "aws_cognito_user_pool_client"
+  why      = "An unset `refresh_token_validity` is now left to Cognito, whose default is also 30 days."
+  differs  = "refresh_token_validity"
 }
 
 rule "bucket-outputs" {
   resource = "aws_s3_bucket"
   why      = "These are only outputs."
+  differs  = ["arn", "hosted_zone_id", "website_domain", "website_endpoint"]
 
   remove {
     arguments      = ["arn", "hosted_zone_id", "website_domain", "website_endpoint"]
@@ -155,6 +90,7 @@ rule "bucket-outputs" {
 rule "cache-user-arn" {
   resource = "aws_elasticache_user{,_group}"
   why      = "`arn` is only an output."
+  differs  = "arn"
 
   remove {
     arguments      = "arn"
@@ -185,6 +121,7 @@ rule "default-subnet-outpost" {
 rule "default-dhcp-netbios" {
   resource = "aws_default_vpc_dhcp_options"
   why      = "The default DHCP options cannot be changed."
+  differs  = "netbios_{name_servers,node_type}"
 
   remove {
     arguments      = "netbios_{name_servers,node_type}"
@@ -195,6 +132,10 @@ rule "default-dhcp-netbios" {
 rule "opsworks-instance-outputs" {
   resource = "aws_opsworks_instance"
   why      = "These are only outputs."
+  differs = [
+    "last_service_error_id", "platform", "{private,public}_{dns,ip}", "registered_by", "reported_agent_version",
+    "reported_os_{family,name,version}", "root_device_volume_id", "ssh_host_{dsa,rsa}_key_fingerprint",
+  ]
 
   remove {
     arguments = [
@@ -250,6 +191,7 @@ rule "default-vpc-pool" {
 rule "unmanaged-compute" {
   resource = "aws_batch_compute_environment"
   why      = "An unmanaged environment may no longer have `compute_resources`."
+  differs  = "compute_resources"
 
   remove {
     arguments = "compute_resources"

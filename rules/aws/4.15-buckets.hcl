@@ -39,15 +39,86 @@ rule "bucket-acl" {
 rule "bucket-grants" {
   resource = "aws_s3_bucket"
   stage    = "cleanup"
-  why      = "A bucket's grants are now part of an `aws_s3_bucket_acl`, which must name the bucket's owner."
+  why      = "A bucket's grants are now a resource of their own, with one block for each permission."
+  risk     = "A new bucket takes grants only after an `aws_s3_bucket_ownership_controls` that allows ACLs."
 
-  advise {
-    set     = "grant"
-    outcome = "note"
-    remedy  = <<-TEXT
-      Write an `aws_s3_bucket_acl` whose `access_control_policy` has one `grant` for each permission, and an `owner`
-      from `data.aws_canonical_user_id`. Import it by the bucket's name.
-    TEXT
+  extract {
+    takes = "grant"
+
+    resource "aws_s3_bucket_acl" {
+      _when   = old.grant
+      _import = self.id
+
+      bucket = self.id
+
+      access_control_policy {
+        grant {
+          _each      = old.grant
+          _when      = contains(old.permissions, "FULL_CONTROL")
+          permission = "FULL_CONTROL"
+
+          grantee {
+            _copy = ["type", "id", "uri"]
+          }
+        }
+
+        grant {
+          _each      = old.grant
+          _when      = contains(old.permissions, "READ")
+          permission = "READ"
+
+          grantee {
+            _copy = ["type", "id", "uri"]
+          }
+        }
+
+        grant {
+          _each      = old.grant
+          _when      = contains(old.permissions, "WRITE")
+          permission = "WRITE"
+
+          grantee {
+            _copy = ["type", "id", "uri"]
+          }
+        }
+
+        grant {
+          _each      = old.grant
+          _when      = contains(old.permissions, "READ_ACP")
+          permission = "READ_ACP"
+
+          grantee {
+            _copy = ["type", "id", "uri"]
+          }
+        }
+
+        grant {
+          _each      = old.grant
+          _when      = contains(old.permissions, "WRITE_ACP")
+          permission = "WRITE_ACP"
+
+          grantee {
+            _copy = ["type", "id", "uri"]
+          }
+        }
+
+        # The next rule fills it in.
+        owner {}
+      }
+    }
+  }
+}
+
+rule "bucket-grant-owner" {
+  resource = "aws_s3_bucket_acl"
+  stage    = "cleanup"
+  why      = "Grants must now name the bucket's owner, which is taken to be the provider's account."
+  risk     = "Looking the account up needs the permission `s3:ListAllMyBuckets`."
+
+  # No provider block has this argument, so the data source is always asked.
+  fill "access_control_policy.owner.id" {
+    from_provider = "canonical_user_id"
+    or_data       = "aws_canonical_user_id.id"
   }
 }
 
@@ -60,7 +131,7 @@ rule "bucket-policy" {
     takes = "policy"
 
     resource "aws_s3_bucket_policy" {
-      _when   = old.policy != null
+      _when   = old.policy != null && (!shows(old.policy, "") || old.policy != "")
       _import = self.id
 
       bucket = self.id
@@ -175,18 +246,18 @@ rule "bucket-website" {
       routing_rules = old.website.routing_rules
 
       index_document {
-        _when  = old.website.index_document != null
+        _when  = old.website.index_document != null && (!shows(old.website.index_document, "") || old.website.index_document != "")
         suffix = old.website.index_document
       }
 
       error_document {
-        _when = old.website.error_document != null
+        _when = old.website.error_document != null && (!shows(old.website.error_document, "") || old.website.error_document != "")
         key   = old.website.error_document
       }
 
       redirect_all_requests_to {
         _each     = old.website
-        _when     = old.redirect_all_requests_to != null
+        _when     = old.redirect_all_requests_to != null && (!shows(old.redirect_all_requests_to, "") || old.redirect_all_requests_to != "")
         host_name = replace(replace(old.redirect_all_requests_to, "https://", ""), "http://", "")
         protocol  = length(split("://", old.redirect_all_requests_to)) > 1 ? split("://", old.redirect_all_requests_to)[0] : null
       }
@@ -216,7 +287,7 @@ rule "bucket-lifecycle" {
       rule {
         _each = old.lifecycle_rule
 
-        id     = coalesce(old.id, "rule")
+        id     = coalesce(old.id, "rule-${key}")
         status = old.enabled ? "Enabled" : "Disabled"
 
         # As the bucket sent it: with any tags, even one, the prefix is inside `and`.
@@ -321,7 +392,7 @@ rule "bucket-replication" {
           _copy   = ["bucket", "storage_class", "access_control_translation"]
 
           encryption_configuration {
-            _when              = old.replica_kms_key_id != null
+            _when              = old.replica_kms_key_id != null && (!shows(old.replica_kms_key_id, "") || old.replica_kms_key_id != "")
             replica_kms_key_id = old.replica_kms_key_id
           }
 
