@@ -40,7 +40,7 @@ rule "replication-group-token" {
 rule "redshift-defaults" {
   resource = "aws_redshift_cluster"
   why      = "A cluster was public and unencrypted by default, and is now neither. The new defaults would cut clients off, and move the data to an encrypted cluster."
-  risk     = "This keeps what is deployed. The new defaults are safer, so consider them in a change of their own."
+  risk     = "If the state says `encrypted = true`, as it may for a cluster that AWS encrypted by default, write that: false would decrypt it. The new defaults are safer, so consider them in a change of their own."
 
   pin "publicly_accessible" {
     value = true
@@ -54,6 +54,7 @@ rule "redshift-defaults" {
 rule "redshift-outputs" {
   resource = "aws_redshift_cluster"
   why      = "A cluster's key, revision and endpoint are now only outputs, and `encrypted` is a string."
+  differs  = ["cluster_public_key", "cluster_revision_number", "endpoint"]
 
   remove {
     arguments      = ["cluster_public_key", "cluster_revision_number", "endpoint"]
