@@ -161,24 +161,6 @@ resource "aws_s3_bucket" "team" {
   }
 }
 
-data "aws_canonical_user_id" "current" {}
-
-resource "aws_s3_bucket" "shared" {
-  bucket = "stack-shared"
-
-  grant {
-    type        = "CanonicalUser"
-    id          = data.aws_canonical_user_id.current.id
-    permissions = ["FULL_CONTROL"]
-  }
-
-  grant {
-    type        = "Group"
-    uri         = "http://acs.amazonaws.com/groups/s3/LogDelivery"
-    permissions = ["READ_ACP", "WRITE"]
-  }
-}
-
 resource "aws_s3_bucket" "redirect" {
   bucket = "stack-redirect"
 
