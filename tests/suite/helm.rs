@@ -141,6 +141,7 @@ fn each_conversion_has_exactly_the_keys_and_the_shape_of_the_real_schema() {
                 Subject::Provider => &schema["provider"],
                 Subject::Resource(name) => &schema["resource_schemas"][name],
                 Subject::Data(name) => &schema["data_source_schemas"][name],
+                other => panic!("helm has no rules for {other:?}"),
             };
             check(conversion, &owner["block"]["attributes"]);
             checked += 1;

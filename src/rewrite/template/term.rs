@@ -128,7 +128,7 @@ impl Term {
     }
 
     /// The condition that it is not null.
-pub fn presence(self) -> Self {
+    pub fn presence(self) -> Self {
         let (is_set, strict) = (!self.is_null(), self.strict());
         Self { guards: strict.guards, origins: strict.origins, ..Self::constant(is_set) }.condition()
     }
