@@ -64,18 +64,6 @@ rule "target-launch-type" {
   }
 }
 
-rule "bucket-default-acl" {
-  resource = "aws_s3_bucket"
-  why      = "An unset `acl` is no longer planned as `private`. The bucket is private all the same."
-  differs  = "acl"
-}
-
-rule "client-token-validity" {
-  resource = "aws_cognito_user_pool_client"
-  why      = "An unset `refresh_token_validity` is now left to Cognito, whose default is also 30 days."
-  differs  = "refresh_token_validity"
-}
-
 rule "bucket-outputs" {
   resource = "aws_s3_bucket"
   why      = "These are only outputs."
