@@ -13,8 +13,9 @@ fn a_modules_pack_moves_its_callers_in_a_branch_of_their_own() {
     let project =
         Project::new(&[("../library/main.tf", "variable \"name\" {}\noutput \"label\" { value = var.name }\n")]);
     let release = |tag: &str| {
-        ["init --quiet", "add --all", "commit --quiet -m Release", &format!("tag {tag}")]
-            .map(|step| project.git(&format!("-C ../library {step}")));
+        for step in ["init --quiet", "add --all", "commit --quiet -m Release", &format!("tag {tag}")] {
+            project.git(&format!("-C ../library {step}"));
+        }
     };
     release("v1.0.0");
     project.write("../library/main.tf", "variable \"title\" {}\noutput \"heading\" { value = var.title }\n");
