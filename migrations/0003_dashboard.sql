@@ -7,6 +7,8 @@ CREATE TYPE verdict AS ENUM ('destroys', 'failed', 'manual', 'review', 'unproved
 
 -- Links to a file of the scanned commit start with this.
 ALTER TABLE repositories ADD source_url text;
+-- Its organisation or group.
+ALTER TABLE repositories ADD parent text GENERATED ALWAYS AS (left(name, -strpos(reverse(name), '/'))) STORED;
 
 CREATE FUNCTION url_path(path text) RETURNS text LANGUAGE sql STABLE RETURN CASE
     WHEN path ~ '^[A-Za-z0-9/._-]*$' THEN path
@@ -56,6 +58,7 @@ CREATE TABLE proposals (
     roots integer NOT NULL
 );
 CREATE INDEX ON proposals (repository_id);
+CREATE INDEX ON proposals (run_id);
 
 -- What needs a person.
 CREATE TABLE tasks (
@@ -98,7 +101,7 @@ CREATE TABLE version_counts (
     roots integer NOT NULL
 );
 CREATE INDEX ON version_counts (repository_id);
-CREATE INDEX ON version_counts (provider);
+CREATE INDEX ON version_counts (provider, repository_id);
 
 CREATE TABLE cause_counts (
     repository_id bigint NOT NULL REFERENCES repositories ON DELETE CASCADE,
@@ -118,9 +121,8 @@ CREATE TABLE finding_counts (
 );
 CREATE INDEX ON finding_counts (repository_id);
 CREATE INDEX ON finding_counts (rule);
-CREATE INDEX ON findings (repository_id, outcome, line);
 CREATE INDEX ON findings (rule, repository_id);
-DROP INDEX findings_repository_id_idx;
+CREATE INDEX ON findings (outcome, repository_id);
 
 -- By how much a repository's standing changed on a day. The trend is today's, less the changes since.
 CREATE TABLE shifts (
@@ -202,6 +204,7 @@ CREATE TABLE attempts (
     finished_at timestamptz
 );
 CREATE INDEX ON attempts (repository_id);
+CREATE INDEX ON attempts (status) WHERE status <> 'done';
 CREATE INDEX ON attempts (key) WHERE status IN ('running', 'failed');
 
 CREATE TABLE log_lines (

@@ -12,6 +12,8 @@ use tracing_subscriber::layer::{Context, Layer};
 use crate::finding::cause;
 use crate::store::{Job, LogLine, Store};
 
+/// The target of an `info` that says what came of some steps, and is not one itself.
+pub const RESULT: &str = "regrade::result";
 const MAX_LINES: usize = 3000;
 const MAX_LINE_CHARS: usize = 8000;
 
@@ -47,7 +49,7 @@ impl<S: Subscriber> Layer<S> for Recorder {
             let level = match *event.metadata().level() {
                 Level::ERROR => "error",
                 Level::WARN => "warning",
-                Level::INFO => "step",
+                Level::INFO if event.metadata().target() != RESULT => "step",
                 _ => "output",
             };
             let (text, branch) = (text.chars().take(MAX_LINE_CHARS).collect(), journal.branch.borrow().clone());

@@ -156,6 +156,14 @@ async fn steer<const IS_PAUSED: bool>(
     if !confirmed.fields.is_empty() {
         return Err(Failure::bad("This takes no body. The selection goes in the URL's query."));
     }
+    if let Some((name, _)) = url::form_urlencoded::parse(query.as_deref().unwrap_or_default().as_bytes())
+        .find(|(_, value)| value.trim().is_empty())
+    {
+        return Err(Failure::bad(format!(
+            "{} is empty. To select everything, leave it out.",
+            crate::finding::code(name)
+        )));
+    }
     let repositories = actions::steer(&app, &confirmed, &selected::<RolloutRow>(query)?, IS_PAUSED).await?;
     Ok(Json(Steered { repositories }))
 }

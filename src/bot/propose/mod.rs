@@ -159,7 +159,7 @@ impl Offer<'_> {
         };
         bot.store.record_published(id, &head.to_string(), pull.as_ref()).await?;
         let place = pull.as_ref().map_or(&self.change.branch, |pull| &pull.url);
-        tracing::info!("{place}: {}. {}", self.title, verdict.text);
+        tracing::info!(target: journal::RESULT, "{place}: {}. {}", self.title, verdict.text);
         Ok(Proposed::Offered { pull, action, verdict: verdict.text, is_settled: are_final(&proofs) })
     }
 

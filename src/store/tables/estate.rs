@@ -1,15 +1,17 @@
-//! What there is: repositories, their root modules, and the providers in those.
+//! What there is: repositories and their root modules.
 
 use chrono::{DateTime, NaiveDate, Utc};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use sqlx::FromRow;
 
 use super::{Filter, GROUP, Kind, NAME, PROVIDER, REPOSITORY, Row, Table, filter};
 use crate::store::State;
 
-const STATE: Filter = filter("state", Kind::Choice(&State::NAMES), "x.state = ?::state", "Only in this state");
-const FOLDER: Filter = filter("q", Kind::Search, "r.name ILIKE ? OR x.dir ILIKE ?", "Part of a name or a folder");
+pub(super) const STATE: Filter =
+    filter("state", Kind::Choice(&State::NAMES), "x.state = ?::state", "Only in this state");
+pub(super) const FOLDER: Filter =
+    filter("q", Kind::Search, "r.name ILIKE ? OR x.dir ILIKE ?", "Part of a name or a folder");
 
 /// Root modules, by state. One that uses several providers has the gravest of their states.
 #[derive(Clone, Default, FromRow, Serialize, JsonSchema)]
@@ -42,6 +44,7 @@ macro_rules! tally {
         concat!($(", coalesce(", $before, $state, $after, ", 0)::bigint AS ", $state),+)
     };
 }
+pub(super) use tally;
 
 #[derive(FromRow, Serialize, JsonSchema)]
 pub struct Totals {
@@ -80,13 +83,12 @@ impl Row for Group {
         about: "Organisations and groups, with those under them",
         source: "SELECT array_to_string(parts[:depth], '/') AS name, sum(repositories)::bigint AS repositories
                  FROM (SELECT string_to_array(parent, '/') AS parts, repositories FROM (
-                           SELECT left(name, -strpos(reverse(name), '/')) AS parent, count(*) AS repositories
-                           FROM visible r WHERE {filters} GROUP BY 1) parents) p,
+                           SELECT parent, count(*) AS repositories FROM visible r WHERE {filters} GROUP BY 1) parents) p,
                       generate_series(CASE WHEN '' = ANY(parts) THEN cardinality(parts) ELSE 1 END, cardinality(parts)) depth
                  GROUP BY 1",
         filters: &[GROUP],
         sorts: &["name", "repositories"],
-        order: "name",
+        order: "lower(name), name",
     };
 }
 
@@ -164,7 +166,7 @@ impl Row for RepositoryRow {
             REPOSITORY,
         ],
         sorts: &["name", "state", "roots", "behind", "findings", "scanned_at"],
-        order: "name, id",
+        order: "lower(name), id",
     };
 }
 
@@ -194,104 +196,5 @@ impl Row for RootRow {
         filters: &[FOLDER, GROUP, STATE, REPOSITORY],
         sorts: &["repository", "state"],
         order: "state, repository, dir, repository_id",
-    };
-}
-
-#[derive(FromRow, Serialize, JsonSchema)]
-pub struct UsageRow {
-    pub repository_id: i64,
-    pub repository: String,
-    pub dir: String,
-    pub provider: String,
-    /// Null with no lock file and no upper bound.
-    pub version: Option<String>,
-    pub target: Option<String>,
-    pub state: State,
-    pub causes: Vec<String>,
-    pub run_id: Option<i64>,
-}
-
-impl Row for UsageRow {
-    const TABLE: Table = Table {
-        name: "usages",
-        about: "Each provider of each root module, on its way to the target",
-        source: "SELECT repository_id, r.name AS repository, dir, provider, version, target, state, causes, run_id
-                 FROM visible r JOIN usages x ON x.repository_id = r.id WHERE {filters}",
-        filters: &[
-            FOLDER,
-            GROUP,
-            STATE,
-            PROVIDER,
-            filter("series", Kind::Text, "coalesce(x.series, 'unknown') = ?", "In use, such as 5, 0.76 or unknown"),
-            filter("cause", Kind::Text, "? = ANY(x.causes)", "As the table of causes words it"),
-            REPOSITORY,
-        ],
-        sorts: &["repository", "state"],
-        order: "state, repository, dir, provider, repository_id",
-    };
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct SeriesCount {
-    /// A major, or `0.<minor>`. Null where the version in use is unknown.
-    pub series: Option<String>,
-    pub state: State,
-    pub roots: i64,
-}
-
-#[derive(FromRow, Serialize, JsonSchema)]
-pub struct ProviderRow {
-    pub provider: String,
-    #[sqlx(flatten)]
-    #[serde(flatten)]
-    pub tally: Tally,
-    pub behind: i64,
-    #[sqlx(json)]
-    pub versions: Vec<SeriesCount>,
-}
-
-impl Row for ProviderRow {
-    const TABLE: Table = Table {
-        name: "providers",
-        about: "The providers in use, with their root modules by state and by version",
-        source: concat!(
-            "SELECT provider, sum(roots)::bigint AS roots",
-            tally!("sum(roots) FILTER (WHERE state = '", "')"),
-            ", coalesce(sum(roots) FILTER (WHERE state <> 'current'), 0)::bigint AS behind,
-             jsonb_agg(jsonb_build_object('series', series, 'state', state, 'roots', roots) ORDER BY series, state) AS versions
-             FROM (SELECT provider, series, state, sum(roots) AS roots
-                   FROM visible r JOIN version_counts x ON x.repository_id = r.id WHERE {filters} GROUP BY 1, 2, 3) counts
-             GROUP BY 1"
-        ),
-        filters: &[
-            filter("q", Kind::Search, "x.provider ILIKE ?", "Part of the provider's name"),
-            GROUP,
-            PROVIDER,
-            REPOSITORY,
-        ],
-        sorts: &["provider", "roots", "behind"],
-        order: "behind DESC, roots DESC, provider",
-    };
-}
-
-#[derive(FromRow, Serialize, JsonSchema)]
-pub struct CauseRow {
-    pub provider: String,
-    /// Backticks mark code.
-    pub cause: String,
-    pub state: State,
-    pub repositories: i64,
-    pub roots: i64,
-}
-
-impl Row for CauseRow {
-    const TABLE: Table = Table {
-        name: "causes",
-        about: "What keeps root modules from their target, by the number of repositories",
-        source: "SELECT provider, cause, min(state) AS state, count(*) AS repositories, sum(roots) AS roots
-                 FROM visible r JOIN cause_counts x ON x.repository_id = r.id WHERE {filters} GROUP BY 1, 2",
-        filters: &[GROUP, PROVIDER, REPOSITORY],
-        sorts: &["state", "repositories", "roots"],
-        order: "repositories DESC, roots DESC, provider, cause",
     };
 }

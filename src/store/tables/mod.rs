@@ -3,6 +3,8 @@
 
 mod changes;
 mod estate;
+mod providers;
+mod rollouts;
 mod rules;
 mod selection;
 mod work;
@@ -16,6 +18,8 @@ use sqlx::{Arguments, AssertSqlSafe, ConnectOptions, FromRow};
 
 pub use changes::*;
 pub use estate::*;
+pub use providers::*;
+pub use rollouts::*;
 pub use rules::*;
 pub use selection::{MAX_PER_PAGE, Selection};
 pub use work::*;
@@ -24,6 +28,8 @@ use super::{Scope, Store};
 
 pub trait Row: for<'r> FromRow<'r, PgRow> + Serialize + JsonSchema + Send + Sync + Unpin + 'static {
     const TABLE: Table;
+    /// A column of `standings` that has each repository's number of rows, where there are too many to count.
+    const COUNT: Option<&str> = None;
 }
 
 pub struct Table {
@@ -69,6 +75,7 @@ const fn filter(name: &'static str, kind: Kind, condition: &'static str, about: 
     Filter { name, about, kind, condition, is_required: false }
 }
 
+const STANDINGS: &str = "SELECT x.* FROM visible r JOIN standings x ON x.repository_id = r.id WHERE {filters}";
 const GROUP: Filter = filter(
     "group",
     Kind::Text,
@@ -97,7 +104,13 @@ impl Scope {
 }
 
 /// The statement around a table's rows, and its arguments. What people typed goes only into those.
-fn statement<R: Row>(scope: Scope, selection: &Selection, what: &str, rest: &str) -> Result<(String, PgArguments)> {
+fn statement<R: Row>(
+    scope: Scope,
+    selection: &Selection,
+    source: &str,
+    what: &str,
+    rest: &str,
+) -> Result<(String, PgArguments)> {
     let (mut conditions, mut arguments) = (vec!["true".to_owned()], PgArguments::default());
     for filter in R::TABLE.filters {
         let values: Vec<&str> = selection.values(filter.name).collect();
@@ -112,14 +125,17 @@ fn statement<R: Row>(scope: Scope, selection: &Selection, what: &str, rest: &str
         .map_err(anyhow::Error::from_boxed)?;
         conditions.push(format!("({})", filter.condition.replace('?', &format!("${}", arguments.len()))));
     }
-    let source = R::TABLE.source.replace("{filters}", &conditions.join(" AND "));
+    let source = source.replace("{filters}", &conditions.join(" AND "));
     let source = source.replace("{is_admin}", &(scope == Scope::Everything).to_string());
     Ok((format!("{} SELECT {what} FROM ({source}) t {rest}", scope.visible()), arguments))
 }
 
 fn order<R: Row>(selection: &Selection) -> String {
     let chosen = selection.sort().filter(|(column, _)| R::TABLE.sorts.contains(column));
-    let first = chosen.map(|(column, is_down)| format!("{column} {} NULLS LAST, ", if is_down { "DESC" } else { "" }));
+    let first = chosen.map(|(column, is_down)| {
+        let key = if ["name", "repository"].contains(&column) { format!("lower({column})") } else { column.to_owned() };
+        format!("{key} {} NULLS LAST, ", if is_down { "DESC" } else { "" })
+    });
     format!("ORDER BY {}{}", first.unwrap_or_default(), R::TABLE.order)
 }
 
@@ -128,7 +144,7 @@ impl Store {
     /// One page, without the count.
     pub async fn rows<R: Row>(&self, scope: Scope, selection: &Selection) -> Result<Vec<R>> {
         let rest = format!("{} LIMIT {} OFFSET {}", order::<R>(selection), selection.per_page, selection.offset());
-        let (sql, arguments) = statement::<R>(scope, selection, "*", &rest)?;
+        let (sql, arguments) = statement::<R>(scope, selection, R::TABLE.source, "*", &rest)?;
         Ok(sqlx::query_as_with(AssertSqlSafe(sql), arguments).persistent(false).fetch_all(&self.readers).await?)
     }
 
@@ -138,7 +154,14 @@ impl Store {
         if count < selection.per_page && (count > 0 || selection.page == 1) {
             return Ok(Page { rows, total: selection.offset() + count });
         }
-        let (sql, arguments) = statement::<R>(scope, selection, "count(*)", "")?;
+        let takes_repositories_whole = R::TABLE
+            .filters
+            .iter()
+            .all(|it| [GROUP.name, REPOSITORY.name].contains(&it.name) || selection.get(it.name).is_empty());
+        let (sql, arguments) = match R::COUNT.filter(|_| takes_repositories_whole) {
+            Some(column) => statement::<R>(scope, selection, STANDINGS, &format!("coalesce(sum({column}), 0)"), "")?,
+            None => statement::<R>(scope, selection, R::TABLE.source, "count(*)", "")?,
+        };
         let query = sqlx::query_scalar_with(AssertSqlSafe(sql), arguments).persistent(false);
         Ok(Page { rows, total: query.fetch_one(&self.readers).await? })
     }
@@ -151,7 +174,7 @@ impl Store {
         mut take: impl FnMut(R) -> F,
     ) -> Result<()> {
         let mut connection = self.pool.connect_options().connect().await?;
-        let (sql, arguments) = statement::<R>(scope, selection, "*", &order::<R>(selection))?;
+        let (sql, arguments) = statement::<R>(scope, selection, R::TABLE.source, "*", &order::<R>(selection))?;
         let mut rows = sqlx::query_as_with(AssertSqlSafe(sql), arguments).fetch(&mut connection);
         while let Some(row) = rows.try_next().await? {
             if !take(row).await? {

@@ -80,6 +80,7 @@ pub struct FindingRow {
 }
 
 impl Row for FindingRow {
+    const COUNT: Option<&str> = Some("findings");
     const TABLE: Table = Table {
         name: "findings",
         about: "What the latest scans found on the default branches",
@@ -93,7 +94,7 @@ impl Row for FindingRow {
             REPOSITORY,
         ],
         sorts: &[],
-        order: "repository_id, outcome, file, line, rule, message",
+        order: "repository_id, array_position('{manual,review,note,rewritten}', outcome), file, line, rule, message",
     };
 }
 

@@ -6,7 +6,7 @@ use axum::response::{Html, Redirect};
 use chrono::{TimeDelta, Utc};
 
 use super::{Answer, excerpt};
-use crate::proof::Proof;
+use crate::proof::{PlanSummary, Proof};
 use crate::store::tables::*;
 use crate::store::{LogLine, Run};
 use crate::web::actions::{self, Confirmed};
@@ -18,6 +18,8 @@ use crate::web::{App, Failure};
 
 /// The one that proved it, and the one that opened it, are among them.
 const JOBS_SHOWN: i64 = 3;
+/// The rest are folded away.
+const PROOFS_SHOWN: usize = 8;
 
 #[derive(Template)]
 #[template(path = "run.html")]
@@ -68,7 +70,7 @@ impl Journal {
             let next = starts.get(index + 1).map(|next| next.at);
             let status = if next.is_some() { "done" } else { job.status.as_str() };
             let took = next.or(job.finished_at).unwrap_or_else(Utc::now) - line.at;
-            Step { text: line.text.clone(), took, status: Badge::named(status) }
+            Step { text: render::capitalised(&line.text), took, status: Badge::named(status) }
         };
         let steps = starts.iter().enumerate().filter(|(_, line)| is_wanted(line)).map(step).collect();
         lines.retain(is_wanted);
@@ -134,4 +136,18 @@ pub async fn retry(State(app): State<App>, Path(id): Path<String>, confirmed: Co
     Ok(Redirect::to(
         &Selection::of("repository", job.repository_id.map_or(String::new(), |id| id.to_string())).at("/jobs"),
     ))
+}
+
+impl RunPage {
+    /// The colour behind the verdict, which says the same in words.
+    fn tone(&self) -> &'static str {
+        let mut plans = self.proofs.iter().filter_map(Proof::real_plan);
+        match self.row.is_draft {
+            true if self.run.manual > 0 && !plans.any(PlanSummary::destroys) => "manual",
+            true => "failed",
+            false if self.proofs.is_empty() => "unknown",
+            false if plans.all(PlanSummary::is_no_op) => "current",
+            false => "review",
+        }
+    }
 }

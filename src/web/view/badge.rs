@@ -40,7 +40,8 @@ impl Badge {
             "paused" | "interrupted" => ("review", "pause", ""),
             "draft" | "forget" | "change" => ("review", "manual", ""),
             "add" | "import" => ("current", "add", ""),
-            "done" | "opened" | "offered" | "rewritten" | "passed" => ("current", "current", ""),
+            "offered" => ("current", "current", "Opened"),
+            "done" | "opened" | "rewritten" | "passed" => ("current", "current", ""),
             _ => ("ignored", "note", ""),
         };
         Self { tone, icon, label: if label.is_empty() { super::render::capitalised(name) } else { label.to_owned() } }

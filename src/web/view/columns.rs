@@ -23,8 +23,8 @@ fn rule(id: &str) -> Part {
 }
 
 fn codes(items: &[String]) -> Vec<Part> {
-    const SHOWN: usize = 8;
-    let more = (items.len() > SHOWN).then(|| Part::Text(format!("and {} more", items.len() - SHOWN)));
+    const SHOWN: usize = 3;
+    let more = (items.len() > SHOWN).then(|| Part::More(items[SHOWN..].to_vec()));
     items.iter().take(SHOWN).cloned().map(Part::Code).chain(more).collect()
 }
 

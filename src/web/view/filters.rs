@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::badge::Badge;
 use super::render::{self, capitalised, short_name};
-use crate::store::tables::{Filter, Group, Kind, MAX_PER_PAGE, ProviderRow, RepositoryRow, Selection, Table};
+use crate::store::tables::{Filter, Group, Kind, MAX_PER_PAGE, ProviderName, RepositoryRow, Selection, Table};
 use crate::web::viewer::Viewer;
 
 #[derive(Template)]
@@ -60,7 +60,7 @@ impl Filters {
                 }
                 ("provider", _, Some(given)) => given.iter().map(|name| (name.clone(), name.clone())).collect(),
                 ("provider", ..) => {
-                    let used = viewer.rows::<ProviderRow>(&all.with("sort", "provider")).await?;
+                    let used = viewer.rows::<ProviderName>(&all).await?;
                     used.into_iter().map(|row| (row.provider.clone(), row.provider)).collect()
                 }
                 _ => {

@@ -35,6 +35,8 @@ pub fn column<R>(title: &'static str, sort: &'static str, class: &'static str, c
 pub enum Part {
     Text(String),
     Code(String),
+    /// Code that is folded away.
+    More(Vec<String>),
     /// Backticks mark code, as in the next two.
     Message(String),
     /// Quieter, and on a line of its own.

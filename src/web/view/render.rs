@@ -27,7 +27,10 @@ pub fn markdown(source: &str) -> Safe<String> {
     });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
-    Safe(html)
+    // A table may be wider than a phone, and must then scroll by keyboard too. Text cannot hold these tags.
+    Safe(
+        html.replace("<table>", "<div class=\"sideways\" tabindex=\"0\"><table>").replace("</table>", "</table></div>"),
+    )
 }
 
 /// A message in which backticks mark code.

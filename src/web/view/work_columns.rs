@@ -88,7 +88,10 @@ impl Shown for RolloutRow {
             }),
             column("Pull requests", "", "wide", |row, _| {
                 let parts = row.upgrades.iter().take(5).flat_map(|Upgrade { run_id, title, waiting, .. }| {
-                    [run(title, *run_id), Part::Note(waiting.as_deref().map_or("Open".into(), capitalised))]
+                    [
+                        run(title, *run_id),
+                        Part::Note(waiting.as_ref().map_or("Open".into(), |why| format!("Not opened: {why}"))),
+                    ]
                 });
                 let more = (row.upgrades.len() > 5).then(|| Part::Note(format!("and {} more", row.upgrades.len() - 5)));
                 parts.chain(more).collect()

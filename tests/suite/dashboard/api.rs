@@ -76,6 +76,12 @@ async fn every_route_answers_as_described_and_refuses_bad_parameters_with_a_mess
         .body("{\"repository\":[2]}");
     assert_has(&admin.send(body).await.1, "The selection goes in the URL");
 
+    assert_has(
+        &admin.post("/api/v1/rollouts/start?provider=hashicorp/helm&repository=").await.1,
+        "`repository` is empty",
+    );
+    let findings = admin.rows("findings?per_page=500", "rule").await.len();
+    assert_eq!((findings > 4, &admin.json("findings?per_page=2").await["total"]), (true, &findings.into()));
     assert_eq!(admin.rows("modules?q=%25_", "dir").await, [FOLDERS[3]], "a search has no wildcards");
     let rules = admin.rows("rules?provider=hashicorp/helm&sort=id", "id").await;
     assert!(rules.len() > 4 && rules.iter().all(|id| id.starts_with("helm/")));

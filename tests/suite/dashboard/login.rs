@@ -107,6 +107,9 @@ async fn people_see_and_do_what_their_forge_allows<D: Dialect>(forge: &StandIn<D
     story.merge(&repositories[0], repositories[0].only_pull().await.thread()).await;
     assert_eq!(person.rows("trend", "current roots").await, ["1 3"]);
     assert_eq!(story.database.count("rollouts").await, 1, "a rollout ends where it is through");
+    forge.set_open("infra-b", repositories[1].only_pull().await.thread(), false).await;
+    let is_ignored = async || person.rows("usages?state=ignored", "repository_id causes").await.pop();
+    assert_eq!(eventually("the closing", is_ignored).await, r#"2 ["Its pull request was closed"]"#);
 
     // What the forge takes away is gone: before an action, soon after a page, and with the token.
     let age = "UPDATE sessions SET checked_at = now() - interval '3 minutes', asked_at = now() - interval '3 minutes'";

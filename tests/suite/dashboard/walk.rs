@@ -99,15 +99,15 @@ async fn from_the_login_to_a_pull_requests_plan_and_nothing_of_it_for_a_second_p
     browser.click("Jobs").await;
     browser.sees("Running Scan").await;
     browser.click("Scan").await;
-    assert!(!browser.sees("pushing regrade/random-3").await.contains("opening the pull request"));
+    assert!(!browser.sees("Pushing regrade/random-3").await.contains("Opening the pull request"));
     drop(push);
-    browser.sees("opening the pull request").await;
+    browser.sees("Opening the pull request").await;
     browser.sees("Draft Upgrade").await;
     browser.click("Upgrade hashicorp/random").await;
     let run = browser.sees("Pull request #1").await;
     let plan = "Destroy random_id.bucket_suffix live Replace random_pet.server length live Add random_id.a_suffix live";
     assert_has(&run.replace("Drift: it is planned without the upgrade too ", ""), plan);
-    for part in ["validating live", "planning live", "+ version = \"~> 3.9.0\""] {
+    for part in ["Validating live", "Planning live", "+ version = \"~> 3.9.0\""] {
         assert_has(&run, part);
     }
     let run_url = browser.url().await;

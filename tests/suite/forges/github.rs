@@ -52,6 +52,8 @@ async fn the_set_up_page_creates_the_app_and_its_installations_are_followed() {
     assert_eq!(get(&format!("{back}?code=expired&state={state}"), ADMIN_TOKEN).await.status(), 400);
     let done = story.service().page(&format!("{back}?code={MANIFEST_CODE}&state={state}")).await;
     assert_has(&done, "https://github.invalid/github-apps/bot/installations/new");
+    assert_eq!(manifest["callback_urls"][0], format!("{}/login/acme/done", story.inbound.url));
+    assert_has(&get("/", "wrong").await.text().await.unwrap(), "Log in with GitHub");
     assert_eq!(story.operator.outside("data/apps/acme.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     assert_eq!(get("/setup/acme", ADMIN_TOKEN).await.status(), 404, "there is no second App");
 
