@@ -170,7 +170,7 @@ BEGIN
 END
 $$;
 
--- A copy of the catalog, made at start-up, so that rules are searched and sorted as any table is.
+-- A copy of the catalog, made anew by each process, so that rules are searched and sorted as any table is.
 CREATE TABLE rules (
     id text PRIMARY KEY,
     provider text NOT NULL,

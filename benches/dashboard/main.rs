@@ -55,6 +55,9 @@ async fn measure(size: usize) -> Result<Vec<[f64; 2]>> {
     let database = cluster.options.to_url_lossy().to_string();
     let (service, url) = serve(folder.path(), &database)?;
     let pool = PgPool::connect(&database).await?;
+    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
+    // The service replaces the table of rules when that is first asked for.
+    client.get(format!("{url}/rules")).bearer_auth(TOKEN).send().await?.error_for_status()?;
     seed(&pool, size).await?;
     let mut ids = Vec::new();
     for (name, source) in [
@@ -68,7 +71,6 @@ async fn measure(size: usize) -> Result<Vec<[f64; 2]>> {
         let query = sqlx::query_scalar(sqlx::AssertSqlSafe(format!("SELECT id FROM {source} LIMIT {REQUESTS}")));
         ids.push((name, query.fetch_all(&pool).await? as Vec<i64>));
     }
-    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
     let people = [("cookie", "regrade_session=partial".to_owned()), ("authorization", format!("Bearer {TOKEN}"))];
     let pages: Vec<&str> = PAGES.split_whitespace().collect();
     let mut times = vec![[Vec::new(), Vec::new()]; pages.len()];

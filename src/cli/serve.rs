@@ -142,7 +142,7 @@ async fn run_until(
         Some(token) => (token.clone(), home),
         None => Secret::random().map(|token| (token.clone(), format!("{home}login?token={}", token.expose())))?,
     };
-    let router = web::router(bot.clone(), token).await?;
+    let router = web::router(bot.clone(), token)?;
     // Not logged: the link may hold the token.
     print(&format!("The dashboard is at {link}\n"))?;
     let worker = bot.clone();

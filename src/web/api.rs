@@ -112,8 +112,13 @@ impl Api {
     }
 }
 
-async fn list<R: Row>(viewer: Viewer, RawQuery(query): RawQuery) -> Result<Json<Value>, Failure> {
+async fn list<R: Row>(
+    State(app): State<App>,
+    viewer: Viewer,
+    RawQuery(query): RawQuery,
+) -> Result<Json<Value>, Failure> {
     let selection = selected::<R>(query)?;
+    app.prepare::<R>().await?;
     let Page { rows, total } = viewer.page::<R>(&selection).await?;
     Ok(Json(json!({ R::TABLE.name: rows, "total": total, "page": selection.page, "per_page": selection.per_page })))
 }

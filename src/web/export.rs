@@ -26,6 +26,7 @@ pub async fn csv<R: Row>(
     RawQuery(query): RawQuery,
 ) -> Result<Response, Failure> {
     let selection = selected::<R>(query)?;
+    app.prepare::<R>().await?;
     let busy = |_| Failure::Refused(StatusCode::TOO_MANY_REQUESTS, "Several exports are under way. Try again.".into());
     let turn = app.exports.clone().try_acquire_owned().map_err(busy)?;
     let (sender, mut receiver) = mpsc::channel::<Result<R>>(ROWS_PER_CHUNK);

@@ -14,22 +14,26 @@ mod viewer;
 mod webhooks;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
-use tokio::sync::Semaphore;
+use tokio::sync::{OnceCell, Semaphore};
 
 use crate::bot::Bot;
 use crate::config::Secret;
+use crate::store::tables::{Row, RuleRow};
 use failure::Failure;
 
 /// GitHub sends no larger payload.
 const MAX_WEBHOOK_BYTES: usize = 25 << 20;
 /// Each takes a connection to the database for as long as its download lasts.
 const MAX_EXPORTS: usize = 4;
+/// Reading every pack would hold up the start, so it waits for this long or for the first visitor.
+const READ_RULES_AFTER: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
 struct App {
@@ -38,11 +42,17 @@ struct App {
     /// Shows that a browser which comes back from a forge was sent there by the set-up page.
     setup_state: Secret,
     exports: Arc<Semaphore>,
+    has_rules: Arc<OnceCell<()>>,
 }
 
-pub async fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
-    bot.store.record_rules(&pages::rules::all(&bot.upgrader.catalog)).await?;
-    let app = App { bot, admin_token, setup_state: Secret::random()?, exports: Arc::new(Semaphore::new(MAX_EXPORTS)) };
+pub fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
+    let exports = Arc::new(Semaphore::new(MAX_EXPORTS));
+    let app = App { bot, admin_token, setup_state: Secret::random()?, exports, has_rules: Arc::default() };
+    let early = app.clone();
+    tokio::spawn(async move {
+        tokio::time::sleep(READ_RULES_AFTER).await;
+        early.record_rules().await
+    });
     let asset = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
     Ok(pages::routes()
         .merge(api::routes())
@@ -63,6 +73,22 @@ pub async fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router
         .route("/webhooks/{forge}", post(webhooks::receive).layer(DefaultBodyLimit::max(MAX_WEBHOOK_BYTES)))
         .layer(middleware::map_response(harden))
         .with_state(app))
+}
+
+impl App {
+    /// Whatever reads the table `R` calls this first.
+    async fn prepare<R: Row>(&self) -> anyhow::Result<()> {
+        if R::TABLE.name == RuleRow::TABLE.name { self.record_rules().await } else { Ok(()) }
+    }
+
+    async fn record_rules(&self) -> anyhow::Result<()> {
+        let record = async || {
+            let bot = self.bot.clone();
+            let rules = tokio::task::spawn_blocking(move || pages::rules::all(&bot.upgrader.catalog)).await?;
+            self.bot.store.record_rules(&rules).await
+        };
+        self.has_rules.get_or_try_init(record).await.map(drop)
+    }
 }
 
 async fn health(State(app): State<App>) -> (StatusCode, &'static str) {

@@ -58,6 +58,7 @@ fn list<R: Shown>(section: &'static str, about: &'static str) -> MethodRouter<Ap
     get(async move |State(app): State<App>, viewer: Viewer, RawQuery(query): RawQuery| -> Answer {
         let (selection, name) = (selected::<R>(query)?, R::TABLE.name);
         let path = format!("/{name}");
+        app.prepare::<R>().await?;
         let providers = (name == RuleRow::TABLE.name).then(|| rules::providers(&app.bot.upgrader.catalog));
         let implied = if name == ProviderRow::TABLE.name { "provider" } else { "" };
         let (page, filters, (jobs, is_busy)) = tokio::try_join!(
