@@ -209,6 +209,7 @@ impl Upgrader {
                 )
             }
         };
+        tracing::info!("upgrading the code for {provider}");
         let (mut draft, moved) = match target {
             Some(target) => run.bump(&target, releases.as_ref().ok(), self).await?,
             None => (Draft::of(run.original, Rewrite::new(run.original)), Moved::Nothing),

@@ -65,14 +65,14 @@ impl Shown for RootRow {
 
     fn columns() -> Vec<Column<Self>> {
         vec![
-            column("Repository", "repository", "lead", |row, _| vec![repository(&row.repository, row.repository_id)]),
+            column("Repository", "repository", "name", |row, _| vec![repository(&row.repository, row.repository_id)]),
             column("Folder", "", "path", |row, _| vec![Part::Text(folder(&row.dir).to_owned())]),
             column("State", "state", "", |row, _| badge(row.state)),
             column("Runs on", "", "", |row, _| {
                 [Part::Text(row.tool.clone())].into_iter().chain(row.required_version.clone().map(Part::Note)).collect()
             }),
             column("Providers", "", "stack", |row, _| codes(&row.providers)),
-            column("Calls", "", "stack", |row, _| codes(&row.calls)),
+            column("Calls", "", "stack", |row, _| codes(&row.calls.iter().map(|call| folder(call).to_owned()).collect::<Vec<_>>())),
         ]
     }
 }
