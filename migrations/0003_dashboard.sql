@@ -121,7 +121,7 @@ CREATE TABLE finding_counts (
 );
 CREATE INDEX ON finding_counts (repository_id);
 CREATE INDEX ON finding_counts (rule);
-CREATE INDEX ON findings (rule, repository_id);
+CREATE INDEX ON findings (rule, repository_id) INCLUDE (outcome);
 CREATE INDEX ON findings (outcome, repository_id);
 
 -- By how much a repository's standing changed on a day. The trend is today's, less the changes since.

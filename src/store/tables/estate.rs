@@ -108,7 +108,7 @@ impl Row for Day {
                  today AS (SELECT (now() AT TIME ZONE 'UTC')::date AS date, sum(roots) AS roots, sum(current) AS current
                            FROM standings JOIN chosen ON id = repository_id),
                  changes AS (SELECT day, sum(roots) AS roots, sum(current) AS current FROM shifts JOIN chosen ON id = repository_id
-                             WHERE day > (now() AT TIME ZONE 'UTC')::date - 90 GROUP BY 1)
+                             WHERE day > (SELECT (now() AT TIME ZONE 'UTC')::date - 90) GROUP BY 1)
                  SELECT * FROM (
                      SELECT date - ago AS day, (today.roots - coalesce(sum(changes.roots) OVER later, 0))::bigint AS roots,
                             (today.current - coalesce(sum(changes.current) OVER later, 0))::bigint AS current

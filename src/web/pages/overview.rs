@@ -36,6 +36,7 @@ struct Overview {
 pub async fn show(State(app): State<App>, viewer: Viewer, RawQuery(query): RawQuery) -> Answer {
     let chosen = selected::<Group>(query)?.keeping(&["group"]);
     let (all, mergeable) = (chosen.first(MAX_PER_PAGE), chosen.with("verdict", Grade::Ready.name()));
+    let first_mergeable = mergeable.first(5);
     let (days, used, filters, totals, verdicts, tasks, ready) = tokio::try_join!(
         viewer.rows::<Day>(&all),
         viewer.rows::<ProviderRow>(&all),
@@ -43,8 +44,10 @@ pub async fn show(State(app): State<App>, viewer: Viewer, RawQuery(query): RawQu
         viewer.only::<Totals>(&chosen),
         viewer.rows::<VerdictRow>(&all),
         excerpt::<TaskRow>(&viewer, &chosen, 6, "Needs a person"),
-        excerpt::<PullRow>(&viewer, &mergeable, 5, "Ready to merge"),
+        viewer.rows::<PullRow>(&first_mergeable),
     )?;
+    let total = verdicts.iter().find(|row| row.verdict == Grade::Ready).map_or(0, |row| row.pulls);
+    let ready = Grid::excerpt(&Page { rows: ready, total }, &mergeable, "/pulls", "Ready to merge");
     let used = Page { total: used.len() as i64, rows: used.into_iter().take(PROVIDERS_SHOWN).collect() };
     let waiting = app.bot.forges.iter().filter(|(_, forge)| viewer.is_admin() && forge.setup().is_some());
     let failures =

@@ -72,7 +72,9 @@ impl Shown for RootRow {
                 [Part::Text(row.tool.clone())].into_iter().chain(row.required_version.clone().map(Part::Note)).collect()
             }),
             column("Providers", "", "stack", |row, _| codes(&row.providers)),
-            column("Calls", "", "stack", |row, _| codes(&row.calls.iter().map(|call| folder(call).to_owned()).collect::<Vec<_>>())),
+            column("Calls", "", "stack", |row, _| {
+                codes(&row.calls.iter().map(|call| folder(call).to_owned()).collect::<Vec<_>>())
+            }),
         ]
     }
 }
