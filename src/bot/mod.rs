@@ -16,6 +16,7 @@ mod settings_issue;
 mod standing;
 mod sweep;
 mod talk;
+mod upkeep;
 mod verdict;
 mod visit;
 
@@ -24,7 +25,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use futures_util::{StreamExt, stream};
-use tracing::Instrument;
+use tracing::{Instrument, Span};
 
 use crate::config::Config;
 use crate::finding::{cause, printable};
@@ -75,7 +76,10 @@ impl Bot {
 
     /// Handles every repository once, without the queue. Returns how many jobs failed.
     pub async fn run_once(self: &Arc<Self>) -> usize {
-        let run = async |job: Job| self.clone().run_on_own_thread(job, Attempt::NotLast).await;
+        let run = async |job: Job| {
+            let span = job.span();
+            self.clone().run_on_own_thread(job, Attempt::NotLast).instrument(span).await
+        };
         let with_all_that_follows = async |first: Job| {
             let (mut pending, mut failures) = (VecDeque::from([first]), 0);
             while let Some(job) = pending.pop_front() {
@@ -97,28 +101,14 @@ impl Bot {
         failures
     }
 
-    /// Repairs missed webhooks, and notices new releases.
-    pub async fn rescan_forever(&self) {
-        loop {
-            let enqueue = async {
-                for forge in self.forges.keys() {
-                    self.store.enqueue(Job::Discover { forge: forge.clone() }, None).await?;
-                }
-                self.store.tidy().await
-            };
-            _ = enqueue.await.context("cannot queue the rescan").inspect_err(log);
-            tokio::time::sleep(self.config.server.rescan_every).await;
-        }
-    }
-
     /// Git and parsing block, and must not hold up the threads that answer webhooks.
     async fn run_on_own_thread(self: Arc<Self>, job: Job, attempt: Attempt) -> Result<Vec<Job>> {
         let (_keep_running, cancelled) = tokio::sync::oneshot::channel::<()>();
-        let runtime = tokio::runtime::Handle::current();
+        let (runtime, span) = (tokio::runtime::Handle::current(), Span::current());
         let job = move || {
             runtime.block_on(async {
                 tokio::select! {
-                    result = Box::pin(self.run(job, attempt)) => result,
+                    result = Box::pin(self.run(job, attempt)).instrument(span) => result,
                     _ = cancelled => Ok(Vec::new()),
                 }
             })
@@ -139,6 +129,8 @@ impl Bot {
             | Job::Obey { repository_id, .. } => (repository_id, true),
         };
         let _lock = if needs_lock { Some(self.store.lock_repository(id).await.inspect_err(log)?) } else { None };
+        let data_dir = &self.config.server.data_dir;
+        let _caches = if needs_lock { Some(crate::cache::hold(data_dir).await.inspect_err(log)?) } else { None };
         let Some(site) = self.site(id).await.inspect_err(log)? else { return Ok(Vec::new()) };
         let work = async {
             match &job {
@@ -155,13 +147,13 @@ impl Bot {
                 }
             }
         };
-        let span = tracing::info_span!("job", repository = %printable(&site.repository.name));
+        Span::current().record("repository", tracing::field::display(printable(&site.repository.name)));
         let work = async {
             let result = work.await;
             let recorded = if needs_lock { site.record_standing().await } else { Ok(()) };
             result.and_then(|next| recorded.map(|()| next)).inspect_err(log)
         };
-        let result = journal::kept(&self.store, &job, work.instrument(span)).await;
+        let result = journal::kept(&self.store, &job, work).await;
         let mut next = result.inspect_err(|_| site.forge.forget_token(&site.repository))?;
         // Either may have found a new head, which outdates the plans of the last.
         if matches!(job, Job::Scan { .. } | Job::Review { .. }) && self.store.has_plans(id).await? {

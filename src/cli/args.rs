@@ -34,6 +34,11 @@ pub enum Command {
     Rules(Rules),
     /// Check the service's configuration, database, credentials, permissions and terraform
     Doctor(Service),
+    /// Print the script that completes commands and flags in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -110,6 +115,17 @@ pub struct Serve {
     /// Handle every repository once, then exit
     #[arg(long)]
     pub once: bool,
+    /// Run one half of the service, and leave the other to processes that share its database
+    #[arg(long, value_enum, value_name = "PART", ignore_case = true, conflicts_with = "once")]
+    pub only: Option<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Part {
+    /// Webhooks, the API and the dashboard
+    Web,
+    /// Jobs and the timer
+    Worker,
 }
 
 #[derive(Args)]

@@ -17,7 +17,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use tokio::signal::unix::{SignalKind, signal};
 
 use args::{Cli, Command, Packs};
@@ -60,6 +60,11 @@ fn run(command: Command) -> Result<Answer> {
         Command::Rules(rules) => runtime.block_on(progress::show(rules::run(rules))),
         Command::Report(args) => runtime.block_on(report::report(args)),
         Command::Doctor(service) => Ok(runtime.block_on(doctor::examine(&service))),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "regrade", &mut script);
+            Ok(Answer { output: String::from_utf8(script)?, needs_person: false })
+        }
         Command::Serve(serve) => {
             let answer = runtime.block_on(serve::serve(serve));
             // A scan that is stuck in a git call cannot be cancelled.

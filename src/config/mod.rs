@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use bytesize::ByteSize;
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 use url::Url;
@@ -50,6 +51,10 @@ pub struct Server {
     #[serde(with = "humantime_serde")]
     pub rescan_every: Duration,
     pub workers: NonZeroUsize,
+    pub metrics_listen: Option<SocketAddr>,
+    pub cache_size: ByteSize,
+    #[serde(with = "humantime_serde")]
+    pub keep_runs: Duration,
 }
 
 #[derive(Default, Deserialize)]
@@ -222,6 +227,9 @@ impl Default for Server {
             admin_token: None,
             rescan_every: Duration::from_secs(60 * 60),
             workers: NonZeroUsize::MIN.saturating_add(1),
+            metrics_listen: None,
+            cache_size: ByteSize::gib(10),
+            keep_runs: Duration::from_secs(90 * 24 * 60 * 60),
         }
     }
 }

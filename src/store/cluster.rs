@@ -60,7 +60,12 @@ impl Cluster {
             .password(&password)
             .database("postgres");
         let mut postgres = command("postgres")?;
-        postgres.arg("-D").arg(&data).arg("-k").arg(sockets.path()).args(["-p", "5432", "-c", "listen_addresses="]);
+        postgres.arg("-D").arg(&data).arg("-k").arg(socket_folders(sockets.path(), &home)).args([
+            "-p",
+            "5432",
+            "-c",
+            "listen_addresses=",
+        ]);
         let started = async {
             loop {
                 let mut server =
@@ -100,6 +105,13 @@ impl Cluster {
         self.server.wait().await?;
         Ok(())
     }
+}
+
+/// Backups use a second socket in `home`, where its path allows: a service may have a `/tmp` that nobody else sees.
+fn socket_folders(own: &Path, home: &Path) -> String {
+    let fits = |home: &&str| home.starts_with('/') && home.len() <= 85 && !home.contains([',', '"']);
+    let second = home.to_str().filter(fits).map(|home| format!(",{home}"));
+    format!("{}{}", own.display(), second.unwrap_or_default())
 }
 
 /// The cluster gets its name only when it is whole.

@@ -13,6 +13,7 @@ mod runs;
 mod sessions;
 pub(crate) mod standing;
 pub(crate) mod tables;
+mod upkeep;
 
 use std::time::Duration;
 

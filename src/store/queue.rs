@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
@@ -14,6 +14,8 @@ use graphile_worker::{
 };
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
+use tracing::field::Empty;
+use tracing::{Instrument, Span};
 
 use super::Store;
 use super::repositories::upsert;
@@ -82,9 +84,12 @@ impl<const IS_QUICK: bool> TaskHandler for Lane<IS_QUICK> {
             return Err("no handler is installed".to_owned());
         };
         let is_last = context.job().attempts() >= context.job().max_attempts();
-        handle(self.0, if is_last { Attempt::Last } else { Attempt::NotLast })
-            .await
-            .map_err(|error| format!("{error:#}"))
+        let (kind, span, started) = (self.0.kind(), self.0.span(), Instant::now());
+        span.record("id", context.job().id()).record("attempt", context.job().attempts());
+        let result = handle(self.0, if is_last { Attempt::Last } else { Attempt::NotLast }).instrument(span).await;
+        let outcome = if result.is_ok() { "done" } else { "failed" };
+        metrics::histogram!("regrade_job_seconds", "kind" => kind, "outcome" => outcome).record(started.elapsed());
+        result.map_err(|error| format!("{error:#}"))
     }
 }
 
@@ -92,6 +97,15 @@ impl Job {
     /// The same for every attempt at it.
     pub fn key(&self) -> String {
         self.spec(None).job_key.unwrap_or_default()
+    }
+
+    fn kind(&self) -> String {
+        serde_json::to_value(self).unwrap_or_default()["kind"].as_str().unwrap_or_default().to_owned()
+    }
+
+    /// For its lines in the log. The other fields are filled in by whoever learns them.
+    pub fn span(&self) -> Span {
+        tracing::info_span!("job", kind = %self.kind(), id = Empty, attempt = Empty, repository = Empty)
     }
 
     pub fn repository_id(&self) -> Option<i64> {

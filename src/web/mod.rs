@@ -68,7 +68,7 @@ pub fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
         .route("/assets/parts.css", asset("text/css", include_str!("../../assets/parts.css")))
         .route("/assets/live.js", asset("text/javascript", include_str!("../../assets/live.js")))
         .route("/assets/icon.svg", asset("image/svg+xml", include_str!("../../assets/icon.svg")))
-        .route("/healthz", get(health))
+        .route("/healthz", get(health).with_state(app.bot.clone()))
         .route("/api/v1/plans", post(reports::receive).layer(DefaultBodyLimit::max(reports::MAX_BYTES)))
         .route("/webhooks/{forge}", post(webhooks::receive).layer(DefaultBodyLimit::max(MAX_WEBHOOK_BYTES)))
         .layer(middleware::map_response(harden))
@@ -91,8 +91,13 @@ impl App {
     }
 }
 
-async fn health(State(app): State<App>) -> (StatusCode, &'static str) {
-    match app.bot.store.ping().await {
+/// All that a worker serves.
+pub fn health_router(bot: Arc<Bot>) -> Router {
+    Router::new().route("/healthz", get(health)).with_state(bot)
+}
+
+async fn health(State(bot): State<Arc<Bot>>) -> (StatusCode, &'static str) {
+    match bot.store.ping().await {
         Ok(()) => (StatusCode::OK, "ok\n"),
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database is not answering\n"),
     }

@@ -1,5 +1,6 @@
 //! The service on plain git: its own Postgres, the queue, the pages and the configuration.
 
+mod operations;
 mod plans;
 mod settings;
 

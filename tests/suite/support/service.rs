@@ -96,10 +96,15 @@ pub fn configure(project: &Project, rest: &str) -> u16 {
 
 impl Service {
     pub fn start(project: &Project, arguments: &str) -> Self {
+        Self::start_with(project, arguments, &[])
+    }
+
+    pub fn start_with(project: &Project, arguments: &str, variables: &[(&str, &str)]) -> Self {
         let log = project.outside("service.log");
         let mut command = project.command(REGRADE);
         command.args(["serve", "--config", "../config.toml"]).args(arguments.split_whitespace());
         let mut process = command
+            .envs(variables.iter().copied())
             .stdout(Stdio::piped())
             .stderr(File::options().create(true).append(true).open(&log).unwrap())
             .spawn()

@@ -1,5 +1,7 @@
 //! Results kept on disk. Jobs that want the same one at once wait for the first to finish.
 
+mod trim;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,6 +10,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
+
+pub use trim::{hold, trim};
 
 pub struct Cache(pub PathBuf);
 

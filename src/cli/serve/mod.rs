@@ -1,18 +1,22 @@
 //! `serve`: starts the parts of the service in order, and stops them again.
 
+mod logging;
+mod monitoring;
+
 use std::collections::BTreeMap;
-use std::io::IsTerminal;
+use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use axum::Router;
 use futures_util::FutureExt;
 use sqlx::postgres::PgConnectOptions;
 use tokio::net::TcpListener;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
+use super::args::Part;
 use super::{Answer, args, interrupted, print};
-use crate::bot::{Bot, journal};
+use crate::bot::Bot;
 use crate::config::{self, Config, Secret};
 use crate::forge::{self, Forge};
 use crate::runner::Settings;
@@ -22,21 +26,34 @@ use crate::web;
 
 /// The forge that `--repo` adds.
 const COMMAND_LINE_FORGE: &str = "command-line";
-const DEFAULT_LOG_LEVELS: &str = "regrade=info,graphile_worker=off,sqlx=error,warn";
+/// How long requests that are under way may take after the signal to stop.
+const REQUEST_GRACE: Duration = Duration::from_secs(10);
+const QUEUE_PAUSE: Duration = Duration::from_secs(2);
+
+struct Listeners {
+    main: TcpListener,
+    metrics: Option<TcpListener>,
+}
 
 pub async fn serve(args: args::Serve) -> Result<Answer> {
-    start_logging();
+    logging::start()?;
     let config = configuration(&args.service)?;
+    ensure!(
+        args.only.is_none() || config.database.url.is_some(),
+        "`--only` needs `database.url`, since no other process can share the private database"
+    );
     let connect = |forge: &config::Forge| Ok((forge.name.clone(), forge::connect(forge, &config.server.data_dir)?));
     let forges: BTreeMap<String, Box<dyn Forge>> = config.forges.iter().map(connect).collect::<Result<_>>()?;
     for (name, _) in forges.iter().filter(|(_, forge)| forge.setup().is_some()) {
+        // The new App's key would reach only the process that created it.
+        ensure!(args.only.is_none(), "the forge `{name}`: with `--only`, give `token`, or `app_id` and `private_key`");
         let page = config.server.public(&format!("setup/{name}")).filter(|_| !args.once).with_context(|| {
             format!("the forge `{name}`: give `token`, or `app_id` and `private_key`, or serve with `server.public_url` to create an App")
         })?;
         tracing::warn!("the forge `{name}` has no credentials yet; create its App at {page}");
     }
     let upgrader = upgrader(&config)?;
-    if config.proof.runs_terraform() {
+    if config.proof.runs_terraform() && args.only != Some(Part::Web) {
         match upgrader.runner.check_tools().and_then(|()| upgrader.runner.check_sandbox()) {
             Err(error) => tracing::warn!("upgrades will be drafts, since they cannot be proved: {error:#}"),
             Ok(()) if !crate::launch::can_confine() => {
@@ -45,18 +62,13 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
             Ok(()) => {}
         }
     }
-    let listen = config.server.listen;
-    let listener = if args.once {
-        None
-    } else {
-        Some(TcpListener::bind(listen).await.with_context(|| format!("cannot listen on {listen}"))?)
-    };
+    let listeners = if args.once { None } else { Some(Listeners::bind(&config.server).await?) };
     let stop = interrupted()?.shared();
     let (options, cluster) = database(&config).await?;
     let run = async {
         let bot = Arc::new(Bot { store: Store::open(options).await?, config, forges, upgrader });
-        match listener {
-            Some(listener) => run_until(stop, bot, listener).await,
+        match listeners {
+            Some(listeners) => run_until(stop, bot, listeners, args.only).await,
             None => run_once(stop, bot).await,
         }
     };
@@ -67,15 +79,17 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
     result.map(|()| Answer { output: String::new(), needs_person: false })
 }
 
-/// Jobs keep all of regrade's own events, whatever is printed. A filter for each layer would be simpler, but those
-/// lose the event that follows a query: sqlx asks whether it may log, and the answer sticks.
-fn start_logging() {
-    let asked = std::env::var("REGRADE_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
-    let printed = asked.or(DEFAULT_LOG_LEVELS.parse().ok()).unwrap_or_default();
-    let noticed = printed.clone().with_target("regrade", tracing::Level::DEBUG);
-    let writer = std::io::stderr.with_filter(move |event| printed.would_enable(event.target(), event.level()));
-    let log = tracing_subscriber::fmt::layer().with_target(false).with_ansi(std::io::stderr().is_terminal());
-    tracing_subscriber::registry().with(noticed).with(log.with_writer(writer)).with(journal::Recorder).init();
+impl Listeners {
+    async fn bind(server: &config::Server) -> Result<Self> {
+        let bind = async |address: SocketAddr| {
+            TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
+        };
+        let metrics = match server.metrics_listen {
+            Some(address) => Some(bind(address).await?),
+            None => None,
+        };
+        Ok(Self { main: bind(server.listen).await?, metrics })
+    }
 }
 
 pub fn upgrader(config: &Config) -> Result<Upgrader> {
@@ -127,16 +141,37 @@ async fn run_once(stop: impl Future<Output = ()>, bot: Arc<Bot>) -> Result<()> {
         failures = bot.run_once() => failures,
         () = stop => anyhow::bail!("interrupted"),
     };
+    bot.trim_caches().await;
     ensure!(failures == 0, "{failures} of the jobs failed; the log above has the causes");
     Ok(())
 }
 
 async fn run_until(
-    stop: impl Future<Output = ()> + Send + 'static,
+    stop: impl Future<Output = ()> + Clone + Send + 'static,
     bot: Arc<Bot>,
-    listener: TcpListener,
+    listeners: Listeners,
+    only: Option<Part>,
 ) -> Result<()> {
-    let address = listener.local_addr()?;
+    if let Some(listener) = listeners.metrics {
+        tokio::spawn(axum::serve(listener, monitoring::start(bot.store.clone())?).into_future());
+    }
+    let address = listeners.main.local_addr()?;
+    let router = if only == Some(Part::Worker) {
+        print(&format!("The worker's health check is at http://{address}/healthz\n"))?;
+        web::health_router(bot.clone())
+    } else {
+        dashboard(&bot, address).await?
+    };
+    let jobs = async {
+        if only != Some(Part::Web) {
+            work(stop.clone(), &bot).await;
+        }
+        Ok(())
+    };
+    tokio::try_join!(answer_requests(stop.clone(), listeners.main, router), jobs).map(drop)
+}
+
+async fn dashboard(bot: &Arc<Bot>, address: SocketAddr) -> Result<Router> {
     let home = bot.config.server.public("").unwrap_or_else(|| format!("http://{address}/"));
     let (token, link) = match &bot.config.server.admin_token {
         Some(token) => (token.clone(), home),
@@ -145,15 +180,36 @@ async fn run_until(
     let router = web::router(bot.clone(), token)?;
     // Not logged: the link may hold the token.
     print(&format!("The dashboard is at {link}\n"))?;
-    let worker = bot.clone();
-    let work = bot.store.work(
-        bot.config.server.workers.get(),
-        move |job, attempt| worker.clone().handle(job, attempt).boxed(),
-        stop,
-    );
+    Ok(router.layer(axum::middleware::from_fn(monitoring::time_request)))
+}
+
+async fn answer_requests(
+    stop: impl Future<Output = ()> + Clone + Send + 'static,
+    listener: TcpListener,
+    router: Router,
+) -> Result<()> {
+    let server = axum::serve(listener, router).with_graceful_shutdown(stop.clone());
     tokio::select! {
-        result = work => result.context("the job queue failed"),
-        result = axum::serve(listener, router).into_future() => result.context("the web server failed"),
-        () = bot.rescan_forever() => Ok(()),
+        result = server.into_future() => result.context("the web server failed"),
+        () = stop.then(|()| tokio::time::sleep(REQUEST_GRACE)) => Ok(()),
+    }
+}
+
+/// The queue gives up at the first query that fails, so it is started again until the database is back.
+async fn work(stop: impl Future<Output = ()> + Clone + Send + 'static, bot: &Arc<Bot>) {
+    let queue = async {
+        loop {
+            let worker = bot.clone();
+            let handle = move |job, attempt| worker.clone().handle(job, attempt).boxed();
+            let Err(error) = bot.store.work(bot.config.server.workers.get(), handle, stop.clone()).await else { break };
+            tracing::error!("the job queue failed: {error}");
+            if tokio::time::timeout(QUEUE_PAUSE, stop.clone()).await.is_ok() {
+                break;
+            }
+        }
+    };
+    tokio::select! {
+        () = queue => {}
+        () = bot.keep_up_forever() => {}
     }
 }

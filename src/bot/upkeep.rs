@@ -1,0 +1,51 @@
+//! What a worker does by the clock.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{Bot, log};
+use crate::store::Job;
+
+const TRIM_EVERY: Duration = Duration::from_secs(10 * 60);
+
+impl Bot {
+    pub async fn keep_up_forever(&self) {
+        let every = self.config.server.rescan_every;
+        let rescans = async {
+            // The first does not wait for its turn, since the configuration or the rules may be new.
+            let mut period = Duration::ZERO;
+            loop {
+                _ = self.rescan(period).await.context("cannot queue the rescan").inspect_err(log);
+                period = every;
+                tokio::time::sleep(every).await;
+            }
+        };
+        let trims = async {
+            loop {
+                self.trim_caches().await;
+                tokio::time::sleep(every.min(TRIM_EVERY)).await;
+            }
+        };
+        tokio::join!(rescans, trims);
+    }
+
+    /// Repairs missed webhooks, and notices new releases.
+    async fn rescan(&self, unless_within: Duration) -> Result<()> {
+        for forge in self.forges.keys() {
+            if self.store.claim_rescan(forge, unless_within).await? {
+                self.store.enqueue(Job::Discover { forge: forge.clone() }, None).await?;
+            }
+        }
+        self.store.tidy().await?;
+        self.store.forget_old_runs(self.config.server.keep_runs).await
+    }
+
+    pub async fn trim_caches(&self) {
+        let server = &self.config.server;
+        let trimmed = crate::cache::trim(&server.data_dir, server.cache_size.as_u64()).await;
+        if let Ok(bytes) = trimmed.context("cannot trim the caches").inspect_err(log) {
+            metrics::gauge!("regrade_cache_bytes").set(bytes as f64);
+        }
+    }
+}
