@@ -79,21 +79,24 @@ provider() {
   done
 }
 
-# moto VERSION: a stand-in for AWS, from its makers' package on PyPI.
-moto() {
-  local home=$tools/packages/moto-$1 python=python3
+# python_program NAME PACKAGE VERSION: the same as `program`, from its makers' package on PyPI.
+python_program() {
+  local home=$tools/packages/${2%%[*}-$3 python=python3
   if [ ! -e "$home/.complete" ]; then
     if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
       package python 3.12
       python=$prefix/bin/python3
     fi
-    say "installing moto $1"
+    say "installing $2 $3"
     "$python" -m venv --clear "$home"
-    "$home/bin/pip" install --quiet --no-compile "moto[server]==$1" >&2 || fail "cannot install moto $1 from PyPI"
+    "$home/bin/pip" install --quiet --no-compile "$2==$3" >&2 || fail "cannot install $2 $3 from PyPI"
     touch "$home/.complete"
   fi
-  ln -sf "$home/bin/moto_server" "$tools/bin/moto_server"
+  ln -sf "$home/bin/$1" "$tools/bin/$1"
 }
+
+# moto VERSION: a stand-in for AWS.
+moto() { python_program moto_server 'moto[server]' "$1"; }
 
 # npm_file PACKAGE@VERSION PATH: puts one file of the package into the tools' folder.
 npm_file() {
