@@ -32,17 +32,21 @@ struct LineDiff {
 impl LineDiff {
     fn new(old: &str, new: &str) -> Self {
         let (old, new) = (squeezed(old), squeezed(new));
-        Self { operations: capture_diff_slices(Algorithm::Myers, &old, &new), old, new }
+        Self { operations: capture_diff_slices(Algorithm::Patience, &old, &new), old, new }
     }
 
-    /// A line that was edited or moved goes to the nearby line that starts most like it.
+    /// A line that was edited or moved goes to the nearby line that starts, and then ends, most like it.
     fn follow(&self, index: usize) -> Option<usize> {
         let operation = self.operations.iter().find(|operation| operation.old_range().contains(&index))?;
         let offset = (index - operation.old_range().start).min(operation.new_range().len().saturating_sub(1));
         let guess = (operation.new_range().start + offset).min(self.new.len().saturating_sub(1));
+        let shared = |pairs: &mut dyn Iterator<Item = (u8, u8)>| pairs.take_while(|(a, b)| a == b).count();
+        let start = |at: usize| shared(&mut self.old[index].bytes().zip(self.new[at].bytes()));
         let likeness =
-            |at: usize| self.old[index].bytes().zip(self.new[at].bytes()).take_while(|(a, b)| a == b).count();
-        let nearby = (guess.saturating_sub(REACH)..self.new.len().min(guess + REACH)).filter(|at| likeness(*at) > 2);
+            |at: usize| (start(at), shared(&mut self.old[index].bytes().rev().zip(self.new[at].bytes().rev())));
+        let reach =
+            operation.new_range().start.saturating_sub(REACH)..self.new.len().min(operation.new_range().end + REACH);
+        let nearby = reach.filter(|at| start(*at) > 2);
         Some(nearby.max_by_key(|at| (likeness(*at), Reverse(at.abs_diff(guess)))).unwrap_or(guess))
     }
 }

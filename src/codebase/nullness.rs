@@ -70,7 +70,10 @@ fn names_a_value(module: Module, root: &str, steps: &[Step], depth: usize) -> bo
         _ => {
             let is_resource =
                 module.blocks("resource").any(|(_, block)| block.labels.first().is_some_and(|kind| kind == root));
-            (is_resource || root == "data") && ["arn", "id", "json", "name", "self_link"].contains(&name)
+            // Deeper inside a data source, such as a remote state, anything may be null.
+            let names = steps.iter().filter(|step| step.index().is_none() && step.name().is_some()).count();
+            (is_resource || (root == "data" && names == 3))
+                && ["arn", "id", "json", "name", "self_link"].contains(&name)
         }
     }
 }

@@ -51,7 +51,7 @@ fn is_given_to(read: &Read, functions: &[&str]) -> bool {
 fn wrap<'a>(pass: &mut Pass<'a>, read: &Read<'a>, function: &str, why: &str) {
     let edits = pass.edits(read.file);
     edits.insert(read.expr.span.start, &format!("{function}("));
-    edits.insert(read.name.end, ")");
+    edits.insert(if matches!(read.expr.kind, ExprKind::Call(..)) { read.expr.span.end } else { read.name.end }, ")");
     pass.rewrote(read.file.place(&read.expr.span), format!("{} gets {}, {why}.", read.shown(), code(function)), None);
 }
 
@@ -90,7 +90,8 @@ fn as_set<'a>(pass: &mut Pass<'a>, subject: &Subject, path: &[String], read: &Re
     }
     if let [(_, Item::Attribute(attribute))] = &items[..]
         && let Some(("var", [step])) = attribute.value.as_reference()
-        && let Some(variable) = step.name().filter(|_| !is_repeated && path.len() == 1 && !read.is_ignore_entry)
+        && let Some(variable) =
+            step.name().filter(|_| !is_repeated && path.len() == 1 && !read.is_ignore_entry && !read.is_trigger())
     {
         pass.edits(read.file).replace(read.expr.span.start..read.name.end, format!("var.{variable}"));
         let message = format!("{} is now a set, so the list that it is made from is read instead.", read.shown());

@@ -7,7 +7,9 @@ use super::pass::{Pass, address};
 use super::reads::{self, route};
 use super::recipe::{Taking, add_after, cut, other_parts, starts, with_all_comments};
 use super::relabel::Relabel;
-use super::template::{Binding, Declined, Footprint, Occurrence, Renderer, Scope, Template, Term, block, over};
+use super::template::{
+    Binding, Declined, Footprint, Occurrence, Renderer, Scope, Template, Term, block, mentions, over,
+};
 use crate::codebase::File;
 use crate::finding::{Outcome, code, code_list};
 use crate::hcl::{Block, Document, Item, Span, is_identifier};
@@ -27,6 +29,8 @@ pub struct Part {
     pub outputs: Vec<String>,
     /// The types that it must be created after.
     pub after: Vec<String>,
+    /// The arguments that tie it to the owner.
+    pub links: Vec<String>,
 }
 
 struct NewResource<'p> {
@@ -79,21 +83,12 @@ impl Extraction {
                 resources
             })??);
         }
-        let mentions_owner = |other: &Block| {
-            let references =
-                other.body.attributes().filter(|it| it.name != "depends_on").filter_map(|it| it.value.as_reference());
-            references.into_iter().any(|(root, steps)| {
-                steps.first().and_then(|step| step.name()).is_some_and(|name| owner.labels == [root, name])
-            })
-        };
         for (index, new) in resources.iter().enumerate() {
-            let rivals = pass
-                .module
-                .declared("resource")
-                .map(|(_, other)| other)
-                .filter(|other| other.labels.first() == Some(&new.part.kind));
-            if rivals.into_iter().any(|other| other.labels.get(1) == Some(&new.name) || mentions_owner(other))
-                || resources[..index].iter().any(|other| other.address() == new.address())
+            let mut rivals =
+                pass.module.declared("resource").filter(|(_, other)| other.labels.first() == Some(&new.part.kind));
+            if rivals.any(|(file, other)| {
+                other.labels.get(1) == Some(&new.name) || new.part.links_to_owner(&scope, file, other)
+            }) || resources[..index].iter().any(|other| other.address() == new.address())
                 || pass.added.contains(&new.address())
             {
                 return Err(format!("there is a {} for it, or of that name, already", code(&new.part.kind)));
@@ -107,6 +102,15 @@ impl Extraction {
 }
 
 impl Part {
+    /// Whether `other` names the owner, by a reference or by one of the owner's own values.
+    fn links_to_owner(&self, scope: &Scope, file: File, other: &Block) -> bool {
+        self.links.iter().filter_map(|name| other.body.value(name)).any(|link| {
+            let text = file.document.source(&link.span);
+            names_resource(text, &scope.top.labels.join("."))
+                || scope.top.body.attributes().any(|own| scope.file.document.source(&own.value.span) == text)
+        })
+    }
+
     fn resources(
         &self,
         renderer: &mut Renderer,
@@ -148,6 +152,16 @@ impl Part {
         let condition = occurrence.condition.clone().and(renderer.condition(&occurrence.scope, template)?);
         if condition.truth() == Some(false) {
             return Ok(None);
+        }
+        let types = occurrence
+            .scope
+            .module
+            .blocks("resource")
+            .filter_map(|(_, block)| block.labels.first().map(String::as_str));
+        if ["data", "module"].into_iter().chain(types).any(|root| mentions(&condition.text, root)) {
+            return Err(
+                "whether it is needed depends on a value that a new workspace does not know when it plans".to_owned()
+            );
         }
         let scope = occurrence.scope.assuming(&condition);
         let body = renderer.body(&scope, template)?;
@@ -200,9 +214,13 @@ impl NewResource<'_> {
         let provider =
             scope.top.body.value("provider").map(|name| format!("provider = {}", document.source(&name.span)));
         let head: Vec<String> = self.instances.line().into_iter().chain(provider).collect();
-        let earlier = scope.module.blocks("resource").map(|(_, other)| other).filter(|other| {
-            matches!(&other.labels[..], [kind, name] if self.part.after.contains(kind) && *name == scope.top.labels[1])
-        });
+        // A reference to another owner used to wait for that one's settings too.
+        let is_in_play = |name: &String| {
+            *name == scope.top.labels[1] || names_resource(&self.body, &format!("{}.{name}", scope.top.labels[0]))
+        };
+        let earlier = scope.module.blocks("resource").map(|(_, other)| other).filter(
+            |other| matches!(&other.labels[..], [kind, name] if self.part.after.contains(kind) && is_in_play(name)),
+        );
         let siblings = siblings.iter().filter(|other| self.part.after.contains(&other.part.kind)).map(Self::address);
         let after: Vec<String> = earlier.map(|other| other.labels.join(".")).chain(siblings).collect();
         let tail = (!after.is_empty()).then(|| format!("depends_on = [{}]", after.join(", ")));
@@ -210,6 +228,13 @@ impl NewResource<'_> {
         let body: Vec<String> = paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty()).collect();
         block(&format!("resource \"{}\" \"{}\"", self.part.kind, self.name), &body.join("\n\n"))
     }
+}
+
+fn names_resource(text: &str, address: &str) -> bool {
+    let is_in_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    text.match_indices(address).any(|(at, _)| {
+        !text[..at].ends_with(|c| is_in_name(c) || c == '.') && !text[at + address.len()..].starts_with(is_in_name)
+    })
 }
 
 pub fn extract<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner: &'a Block, extraction: &Extraction) {

@@ -6,7 +6,7 @@ use super::configurations::{Configuration, configurations};
 use super::pass::{Era, Pass, address};
 use super::recipe::{add_after, other_parts};
 use super::settings::{append, append_argument};
-use super::template::{Binding, Declined, Formula, Renderer, Scope, Template, Term, block};
+use super::template::{Binding, Declined, Footprint, Formula, Renderer, Scope, Template, Term, block};
 use super::value_text::shows_null;
 use crate::codebase::{File, is_override};
 use crate::finding::{Outcome, code};
@@ -115,6 +115,14 @@ fn may_be_unset(pass: &Pass, scope: &Scope, attribute: &Attribute, fill: &Fill) 
 }
 
 impl Fill {
+    pub fn footprint(&self) -> Footprint {
+        let mut footprint =
+            if let Source::Blocks(template) = &self.source { template.footprint() } else { Footprint::default() };
+        let value = if let Source::Value(formula) = &self.source { Some(formula) } else { None };
+        self.when.iter().chain(value).for_each(|formula| formula.add_to(&mut footprint));
+        footprint
+    }
+
     /// What to write, and its risk. `None` where the old version did not set it either.
     fn text<'a>(
         &self,
@@ -122,6 +130,19 @@ impl Fill {
         scope: &Scope<'a>,
         existing: Option<&Attribute>,
     ) -> Result<Option<(String, Option<String>)>, Declined> {
+        let footprint = self.footprint();
+        let is_read = |name: &str| match self.source {
+            Source::Provider { .. } if name == "provider" => true,
+            _ => footprint
+                .reads
+                .iter()
+                .filter(|_| self.path.len() == 1)
+                .chain(&footprint.top)
+                .any(|path| path.first().is_some_and(|first| first == name)),
+        };
+        if other_parts(scope.module, scope.top).flat_map(|part| &part.body.items).any(|item| is_read(item.name())) {
+            return Err("an override file has a say in its value".to_owned());
+        }
         let condition =
             self.when.as_ref().map(|when| when.value(scope)).transpose()?.map_or(Term::constant(true), Term::condition);
         if condition.truth() == Some(false) {

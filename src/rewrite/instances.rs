@@ -1,6 +1,7 @@
 //! How often a resource is there: its `count` or `for_each`, as text.
 
-use super::template::{Binding, Scope, Term, mentions, over, rebind, unused};
+use super::template::{Binding, Formula, Scope, Term, mentions, over, rebind, unused};
+use crate::hcl::ExprKind;
 
 #[derive(Clone)]
 pub enum Instances {
@@ -43,9 +44,7 @@ impl Instances {
         match self {
             _ if condition.truth().is_some() => self.clone(),
             Self::One => Self::Count(Term::choice(condition, &Term::constant(1), &Term::constant(0))),
-            Self::Count(count) if !mentions(test, "count") => {
-                Self::Count(Term::choice(condition, count, &Term::constant(0)))
-            }
+            Self::Count(count) if !mentions(test, "count") => Self::Count(counted_where(count, condition)),
             Self::Count(_) | Self::ForEach(_) => {
                 let value = if matches!(self, Self::Count(_)) { "count.index" } else { "each.value" };
                 let (head, [key, value, test]) = self.looped([self.key(), value, test]);
@@ -98,4 +97,21 @@ impl Instances {
             }
         }
     }
+}
+
+/// The condition may be an error where the count is zero, so that is tested first.
+fn counted_where(count: &Term, condition: &Term) -> Term {
+    let (zero, code) = (Term::constant(0), |text: &str| Term::code(text.to_owned(), Binding::Or));
+    let in_branch = Formula(count.text.clone()).parsed(|document, expr| {
+        let ExprKind::Conditional(parts) = &expr.kind else { return None };
+        let [test, yes, no] = [0, 1, 2].map(|at| code(document.source(&parts[at].span)));
+        match (parts[1].is_zero(), parts[2].is_zero()) {
+            (_, true) => Some(Term::choice(&test, &Term::choice(condition, &yes, &zero), &zero)),
+            (true, _) => Some(Term::choice(&test, &zero, &Term::choice(condition, &no, &zero))),
+            _ => None,
+        }
+    });
+    let plain = Term::choice(condition, count, &zero);
+    let tested = || Term::choice(&code(&format!("{} > 0", count.operand(Binding::Arithmetic))), &plain, &zero);
+    in_branch.ok().flatten().unwrap_or_else(|| if count.constant.is_some() { plain.clone() } else { tested() })
 }

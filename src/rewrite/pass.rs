@@ -78,8 +78,13 @@ impl<'a> Pass<'a> {
     pub fn run(mut self, rules: &[&'a Rule]) -> Self {
         // References come first: the text that holds them may then move, and takes their edits along.
         self.for_each_operation(rules, |pass, subject, operation| {
+            let knew = pass.saw_old_shape;
             if !operation.runs_alone() {
                 pass.mend_references(subject, operation);
+            }
+            // Inside `try`, the old name may be read by code that was written for both sides.
+            if !matches!(operation, Operation::Convert(..) | Operation::Unwrap(_)) {
+                pass.saw_old_shape = knew;
             }
         });
         self.for_each_operation(rules, |pass, subject, operation| match operation.runs_alone() {

@@ -74,14 +74,15 @@ impl Redirect {
                 )
             })
             .ok()?;
+        let is_name = read.is_ignore_entry || read.is_trigger();
         let starts_entry = read.is_ignore_entry && start == read.expr.span.start;
         let is_key = !starts_entry && !document.source(&read.name).starts_with('.');
         let steps = match &self.targets()[..] {
             _ if is_path && !is_key => self.to.0["new".len()..].to_owned(),
-            [target] if (is_path || read.is_ignore_entry) && target.len() == 1 && self.path.len() == 1 => {
+            [target] if (is_path || is_name) && target.len() == 1 && self.path.len() == 1 => {
                 return Some(vec![(read.name.clone(), read.renamed(&target[0]))]);
             }
-            _ if is_key || read.is_ignore_entry || read.splat.is_some() => return None,
+            _ if is_key || is_name || read.splat.is_some() => return None,
             _ => {
                 let (span, text) = (
                     read.expr.span.start..read.name.end,

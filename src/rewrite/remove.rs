@@ -3,11 +3,11 @@
 use super::pack::{Stage, Subject};
 use super::pass::{Pass, address};
 use super::reads::{self, Read, route};
-use super::recipe::Condition;
+use super::recipe::{Condition, other_parts};
 use super::template::Scope;
 use super::value_text::is_one_of;
 use crate::codebase::File;
-use crate::finding::code;
+use crate::finding::{Outcome, code};
 use crate::hcl::{Block, Document, Edits, Expr, Item, Span};
 
 /// Arguments that the old provider ignored, or that the new one has no setting for.
@@ -33,8 +33,17 @@ pub struct Removal {
 pub fn remove<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, removal: &Removal) {
     for (holder, item) in removal.paths.iter().flat_map(|path| owner.items_at(path)) {
         let (place, name) = (file.place(&item.span()), code(item.name()));
+        let is_overridden = other_parts(pass.module, owner).any(|part| part.body.value(item.name()).is_some());
         let checked = removal.condition.check(&Scope::new(pass.module, file, owner, holder)).ok();
         let (reason, risk) = match checked.filter(|_| removal.holds_for(holder, item)) {
+            Some(_) if !removal.is_gone() && is_overridden => {
+                let message = format!(
+                    "{}: {name} is also set through an override file, so deleting it would bring the other value in.",
+                    address(owner)
+                );
+                pass.advise(place, Outcome::Manual, message, "Delete it in both places, or set it to null.");
+                continue;
+            }
             _ if item.is_null() && removal.is_gone() => ("it was null", None),
             Some(risk) => {
                 let reason = if removal.only_empty { "it was empty" } else { "the old provider ignored it" };

@@ -34,7 +34,10 @@ pub fn respell<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &'a Block, respel
             {
                 let is_bare = right == "true" || right == "false";
                 pass.edits(file).replace(part.span.clone(), if is_bare { right.to_owned() } else { quoted(right) });
+                // A branch that is never taken is no sign of old code.
+                let is_certain = pass.saw_old_shape || part.span == attribute.value.span;
                 pass.rewrote(place, format!("{subject} has {} for {}.", code(right), code(written)), None);
+                pass.saw_old_shape &= is_certain;
             } else if let Some((written, right)) = in_sight(pass.module, file, part)
                 .into_iter()
                 .find_map(|written| Some((written.clone(), respelling.corrected(&written)?)))

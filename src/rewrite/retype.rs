@@ -46,9 +46,11 @@ impl Retype {
     fn plan<'a>(&self, pass: &Pass<'a>, subject: &Subject, scope: &Scope<'a>) -> Result<Plan<'a>, Declined> {
         let (module, owner) = (pass.module, scope.top);
         let own_address = owner.labels.join(".");
-        let imports = module
-            .blocks("import")
-            .filter_map(|(file, import)| Some(file.document.source(&import.body.value("to")?.span)));
+        let imports = module.relatives().into_iter().flat_map(|relative| relative.blocks("import"));
+        let mut imports =
+            imports.filter_map(|(file, import)| Some(file.document.source(&import.body.value("to")?.span)));
+        let names_it =
+            |to: &str| to.rsplit_once(&own_address).is_some_and(|(_, key)| key.is_empty() || key.starts_with('['));
         let obstacle = if scope.file.document.is_legacy() {
             Some("the code is still in Terraform 0.11".to_owned())
         } else if other_parts(module, owner).next().is_some()
@@ -57,7 +59,7 @@ impl Retype {
             Some("an override, JSON or test file names it".to_owned())
         } else if module.declared(&owner.kind).any(|(_, other)| other.labels == [self.to.as_str(), &owner.labels[1]]) {
             Some(format!("there is a {} of that name already", code(&self.to)))
-        } else if imports.into_iter().any(|to| to.split('[').next() == Some(&own_address)) {
+        } else if imports.any(names_it) {
             Some("an `import` block names it".to_owned())
         } else {
             let set = self.lacks.iter().find(|path| owner.items_at(path).iter().any(|(_, item)| !item.is_null()));

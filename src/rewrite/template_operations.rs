@@ -94,6 +94,12 @@ pub fn extraction(fields: Fields) -> Result<Extraction> {
             template: template(fields, block, &["_when", "_each", "_key", "_copy", "_import", "_outputs", "_after"])?,
             outputs: own.texts("_outputs")?,
             after: own.texts("_after")?,
+            links: block
+                .body
+                .attributes()
+                .filter(|it| it.value.as_reference().is_some_and(|(root, _)| root == "self"))
+                .map(|it| it.name.clone())
+                .collect(),
         })
     };
     let parts = fields.body.blocks().map(part).collect::<Result<Vec<Part>>>()?;

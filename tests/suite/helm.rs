@@ -259,7 +259,7 @@ resource "random_string" "old" {
         ("main.tf", code),
         ("random.tf", "provider \"random\" {\n  version = \"~> 2.0\"\n}\n"),
     ]);
-    let ran = project.upgrade("--skip-pack helm --dry-run").exits(1);
+    let ran = project.upgrade("--skip-pack helm --skip-pack random --dry-run").exits(1);
     let json = ran.json();
     let found = json["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == "regrade/schema");
     let found: Vec<String> = found

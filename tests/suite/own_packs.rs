@@ -55,3 +55,21 @@ fn a_module_whose_callers_must_import_is_marked_as_breaking() {
     assert_has(&project.git("show regrade/kubernetes-3-cleanup:main.tf"), "destroy = false");
     assert_has(&project.upgrade("--cleanup").stdout, "for_each = module.NAME.import_kubernetes_namespace_v1_a");
 }
+
+#[test]
+fn code_for_both_releases_is_not_taken_for_old_and_an_override_is_not_undone() {
+    let both = "resource \"widget_subnet\" \"a\" {}\n\nresource \"widget_ip\" \"a\" {}\n\nresource \"widget_vault\" \"a\" {\n  \
+        method = lookup(var.methods, \"a\", \"static\")\n}\n\nlocals {\n  is_off = try(widget_subnet.a.enforce, false)\n}\n";
+    let project = Project::new(&[("main.tf", &(requiring("hashicorp/widget", ">= 1.0") + both))]);
+    project.use_dummy_mirror("hashicorp/widget", &["2.0.0"]);
+    let ran = project.upgrade(&format!("--rule-folder {}", checkout().join("tests/packs").display()));
+    assert!(ran.findings().contains(&"note widget/pin main.tf:11".to_owned()), "{:?}", ran.findings());
+    assert!(!project.read("main.tf").contains("Basic"));
+
+    let instance = |address: &str| format!("resource \"aws_instance\" \"a\" {{\n  private_ip = \"{address}\"\n}}\n");
+    let base = requiring("hashicorp/aws", "3.74.1") + &instance("10.0.0.5");
+    let project = Project::new(&[("main.tf", &base), ("override.tf", &instance(""))]);
+    project.use_dummy_mirror("hashicorp/aws", &["4.0.0"]);
+    assert_has(&project.upgrade("").exits(1).stdout, "would bring the other value in");
+    assert_eq!(project.read("override.tf"), instance(""));
+}

@@ -1,7 +1,7 @@
 //! The names of a provider's schema that an operation reads and writes.
 
 use super::difference::Change;
-use crate::rewrite::fill::Source;
+
 use crate::rewrite::pack::{Conversion, Operation};
 use crate::rewrite::reshape::Reshape;
 use crate::rewrite::retype::{Keeping, Retype};
@@ -57,12 +57,7 @@ impl Names {
             Operation::Fill(fill) => {
                 let within = &fill.path[..fill.path.len() - 1];
                 names.written.push(fill.path.clone());
-                names.add_formulas(within, &fill.when);
-                match &fill.source {
-                    Source::Value(formula) => names.add_formulas(within, [formula]),
-                    Source::Blocks(template) => names.add_footprint(within, template.footprint()),
-                    Source::Provider { .. } => {}
-                }
+                names.add_footprint(within, fill.footprint());
             }
             Operation::Reshape(reshape) => names.add_reshape(reshape),
             Operation::Redirect(redirect) => {

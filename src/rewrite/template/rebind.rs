@@ -35,24 +35,24 @@ pub fn over<const N: usize>(iterator: &str, texts: [&str; N]) -> (String, [Strin
 
 /// A name that captures nothing in the texts, and that no loop in them binds.
 pub fn unused(wish: &str, texts: &[&str]) -> String {
-    let is_taken = |name: &String| {
-        let binds = |text: &str| {
-            [format!("for {name} "), format!("for {name},"), format!(", {name} in ")].iter().any(|it| text.contains(it))
-        };
-        texts.iter().any(|text| mentions(text, name) || binds(text))
-    };
+    let is_taken = |name: &String| texts.iter().any(|text| mentions(text, name) || binds(text, name));
     let mut names = std::iter::successors(Some(wish.to_owned()), |name| Some(format!("outer_{name}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
+fn binds(text: &str, variable: &str) -> bool {
+    let is_loop = |expr: &&Expr| matches!(&expr.kind, ExprKind::For(each) if each.binds(variable));
+    text.contains(variable) && parsed(text).is_some_and(|(document, _)| document.body.expressions().iter().any(is_loop))
+}
+
+/// As an expression or as the inside of a block, with the offset at which the text starts.
+fn parsed(text: &str) -> Option<(Document, usize)> {
+    ["_ = ", ""].into_iter().find_map(|prefix| Some((Document::parse(format!("{prefix}{text}\n")).ok()?, prefix.len())))
+}
+
 /// Each use in order, with its first member and the span of the two.
 fn uses(text: &str, variable: &str) -> Vec<(Option<String>, Span)> {
-    const PREFIX: &str = "_ = ";
-    let as_body = || Some((Document::parse(format!("{text}\n")).ok()?, 0));
-    let as_value = || Some((Document::parse(format!("{PREFIX}{text}\n")).ok()?, PREFIX.len()));
-    let Some((document, offset)) = text.contains(variable).then(|| as_value().or_else(as_body)).flatten() else {
-        return Vec::new();
-    };
+    let Some((document, offset)) = text.contains(variable).then(|| parsed(text)).flatten() else { return Vec::new() };
     let mut found = Vec::new();
     let mut bodies = vec![&document.body];
     while let Some(body) = bodies.pop() {

@@ -213,7 +213,6 @@ fn the_conditional_plans_the_same_probe_on_both_branches() {
         });
         assert_eq!(old[0]["spec.0.container.0.readiness_probe.0.exec.0.command.1"], "/tmp/ready");
         assert_eq!(old[1]["spec.0.container.0.readiness_probe.0.http_get.0.path"], "/ready");
-        project.write("main.tf", code.replace("  load_config_file = false\n", ""));
         project.regrade("upgrade --provider kubernetes --from 1.11.0 --to 2.38.0 --proof none").exits(0);
         assert_eq!(project.read("main.tf").contains("local.probes"), keeps_local);
         for (path, old) in ["", "/ready"].into_iter().zip(old) {
