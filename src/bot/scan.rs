@@ -114,7 +114,7 @@ fn module_calls(base: &Base) -> Vec<(String, Call)> {
     let calls: BTreeSet<Call> = code.modules().flat_map(|module| module.remote_calls()).collect();
     // Postgres cannot keep a NUL, and no module has one in its address.
     let calls = calls.into_iter().filter(|call| !call.source.contains('\0') && !call.version.contains('\0'));
-    calls.map(|call| (host.to_owned(), call)).collect()
+    calls.filter(|call| !call.may_hold_secret()).map(|call| (host.to_owned(), call)).collect()
 }
 
 /// All that a scan's result depends on, but for the releases.

@@ -8,7 +8,7 @@ use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use super::module::is_local;
-use super::{Address, Codebase, Constraint, File, Module};
+use super::{Address, Codebase, Constraint, File, Module, Package, Source};
 use crate::finding::Place;
 use crate::hcl::Expr;
 
@@ -56,6 +56,21 @@ pub struct RemoteModule {
 
 /// For each call, its module or why that could not be read.
 pub type Remotes = BTreeMap<Call, Result<Arc<RemoteModule>, String>>;
+
+impl Call {
+    /// A token can be a URL's user, its password or a part of its query.
+    pub fn may_hold_secret(&self) -> bool {
+        let mut query = self.source.split_once('?').into_iter().flat_map(|(_, query)| query.split('&'));
+        query.any(|pair| !pair.starts_with("ref=") && !pair.starts_with("depth="))
+            || match self.source.parse().map(|source: Source| source.package) {
+                Ok(Package::Registry { .. }) => false,
+                Ok(Package::Git { url, .. }) => {
+                    url.password().is_some() || (url.scheme() != "ssh" && !url.username().is_empty())
+                }
+                Ok(Package::Archive(_)) | Err(_) => true,
+            }
+    }
+}
 
 impl CallSite<'_> {
     pub fn call(&self) -> Call {

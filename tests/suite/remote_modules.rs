@@ -226,3 +226,17 @@ async fn the_operator_limits_providers_and_module_hosts() {
     assert_has(proofs[2]["limit"].as_str().unwrap(), "`acme/widget` is not in the operator's `allow.providers`");
     assert_eq!((publisher.requests("/other/"), publisher.requests("/providers/")), (vec![], vec![]));
 }
+
+#[test]
+fn a_source_that_may_hold_a_token_is_known_as_such() {
+    let holds =
+        |source: &str| regrade::codebase::Call { source: source.into(), version: String::new() }.may_hold_secret();
+    let secret = [
+        "git::https://me:token@x.test/a.git",
+        "git::https://token@x.test/a.git?ref=v1.0.0",
+        "git@x.test:a/b.git?sshkey=AAAA",
+        "https://x.test/a.zip?signature=1",
+    ];
+    let plain = ["acme/network/aws", "git@x.test:a/b.git?ref=v1.0.0&depth=1", "git::https://x.test/a.git//b"];
+    assert_eq!((secret.map(holds), plain.map(holds)), ([true; 4], [false; 3]));
+}
