@@ -246,7 +246,8 @@ rule "event-target-task-tags" {
   why      = "Tasks that an event starts used to get their definition's tags by default, and now get none."
 
   pin "ecs_target.propagate_tags" {
-    value = "TASK_DEFINITION"
+    value      = "TASK_DEFINITION"
+    introduced = "3.0.0"
   }
 }
 

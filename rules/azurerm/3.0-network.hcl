@@ -188,7 +188,7 @@ rule "load-balancer-pools" {
 
   rename "backend_address_pool_id" {
     to    = "backend_address_pool_ids"
-    value = [old]
+    value = compact([old])
   }
 
   redirect "backend_address_pool_id" {
@@ -224,17 +224,13 @@ rule "firewall-sku" {
 
 rule "firewall-threat-mode" {
   resource = "azurerm_firewall"
-  why      = "`threat_intel_mode` no longer defaults to `Alert`, and may not be empty."
+  why      = "`threat_intel_mode` may no longer be empty. Left out, it stays as it is deployed."
+  differs  = "threat_intel_mode"
 
   remove {
     arguments = "threat_intel_mode"
     reason    = "an empty value meant that it was not set"
     values    = [""]
-  }
-
-  pin "threat_intel_mode" {
-    value = "Alert"
-    when  = old.virtual_hub == null
   }
 }
 

@@ -41,6 +41,11 @@ rule "key-vault-features" {
     when  = written(old.recover_soft_deleted_key_vaults)
   }
 
+  pin "features.key_vault.recover_soft_deleted_key_vaults" {
+    value = false
+    when  = written(old.purge_soft_delete_on_destroy)
+  }
+
   pin "features.key_vault.purge_soft_deleted_{certificates,keys,secrets}_on_destroy" {
     value = false
     when  = !old.purge_soft_delete_on_destroy

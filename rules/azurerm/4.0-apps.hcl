@@ -59,6 +59,7 @@ rule "health-check-4" {
     A health check's path and eviction time must now be set together. Ten minutes is what Azure used where the time
     was unset.
   TEXT
+  risk    = "Version 3 kept a time that was set in the portal or as `WEBSITE_HEALTHCHECK_MAXPINGFAILURES`. If the state has one, write that instead of 10."
   differs = "site_config.health_check_eviction_time_in_min"
 
   rewrite "site_config" {

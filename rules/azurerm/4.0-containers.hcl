@@ -188,6 +188,8 @@ rule "aks-unused-4" {
   remove {
     arguments = "public_network_access_enabled"
     reason    = "late 3.x releases did not send it; `private_cluster_enabled` is what closes a cluster"
+    only_if   = coalesce(old.public_network_access_enabled, true)
+    otherwise = "Up to 3.70, false disabled public access. Check `private_cluster_enabled`, then delete it."
   }
 
   remove {
@@ -376,9 +378,9 @@ rule "registry-policies-4" {
   }
 
   advise {
-    set      = "retention_policy.days"
-    matching = "0"
-    remedy   = "0 now switches the policy off. Use 1 to go on deleting untagged manifests."
+    set    = "retention_policy.days"
+    when   = shows(old.retention_policy.days, "0")
+    remedy = "0 now switches the policy off. Use 1 to go on deleting untagged manifests."
   }
 
   remove {

@@ -44,12 +44,14 @@ rule "flow-logs" {
 
   remove {
     arguments = "enable_flow_logs"
-    only_if   = old.log_config
+    only_if   = old.log_config && old.enable_flow_logs
     reason    = "`log_config` switches the logs on"
   }
 
   rewrite {
-    takes = "enable_flow_logs"
+    takes     = "enable_flow_logs"
+    only_if   = old.log_config == null
+    otherwise = "Delete it. On version 2, false switched the logs off: there, drop `log_config` too."
 
     write {
       log_config {
@@ -157,7 +159,9 @@ rule "cluster-location" {
   differs  = "location"
 
   rewrite {
-    takes = ["zone", "region", "location"]
+    takes     = ["zone", "region", "location"]
+    only_if   = !(shows(old.location, "") && (written(old.region) || written(old.zone))) && !(shows(old.region, "") && written(old.zone))
+    otherwise = "Set `location` to the first of `location`, `region` and `zone` that is not empty."
 
     write {
       location = coalesce(old.location, old.region, old.zone)

@@ -136,7 +136,8 @@ rule "nat-mapping" {
   why      = "A NAT's `enable_endpoint_independent_mapping` no longer defaults to true, so a new one would map ports differently."
 
   pin "enable_endpoint_independent_mapping" {
-    value = true
+    value      = true
+    introduced = "3.52.0"
   }
 }
 

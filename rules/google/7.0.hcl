@@ -22,12 +22,14 @@ rule "flow-logs-7" {
 
   remove {
     arguments = "enable_flow_logs"
-    only_if   = old.log_config
+    only_if   = old.log_config && old.enable_flow_logs
     reason    = "`log_config` switches the logs on"
   }
 
   rewrite {
-    takes = "enable_flow_logs"
+    takes     = "enable_flow_logs"
+    only_if   = old.log_config == null
+    otherwise = "Delete it. On version 2, false switched the logs off: there, drop `log_config` too."
 
     write {
       log_config {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use semver::Version;
+
 use super::configurations::{Configuration, configurations};
 use super::pass::{Era, Pass, address};
 use super::recipe::{add_after, other_parts};
@@ -20,6 +22,8 @@ pub struct Fill {
     pub otherwise: Option<String>,
     /// The code stays valid without it, so only the version in use tells whether it is needed.
     pub is_pin: bool,
+    /// The first release that had the old default.
+    pub introduced: Option<Version>,
 }
 
 #[derive(Debug)]

@@ -50,7 +50,12 @@ impl Rewrite {
         for (rule, operation) in rules.iter().flat_map(|rule| rule.operations.iter().map(move |it| (*rule, it))) {
             if operation.runs_alone() && rule.subjects.iter().any(|subject| subject.is_among(&types)) {
                 let code = self.codebase.clone();
+                let introduced = if let Operation::Fill(fill) = operation { fill.introduced.as_ref() } else { None };
+                let had_it = |(module, _): &(Module, Era)| {
+                    introduced.is_none_or(|first| !journey.in_use[module.dir].range.is_below(first))
+                };
                 let passes = with_eras(&code, &eras)
+                    .filter(had_it)
                     .map(|(module, era)| Pass::new(module, provider, release, era).run_one(rule, operation));
                 changed.extend(self.absorb_passes(journey, passes.collect(), &code, &is_too_late));
                 if matches!(operation, Operation::Extract(_) | Operation::Retype(_)) {

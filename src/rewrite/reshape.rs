@@ -114,7 +114,7 @@ impl Reshape {
         let message = match code_list(names) {
             new if new.is_empty() => format!("{old} is deleted; leaving it out now means the same.{dropped}"),
             new if new == old => format!("{old} gets its new form.{dropped}"),
-            new => format!("{new} takes the place of {old}.{dropped}"),
+            new => format!("what was {old} is now {new}.{dropped}"),
         };
         let planned = Planned { holder, taken, text: String::new(), message, risk };
         Ok(Planned {

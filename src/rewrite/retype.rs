@@ -176,7 +176,7 @@ pub fn retype<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner:
         add_after(pass, file, owner, &format!("moved {{\nfrom = {old}\nto = {new}\n}}"));
         pass.adoptions.push(Adoption::in_place(pass.module, place.clone(), Adoption::MOVE_NEEDS));
     }
-    let details: String = plan.reshapes.iter().map(|planned| format!(" {}", planned.message)).collect();
+    let details: String = plan.reshapes.iter().map(|planned| format!(" In it, {}", planned.message)).collect();
     let message =
         format!("{} becomes {}.{details}", address(owner), code(if is_data { format!("data.{new}") } else { new }));
     pass.rewrote(place, message, plan.risks.into_iter().reduce(|all, next| format!("{all} {next}")));

@@ -70,7 +70,7 @@ pub fn redirect(fields: Fields, label: &str) -> Result<Redirect> {
 }
 
 pub fn fill(fields: Fields, label: &str, is_pin: bool) -> Result<Fill> {
-    fields.allow(&["value", "write", "from_provider", "or_data", "when", "otherwise"])?;
+    fields.allow(&["value", "write", "from_provider", "or_data", "introduced", "when", "otherwise"])?;
     let or_data = fields.text("or_data")?.map(|text| {
         let (kind, output) = text.split_once('.').with_context(|| fields.fault("`or_data` is `TYPE.OUTPUT`"))?;
         anyhow::Ok((kind.to_owned(), output.to_owned()))
@@ -82,7 +82,14 @@ pub fn fill(fields: Fields, label: &str, is_pin: bool) -> Result<Fill> {
         (None, None, Some(argument)) => Source::Provider { argument, or_data: or_data.transpose()? },
         _ => bail!(fields.fault("it takes one of `value`, `write` and `from_provider`")),
     };
-    Ok(Fill { path: path(label), source, when: formula(fields, "when"), otherwise: fields.text("otherwise")?, is_pin })
+    Ok(Fill {
+        path: path(label),
+        source,
+        when: formula(fields, "when"),
+        otherwise: fields.text("otherwise")?,
+        is_pin,
+        introduced: fields.version("introduced")?,
+    })
 }
 
 pub fn extraction(fields: Fields) -> Result<Extraction> {

@@ -54,6 +54,8 @@ impl Term {
     pub fn truth(&self) -> Option<bool> {
         match self.constant.as_ref()? {
             Value::Null => Some(false),
+            // Blocks can be written as an argument, and this is none.
+            Value::Array(blocks) if blocks.is_empty() => Some(false),
             Value::Bool(value) => Some(*value),
             Value::String(text) if text == "true" || text == "1" => Some(true),
             Value::String(text) if text == "false" || text == "0" => Some(false),
