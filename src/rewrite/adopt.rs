@@ -66,6 +66,10 @@ impl Needs {
     }
 }
 
+pub fn holds_imports(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(|name| name.replace(|c: char| c.is_ascii_digit(), "") == FILE)
+}
+
 /// Fails where something that runs the module is held below the release.
 pub fn terraform_ceiling(module: Module, needs: Needs) -> Result<(), Declined> {
     for relative in module.relatives() {

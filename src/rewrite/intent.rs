@@ -1,5 +1,6 @@
 //! The differences in a plan that a rule means to make.
 
+use super::change_type::NewType;
 use super::pack::{Operation, Rule, Shape, Subject};
 use super::reshape::Reshape;
 
@@ -21,6 +22,8 @@ enum Change {
         keeps_value: bool,
     },
     Leaves,
+    /// Between a set and a list.
+    Reorders,
     BecomesResource(String),
     /// The resource itself gets this type.
     Retyped(String),
@@ -46,6 +49,10 @@ impl Intent {
     /// Holds only if the new release lacks the argument. If it has it, the value counts.
     pub fn removes(&self, path: &[String]) -> bool {
         matches!(self.change, Change::Leaves) && self.path == path
+    }
+
+    pub fn reorders(&self, path: &[String]) -> bool {
+        matches!(self.change, Change::Reorders) && self.path == path
     }
 
     pub fn new_type(&self) -> Option<&str> {
@@ -96,6 +103,9 @@ fn changes(operation: &Operation) -> Vec<(Vec<String>, Change)> {
         }
         Operation::Remove(removal) => removal.paths.iter().map(|path| (path.clone(), Change::Leaves)).collect(),
         Operation::Split(split) => vec![(vec![split.block.clone()], Change::BecomesResource(split.into.clone()))],
+        Operation::ChangeType(change) if matches!(change.to, NewType::Set | NewType::List) => {
+            change.paths.iter().map(|path| (path.clone(), Change::Reorders)).collect()
+        }
         Operation::Reshape(reshape) => reshaped(reshape),
         Operation::Respell(respelling) => respelling.paths.iter().map(|path| (path.clone(), Change::Any)).collect(),
         Operation::Extract(extraction) => {

@@ -49,6 +49,7 @@ mod template_operations;
 mod unwrap;
 mod value_text;
 
+pub use adopt::holds_imports;
 pub use catalog::{Catalog, PackFiles};
 pub use changes::{Changes, Rewrite};
 pub use examples::{Example, examples};

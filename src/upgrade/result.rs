@@ -84,8 +84,7 @@ impl Upgrade {
             let packs = catalog.packs_for(&bump.provider).into_iter().filter(|pack| pack.since <= bump.to);
             let harmless =
                 packs.flat_map(|pack| &pack.rules).filter(|rule| rule.operations.iter().all(Operation::only_reports));
-            self.intents
-                .extend(harmless.filter(|rule| !rule.differs.is_empty()).map(|rule| (rule.id.clone(), rule.intents())));
+            self.intents.extend(harmless.map(|rule| (rule.id.clone(), rule.intents())));
         }
         for step in steps {
             self.steps.extend((!self.steps.contains(step)).then(|| step.clone()));

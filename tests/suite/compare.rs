@@ -156,8 +156,20 @@ fn a_changed_default_is_caught() {
     for (sku, expected) in [("", &["azurerm_lb.this sku \"Basic\" \"Standard\""][..]), ("  sku = \"Standard\"\n", &[])]
     {
         let code = requiring("hashicorp/azurerm", "3.62.1") + &balancer.replace("  name ", &format!("{sku}  name "));
-        let ran = Project::new(&[("main.tf", &code)]).regrade("upgrade --proof compare --format json");
+        let ran =
+            Project::new(&[("main.tf", &code)]).regrade("upgrade --skip-pack azurerm --proof compare --format json");
         assert_eq!(differences(&ran.json()["proofs"][0]), expected);
         assert_eq!(ran.json()["proofs"][0]["comparison"]["compared"], 1);
     }
+}
+
+#[test]
+fn the_output_that_hands_import_ids_to_callers_is_no_difference() {
+    let pack = "provider = \"hashicorp/random\"\nsince = \"3.5.0\"\nrule \"r\" {\nresource = \"random_password\"\nwhy = \"Because.\"\n\
+        become \"random_string\" {\nimport = \"x\"\n}\n}\n";
+    let code = requiring("hashicorp/random", "3.1.0") + "resource \"random_password\" \"a\" {\n  length = 8\n}\n";
+    let project = Project::new(&[("main.tf", &code), ("../packs/random.hcl", pack)]);
+    let proof = project.regrade("upgrade --format json --rule-folder ../packs").json()["proofs"][0].clone();
+    assert_has(&project.read("imports.tf"), "output \"import_random_string_a\"");
+    assert_eq!((&proof["comparison"]["compared"], differences(&proof)), (&json!(1), Vec::new()), "{proof}");
 }

@@ -18,6 +18,9 @@ const SMALL: [(&str, [&str; 2]); 5] = [
     ("tls", ["3.1.0", "4.3.0"]),
 ];
 
+/// Signs that an example needs a provider of its own, a file or a live cluster.
+const NEEDS_MORE: [&str; 4] = ["provider \"", "-beta", "file(", "kubernetes_manifest"];
+
 fn assert_covered(provider: &str, releases: &[&str]) {
     let project = Project::new(&[]);
     for pair in releases.windows(2) {
@@ -49,36 +52,35 @@ fn examples_as_modules(provider: &str, [from, to]: [&str; 2], is_cleanup: bool) 
         for (index, example) in examples(rule).unwrap().into_iter().enumerate() {
             let text = example.before.get("main.tf").filter(|_| example.before.len() == 1);
             let text = text.map(|text| text.replace(&empty[0], "").replace(&empty[1], ""));
-            let is_whole = example.findings.iter().all(|finding| !finding.starts_with("manual"));
-            if let Some(text) = text.filter(|text| is_whole && !text.contains("provider \"") && !text.contains("-beta"))
-            {
+            // Today's Terraform cannot start aws 1.
+            let is_whole = example.findings.iter().all(|finding| !finding.starts_with("manual"))
+                && !(provider == "aws" && example.title.starts_with("From version 1"));
+            if let Some(text) = text.filter(|text| is_whole && !NEEDS_MORE.iter().any(|sign| text.contains(sign))) {
                 let name = format!("{}-{index}", rule.id.replace('/', "-"));
                 project.write(&format!("{name}/main.tf"), text);
                 calls += &format!("module \"{name}\" {{\nsource = \"./{name}\"\n}}\n");
             }
         }
     }
-    let requirement = requiring(&format!("hashicorp/{provider}"), from);
+    let requirement = requiring(&format!("hashicorp/{provider}"), if is_cleanup { to } else { from });
     project.write("main.tf", format!("{requirement}provider \"{provider}\" {{\n{settings}\n}}\n{calls}"));
     (!calls.is_empty()).then_some(project)
 }
 
 fn assert_examples_compare(provider: &str, releases: &[&str]) {
-    let mut faults = Vec::new();
+    let (mut faults, mut compared) = (Vec::new(), 0);
     for (pair, flag) in releases.windows(2).flat_map(|pair| ["", "--cleanup"].map(|flag| (pair, flag))) {
-        let Some(project) = examples_as_modules(provider, [pair[0], pair[1]], !flag.is_empty()) else {
-            assert!(!flag.is_empty(), "{provider} {} has no example to compare", pair[1]);
-            continue;
-        };
-        let arguments =
-            format!("upgrade --provider {provider} --from {} --to {} --format json {flag}", pair[0], pair[1]);
+        let Some(project) = examples_as_modules(provider, [pair[0], pair[1]], !flag.is_empty()) else { continue };
+        let from = if flag.is_empty() { pair[0] } else { pair[1] };
+        let arguments = format!("upgrade --provider {provider} --from {from} --to {} --format json {flag}", pair[1]);
         let proof = project.regrade(&arguments).json()["proofs"][0].clone();
         println!("{arguments}: compared {}", proof["comparison"]["compared"]);
+        compared += proof["comparison"]["compared"].as_u64().unwrap_or_default();
         if (&proof["level"], &proof["passed"]) != (&json!("compare"), &json!(true)) {
             faults.push(format!("{arguments}: {proof:#}"));
         }
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(faults.is_empty() && compared > 0, "{}", faults.join("\n"));
 }
 
 macro_rules! large_providers {

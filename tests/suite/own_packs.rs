@@ -77,7 +77,7 @@ fn code_for_both_releases_is_not_taken_for_old_and_an_override_is_not_undone() {
 #[test]
 fn a_default_is_not_pinned_for_a_release_that_never_had_it() {
     for (from, is_pinned) in [("3.25.0", false), ("4.84.0", true)] {
-        let nat = "resource \"google_compute_router_nat\" \"a\" {\n  name = \"a\"\n}\n";
+        let nat = "resource \"google_compute_router_nat\" \"a\" {\n  source_subnetwork_ip_ranges_to_nat = \"x\"\n}\n";
         let project = Project::new(&[("main.tf", &(requiring("hashicorp/google", from) + nat))]);
         project.use_dummy_mirror("hashicorp/google", &["5.0.0"]);
         project.upgrade("").exits(0);

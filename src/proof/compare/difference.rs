@@ -79,7 +79,8 @@ impl Comparer<'_> {
     fn in_lists(&self, path: &[String], old: &[Value], new: &[Value]) -> Vec<Found> {
         let in_order: Vec<Found> =
             old.iter().zip(new).flat_map(|(old, new)| self.differences(path, old, new)).collect();
-        if in_order.is_empty() || !old.iter().all(Value::is_object) {
+        let is_unordered = old.iter().all(Value::is_object) || self.intents.iter().any(|intent| intent.reorders(path));
+        if in_order.is_empty() || !is_unordered {
             return in_order;
         }
         let (mut rest, mut unmatched): (Vec<&Value>, Vec<&Value>) = (new.iter().collect(), Vec::new());

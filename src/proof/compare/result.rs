@@ -11,7 +11,7 @@ use super::planned::{Instance, Planned};
 use crate::codebase::{File, Module};
 use crate::finding::{code, counted, printable};
 use crate::hcl::Block;
-use crate::rewrite::Intent;
+use crate::rewrite::{Intent, holds_imports};
 
 const MAX_VALUE_CHARS: usize = 120;
 
@@ -76,7 +76,12 @@ pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison,
         }
         arrived.insert(address);
     }
-    let is_intended = |instance: &Instance| intents.iter().any(|intent| intent.creates(&instance.kind));
+    let is_intended = |instance: &Instance| {
+        let hands_ids_up =
+            |(file, output): (File, &Block)| output.labels == [instance.name.as_str()] && holds_imports(file.path);
+        intents.iter().any(|intent| intent.creates(&instance.kind))
+            || (instance.kind == "output" && new.top.blocks("output").any(hands_ids_up))
+    };
     let added = new
         .planned
         .iter()
