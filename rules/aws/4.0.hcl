@@ -273,3 +273,9 @@ rule "permission-stack" {
     remedy = "Set it to the value that is in the state."
   }
 }
+
+rule "certificate-own-domain" {
+  resource = "aws_acm_certificate"
+  why      = "A plan now lists a certificate's own domain among its alternative names, as AWS always did."
+  differs  = "subject_alternative_names"
+}
