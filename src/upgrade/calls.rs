@@ -26,8 +26,13 @@ impl Upgrader {
             };
             let rules: Vec<&Rule> =
                 pack.rules.iter().filter(|rule| is_due(rule) && !request.skips(pack, rule)).collect();
-            // A call moves only along with everything that its new release requires.
-            let is_whole = pack.rules.iter().filter(|rule| rule.stage == Stage::Required).all(is_due);
+            // A call moves only along with everything that the releases on its way require.
+            let on_the_way = self
+                .catalog
+                .module_packs()
+                .filter(|other| other.provider == pack.provider && other.since <= pack.since);
+            let is_whole =
+                on_the_way.flat_map(|other| &other.rules).filter(|rule| rule.stage == Stage::Required).all(is_due);
             if !rules.is_empty() {
                 rewrite.run_on_calls(pack, &rules, scope, is_whole && request.bumped_from.is_none());
             }

@@ -84,3 +84,18 @@ fn a_default_is_not_pinned_for_a_release_that_never_had_it() {
         assert_eq!(project.read("main.tf").contains("enable_endpoint_independent_mapping"), is_pinned, "{from}");
     }
 }
+
+#[test]
+fn a_call_does_not_move_past_a_release_whose_rules_do_not_run() {
+    let pack = |since: &str, rule: &str| {
+        format!("module = \"git::file:///nowhere/net\"\nname = \"net\"\nsince = \"{since}\"\n{rule}")
+    };
+    let two = pack("2.0.0", "rule \"two\" {\nwhy = \"x\"\npin \"logs\" { value = false }\n}\n");
+    let three = pack("3.0.0", "rule \"three\" {\nwhy = \"x\"\nrename \"a\" { to = \"b\" }\n}\n");
+    let call = "module \"n\" {\n  source = \"git::file:///nowhere/net?ref=v1.4.0\"\n  a      = 1\n}\n";
+    let project = Project::new(&[("main.tf", call), ("../packs/2.hcl", &two), ("../packs/3.hcl", &three)]);
+    project.upgrade("--rule-folder ../packs --rule net/three").exits(0);
+    assert_eq!(project.read("main.tf"), call);
+    project.upgrade("--rule-folder ../packs --rule net").exits(0);
+    assert_has(&project.read("main.tf"), "ref=v3.0.0\"\n  b      = 1\n  logs   = false");
+}
