@@ -160,3 +160,31 @@ install_for_tests() {
   npm_file axe-core@4.14.1 axe.min.js
   browser
 }
+
+# renovate VERSION: from its makers' package on npm, with the Node.js that it asks for.
+renovate() {
+  local home=$tools/packages/renovate-$1
+  program node nodejs 24.16.0
+  if [ ! -e "$home/.complete" ]; then
+    say "installing renovate $1"
+    mkdir -p "$home"
+    PATH=$prefix/bin:$PATH npm install --prefix "$home" --ignore-scripts --no-audit --no-fund "renovate@$1" >&2
+    touch "$home/.complete"
+  fi
+  ln -sf "$home/node_modules/.bin/renovate" "$tools/bin/renovate"
+}
+
+# What everything on benches/rig needs.
+install_for_rig() {
+  install_basics
+  program gitea gitea 1.25.5 --no-deps
+  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || program python3 python 3.12
+}
+
+# on_loopback COMMAND...: becomes the command, in a network of its own that has only loopback.
+on_loopback() {
+  local user=()
+  if ! has unshare || ! has ip; then fail "this needs Linux, with unshare (util-linux) and ip (iproute2)"; fi
+  [ "$(id -u)" = 0 ] || user=(--map-current-user --keep-caps)
+  exec unshare --net "${user[@]}" sh -c 'ip link set lo up && exec "$@"' sh "$@"
+}
