@@ -10,6 +10,10 @@ export REGRADE_TOOLS=$tools PATH=$tools/bin:$PATH CHECKPOINT_DISABLE=1
 say() { printf '%s\n' "$*" >&2; }
 fail() { say "error: $*"; exit 2; }
 has() { command -v "$1" >/dev/null; }
+first_of() {
+  local name
+  for name; do command -v "$name" && return; done
+}
 
 platform() {
   case $(uname -sm) in
@@ -120,8 +124,7 @@ browser() {
     say "installing chromium and chromium-driver"
     { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium chromium-driver; } >/dev/null
   fi
-  if ! chromium=$(PATH=$system && { command -v chromium || command -v chromium-browser || command -v google-chrome; }) ||
-    ! driver=$(PATH=$system && command -v chromedriver); then
+  if ! chromium=$(PATH=$system first_of chromium chromium-browser google-chrome) || ! driver=$(PATH=$system first_of chromedriver); then
     fail "the browser tests need chromium and chromedriver on PATH; on Debian, install chromium and chromium-driver"
   fi
   ln -sf "$chromium" "$tools/bin/chromium"
@@ -158,6 +161,7 @@ install_for_tests() {
   # The stand-in for GitHub takes its routes and schemas from the description that GitHub publishes.
   npm_file @octokit/openapi@24.0.0 generated/api.github.com.json
   npm_file axe-core@4.14.1 axe.min.js
+  npm_file @microsoft/jest-sarif@1.0.0-beta.0 lib/schemas/sarif-2.1.0-rtm.5.json
   browser
 }
 

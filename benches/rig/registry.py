@@ -54,8 +54,9 @@ class Registry:
         common, sums = self.files / "common.zip", self.files / checksums(name, version)
         with zipfile.ZipFile(common, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
             package.write(program, f"terraform-provider-{name}_v{version}")
-        paths = [shutil.copy(common, self.files / archive(name, version, platform)) for platform in PLATFORMS]
+        paths = [self.files / archive(name, version, platform) for platform in PLATFORMS]
         for path, platform in zip(paths, PLATFORMS, strict=True):
+            shutil.copy(common, path)
             with zipfile.ZipFile(path, "a") as package:
                 package.writestr("PLATFORM", platform)
         sums.write_text("".join(f"{sha256(path)}  {path.name}\n" for path in paths))
