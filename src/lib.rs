@@ -2,6 +2,7 @@
 //! `docs/architecture.md` is the map.
 #![doc(hidden)]
 #![forbid(unsafe_code)]
+#![cfg_attr(all(feature = "fuzz", not(test)), no_main)]
 
 mod bot;
 mod cache;
@@ -10,6 +11,8 @@ pub mod codebase;
 mod config;
 mod finding;
 mod forge;
+#[cfg(any(test, feature = "fuzz"))]
+mod fuzz;
 mod git;
 pub mod hcl;
 mod launch;

@@ -6,7 +6,7 @@ mod conclude;
 mod description;
 mod inventory;
 pub mod journal;
-mod markdown;
+pub mod markdown;
 mod propose;
 mod proving;
 mod retire;
@@ -19,6 +19,9 @@ mod talk;
 mod upkeep;
 mod verdict;
 mod visit;
+
+#[cfg(any(test, feature = "fuzz"))]
+pub use commands::{lines, parse};
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;

@@ -64,6 +64,12 @@ pub fn check_example(catalog: &Catalog, pack: &Pack, rule: &Rule, example: &Exam
     Ok(())
 }
 
+/// One run on `files`, with nothing to compare it to.
+pub fn run_example(catalog: &Catalog, pack: &Pack, rule: &Rule, files: &Files) -> Result<Rewrite> {
+    let none = Facts::default();
+    run(Subject { pack, rule, facts: catalog.language().map_or(&none, |language| &language.facts) }, files, "")
+}
+
 /// That the result parses and keeps every comment is checked whenever edits are applied, and shows as a finding.
 fn check_spelling(subject: Subject, example: &Example, before: &Files, expected: &Files) -> Result<()> {
     let Subject { pack, rule, .. } = subject;

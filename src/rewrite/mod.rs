@@ -55,7 +55,7 @@ pub use changes::{Changes, Rewrite};
 pub use examples::{Example, examples};
 pub use explanation::Explanation;
 pub use first::markers;
-pub use harness::check_example;
+pub use harness::{check_example, run_example};
 pub use intent::Intent;
 pub use journey::{InUse, Journey};
 pub use order::as_frozen;

@@ -3,8 +3,8 @@
 mod answers;
 mod branch;
 mod ignore;
-mod lines;
-mod parse;
+pub mod lines;
+pub mod parse;
 mod upgrade;
 
 use anyhow::Result;

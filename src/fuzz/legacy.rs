@@ -1,0 +1,60 @@
+//! A file of code, and then a variable file. The code is read in both languages, and converted from 0.11.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::NEXT_FILE;
+use super::documents::{checked, checked_modern};
+use crate::finding::{Builtin, Finding, Outcome};
+use crate::hcl::Document;
+use crate::hcl::legacy::Strings;
+use crate::rewrite::language::CONVERSION;
+use crate::rewrite::{Catalog, examples, run_example};
+
+static CATALOG: LazyLock<Catalog> =
+    LazyLock::new(|| Catalog::new(&Catalog::built_in_files()).expect("the built-in packs are valid"));
+
+const VERSIONS: &str = "terraform {\n  required_version = \"~> 0.11.14\"\n}\n";
+const SCHEMA: &str = r#"{"provider_schemas": {"acme/widget": {"resource_schemas": {"widget_box": {"block": {
+    "attributes": {"name": {"type": "string", "optional": true}, "size": {"type": "number", "optional": true},
+        "zones": {"type": ["list", "string"], "optional": true}, "options": {"type": ["map", "string"], "optional": true}},
+    "block_types": {"lid": {"nesting_mode": "list", "block": {"attributes": {"locked": {"type": "bool", "optional": true}}}}}
+}}}}}}"#;
+
+/// The files of the language pack's examples, and each of their blocks alone.
+pub fn seeds() -> Vec<String> {
+    let mut seeds =
+        vec![format!("variable \"a\" {{}}\noutput \"b\" {{ value = \"${{var.a}}\" }}{NEXT_FILE}a = true\n")];
+    let rules = CATALOG.language().into_iter().flat_map(|pack| &pack.rules);
+    for example in rules.flat_map(|rule| examples(rule).unwrap_or_default()) {
+        for (_, text) in example.before.into_iter().filter(|(path, _)| path.ends_with(".tf")) {
+            seeds.extend(text.split_inclusive("\n}\n").map(str::to_owned));
+            seeds.push(text);
+        }
+    }
+    seeds
+}
+
+pub fn check(input: &str) {
+    let (code, variables) = input.split_once(NEXT_FILE).unwrap_or((input, ""));
+    checked_modern(code);
+    checked(variables, |text| Document::parse_legacy(text, Strings::Verbatim));
+    let Some(old) = checked(code, |text| Document::parse_legacy(text, Strings::Interpolated)) else { return };
+
+    let files =
+        [("main.tf", code), ("terraform.tfvars", variables), ("versions.tf", VERSIONS), ("schema.json", SCHEMA)];
+    let files = BTreeMap::from(files.map(|(path, text)| (path.to_owned(), text.to_owned())));
+    let (pack, rule) = CATALOG.rule(CONVERSION).expect("the conversion is built in");
+    let Ok(rewrite) = run_example(&CATALOG, pack, rule, &files) else { return };
+    let findings: Vec<&Finding> = rewrite.findings.values().flatten().collect();
+    let is_explained = findings.iter().any(|finding| finding.rule == CONVERSION && finding.outcome == Outcome::Manual);
+    if let Some(refusal) = findings.iter().find(|finding| finding.rule == Builtin::RewriteRefused.id()) {
+        let (_, cause) = refusal.message.split_once(": ").unwrap_or_default();
+        assert!(is_explained, "{}\n{}", cause.replace("the result would not parse", "refused"), refusal.message);
+    }
+    let text = rewrite.codebase.text("main.tf").expect("the file is gone");
+    if text != code {
+        let new = checked_modern(text).expect("the result does not parse");
+        assert!(new.has_comments_of(&old), "a comment is lost\n{text}");
+    }
+}
