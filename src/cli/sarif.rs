@@ -15,7 +15,7 @@ pub fn render(findings: &[Finding], catalog: &Catalog) -> Result<String> {
     let ids: BTreeSet<&str> = findings.iter().map(|finding| finding.rule.as_str()).collect();
     let rules = ids.into_iter().map(|id| {
         let why = catalog.rule(id).map(|(_, rule)| rule.why.as_str()).or(Builtin::named(id).map(Builtin::why));
-        json!({ "id": id, "shortDescription": { "text": why.unwrap_or(id) } })
+        json!({ "id": id, "shortDescription": { "text": plain(why.unwrap_or(id)) } })
     });
     let driver =
         json!({ "name": "regrade", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<Value>>() });
@@ -35,5 +35,10 @@ fn result(finding: &Finding) -> Value {
         "artifactLocation": { "uri": utf8_percent_encode(&finding.file, PATH).to_string() },
         "region": { "startLine": finding.line },
     });
-    json!({ "ruleId": finding.rule, "level": level, "message": { "text": text.trim_end() }, "locations": [{ "physicalLocation": location }] })
+    json!({ "ruleId": finding.rule, "level": level, "message": { "text": plain(text.trim_end()) }, "locations": [{ "physicalLocation": location }] })
+}
+
+/// In a message, SARIF takes `{0}` for a placeholder, and `[a](b)` for a link.
+fn plain(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}").replace("](", "] (")
 }

@@ -23,5 +23,6 @@ mod remote_modules;
 mod report;
 mod roots;
 mod rules;
+mod sarif;
 mod service;
 mod support;
