@@ -1,10 +1,13 @@
 //! Keeps a repository's text from acting as Markdown, mentioning people or giving orders, and makes text fit a forge.
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 use crate::finding::printable;
 use crate::forge::PullRequest;
 
 /// Of a list, other than one of tasks.
 const MAX_ITEMS: usize = 25;
+const ENDS_A_LINK: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')');
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 /// One line of Markdown for a message in which backticks mark code.
@@ -59,7 +62,7 @@ pub fn fenced(language: &str, text: &str) -> String {
 }
 
 pub fn link(pull: &PullRequest) -> String {
-    format!("[{}]({})", from_message(&pull.title), pull.url.replace(' ', "%20").replace('(', "%28").replace(')', "%29"))
+    format!("[{}]({})", from_message(&pull.title), utf8_percent_encode(&pull.url, ENDS_A_LINK))
 }
 
 /// A description for a forge: long lists are cut too, and it says where the rest is.

@@ -34,6 +34,5 @@ pub fn without_directives(text: &str) -> String {
 }
 
 pub fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+    hcl_edit::Ident::try_new(text).is_ok()
 }

@@ -1,7 +1,8 @@
 //! Stored text, numbers and times, as people read them.
 
 use askama::filters::{Escaper, Html, Safe};
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
+use indicatif::HumanCount;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 /// HTML in the source is shown as text, and only web links stay links.
@@ -69,8 +70,7 @@ pub fn folder(dir: &str) -> &str {
 /// "12,345".
 pub fn number(count: impl ToString) -> String {
     let digits = count.to_string();
-    let comma = |index: usize| (index > 0 && (digits.len() - index).is_multiple_of(3)).then_some(',');
-    digits.chars().enumerate().flat_map(|(index, digit)| comma(index).into_iter().chain([digit])).collect()
+    digits.parse().map_or(digits, |count| HumanCount(count).to_string())
 }
 
 /// "1 repository", "1,200 repositories".
@@ -95,7 +95,7 @@ pub fn time(moment: &DateTime<Utc>) -> Safe<String> {
         age if age.num_days() < 30 => format!("{} ago", counted(age.num_days(), "day")),
         _ => moment.format("%-d %b %Y").to_string(),
     };
-    let (exact, title) = (moment.format("%Y-%m-%dT%H:%M:%SZ"), moment.format("%Y-%m-%d %H:%M UTC"));
+    let (exact, title) = (moment.to_rfc3339_opts(SecondsFormat::Secs, true), moment.format("%Y-%m-%d %H:%M UTC"));
     Safe(format!("<time datetime=\"{exact}\" title=\"{title}\">{shown}</time>"))
 }
 
