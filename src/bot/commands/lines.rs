@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Parser, Tag};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::parse::VERBS;
 use crate::finding::printable;
@@ -15,14 +15,14 @@ const QUOTING_TAGS: [&str; 4] = ["blockquote", "code", "details", "pre"];
 pub fn command_lines(comment: &str) -> Vec<String> {
     let text =
         comment.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace(['\r'], "\n").replace('\u{a0}', " ");
-    let quoted = quoted_ranges(&text);
+    let own = own_words(&text);
     let (mut lines, mut start, mut is_in_long_quote) = (Vec::new(), 0, false);
     for line in text.split_inclusive('\n') {
         let first = start + line.len() - line.trim_start().len();
         start += line.len();
         // GitLab quotes all between two such lines.
         is_in_long_quote ^= line.trim().len() >= 3 && line.trim().bytes().all(|byte| byte == b'>');
-        if !is_in_long_quote && is_for_regrade(line) && !quoted.iter().any(|range| range.contains(&first)) {
+        if !is_in_long_quote && is_for_regrade(line) && own.iter().any(|range| range.contains(&first)) {
             lines.push(printable(line).chars().take(MAX_LINE_CHARS).collect());
         }
     }
@@ -39,21 +39,20 @@ fn is_for_regrade(line: &str) -> bool {
         || strsim::osa_distance(&name, PREFIX) == 1 && words.next().is_some_and(|verb| VERBS.contains(&verb.as_str()))
 }
 
-fn quoted_ranges(text: &str) -> Vec<Range<usize>> {
-    let (mut ranges, mut depth) = (Vec::new(), 0_usize);
+/// What a reader sees as the writer's own words. A link's title or definition is not seen at all.
+fn own_words(text: &str) -> Vec<Range<usize>> {
+    let (mut ranges, mut quotes, mut tags) = (Vec::new(), 0_usize, 0_usize);
     for (event, range) in Parser::new(text).into_offset_iter() {
         match event {
-            Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::HtmlBlock) | Event::Code(_) => {
-                ranges.push(range)
-            }
+            Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Image { .. }) => quotes += 1,
+            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::Image) => quotes -= 1,
             Event::Html(html) | Event::InlineHtml(html) => {
                 let html = html.to_lowercase();
                 let count =
                     |start: &str| QUOTING_TAGS.iter().map(|tag| html.matches(&format!("{start}{tag}")).count()).sum();
-                depth = depth.saturating_add(count("<")).saturating_sub(count("</"));
-                ranges.push(range);
+                tags = tags.saturating_add(count("<")).saturating_sub(count("</"));
             }
-            Event::Text(_) if depth > 0 => ranges.push(range),
+            Event::Text(_) if quotes + tags == 0 => ranges.push(range),
             _ => {}
         }
     }
@@ -70,7 +69,7 @@ mod tests {
 
     #[test]
     fn only_a_line_that_begins_with_the_name_is_a_command() {
-        let cases: [(&str, &[&str]); 10] = [
+        let cases: [(&str, &[&str]); 13] = [
             ("/regrade plan", &["/regrade plan"]),
             (
                 "\u{feff}\r\nThanks!\r\n  /Regrade\u{a0}\tPLAN  \r\n\r\n/regrade rebase\r\n",
@@ -83,6 +82,9 @@ mod tests {
             ("/regrades", &[]),
             ("Try /regrade plan", &[]),
             ("`/regrade plan`", &[]),
+            ("[a](b \"\n/regrade plan\n\")", &[]),
+            ("[a]:\n/regrade\n\n[b]: c '\n/regrade plan\n'", &[]),
+            ("![\n/regrade plan\n](a.png)", &[]),
             ("`a\n/regrade plan\nb`", &[]),
         ];
         for (comment, expected) in cases {
