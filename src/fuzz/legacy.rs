@@ -9,7 +9,7 @@ use crate::finding::{Builtin, Finding, Outcome};
 use crate::hcl::Document;
 use crate::hcl::legacy::Strings;
 use crate::rewrite::language::CONVERSION;
-use crate::rewrite::{Catalog, examples, run_example};
+use crate::rewrite::{Catalog, Rewrite, examples, run_example};
 
 static CATALOG: LazyLock<Catalog> =
     LazyLock::new(|| Catalog::new(&Catalog::built_in_files()).expect("the built-in packs are valid"));
@@ -41,20 +41,60 @@ pub fn check(input: &str) {
     checked(variables, |text| Document::parse_legacy(text, Strings::Verbatim));
     let Some(old) = checked(code, |text| Document::parse_legacy(text, Strings::Interpolated)) else { return };
 
-    let files =
-        [("main.tf", code), ("terraform.tfvars", variables), ("versions.tf", VERSIONS), ("schema.json", SCHEMA)];
-    let files = BTreeMap::from(files.map(|(path, text)| (path.to_owned(), text.to_owned())));
-    let (pack, rule) = CATALOG.rule(CONVERSION).expect("the conversion is built in");
-    let Ok(rewrite) = run_example(&CATALOG, pack, rule, &files) else { return };
+    let Some(rewrite) = converted(code, variables) else { return };
     let findings: Vec<&Finding> = rewrite.findings.values().flatten().collect();
     let is_explained = findings.iter().any(|finding| finding.rule == CONVERSION && finding.outcome == Outcome::Manual);
     if let Some(refusal) = findings.iter().find(|finding| finding.rule == Builtin::RewriteRefused.id()) {
         let (_, cause) = refusal.message.split_once(": ").unwrap_or_default();
+        // Labels become maps, so the result may be nested more deeply than the limit.
+        let is_explained = is_explained || cause.contains("nest");
         assert!(is_explained, "{}\n{}", cause.replace("the result would not parse", "refused"), refusal.message);
     }
     let text = rewrite.codebase.text("main.tf").expect("the file is gone");
     if text != code {
         let new = checked_modern(text).expect("the result does not parse");
         assert!(new.has_comments_of(&old), "a comment is lost\n{text}");
+    }
+}
+
+fn converted(code: &str, variables: &str) -> Option<Rewrite> {
+    let files =
+        [("main.tf", code), ("terraform.tfvars", variables), ("versions.tf", VERSIONS), ("schema.json", SCHEMA)];
+    let files = BTreeMap::from(files.map(|(path, text)| (path.to_owned(), text.to_owned())));
+    let (pack, rule) = CATALOG.rule(CONVERSION).expect("the conversion is built in");
+    run_example(&CATALOG, pack, rule, &files).ok()
+}
+
+#[test]
+fn odd_code_that_0_11_accepts_is_converted() {
+    let cases = [
+        ("locals {\r\r\n  a\r= 1\r\n}\r", "locals {\r\n  a = 1\r\n}"),
+        ("locals {\n  /* a\r\n  b */\n  c = 010\n}\n", "locals {\n  /* a\n  b */\n  c = 8\n}\n"),
+        (
+            "terraform {\n  required_version = \">= 0.10\"\n  required_version = \"< 0.12\"\n}\n",
+            "terraform {\n  required_version = \">= 0.12.26\"\n}\n",
+        ),
+    ];
+    for (code, expected) in cases {
+        check(code);
+        assert_eq!(converted(code, "").unwrap().codebase.text("main.tf"), Some(expected));
+    }
+}
+
+#[test]
+fn a_name_that_has_no_modern_spelling_is_reported_where_it_stands() {
+    let reading = |reference: &str| format!("output \"a\" {{\n  value = \"${{{reference}}}\"\n}}\n");
+    let cases = [
+        (reading("data.1st.b.id"), "", "main.tf"),
+        (reading("a_b.1st.id"), "", "main.tf"),
+        (reading("local.1st"), "", "main.tf"),
+        (reading("var.m²"), "", "main.tf"),
+        ("resource \"a\" \"b\" {\n  \"c d\" \"e\" {}\n}\n".to_owned(), "", "main.tf"),
+        ("variable \"a\" {}\n".to_owned(), "a = 1\n\"b c\" = 2\n", "terraform.tfvars"),
+    ];
+    for (code, variables, file) in cases {
+        let findings = converted(&code, variables).unwrap().findings.remove(".").unwrap();
+        let is_it = |it: &Finding| (it.file.as_str(), it.line) == (file, 2) && it.message.contains("is not allowed");
+        assert!(findings.iter().any(is_it), "{code}: {findings:#?}");
     }
 }

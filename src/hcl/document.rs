@@ -1,5 +1,7 @@
 //! A parsed file, and questions about its lines and comments.
 
+use std::borrow::Cow;
+
 use super::legacy::{self, Node, Strings};
 use super::lower::Lowering;
 use super::tokens::{BOM, Kind, tokenize};
@@ -36,6 +38,10 @@ impl Document {
         let masked = mask(&text, &tokens);
         let parsed = hcl_edit::parser::parse_body(&masked)
             .map_err(|error| ParseError::at(&text, error.location().offset(), error.message()))?;
+        // hcl-edit lets a quoted string run over several lines, and Terraform does not.
+        if let Some(end) = tokens.iter().find(|token| token.kind == Kind::Quote && &text[token.span.clone()] == "\n") {
+            return Err(ParseError::at(&text, end.span.start, "this string is not closed on its line"));
+        }
         let body = Lowering { text: &text, masked: &masked }.body(&parsed);
         let comments = tokens.into_iter().filter(|token| token.kind == Kind::Comment).map(|token| token.span).collect();
         Ok(Self::new(text, body, None, comments))
@@ -92,8 +98,11 @@ impl Document {
         earlier.comment_texts().into_iter().all(|comment| kept.any(|other| other == comment))
     }
 
-    fn comment_texts(&self) -> Vec<&str> {
-        let mut texts: Vec<&str> = self.comments.iter().map(|comment| self.source(comment)).collect();
+    fn comment_texts(&self) -> Vec<Cow<'_, str>> {
+        // In a file with mixed line ends, those inside a comment may be evened out.
+        let texts = self.comments.iter().map(|comment| self.source(comment));
+        let mut texts: Vec<Cow<str>> =
+            texts.map(|text| if text.contains('\r') { text.replace('\r', "").into() } else { text.into() }).collect();
         texts.sort_unstable();
         texts
     }

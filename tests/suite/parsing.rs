@@ -40,6 +40,16 @@ fn whatever_terraform_accepts_is_parsed_to_its_end() {
 }
 
 #[test]
+fn a_string_that_runs_over_its_line_is_refused_as_terraform_refuses_it() {
+    for text in ["a = 1\nb = \"x\ny\"\n", "a = 1\r\nb \"x\r\n\" {}\r\n", "a = 1\nb = \"$${x\n}\"\n"] {
+        assert_eq!(Document::parse(text).unwrap_err().line, 2, "{text:?}");
+        let project = Project::new(&[("main.tf", text)]);
+        let refusal = Ran::of(project.command(tool("bin/terraform")).args(["fmt", "-no-color"])).exits(2).stderr;
+        assert_has(&refusal, "Invalid multi-line string");
+    }
+}
+
+#[test]
 fn disguised_forms_keep_their_meaning() {
     let document =
         Document::parse("a = <<E\nE\nb = <<E\nx\nE\nc = { k = \"first\", \"k\" = \"last\" }\nd = e.00\n").unwrap();

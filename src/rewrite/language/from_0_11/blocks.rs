@@ -28,13 +28,7 @@ impl<'a> Scope<'a> {
 
     pub fn argument(self, member: &'a Member, siblings: &'a [Member], kind: &Type) -> String {
         let Some(value) = self.value_of(member, siblings, kind) else { return self.remains_of(member, siblings) };
-        if !is_identifier(member.name()) {
-            self.manual(
-                &member.span,
-                format!("The name {} is not allowed any more.", code(member.name())),
-                "Rename it, and what refers to it.",
-            );
-        }
+        self.check_name(member.name(), &member.span);
         let first = siblings.iter().find(|other| other.name() == member.name()).unwrap_or(member);
         if FIRST_ONE_COUNTS.contains(&member.name())
             && self.source(&first.value.span) != self.source(&member.value.span)
@@ -49,6 +43,14 @@ impl<'a> Scope<'a> {
         let is_remote_state = self.owner.is_some_and(|owner| owner.labels[0].name == "terraform_remote_state");
         let name = if is_remote_state && member.name() == "environment" { "workspace" } else { member.name() };
         self.under_comments(member, format!("{name} = {}", value.standalone()))
+    }
+
+    /// For a name that modern code can neither quote nor do without.
+    pub fn check_name(self, name: &str, span: &Span) {
+        if !is_identifier(name) {
+            let message = format!("The name {} is not allowed any more.", code(name));
+            self.manual(span, message, "Rename it, and what refers to it.");
+        }
     }
 
     pub fn role<'f>(self, member: &Member, siblings: &[Member], fields: Option<&'f Fields>) -> Role<'f> {
@@ -98,6 +100,7 @@ impl<'a> Scope<'a> {
 
     /// Every block that one member stands for.
     pub fn blocks(self, member: &'a Member, fields: Option<&Fields>) -> String {
+        self.check_name(member.name(), &member.span);
         let labels: String = member.labels.iter().map(|label| format!(" {}", quoted(&label.name))).collect();
         let block = |node: &'a Node| match node.is_object() {
             true => format!("{}{labels} {}", member.name(), self.block_body(node, fields)),

@@ -19,7 +19,7 @@ impl<'a> Scope<'a> {
         let unit = indent_unit(&document.text);
         let finished = |text: String, span: &Span| {
             let (text, source) = (text.replace("\r\n", "\n"), self.source(span));
-            let squeezed = |text: &str| text.replace(['\r', ' ', '\t'], "");
+            let squeezed = |text: &str| text.replace("\r\n", "\n").replace([' ', '\t'], "");
             let is_same =
                 text == source.replace("\r\n", "\n") || (squeezed(&text) == squeezed(source) && !text.contains("<<"));
             if is_same { source.to_owned() } else { lay_out(&text, &unit).replace('\n', document.newline()) }
@@ -179,7 +179,9 @@ impl<'a> Scope<'a> {
 
     /// In a `terraform` block.
     fn setting(self, member: &'a Member, siblings: &'a [Member]) -> String {
+        let is_repeat = |other: &Member| other.name() == member.name() && other.span.start > member.span.start;
         match (member.name(), &member.labels[..]) {
+            ("required_version", _) if siblings.iter().any(is_repeat) => self.comments_in(&member.span),
             ("required_version", _) => {
                 self.comments_in(&member.span) + &format!("required_version = {}", quoted(REQUIRED_VERSION))
             }

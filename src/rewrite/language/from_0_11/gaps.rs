@@ -26,7 +26,7 @@ impl Scope<'_> {
             for (part, is_comment) in self.split_at_comments(&(cursor..span.start)) {
                 has_line_end |= !is_comment && part.contains('\n');
                 commas += if is_comment { 0 } else { part.matches(',').count() };
-                gap += &if is_comment { part.to_owned() } else { part.replace(',', "") };
+                gap += &if is_comment { part.to_owned() } else { as_blanks(part) };
             }
             // What is left of a deleted item is at most comments, each with its line end.
             let follows_deletion = previous.is_some_and(|item| item.is_empty() || item.ends_with('\n'));
@@ -90,6 +90,11 @@ impl Scope<'_> {
         parts.push((self.source(&(cursor..span.end)), false));
         parts
     }
+}
+
+/// Without commas, and without a CR that ends no line, which only HCL1 takes for a blank.
+fn as_blanks(gap: &str) -> String {
+    gap.split("\r\n").map(|line| line.replace([',', '\r'], "")).collect::<Vec<String>>().join("\r\n")
 }
 
 /// Nothing may follow a heredoc's marker on its line.

@@ -21,8 +21,14 @@ impl<'a> Scope<'a> {
         let segments: Vec<&str> = name.split('.').collect();
         let plain = |text: &str, value: Value| Written::new(text, value, Old::Text, span);
         match segments[..] {
-            ["var", variable] => plain(&format!("var.{}", modern_name(variable)), self.variable(variable)),
+            ["var", variable] => {
+                self.check_name(&modern_name(variable), span);
+                plain(&format!("var.{}", modern_name(variable)), self.variable(variable))
+            }
             ["local", local] => {
+                if !is_identifier(local) && self.local(local).is_none() {
+                    self.check_name(local, span);
+                }
                 self.converter.round.needs.borrow_mut().read.insert((self.module.dir.to_owned(), local.to_owned()));
                 plain(
                     name,
@@ -42,7 +48,9 @@ impl<'a> Scope<'a> {
             }
             ["terraform", _] => plain("terraform.workspace", Value::scalar(Kind::Text)),
             ["path", "cwd"] => plain(name, Value::scalar(Kind::Text)),
-            ["path", _] => plain(name, Leaf { origin: Origin::Path, ..Leaf::default() }.into()),
+            ["path", which] => {
+                plain(&format!("path{}", steps(&[which])), Leaf { origin: Origin::Path, ..Leaf::default() }.into())
+            }
             ["self", ref path @ ..] => {
                 self.attribute("self".to_owned(), self.owner.and_then(|owner| self.fields(owner)), path, span)
             }
@@ -137,6 +145,8 @@ impl<'a> Scope<'a> {
     ) -> Written {
         let block =
             self.declared_in(self.module, kind).map(|(_, block)| block).find(|block| block.is_labelled(&labels));
+        // A declaration reports its own name.
+        labels.iter().take(if block.is_some() { 1 } else { 2 }).for_each(|label| self.check_name(label, span));
         let is_counted = block.is_some_and(|block| self.is_counted(block));
         let address = format!("{}{}", if kind == "data" { "data." } else { "" }, labels.join("."));
         let (picked, path) = match path {

@@ -151,6 +151,7 @@ impl<'a> Scope<'a> {
             let Some(value) = scope.value_of(member, settings, &Type::Unknown) else {
                 return scope.remains_of(member, settings);
             };
+            self.check_name(&modern_name(member.name()), &member.span);
             self.under_comments(
                 member,
                 format!("{} = {}", modern_name(member.name()), self.with_inherited_keys(member, value.text)),
