@@ -9,6 +9,7 @@ mod cache;
 pub mod cli;
 pub mod codebase;
 mod config;
+mod disk;
 mod finding;
 mod forge;
 #[cfg(any(test, feature = "fuzz"))]
@@ -20,6 +21,7 @@ mod proof;
 mod registry;
 pub mod rewrite;
 mod runner;
+mod scratch;
 pub mod store;
 mod upgrade;
 mod web;

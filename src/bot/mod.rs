@@ -14,6 +14,7 @@ mod review;
 mod scan;
 mod settings_issue;
 mod standing;
+mod supervise;
 mod sweep;
 mod talk;
 mod upkeep;
@@ -24,11 +25,15 @@ mod visit;
 pub use commands::{lines, parse};
 
 use std::collections::{BTreeMap, VecDeque};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
+use tokio::sync::RwLock;
 use tracing::{Instrument, Span};
+
+use supervise::{Panicked, SetAside};
 
 use crate::config::Config;
 use crate::finding::{cause, printable};
@@ -41,6 +46,8 @@ pub struct Bot {
     pub store: Store,
     pub forges: BTreeMap<String, Box<dyn Forge>>,
     pub upgrader: Upgrader,
+    /// Jobs share it, but for one that is suspected of crashing the process.
+    pub company: RwLock<()>,
 }
 
 /// One repository, and the means to work on it.
@@ -60,28 +67,11 @@ impl Bot {
         Some(delivery)
     }
 
-    /// Runs a job from the queue.
-    pub async fn handle(self: Arc<Self>, job: Job, attempt: Attempt) -> Result<()> {
-        let error = match self.clone().run_on_own_thread(job.clone(), attempt).await {
-            Ok(next) => {
-                for job in next {
-                    self.store.enqueue(job, None).await?;
-                }
-                return Ok(());
-            }
-            Err(error) => error,
-        };
-        match forge::limited_until(&error) {
-            Some(end) => self.store.enqueue(job, Some(end)).await,
-            None => Err(error),
-        }
-    }
-
     /// Handles every repository once, without the queue. Returns how many jobs failed.
     pub async fn run_once(self: &Arc<Self>) -> usize {
         let run = async |job: Job| {
             let span = job.span();
-            self.clone().run_on_own_thread(job, Attempt::NotLast).instrument(span).await
+            self.run_on_own_thread(&job, Attempt::NotLast, None).instrument(span).await
         };
         let with_all_that_follows = async |first: Job| {
             let (mut pending, mut failures) = (VecDeque::from([first]), 0);
@@ -104,26 +94,22 @@ impl Bot {
         failures
     }
 
-    /// Git and parsing block, and must not hold up the threads that answer webhooks.
-    async fn run_on_own_thread(self: Arc<Self>, job: Job, attempt: Attempt) -> Result<Vec<Job>> {
-        let (_keep_running, cancelled) = tokio::sync::oneshot::channel::<()>();
-        let (runtime, span) = (tokio::runtime::Handle::current(), Span::current());
-        let job = move || {
-            runtime.block_on(async {
-                tokio::select! {
-                    result = Box::pin(self.run(job, attempt)).instrument(span) => result,
-                    _ = cancelled => Ok(Vec::new()),
-                }
-            })
-        };
-        tokio::task::spawn_blocking(job).await?
+    async fn run_on_own_thread(
+        self: &Arc<Self>,
+        job: &Job,
+        attempt: Attempt,
+        bar: Option<SetAside>,
+    ) -> Result<Vec<Job>> {
+        let (bot, job) = (self.clone(), job.clone());
+        on_own_thread(async move || Box::pin(bot.run(job, attempt, bar)).await).await
     }
 
-    /// Returns the jobs that follow from it.
-    async fn run(&self, job: Job, attempt: Attempt) -> Result<Vec<Job>> {
+    /// Returns the jobs that follow from it. With a `bar`, it only records that as its failure.
+    async fn run(&self, job: Job, attempt: Attempt, bar: Option<SetAside>) -> Result<Vec<Job>> {
         let (id, needs_lock) = match job {
             Job::Discover { ref forge } => {
-                return journal::kept(&self.store, &job, self.discover(forge)).await.inspect_err(log);
+                let work = self.guarded(bar, self.discover(forge));
+                return journal::kept(&self.store, &job, work).await.inspect_err(log);
             }
             Job::Sweep { repository_id } | Job::Acknowledge { repository_id, .. } => (repository_id, false),
             Job::Scan { repository_id }
@@ -131,11 +117,14 @@ impl Bot {
             | Job::Review { repository_id, .. }
             | Job::Obey { repository_id, .. } => (repository_id, true),
         };
-        let _lock = if needs_lock { Some(self.store.lock_repository(id).await.inspect_err(log)?) } else { None };
-        let data_dir = &self.config.server.data_dir;
-        let _caches = if needs_lock { Some(crate::cache::hold(data_dir).await.inspect_err(log)?) } else { None };
+        let mut lock = if needs_lock { Some(self.store.lock_repository(id).await.inspect_err(log)?) } else { None };
         let Some(site) = self.site(id).await.inspect_err(log)? else { return Ok(Vec::new()) };
         let work = async {
+            let data_dir = &self.config.server.data_dir;
+            let _caches = match needs_lock {
+                true => Some(crate::disk::ensure_room(data_dir).map(|()| crate::cache::hold(data_dir))?.await?),
+                false => None,
+            };
             match &job {
                 Job::Discover { .. } => Ok(Vec::new()),
                 Job::Sweep { .. } => sweep::sweep(&site).await,
@@ -143,18 +132,21 @@ impl Bot {
                 Job::Obey { comment, .. } => Box::pin(commands::obey(&site, comment, attempt)).await,
                 Job::Conclude { .. } => Box::pin(conclude::conclude(&site)).await.map(|()| Vec::new()),
                 Job::Review { number, .. } => Box::pin(review::review(&site, *number)).await.map(|()| Vec::new()),
-                Job::Scan { .. } => {
-                    let result = Box::pin(scan::scan(&site)).await;
-                    self.store.record_visit(id, result.as_ref().err().map(cause).as_deref()).await?;
-                    result.map(|()| Vec::new())
-                }
+                Job::Scan { .. } => Box::pin(scan::scan(&site)).await.map(|()| Vec::new()),
             }
         };
         Span::current().record("repository", tracing::field::display(printable(&site.repository.name)));
         let work = async {
-            let result = work.await;
+            let result = tokio::select! {
+                biased;
+                error = Store::loss_of(lock.as_mut()) => return Err(error).inspect_err(log),
+                result = self.guarded(bar, work) => result.inspect_err(log),
+            };
+            if matches!(job, Job::Scan { .. }) {
+                self.store.record_visit(id, result.as_ref().err().map(cause).as_deref()).await?;
+            }
             let recorded = if needs_lock { site.record_standing().await } else { Ok(()) };
-            result.and_then(|next| recorded.map(|()| next)).inspect_err(log)
+            result.and_then(|next| recorded.map(|()| next).inspect_err(log))
         };
         let result = journal::kept(&self.store, &job, work).await;
         let mut next = result.inspect_err(|_| site.forge.forget_token(&site.repository))?;
@@ -163,6 +155,16 @@ impl Bot {
             next.push(Job::Conclude { repository_id: id });
         }
         Ok(next)
+    }
+
+    /// Gives a panic or a full disk as an error that people can act on.
+    async fn guarded<T>(&self, bar: Option<SetAside>, work: impl Future<Output = Result<T>>) -> Result<T> {
+        bar.map_or(Ok(()), Err)?;
+        AssertUnwindSafe(work).catch_unwind().await.map_err(Panicked::with)?.map_err(|error| self.explain(error))
+    }
+
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        crate::disk::explain(error, &self.config.server.data_dir)
     }
 
     async fn discover(&self, name: &str) -> Result<Vec<Job>> {
@@ -185,6 +187,25 @@ impl Bot {
     fn link_to_run(&self, id: i64) -> Option<String> {
         self.config.server.public(&format!("runs/{id}"))
     }
+}
+
+/// Git and parsing block, and must not hold up the threads that answer webhooks.
+async fn on_own_thread<T: Send + 'static>(work: impl AsyncFnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let (_keep_running, cancelled) = tokio::sync::oneshot::channel::<()>();
+    let (runtime, span) = (tokio::runtime::Handle::current(), Span::current());
+    let work = move || {
+        runtime.block_on(async {
+            // Once it is cancelled, another process may have the job, so it takes no further step.
+            tokio::select! {
+                biased;
+                _ = cancelled => anyhow::bail!("it was cancelled"),
+                result = work().instrument(span) => result,
+            }
+        })
+    };
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| error.try_into_panic().map_or_else(Into::into, Panicked::with))?
 }
 
 fn log(error: &anyhow::Error) {

@@ -100,6 +100,15 @@ impl Base<'_> {
     }
 }
 
+/// A proof that ran out of space says nothing about the code, so it fails the job and is shown to no reviewer.
+pub fn unless_disk_was_full(proofs: Vec<Proof>) -> Result<Vec<Proof>> {
+    let said = proofs.iter().flat_map(|proof| proof.errors.iter().map(ToString::to_string).chain(proof.limit.clone()));
+    match said.into_iter().find(|text| crate::disk::is_named_full(text)) {
+        Some(text) => anyhow::bail!("the proof could not be finished: {text}"),
+        None => Ok(proofs),
+    }
+}
+
 pub fn modules_of(claims: &[Claim]) -> Vec<String> {
     claims.iter().map(|claim| claim.module.clone()).collect()
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::{Bot, log};
 use crate::store::Job;
+use crate::{disk, scratch};
 
 const TRIM_EVERY: Duration = Duration::from_secs(10 * 60);
 
@@ -27,7 +28,13 @@ impl Bot {
                 tokio::time::sleep(every.min(TRIM_EVERY)).await;
             }
         };
-        tokio::join!(rescans, trims);
+        let sweeps = async {
+            loop {
+                self.sweep_scratch().await;
+                tokio::time::sleep(every.min(TRIM_EVERY)).await;
+            }
+        };
+        tokio::join!(rescans, trims, sweeps);
     }
 
     /// Repairs missed webhooks, and notices new releases.
@@ -41,9 +48,17 @@ impl Bot {
         self.store.forget_old_runs(self.config.server.keep_runs).await
     }
 
+    /// Removes what killed processes left behind.
+    pub async fn sweep_scratch(&self) {
+        let places = [scratch::places(), vec![self.config.server.data_dir.join("cache/providers")]].concat();
+        _ = tokio::task::spawn_blocking(move || places.iter().for_each(|place| scratch::sweep(place))).await;
+    }
+
     pub async fn trim_caches(&self) {
         let server = &self.config.server;
-        let trimmed = crate::cache::trim(&server.data_dir, server.cache_size.as_u64()).await;
+        // The caches themselves may be what fills the disk.
+        let cap = disk::ensure_reserve(&server.data_dir).map_or(0, |()| server.cache_size.as_u64());
+        let trimmed = crate::cache::trim(&server.data_dir, cap).await;
         if let Ok(bytes) = trimmed.context("cannot trim the caches").inspect_err(log) {
             metrics::gauge!("regrade_cache_bytes").set(bytes as f64);
         }

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result};
 use git2::Oid;
-use tempfile::TempDir;
 
 use super::Site;
 use crate::config::{SETTINGS_FILE, Settings};
 use crate::forge::PullRequest;
 use crate::git::{Branches, Git, NewCommit, Remote};
+use crate::scratch::{self, Scratch};
 use crate::upgrade::Upgrade;
 use crate::worktree::{ForgeAccess, Origin, Worktree};
 
@@ -22,7 +22,7 @@ pub struct Visit<'a> {
 /// The files of one commit, for as long as this lives.
 pub struct Checkout {
     pub worktree: Worktree,
-    _folder: TempDir,
+    _folder: Scratch,
 }
 
 /// The default branch, which is the only source of settings.
@@ -47,7 +47,7 @@ impl<'a> Visit<'a> {
     pub async fn open(site: &'a Site<'a>) -> Result<Option<Self>> {
         let remote = site.forge.remote(&site.repository).await?;
         let cache = site.bot.config.server.data_dir.join("clones").join(site.stored.id.to_string());
-        let git = Git::open(&remote, &cache)?;
+        let git = Git::open(&remote, &cache, site.bot.config.limits.repository_size)?;
         Ok(git.branches(&remote)?.map(|branches| Self { site, git, branches }))
     }
 
@@ -93,7 +93,7 @@ impl<'a> Visit<'a> {
     }
 
     pub async fn checkout(&self, commit_or_tree: Oid) -> Result<Checkout> {
-        let folder = tempfile::Builder::new().prefix("regrade-").tempdir()?;
+        let folder = scratch::folder(std::env::temp_dir())?;
         self.git.export(commit_or_tree, folder.path())?;
         let mut worktree = Worktree::exactly(folder.path())?;
         worktree.origin = self.origin().await?;

@@ -11,12 +11,20 @@ use walkdir::os::unix::MetadataExt;
 
 /// Each folder, and how far down lie the things that can only go whole. For providers that is
 /// `sources/host/namespace/type/version`.
-const AREAS: [(&str, usize); 5] =
-    [("clones", 1), ("cache/modules", 1), ("cache/schemas", 1), ("cache/registry", 1), ("cache/providers", 5)];
+const AREAS: [(&str, usize); 6] = [
+    ("clones", 1),
+    ("cache/modules", 1),
+    ("cache/schemas", 1),
+    ("cache/registry", 1),
+    ("cache/providers", 5),
+    ("cache/programs", 2),
+];
 /// Jobs share this lock, and a trim needs it alone.
 const IN_USE: &str = "cache-use.lock";
 /// A trim that is waiting holds this one, or a busy service would never let it in.
 const ENTRANCE: &str = "cache-entrance.lock";
+/// How long new jobs are held back for a trim that is not urgent.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 struct Entry {
     area: PathBuf,
@@ -32,13 +40,19 @@ pub async fn hold(data_dir: &Path) -> Result<File> {
 }
 
 /// Over `cap`, removes what was used longest ago, and a fifth more so that jobs are seldom held up. Returns the size.
+/// It waits for a long job only at half as much again.
 pub async fn trim(data_dir: &Path, cap: u64) -> Result<u64> {
     let folder = data_dir.to_owned();
-    let size = tokio::task::spawn_blocking(move || entries(&folder).iter().map(|entry| entry.bytes).sum()).await?;
+    let size: u64 = tokio::task::spawn_blocking(move || entries(&folder).iter().map(|entry| entry.bytes).sum()).await?;
     if size <= cap {
         return Ok(size);
     }
-    let locks = (lock(data_dir, ENTRANCE, File::try_lock).await?, lock(data_dir, IN_USE, File::try_lock).await?);
+    let alone = async {
+        anyhow::Ok((lock(data_dir, ENTRANCE, File::try_lock).await?, lock(data_dir, IN_USE, File::try_lock).await?))
+    };
+    let patience = if size - cap > cap / 2 { Duration::MAX } else { PATIENCE };
+    let Ok(locks) = tokio::time::timeout(patience, alone).await else { return Ok(size) };
+    let locks = locks?;
     let folder = data_dir.to_owned();
     let left = tokio::task::spawn_blocking(move || {
         let _locks = locks;
@@ -141,7 +155,7 @@ mod tests {
             ("cache/providers/regrade-crashed/code/main.tf", 8),
             ("cache/providers/a/host/acme/old/1.0.0/linux_amd64/program", 7),
             ("clones/1/objects/pack", 6),
-            ("cache/schemas/a", 5),
+            ("cache/programs/tofu/1.9.0/tofu", 5),
             ("clones/2/objects/pack", 9),
             ("clones/2/HEAD", 1),
             ("cache/providers/a/host/acme/new/1.0.0/linux_amd64/program", 2),
@@ -160,7 +174,8 @@ mod tests {
 
         let job = hold(data).await.unwrap();
         assert_eq!(trim(data, 9 * megabyte).await.unwrap() / megabyte, 8);
-        let mut trimming = Box::pin(trim(data, 6 * megabyte));
+        assert_eq!(trim(data, 7 * megabyte).await.unwrap() / megabyte, 8, "a little over, it leaves the job alone");
+        let mut trimming = Box::pin(trim(data, 5 * megabyte + megabyte / 4));
         let moment = Duration::from_millis(100);
         while timeout(moment, hold(data)).await.is_ok() {
             assert!(timeout(moment, &mut trimming).await.is_err(), "it did not wait for the job");

@@ -163,6 +163,6 @@ async fn examine_forge(report: &mut Report, config: &Config, settings: &config::
 
 async fn fetch(forge: &dyn Forge, repository: &Repository) -> Result<((), String)> {
     let (remote, scratch) = (forge.remote(repository).await?, tempfile::tempdir()?);
-    Git::open(&remote, scratch.path())?.branches(&remote)?;
+    Git::open(&remote, scratch.path(), Default::default())?.branches(&remote)?;
     Ok(((), format!("git can read {}", printable(&repository.name))))
 }

@@ -89,12 +89,13 @@ fn default_write_interval() -> Duration {
     Duration::from_secs(1)
 }
 
-/// On pull requests, for each organisation as a whole.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
+    /// On pull requests, for each organisation as a whole, as is the next.
     pub open: u32,
     pub hourly: u32,
+    pub repository_size: ByteSize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -236,7 +237,7 @@ impl Default for Server {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { open: 20, hourly: 10 }
+        Self { open: 20, hourly: 10, repository_size: ByteSize::gib(4) }
     }
 }
 

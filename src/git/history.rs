@@ -10,7 +10,7 @@ impl Git {
     /// the tips of `branches`, or lie behind them.
     pub fn merge_base(&self, remote: &Remote, branches: [&str; 2], a: Oid, b: Oid) -> Result<Option<Oid>> {
         if let (Remote::Http { url, login }, true) = (remote, self.repository.is_shallow()) {
-            transport::fetch(&self.repository, url, login.as_ref(), &branches, transport::WHOLE_HISTORY)?;
+            transport::fetch(self, url, login.as_ref(), &branches, transport::WHOLE_HISTORY)?;
         }
         match self.repository.merge_base(a, b) {
             Err(error) if error.code() == ErrorCode::NotFound && self.has(a) && self.has(b) => Ok(None),

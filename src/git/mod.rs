@@ -1,19 +1,23 @@
 //! Fetching, committing and pushing. Every call blocks.
 
+mod cache;
 mod commit;
 mod history;
+mod size;
 mod transport;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
 use git2::build::CheckoutBuilder;
 use git2::{Oid, Repository, Signature};
 use secrecy::SecretString;
 use url::Url;
 
 pub use commit::{NewCommit, Sealed};
+pub use size::TooLarge;
 
 #[derive(Clone)]
 pub enum Remote {
@@ -25,6 +29,8 @@ pub enum Remote {
 
 pub struct Git {
     repository: Repository,
+    /// On one fetch, and on the files of one commit.
+    size_limit: ByteSize,
 }
 
 /// The branches of a remote that has at least one commit.
@@ -49,15 +55,13 @@ pub fn position(dir: &Path) -> Result<(String, Oid)> {
 
 impl Git {
     /// `cache` holds what is fetched over HTTP.
-    pub fn open(remote: &Remote, cache: &Path) -> Result<Self> {
+    pub fn open(remote: &Remote, cache: &Path, size_limit: ByteSize) -> Result<Self> {
         let repository = match remote {
             Remote::Path(path) => Repository::open(path)
                 .with_context(|| format!("{} is not the top of a git repository", path.display()))?,
-            Remote::Http { .. } => {
-                Repository::init_bare(cache).with_context(|| format!("cannot create {}", cache.display()))?
-            }
+            Remote::Http { .. } => cache::open(cache).with_context(|| format!("cannot create {}", cache.display()))?,
         };
-        Ok(Self { repository })
+        Ok(Self { repository, size_limit })
     }
 
     pub fn branches(&self, remote: &Remote) -> Result<Option<Branches>> {
@@ -92,7 +96,7 @@ impl Git {
         if let (Remote::Http { url, login }, false) = (remote, self.has(tip)) {
             // Once the history is here, it is kept whole.
             let is_whole = !self.repository.is_shallow() && self.repository.references()?.next().is_some();
-            transport::fetch(&self.repository, url, login.as_ref(), &[branch], if is_whole { 0 } else { 1 })?;
+            transport::fetch(self, url, login.as_ref(), &[branch], if is_whole { 0 } else { 1 })?;
         }
         // Fetching a branch that has gone, or moved, is no error to libgit2.
         ensure!(self.has(tip), "{branch} moved while it was being fetched");
@@ -110,6 +114,7 @@ impl Git {
         // A bare view leaves the index and the work tree of a local repository out of it.
         let objects = Repository::open_bare(self.repository.commondir())?;
         let tree = objects.find_object(commit, None)?.peel_to_tree()?;
+        size::check_tree(&objects, tree.id(), self.size_limit)?;
         objects.checkout_tree(tree.as_object(), Some(&mut options)).context("cannot write out the repository's files")
     }
 

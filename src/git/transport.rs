@@ -1,8 +1,8 @@
 //! Git over HTTP.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use git2::{
     AutotagOption, Cred, Direction, FetchOptions, Oid, ProxyOptions, PushOptions, RemoteCallbacks, RemoteRedirect,
     Repository,
@@ -10,6 +10,8 @@ use git2::{
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use url::Url;
+
+use super::{Git, TooLarge, cache};
 
 /// The depth that makes a shallow clone whole.
 pub const WHOLE_HISTORY: i32 = i32::MAX;
@@ -27,20 +29,27 @@ pub fn list(repository: &Repository, url: &Url, login: Login) -> Result<(Option<
     Ok((default, connection.list()?.iter().map(|head| (head.name().to_owned(), head.oid())).collect()))
 }
 
-pub fn fetch(repository: &Repository, url: &Url, login: Login, branches: &[&str], depth: i32) -> Result<()> {
+pub fn fetch(git: &Git, url: &Url, login: Login, branches: &[&str], depth: i32) -> Result<()> {
+    let (fits, mut callbacks) = (Cell::new(true), callbacks(url, login));
+    callbacks.transfer_progress(|progress| {
+        fits.set(progress.received_bytes() as u64 <= git.size_limit.as_u64());
+        fits.get()
+    });
     let mut options = FetchOptions::new();
     options
-        .remote_callbacks(callbacks(url, login))
+        .remote_callbacks(callbacks)
         .proxy_options(proxy())
         .depth(depth)
         .download_tags(AutotagOption::None)
         .follow_redirects(RemoteRedirect::Initial);
     // Named by digest, since `a` and `a/b` may both have been branches.
     let refspec = |branch: &&str| format!("+refs/heads/{branch}:refs/fetched/{}", hex::encode(Sha256::digest(branch)));
-    repository
-        .remote_anonymous(url.as_str())?
-        .fetch(&branches.iter().map(refspec).collect::<Vec<String>>(), Some(&mut options), None)
-        .with_context(|| format!("cannot fetch {} from {url}", branches.join(" and ")))
+    let refspecs: Vec<String> = branches.iter().map(refspec).collect();
+    cache::change(&git.repository, || {
+        let fetched = git.repository.remote_anonymous(url.as_str())?.fetch(&refspecs, Some(&mut options), None);
+        ensure!(fits.get(), TooLarge::Fetch(git.size_limit));
+        fetched.with_context(|| format!("cannot fetch {} from {url}", branches.join(" and ")))
+    })
 }
 
 /// Without a commit, it deletes the reference.

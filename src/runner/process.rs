@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use tokio::io::{AsyncRead, AsyncReadExt};
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 
 const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 
@@ -18,19 +18,34 @@ pub struct Output {
 }
 
 /// Kills the process group however the run ends, a cancelled job included.
-struct Group(Pid);
+struct Group {
+    id: i32,
+    _leader: Child,
+}
+
+impl Group {
+    /// Its leader kills the group once its input closes, which covers a regrade that is itself killed. The system
+    /// would end only regrade's own child, and providers do not notice that their terraform is gone.
+    fn start() -> Result<Self> {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", "read -r line; kill -s KILL 0"]).env_clear().current_dir("/").process_group(0);
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let leader = shell.spawn().context("cannot start /bin/sh")?;
+        Ok(Self { id: leader.id().context("/bin/sh ended at once")?.try_into()?, _leader: leader })
+    }
+}
 
 impl Drop for Group {
     fn drop(&mut self) {
         // It fails only when no process is left.
-        _ = killpg(self.0, Signal::SIGKILL);
+        _ = killpg(Pid::from_raw(self.id), Signal::SIGKILL);
     }
 }
 
-/// `command` must lead a process group of its own.
 pub async fn run(mut command: Command, timeout: Duration) -> Result<Output> {
+    let group = Group::start()?;
+    command.process_group(group.id);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().context("it could not be started")?;
-    let _group = Group(Pid::from_raw(child.id().context("it ended at once")?.try_into()?));
     let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("its output is not piped")?;
     let finished = async { tokio::try_join!(read(stdout), read(stderr), async { Ok(child.wait().await?) }) };
     let limit = || format!("it was stopped after {}", humantime_serde::re::humantime::format_duration(timeout));

@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use secrecy::ExposeSecret;
 use semver::Version;
-use tempfile::{NamedTempFile, TempDir};
 
 use super::stock::requiring;
 use super::supply::Supplied;
@@ -18,23 +16,25 @@ use super::{Access, Output, Runner, Tool, process};
 use crate::codebase::{Address, LOCK_FILE, LockEntry};
 use crate::hcl::Document;
 use crate::launch::Launch;
+use crate::scratch::{self, Scratch};
 
 /// What programs need in order to start, resolve names and check certificates.
 const SYSTEM: &str = "/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/bin \
     /usr/local/lib /usr/local/libexec /usr/local/share /nix/store /etc/alternatives /etc/ca-certificates /etc/pki/ca-trust \
     /etc/pki/tls/certs /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/gitconfig /etc/group /etc/hosts \
     /etc/ld.so.cache /etc/localtime /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /dev/random /dev/urandom";
+const CLI_CONFIG: &str = "cli.tfrc";
 pub const NETWORK_VARIABLES: [&str; 8] =
     ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR"];
 
 pub struct Session<'a> {
     pub(super) runner: &'a Runner,
     access: &'a Access,
-    scratch: TempDir,
+    scratch: Scratch,
     /// Providers listen on sockets here, and a socket's path must be short.
-    temporary: TempDir,
-    /// Outside the folders that providers can write.
-    cli_config: NamedTempFile,
+    temporary: Scratch,
+    /// Holds the CLI configuration, outside the folders that providers can write.
+    settings: Scratch,
     readable: Vec<PathBuf>,
     /// By module.
     supplied: Mutex<BTreeMap<String, Supplied>>,
@@ -59,27 +59,20 @@ impl<'a> Session<'a> {
 
     fn open(runner: &'a Runner, access: &'a Access, within: &Path, sources: &str) -> Result<Self> {
         runner.check_sandbox()?;
-        let folder = |within: &Path| {
-            let made = tempfile::Builder::new()
-                .prefix("regrade-")
-                .permissions(fs::Permissions::from_mode(0o700))
-                .tempdir_in(within);
-            made.with_context(|| format!("cannot make a scratch folder in {}", within.display()))
-        };
-        let (scratch, temporary) = (folder(within)?, folder(Path::new("/tmp"))?);
-        let cli_config = tempfile::Builder::new().prefix("regrade-").suffix(".tfrc").tempfile()?;
+        let (scratch, temporary) = (scratch::folder(within)?, scratch::folder(scratch::SHORT)?);
+        let settings = scratch::folder(std::env::temp_dir())?;
         let mut readable: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
         let certificates = NETWORK_VARIABLES.iter().filter(|name| name.starts_with("SSL_"));
         readable.extend(certificates.filter_map(std::env::var_os).map(PathBuf::from));
         readable.extend(runner.mirrors.iter().flat_map(|mirror| mirror_and_links(mirror)));
-        readable.extend([runner.providers.clone(), cli_config.path().to_owned()]);
+        readable.extend([runner.providers.clone(), settings.path().join(CLI_CONFIG)]);
         let (supplied, installing) = Default::default();
-        let session = Self { runner, access, scratch, temporary, cli_config, readable, supplied, installing };
+        let session = Self { runner, access, scratch, temporary, settings, readable, supplied, installing };
         fs::create_dir(session.scratch.path().join("home"))?;
         fs::create_dir(session.own_providers())?;
         let cache = crate::hcl::quoted(&session.own_providers().to_string_lossy());
         let text = format!("plugin_cache_dir = {cache}\nplugin_cache_may_break_dependency_lock_file = true\n{sources}");
-        fs::write(session.cli_config.path(), text)?;
+        fs::write(session.settings.path().join(CLI_CONFIG), text)?;
         Ok(session)
     }
 
@@ -225,9 +218,13 @@ impl<'a> Session<'a> {
             ("GIT_TERMINAL_PROMPT", "0"),
         ]);
         command.envs(env).envs(self.access.env.iter().map(|(name, value)| (name, value.expose_secret())));
-        command.env("TF_CLI_CONFIG_FILE", self.cli_config.path());
+        command.env("TF_CLI_CONFIG_FILE", self.settings.path().join(CLI_CONFIG));
         let (started, output) = (std::time::Instant::now(), process::run(command, self.runner.settings.timeout).await);
         let output = output.with_context(|| format!("`terraform {}` did not finish", arguments[0]))?;
+        if !output.succeeded {
+            // A provider that cannot write only fails to start, and its terraform blames the provider.
+            own[..2].iter().try_for_each(|folder| crate::disk::ensure_free(folder, bytesize::ByteSize::mib(1)))?;
+        }
         let outcome = if output.succeeded { "succeeded" } else { "failed" };
         tracing::debug!("terraform {} {outcome} after {:.1} s", arguments[0], started.elapsed().as_secs_f32());
         // What the other commands print may hold values from the state.

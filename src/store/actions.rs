@@ -49,6 +49,7 @@ impl Store {
         );
         let job: Option<Json<Job>> = query.bind(actor).bind(attempt).fetch_optional(&mut *transaction).await?;
         let Some(Json(job)) = job else { return Ok(false) };
+        sqlx::query("DELETE FROM starts WHERE key = $1").bind(job.key()).execute(&mut *transaction).await?;
         self.add(&mut transaction, job, None).await?;
         transaction.commit().await?;
         Ok(true)

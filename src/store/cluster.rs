@@ -5,25 +5,28 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use sqlx::ConnectOptions;
 use sqlx::postgres::PgConnectOptions;
-use tempfile::TempDir;
-use tokio::process::Child;
+use tokio::process::{Child, Command};
 
 use crate::config::Secret;
 use crate::launch::Launch;
+use crate::scratch::{self, Scratch};
 
 /// Where packages keep Postgres, in a folder for each version that is not on `PATH`.
 const PACKAGE_FOLDERS: [&str; 4] = ["/usr/lib/postgresql", "/usr", "/opt/homebrew/opt", "/usr/local/opt"];
 const PATIENCE: Duration = Duration::from_secs(120);
+const RESTART_PAUSE: Duration = Duration::from_secs(3);
 
 pub struct Cluster {
     pub options: PgConnectOptions,
     server: Child,
-    _sockets: TempDir,
+    postgres: Command,
+    log: PathBuf,
+    _sockets: Scratch,
     _lock: File,
 }
 
@@ -50,7 +53,7 @@ impl Cluster {
             initialise(command("initdb")?, &home, &data).await?;
         }
         // The data folder's path may be too long for a socket. Whoever finds this one still needs the password.
-        let sockets = tempfile::Builder::new().prefix("regrade-postgres-").tempdir_in("/tmp")?;
+        let sockets = scratch::folder(scratch::SHORT)?;
         fs::set_permissions(sockets.path(), Permissions::from_mode(0o1733))?;
         let password = fs::read_to_string(home.join("password"))?;
         let options = PgConnectOptions::new_without_pgpass()
@@ -66,30 +69,27 @@ impl Cluster {
             "-c",
             "listen_addresses=",
         ]);
-        let started = async {
-            loop {
-                let mut server =
-                    postgres.stdout(File::create(&log)?).stderr(File::options().append(true).open(&log)?).spawn()?;
-                while server.try_wait()?.is_none() {
-                    if options.connect().await.is_ok() {
-                        return Ok(server);
-                    }
-                    tokio::time::sleep(Duration::from_millis(50)).await;
+        let server = launch(&mut postgres, &options, &log).await?;
+        Ok(Self { options, server, postgres, log, _sockets: sockets, _lock: lock })
+    }
+
+    /// Postgres gives up for good when it cannot write its log, so it is started again until it can.
+    pub async fn keep_running(&mut self) -> ! {
+        loop {
+            _ = self.server.wait().await;
+            let said = fs::read_to_string(&self.log).unwrap_or_default();
+            let mut error = anyhow!("the private Postgres stopped: {}", said.lines().last().unwrap_or_default());
+            self.server = loop {
+                let explained = crate::disk::explain(error, self.log.parent().unwrap_or(&self.log));
+                tracing::error!("{}", crate::finding::cause(&explained));
+                tokio::time::sleep(RESTART_PAUSE).await;
+                match launch(&mut self.postgres, &self.options, &self.log).await {
+                    Ok(server) => break server,
+                    Err(failure) => error = failure,
                 }
-                // The server of a regrade that was just killed may still be shutting down.
-                let output = fs::read_to_string(&log)?;
-                ensure!(
-                    output.contains("postmaster.pid") || output.contains("still in use"),
-                    "Postgres did not start: {}",
-                    output.trim()
-                );
-                tokio::time::sleep(Duration::from_millis(500)).await;
-            }
-        };
-        let server = tokio::time::timeout(PATIENCE, started)
-            .await
-            .with_context(|| format!("Postgres did not start; see {}", log.display()))??;
-        Ok(Self { options, server, _sockets: sockets, _lock: lock })
+            };
+            tracing::info!("the private Postgres runs again");
+        }
     }
 
     /// The folder of the binaries that `start` would run.
@@ -107,6 +107,32 @@ impl Cluster {
     }
 }
 
+async fn launch(postgres: &mut Command, options: &PgConnectOptions, log: &Path) -> Result<Child> {
+    let started = async {
+        loop {
+            let mut server =
+                postgres.stdout(File::create(log)?).stderr(File::options().append(true).open(log)?).spawn()?;
+            while server.try_wait()?.is_none() {
+                if options.connect().await.is_ok() {
+                    return Ok(server);
+                }
+                tokio::time::sleep(Duration::from_millis(50)).await;
+            }
+            // The server of a regrade that was just killed may still be shutting down.
+            let output = fs::read_to_string(log)?;
+            ensure!(
+                output.contains("postmaster.pid") || output.contains("still in use"),
+                "Postgres did not start: {}",
+                output.trim()
+            );
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
+    };
+    tokio::time::timeout(PATIENCE, started)
+        .await
+        .with_context(|| format!("Postgres did not start; see {}", log.display()))?
+}
+
 /// Backups use a second socket in `home`, where its path allows: a service may have a `/tmp` that nobody else sees.
 fn socket_folders(own: &Path, home: &Path) -> String {
     let fits = |home: &&str| home.starts_with('/') && home.len() <= 85 && !home.contains([',', '"']);
@@ -115,7 +141,7 @@ fn socket_folders(own: &Path, home: &Path) -> String {
 }
 
 /// The cluster gets its name only when it is whole.
-async fn initialise(mut initdb: tokio::process::Command, home: &Path, data: &Path) -> Result<()> {
+async fn initialise(mut initdb: Command, home: &Path, data: &Path) -> Result<()> {
     let (unfinished, password) = (home.join("data.new"), home.join("password"));
     if unfinished.exists() {
         fs::remove_dir_all(&unfinished)?;

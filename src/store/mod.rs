@@ -12,6 +12,7 @@ mod repositories;
 mod runs;
 mod sessions;
 pub(crate) mod standing;
+mod starts;
 pub(crate) mod tables;
 mod upkeep;
 
@@ -31,6 +32,7 @@ pub use repositories::{Scan, StoredRepository};
 pub use runs::{NewRun, Run, RunText};
 pub use sessions::{Scope, Session};
 pub use standing::{Grade, Need, State};
+pub use starts::Start;
 
 #[derive(Clone)]
 pub struct Store {

@@ -10,7 +10,8 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use graphile_worker::worker_utils::types::CleanupTask;
 use graphile_worker::{
-    IntoTaskHandlerResult, JobSpec, JobSpecBuilder, TaskHandler, WorkerContext, WorkerOptions, WorkerRecoveryConfig,
+    IntoTaskHandlerResult, JobKeyMode, JobSpec, JobSpecBuilder, TaskHandler, WorkerContext, WorkerOptions,
+    WorkerRecoveryConfig,
 };
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
@@ -99,6 +100,11 @@ impl Job {
         self.spec(None).job_key.unwrap_or_default()
     }
 
+    /// Whether it has the workers that never wait behind proofs.
+    pub fn is_quick(&self) -> bool {
+        matches!(self, Self::Acknowledge { .. })
+    }
+
     fn kind(&self) -> String {
         serde_json::to_value(self).unwrap_or_default()["kind"].as_str().unwrap_or_default().to_owned()
     }
@@ -126,7 +132,9 @@ impl Job {
         // A person is told of a failure within a minute. For the rest, the periodic rescan takes over.
         let attempts: i16 = if matches!(self, Self::Obey { .. }) { 4 } else { 6 };
         let spec = JobSpecBuilder::new().job_key(format!("{queue}:{key}")).queue_name(queue);
-        JobSpec { run_at, ..spec.priority(priority as i16).max_attempts(attempts).build() }
+        // A waiting job keeps its place, or rescans in quick succession would never reach the last repositories.
+        let job_key_mode = run_at.is_none().then_some(JobKeyMode::PreserveRunAt);
+        JobSpec { run_at, job_key_mode, ..spec.priority(priority as i16).max_attempts(attempts).build() }
     }
 }
 
@@ -142,9 +150,9 @@ impl Store {
         run_at: Option<DateTime<Utc>>,
     ) -> Result<()> {
         let (mut jobs, spec) = (self.jobs().with_executor(connection), job.spec(run_at));
-        match job {
-            Job::Acknowledge { .. } => jobs.add_job(Lane::<true>(job), spec).await?,
-            _ => jobs.add_job(Lane::<false>(job), spec).await?,
+        match job.is_quick() {
+            true => jobs.add_job(Lane::<true>(job), spec).await?,
+            false => jobs.add_job(Lane::<false>(job), spec).await?,
         };
         Ok(())
     }
@@ -188,7 +196,9 @@ impl Store {
             "DELETE FROM deliveries WHERE received_at < now() - interval '8 days';
              DELETE FROM sessions WHERE expires_at < now();
              DELETE FROM shifts WHERE day < current_date - 91;
-             DELETE FROM attempts WHERE started_at < now() - interval '30 days';
+             DELETE FROM starts WHERE started_at < now() - interval '30 days';
+             DELETE FROM attempts WHERE started_at < now() - interval '30 days'
+                 AND NOT (status = 'failed' AND key IN (SELECT key FROM starts WHERE is_set_aside));
              DELETE FROM commands WHERE received_at < now() - interval '8 days';
              DELETE FROM plans p WHERE reported_at < now() - interval '30 days'
                  AND NOT EXISTS (SELECT FROM runs r WHERE r.repository_id = p.repository_id AND head_commit = commit);

@@ -107,6 +107,17 @@ impl Store {
         Ok(connection)
     }
 
+    /// Returns once the lock is gone, as it is after a restart of Postgres. Another process may then take it.
+    pub async fn loss_of(lock: Option<&mut PgConnection>) -> anyhow::Error {
+        let Some(lock) = lock else { return std::future::pending().await };
+        loop {
+            tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+            if let Err(error) = sqlx::Connection::ping(lock).await {
+                return anyhow::Error::from(error).context("the connection that held the repository's lock was lost");
+            }
+        }
+    }
+
     pub async fn record_scan(&self, id: i64, scan: &Scan) -> Result<()> {
         let mut transaction = self.pool.begin().await?;
         sqlx::query(

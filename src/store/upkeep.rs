@@ -13,6 +13,7 @@ pub struct Backlog {
     pub due: f64,
     pub later: f64,
     pub failed: f64,
+    pub set_aside: f64,
     /// In seconds, among those that are due.
     pub longest_wait: f64,
 }
@@ -54,6 +55,8 @@ impl Store {
                     count(*) FILTER (WHERE state = 'due')::float8 AS due,
                     count(*) FILTER (WHERE state = 'later')::float8 AS later,
                     count(*) FILTER (WHERE state = 'failed')::float8 AS failed,
+                    (SELECT count(*) FROM starts LEFT JOIN repositories r ON r.id = repository_id
+                     WHERE is_set_aside AND is_gone IS NOT true)::float8 AS set_aside,
                     coalesce(extract(epoch FROM now() - min(run_at) FILTER (WHERE state = 'due')), 0)::float8 AS longest_wait
              FROM (SELECT run_at, CASE WHEN locked_at IS NOT NULL THEN 'running'
                                        WHEN attempts >= max_attempts THEN 'failed'

@@ -28,8 +28,6 @@ use crate::config::Secret;
 use crate::store::tables::{Row, RuleRow};
 use failure::Failure;
 
-/// GitHub sends no larger payload.
-const MAX_WEBHOOK_BYTES: usize = 25 << 20;
 /// Each takes a connection to the database for as long as its download lasts.
 const MAX_EXPORTS: usize = 4;
 /// Reading every pack would hold up the start, so it waits for this long or for the first visitor.
@@ -70,7 +68,7 @@ pub fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
         .route("/assets/icon.svg", asset("image/svg+xml", include_str!("../../assets/icon.svg")))
         .route("/healthz", get(health).with_state(app.bot.clone()))
         .route("/api/v1/plans", post(reports::receive).layer(DefaultBodyLimit::max(reports::MAX_BYTES)))
-        .route("/webhooks/{forge}", post(webhooks::receive).layer(DefaultBodyLimit::max(MAX_WEBHOOK_BYTES)))
+        .route("/webhooks/{forge}", post(webhooks::receive).layer(DefaultBodyLimit::max(webhooks::MAX_BYTES)))
         .layer(middleware::map_response(harden))
         .with_state(app))
 }

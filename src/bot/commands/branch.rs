@@ -8,7 +8,7 @@ use crate::bot::Site;
 use crate::bot::agenda::{Layout, migration, within_bounds};
 use crate::bot::description::{Description, commit_message, findings_list, first_line, proof_section, with_new_proof};
 use crate::bot::propose::Occasion;
-use crate::bot::proving::{Code, modules_of};
+use crate::bot::proving::{Code, modules_of, unless_disk_was_full};
 use crate::bot::verdict::Verdict;
 use crate::bot::visit::{Branch, Checkout, new_texts};
 
@@ -81,7 +81,7 @@ impl Order<'_> {
             prover.compare(&mut proofs, sides, claims).await;
             proofs
         };
-        let own = &self.site.prove(Code::Unmerged, &upgrade.claims(), prove).await;
+        let own = &unless_disk_was_full(self.site.prove(Code::Unmerged, &upgrade.claims(), prove).await)?;
         let proofs = &self.site.with_reported(own, &modules_of(&upgrade.claims()), pushed, &self.base.settings).await?;
         let verdict = &Verdict::of(proofs, findings);
         let message = format!("{}{trailer}\n", commit_message(&title, findings, catalog));
@@ -112,7 +112,7 @@ impl Order<'_> {
             ));
         }
         let prove = async |prover: Prover<'_>, claims: &[Claim]| Self::prove_head(prover, &needs, claims).await;
-        let own = &self.site.prove(Code::Unmerged, &needs.claims, prove).await;
+        let own = &unless_disk_was_full(self.site.prove(Code::Unmerged, &needs.claims, prove).await)?;
         let proofs =
             &self.site.with_reported(own, &modules_of(&needs.claims), Some(branch.head), &self.base.settings).await?;
         let verdict = &Verdict::of(proofs, &needs.findings);

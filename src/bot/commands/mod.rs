@@ -135,12 +135,19 @@ fn as_reply(error: anyhow::Error, attempt: Attempt) -> Result<String> {
         None if attempt == Attempt::NotLast || limited_until(&error).is_some() => Err(error),
         None => {
             super::log(&error);
-            Ok(from_message(&format!(
-                "regrade could not finish this: {}. Give the command again to retry.",
-                code(cause(&error))
-            )))
+            Ok(unfinished(&cause(&error)))
         }
     }
+}
+
+fn unfinished(reason: &str) -> String {
+    from_message(&format!("regrade could not finish this: {}. Give the command again to retry.", code(reason)))
+}
+
+/// Answers without obeying, unless the work was done and only its reply is missing.
+pub async fn give_up(site: &Site<'_>, comment: &Comment, reason: &str) -> Result<()> {
+    let kept = site.bot.store.receipt(site.stored.id, comment.id).await?.reply;
+    reply(site, comment, &subject(comment), &kept.unwrap_or_else(|| unfinished(reason))).await
 }
 
 /// Each task starts from the repository as it now is, since the one before may have changed it.

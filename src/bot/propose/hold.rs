@@ -84,7 +84,7 @@ impl Offer<'_> {
         }
         let is_proved = |run: &Run| run.base_commit == self.base.commit.to_string() && !run.proofs.is_empty();
         let proofs = match earlier {
-            _ if *hold == Hold::Observing => Some(self.prove(earlier).await),
+            _ if *hold == Hold::Observing => Some(self.prove(earlier).await?),
             earlier => earlier.filter(is_proved).map(|run| run.proofs.0),
         };
         let verdict = proofs.as_ref().map_or_else(

@@ -12,7 +12,7 @@ use hold::Hold;
 use super::agenda::Change;
 use super::description::{Description, title};
 use super::markdown::from_message;
-use super::proving::{Code, modules_of};
+use super::proving::{Code, modules_of, unless_disk_was_full};
 use super::verdict::Verdict;
 use super::visit::Base;
 use super::{Site, journal};
@@ -148,7 +148,7 @@ impl Offer<'_> {
             return self.wait(&hold, earlier).await.map(|()| Proposed::Waiting(hold));
         }
         let is_unfinished = earlier.as_ref().is_some_and(|run| run.head_commit.is_none() && run.waiting.is_none());
-        let proofs = self.prove(earlier).await;
+        let proofs = self.prove(earlier).await?;
         let modules = modules_of(&self.change.upgrade.claims());
         let shown = self.site.with_reported(&proofs, &modules, self.current, &self.base.settings).await?;
         let verdict = Verdict::of(&shown, &self.findings);
@@ -188,15 +188,15 @@ impl Offer<'_> {
         }
     }
 
-    async fn prove(&self, earlier: Option<Run>) -> Vec<Proof> {
+    async fn prove(&self, earlier: Option<Run>) -> Result<Vec<Proof>> {
         let is_fresh =
             |run: &Run| run.base_commit == self.base.commit.to_string() && self.occasion != Occasion::Reprove;
         if let Some(run) = earlier.filter(|run| is_fresh(run) && !run.proofs.is_empty() && are_final(&run.proofs)) {
-            return run.proofs.0;
+            return Ok(run.proofs.0);
         }
         let (worktree, upgrade) = (&self.base.checkout.worktree, &self.change.upgrade);
         let prove = async |prover: Prover<'_>, claims: &[Claim]| prover.prove(worktree, &upgrade.after, claims).await;
-        self.site.prove(Code::Merged, &upgrade.claims(), prove).await
+        unless_disk_was_full(self.site.prove(Code::Merged, &upgrade.claims(), prove).await)
     }
 
     /// `shown` are the proofs with the plans that were reported.

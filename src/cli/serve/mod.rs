@@ -8,7 +8,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use axum::Router;
 use futures_util::FutureExt;
 use sqlx::postgres::PgConnectOptions;
@@ -22,7 +22,7 @@ use crate::forge::{self, Forge};
 use crate::runner::Settings;
 use crate::store::{Cluster, Store};
 use crate::upgrade::Upgrader;
-use crate::web;
+use crate::{disk, web};
 
 /// The forge that `--repo` adds.
 const COMMAND_LINE_FORGE: &str = "command-line";
@@ -64,15 +64,23 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
     }
     let listeners = if args.once { None } else { Some(Listeners::bind(&config.server).await?) };
     let stop = interrupted()?.shared();
-    let (options, cluster) = database(&config).await?;
+    let (options, mut cluster) =
+        database(&config).await.map_err(|error| disk::explain(error, &config.server.data_dir))?;
     let run = async {
-        let bot = Arc::new(Bot { store: Store::open(options).await?, config, forges, upgrader });
+        let bot =
+            Arc::new(Bot { store: Store::open(options).await?, config, forges, upgrader, company: Default::default() });
         match listeners {
             Some(listeners) => run_until(stop, bot, listeners, args.only).await,
             None => run_once(stop, bot).await,
         }
     };
-    let result = run.await;
+    let result = match &mut cluster {
+        Some(cluster) => tokio::select! {
+            result = run => result,
+            never = cluster.keep_running() => never,
+        },
+        None => run.await,
+    };
     if let Some(cluster) = cluster {
         cluster.stop().await?;
     }
@@ -141,6 +149,7 @@ async fn run_once(stop: impl Future<Output = ()>, bot: Arc<Bot>) -> Result<()> {
         failures = bot.run_once() => failures,
         () = stop => anyhow::bail!("interrupted"),
     };
+    bot.sweep_scratch().await;
     bot.trim_caches().await;
     ensure!(failures == 0, "{failures} of the jobs failed; the log above has the causes");
     Ok(())
@@ -202,7 +211,7 @@ async fn work(stop: impl Future<Output = ()> + Clone + Send + 'static, bot: &Arc
             let worker = bot.clone();
             let handle = move |job, attempt| worker.clone().handle(job, attempt).boxed();
             let Err(error) = bot.store.work(bot.config.server.workers.get(), handle, stop.clone()).await else { break };
-            tracing::error!("the job queue failed: {error}");
+            tracing::error!("{:#}", bot.explain(anyhow!("the job queue failed: {error}")));
             if tokio::time::timeout(QUEUE_PAUSE, stop.clone()).await.is_ok() {
                 break;
             }

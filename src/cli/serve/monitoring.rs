@@ -41,8 +41,13 @@ async fn measure_queue(store: &Store) {
     let backlog = tokio::time::timeout(QUERY_PATIENCE, store.backlog()).await.ok().and_then(Result::ok);
     gauge!("regrade_database_up").set(u8::from(backlog.is_some()));
     let Some(backlog) = backlog else { return };
-    let states =
-        [("running", backlog.running), ("due", backlog.due), ("later", backlog.later), ("failed", backlog.failed)];
+    let states = [
+        ("running", backlog.running),
+        ("due", backlog.due),
+        ("later", backlog.later),
+        ("failed", backlog.failed),
+        ("set_aside", backlog.set_aside),
+    ];
     for (state, jobs) in states {
         gauge!("regrade_queue_jobs", "state" => state).set(jobs);
     }

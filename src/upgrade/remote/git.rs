@@ -62,7 +62,7 @@ impl Upstream {
 
     /// The commit of each branch and tag, and of `HEAD`.
     pub async fn references(&self) -> Result<BTreeMap<String, String>> {
-        let empty = tempfile::tempdir()?;
+        let empty = crate::scratch::folder(std::env::temp_dir())?;
         let listed = self
             .git(empty.path(), &["ls-remote", "--", self.url.as_str(), "HEAD", "refs/heads/*", "refs/tags/*"])
             .await?;

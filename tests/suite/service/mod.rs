@@ -1,5 +1,7 @@
 //! The service on plain git: its own Postgres, the queue, the pages and the configuration.
 
+#[cfg(target_os = "linux")]
+mod faults;
 mod operations;
 mod plans;
 mod settings;

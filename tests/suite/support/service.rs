@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use hmac::{Hmac, KeyInit, Mac};
 use nix::sys::signal::{Signal, kill};
@@ -100,11 +100,15 @@ impl Service {
     }
 
     pub fn start_with(project: &Project, arguments: &str, variables: &[(&str, &str)]) -> Self {
-        let log = project.outside("service.log");
         let mut command = project.command(REGRADE);
         command.args(["serve", "--config", "../config.toml"]).args(arguments.split_whitespace());
+        Self::spawn(project, command.envs(variables.iter().copied()))
+    }
+
+    /// `command` must become `regrade serve`.
+    pub fn spawn(project: &Project, command: &mut Command) -> Self {
+        let log = project.outside("service.log");
         let mut process = command
-            .envs(variables.iter().copied())
             .stdout(Stdio::piped())
             .stderr(File::options().create(true).append(true).open(&log).unwrap())
             .spawn()

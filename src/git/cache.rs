@@ -1,0 +1,36 @@
+//! Keeps a clone from outliving a write that was cut short. A kill or a full disk can leave a lock that nobody lifts,
+//! or a pack without the note that it is shallow, and either would fail every later job.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use anyhow::Result;
+use git2::Repository;
+
+/// This file is there only between writes.
+const WHOLE: &str = "regrade-whole";
+
+pub fn open(folder: &Path) -> Result<Repository> {
+    if folder.join(WHOLE).exists()
+        && let Ok(repository) = Repository::open_bare(folder)
+    {
+        return Ok(repository);
+    }
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    let repository = Repository::init_bare(folder)?;
+    File::create(folder.join(WHOLE))?;
+    Ok(repository)
+}
+
+/// Unless `write` succeeds, the next job starts with an empty clone.
+pub fn change(repository: &Repository, write: impl FnOnce() -> Result<()>) -> Result<()> {
+    let mark = repository.path().join(WHOLE);
+    let was_whole = fs::remove_file(&mark).is_ok();
+    write()?;
+    if was_whole {
+        File::create(mark)?;
+    }
+    Ok(())
+}

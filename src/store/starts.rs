@@ -1,0 +1,97 @@
+//! Counts the starts of a job that had no end.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use sqlx::PgPool;
+
+use super::{Job, Store};
+
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
+
+/// A job that is under way. Dropping it is an orderly end, such as a failure or a shutdown, and no crash.
+pub struct Start {
+    /// Since the job last succeeded.
+    pub crashes: i32,
+    pub is_set_aside: bool,
+    is_running: bool,
+    key: String,
+    pool: PgPool,
+}
+
+impl Store {
+    pub async fn start(&self, job: &Job) -> Result<Start> {
+        let query = sqlx::query_as(
+            "INSERT INTO starts (key, repository_id) VALUES ($1, $2) ON CONFLICT (key) DO UPDATE
+             SET crashes = starts.crashes + starts.is_running::int, is_running = true, started_at = now()
+             RETURNING crashes, is_set_aside",
+        );
+        let (crashes, is_set_aside) = query.bind(job.key()).bind(job.repository_id()).fetch_one(&self.pool).await?;
+        Ok(Start { crashes, is_set_aside, is_running: true, key: job.key(), pool: self.pool.clone() })
+    }
+
+    /// Gives the repository's jobs that were set aside a fresh start, when they are next queued.
+    pub async fn revive_jobs(&self, repository_id: i64) -> Result<()> {
+        let query = sqlx::query("DELETE FROM starts WHERE repository_id = $1 AND is_set_aside");
+        query.bind(repository_id).execute(&self.pool).await?;
+        Ok(())
+    }
+}
+
+impl Start {
+    /// If the basis is another than last time, the job is no longer set aside, and keeps at most `crashes`.
+    pub async fn move_to(&mut self, basis: &str, crashes: i32) -> Result<()> {
+        let query = sqlx::query_as(
+            "UPDATE starts SET basis = $2, is_set_aside = is_set_aside AND basis = $2,
+                               crashes = CASE WHEN basis <> $2 THEN least(crashes, $3) ELSE crashes END
+             WHERE key = $1 RETURNING crashes, is_set_aside",
+        );
+        let row = query.bind(&self.key).bind(basis).bind(crashes).fetch_optional(&self.pool).await?;
+        (self.crashes, self.is_set_aside) = row.unwrap_or_default();
+        Ok(())
+    }
+
+    /// A crash does not count against a job that is not running.
+    pub async fn set_running(&mut self, is_running: bool) -> Result<()> {
+        self.is_running |= is_running;
+        set_running(&self.pool, &self.key, is_running).await?;
+        self.is_running = is_running;
+        Ok(())
+    }
+
+    pub async fn set_aside(mut self, basis: &str) -> Result<()> {
+        let query = sqlx::query("UPDATE starts SET is_set_aside = true, is_running = false, basis = $2 WHERE key = $1");
+        query.bind(&self.key).bind(basis).execute(&self.pool).await?;
+        self.is_running = false;
+        Ok(())
+    }
+
+    pub async fn finish(mut self) -> Result<()> {
+        sqlx::query("DELETE FROM starts WHERE key = $1").bind(&self.key).execute(&self.pool).await?;
+        self.is_running = false;
+        Ok(())
+    }
+
+    /// Leaves things as the death of the process would.
+    pub fn crash(mut self) {
+        self.is_running = false;
+    }
+}
+
+impl Drop for Start {
+    fn drop(&mut self) {
+        let Some(runtime) = tokio::runtime::Handle::try_current().ok().filter(|_| self.is_running) else { return };
+        let (pool, key) = (self.pool.clone(), std::mem::take(&mut self.key));
+        // An outage of the database may be what ended the job.
+        runtime.spawn(async move {
+            while set_running(&pool, &key, false).await.is_err() {
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        });
+    }
+}
+
+async fn set_running(pool: &PgPool, key: &str, is_running: bool) -> Result<()> {
+    sqlx::query("UPDATE starts SET is_running = $2 WHERE key = $1").bind(key).bind(is_running).execute(pool).await?;
+    Ok(())
+}
