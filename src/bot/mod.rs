@@ -11,6 +11,7 @@ mod propose;
 mod proving;
 mod retire;
 mod review;
+mod rounds;
 mod scan;
 mod settings_issue;
 mod standing;
@@ -71,7 +72,7 @@ impl Bot {
     pub async fn run_once(self: &Arc<Self>) -> usize {
         let run = async |job: Job| {
             let span = job.span();
-            self.run_on_own_thread(&job, Attempt::NotLast, None).instrument(span).await
+            self.run_on_own_thread(&job, Attempt::Unqueued, None).instrument(span).await
         };
         let with_all_that_follows = async |first: Job| {
             let (mut pending, mut failures) = (VecDeque::from([first]), 0);
@@ -132,7 +133,7 @@ impl Bot {
                 Job::Obey { comment, .. } => Box::pin(commands::obey(&site, comment, attempt)).await,
                 Job::Conclude { .. } => Box::pin(conclude::conclude(&site)).await.map(|()| Vec::new()),
                 Job::Review { number, .. } => Box::pin(review::review(&site, *number)).await.map(|()| Vec::new()),
-                Job::Scan { .. } => Box::pin(scan::scan(&site)).await.map(|()| Vec::new()),
+                Job::Scan { .. } => rounds::scan(&site, attempt).await,
             }
         };
         Span::current().record("repository", tracing::field::display(printable(&site.repository.name)));

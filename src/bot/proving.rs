@@ -6,6 +6,7 @@ use anyhow::Result;
 use git2::Oid;
 
 use super::Site;
+use super::rounds::{Reuse, Round};
 use super::visit::Base;
 use crate::config::{PlanGrant, Settings};
 use crate::proof::{Claim, DEFAULT_WORKSPACE, Level, Proof, Prover, with_reported};
@@ -22,10 +23,16 @@ impl Site<'_> {
     pub async fn prove(
         &self,
         code: Code,
+        reuse: Reuse,
         claims: &[Claim],
-        prove: impl AsyncFn(Prover<'_>, &[Claim]) -> Vec<Proof>,
-    ) -> Vec<Proof> {
+        prove: impl AsyncFn(Prover<'_>, &[Claim]) -> Result<Vec<Proof>>,
+    ) -> Result<Vec<Proof>> {
         let (config, mut proofs) = (&self.bot.config.proof, Vec::new());
+        if !config.runs_terraform() {
+            return Ok(proofs);
+        }
+        let round = Round::current()?;
+        let results = round.clone().results(reuse).await?;
         for grant in config.grants(&self.stored.forge, &self.stored.name).into_iter().map(Some).chain([None]) {
             let is_under_it = |claim: &&Claim| {
                 let granted = self.grants(&claim.module, code);
@@ -35,13 +42,12 @@ impl Site<'_> {
             if !claims.is_empty() {
                 let (access, workspace) = &grant.map(|it| (it.access(), it.workspace())).unwrap_or_default();
                 let level = grant.map_or(config.level, |_| Level::Plan);
-                proofs.extend(
-                    prove(Prover { runner: &self.bot.upgrader.runner, access, workspace, level }, &claims).await,
-                );
+                let prover = self.bot.upgrader.prover(&results, access, workspace, level);
+                proofs.extend(round.unless_commanded(Box::pin(prove(prover, &claims))).await?);
             }
         }
         proofs.sort_by(|a, b| (&a.module, &a.workspace).cmp(&(&b.module, &b.workspace)));
-        proofs
+        unless_disk_was_full(proofs)
     }
 
     pub fn grants(&self, root: &str, code: Code) -> Vec<&PlanGrant> {
@@ -90,9 +96,10 @@ impl Base<'_> {
         let (site, worktree) = (self.visit.site, &self.checkout.worktree);
         let plan = async |prover: Prover<'_>, claims: &[Claim]| match prover.level {
             Level::Plan => prover.prove_without_comparing(worktree, &worktree.codebase, claims).await,
-            _ => Vec::new(),
+            _ => Ok(Vec::new()),
         };
-        let mut proofs = site.prove(Code::Merged, &[Claim { module: root.to_owned(), ..Claim::default() }], plan).await;
+        let claim = Claim { module: root.to_owned(), ..Claim::default() };
+        let mut proofs = site.prove(Code::Merged, Reuse::Allowed, &[claim], plan).await?;
         // The service may lack what the repository's CI has.
         proofs.retain(|proof| proof.plan.is_some());
         let proofs = site.with_reported(&proofs, &[root.to_owned()], Some(self.commit), &self.settings).await?;
@@ -101,7 +108,7 @@ impl Base<'_> {
 }
 
 /// A proof that ran out of space says nothing about the code, so it fails the job and is shown to no reviewer.
-pub fn unless_disk_was_full(proofs: Vec<Proof>) -> Result<Vec<Proof>> {
+fn unless_disk_was_full(proofs: Vec<Proof>) -> Result<Vec<Proof>> {
     let said = proofs.iter().flat_map(|proof| proof.errors.iter().map(ToString::to_string).chain(proof.limit.clone()));
     match said.into_iter().find(|text| crate::disk::is_named_full(text)) {
         Some(text) => anyhow::bail!("the proof could not be finished: {text}"),

@@ -10,6 +10,7 @@ use super::agenda::Agenda;
 use super::inventory::Inventory;
 use super::propose::{Occasion, Proposed};
 use super::proving::Code;
+use super::rounds::GaveWay;
 use super::visit::{Base, Visit};
 use super::{Site, settings_issue};
 use crate::codebase::Call;
@@ -63,7 +64,10 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
             site.record_inventory(&inventory, &commit).await?;
             shown_at = Some(Instant::now());
         }
-        let proposed = base.propose(change, Occasion::Routine).await;
+        let proposed = match base.propose(change, Occasion::Routine).await {
+            Err(error) if error.is::<GaveWay>() => return Err(error),
+            proposed => proposed,
+        };
         inventory.learn(&change.branch, &proposed);
         match proposed {
             Ok(Proposed::Declined(_)) => instructions.wishes.retain(|wish| Some(wish) != change.wish.as_ref()),

@@ -99,7 +99,7 @@ impl Bot {
 
     /// A command is not kept for later: whoever gave it is told.
     async fn give_up(&self, job: &Job, start: Start, basis: &str, reason: &anyhow::Error) -> Result<()> {
-        let Job::Obey { repository_id, comment } = job else { return start.set_aside(basis).await };
+        let Job::Obey { repository_id, comment, .. } = job else { return start.set_aside(basis).await };
         if let Some(site) = self.site(*repository_id).await? {
             let reason =
                 if reason.is::<SetAside>() { format!("it crashed {MAX_CRASHES} times") } else { cause(reason) };

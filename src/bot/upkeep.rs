@@ -45,6 +45,7 @@ impl Bot {
             }
         }
         self.store.tidy().await?;
+        self.store.forget_old_proofs().await?;
         self.store.forget_old_runs(self.config.server.keep_runs).await
     }
 

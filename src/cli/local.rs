@@ -10,7 +10,7 @@ use super::outcome::Report;
 use super::{Answer, sarif, text};
 use crate::config::DEFAULT_TIMEOUT;
 use crate::finding::Outcome;
-use crate::proof::{Level, Prover, Workspace};
+use crate::proof::{Level, Shelf, Workspace};
 use crate::runner::{Access, Settings};
 use crate::upgrade::{Request, Upgrader};
 use crate::worktree::{Worktree, write_all};
@@ -45,9 +45,9 @@ pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
     let upgrade = upgrader.upgrade(&worktree, &request).await?;
     let workspace =
         &Workspace { name: std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty()), var_files: Vec::new() };
-    let proofs = Prover { runner: &upgrader.runner, access: &access, workspace, level: args.proof }
-        .prove(&worktree, &upgrade.after, &upgrade.claims())
-        .await;
+    let shelf = Shelf::open(cache_folder()?.join("proofs"));
+    let prover = upgrader.prover(&shelf, &access, workspace, args.proof);
+    let proofs = prover.prove(&worktree, &upgrade.after, &upgrade.claims()).await?;
     if !args.dry_run {
         write_all(&worktree.root, &upgrade.before, &upgrade.after)?;
     }
@@ -68,15 +68,19 @@ async fn read(dir: &Path, upgrader: &Upgrader) -> Result<Worktree> {
     Ok(worktree)
 }
 
+fn cache_folder() -> Result<PathBuf> {
+    Ok(dirs::cache_dir().context("there is no cache folder; set XDG_CACHE_HOME")?.join("regrade"))
+}
+
 pub fn upgrader(packs: &args::Packs, platforms: &[String], program: Option<PathBuf>) -> Result<Upgrader> {
-    let cache = dirs::cache_dir().context("there is no cache folder; set XDG_CACHE_HOME")?.join("regrade");
+    let cache = cache_folder()?;
     let (allowed, downloads) = Default::default();
     // People run their own code here, also on systems that have no Landlock.
     super::upgrader(
         packs,
         &cache,
         platforms,
-        Settings { program, timeout: DEFAULT_TIMEOUT, allow_unconfined: true, allowed, downloads },
+        Settings { program, timeout: DEFAULT_TIMEOUT, parallel: None, allow_unconfined: true, allowed, downloads },
     )
 }
 

@@ -1,6 +1,7 @@
 //! `[proof]`: how far code is proved, what the service may plan, and who may report plans.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -23,6 +24,7 @@ pub struct Proof {
     pub terraform: Option<PathBuf>,
     #[serde(with = "humantime_serde")]
     pub timeout: Duration,
+    pub parallel: Option<NonZeroUsize>,
     pub allow_unconfined: bool,
     #[serde(rename = "plan")]
     plans: Vec<PlanGrant>,
@@ -130,6 +132,7 @@ impl Default for Proof {
             level: Level::default(),
             terraform: None,
             timeout: DEFAULT_TIMEOUT,
+            parallel: None,
             allow_unconfined: false,
             plans: Vec::new(),
             reporters: Vec::new(),

@@ -91,6 +91,14 @@ pub fn errors(session: &Session, module: &str, output: anyhow::Result<Output>) -
 }
 
 impl Diagnostic {
+    /// A fault of the code has a place in it. So has a provider that was killed, or that ran out of something.
+    pub fn may_be_outage(&self) -> bool {
+        const SIGNS: &str = "plugin|rpc error|cancel|timeout|timed out|deadline|connection|no space|quota|memory\
+            |too many open|temporarily|input/output";
+        let text = format!("{} {}", self.summary, self.detail).to_lowercase();
+        self.file.is_none() || SIGNS.split('|').any(|sign| text.contains(sign))
+    }
+
     /// Lines shift with the upgrade, and the text of an `init` error holds line and version numbers.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");

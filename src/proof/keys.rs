@@ -1,15 +1,13 @@
 //! The one mistake in a rewrite that terraform itself would not report.
 
-use std::collections::BTreeMap;
-
 use super::Diagnostic;
-use crate::codebase::schema::Schema;
-use crate::codebase::{Address, Codebase};
+use super::schemas::ByProvider;
+use crate::codebase::Codebase;
 use crate::finding::{Place, printable};
 use crate::rewrite::schema::unknown_keys;
 
 /// The keys in object attributes that the upgrade wrote, and that the installed providers do not have.
-pub fn dropped(before: &Codebase, after: &Codebase, top: &str, schemas: &BTreeMap<Address, Schema>) -> Vec<Diagnostic> {
+pub fn dropped(before: &Codebase, after: &Codebase, top: &str, schemas: &ByProvider) -> Vec<Diagnostic> {
     let unknown = |code: &Codebase| -> Vec<(Place, String)> {
         let modules = code.module(top).into_iter().flat_map(|top| top.tree());
         modules

@@ -2,10 +2,14 @@
 
 mod compare;
 mod diagnostic;
+mod footprint;
 mod keys;
+mod ledger;
 mod plan_file;
 mod reported;
 mod result;
+mod roots;
+mod schemas;
 mod shift;
 mod side;
 mod summary;
@@ -17,20 +21,25 @@ use semver::Version;
 
 pub use compare::Comparison;
 pub use diagnostic::{Diagnostic, errors};
+pub use ledger::{Entry, Ledger, RESULTS_LAST, Shelf};
 pub use reported::{ReportedPlan, with_reported};
 pub use result::{DEFAULT_WORKSPACE, Level, Proof};
+use roots::{Root, Step};
+pub use schemas::SchemaSource;
+use schemas::Schemas;
 pub use side::Pins;
-use side::{Judgement, Side};
+use side::{AFTER, BEFORE, Judgement, Side};
 pub use summary::{Action, PlanSummary};
 
 use crate::codebase::Codebase;
-use crate::finding::{cause, folder};
+use crate::finding::folder;
+use crate::registry::Registry;
 use crate::rewrite::Intent;
-use crate::runner::{Access, Runner, Tool};
+use crate::runner::{Access, Plugins, Runner, Tool};
 use crate::worktree::Worktree;
 
 /// A module to prove, and the versions to judge each side on.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Claim {
     pub module: String,
     pub before: Pins,
@@ -60,19 +69,25 @@ impl Workspace {
     }
 }
 
+/// The old code and the new, each with the files around it.
+pub type Sides<'a> = [(&'a Worktree, &'a Codebase); 2];
+
+/// Whatever goes wrong with a root is part of its proof. Only the ledger's errors are errors.
 pub struct Prover<'a> {
     pub runner: &'a Runner,
+    pub registry: &'a Registry,
+    pub schemas: &'a dyn SchemaSource,
+    pub ledger: &'a dyn Ledger,
     pub access: &'a Access,
     pub workspace: &'a Workspace,
     pub level: Level,
 }
 
 impl Prover<'_> {
-    /// Whatever goes wrong is part of the answer.
-    pub async fn prove(&self, worktree: &Worktree, upgraded: &Codebase, claims: &[Claim]) -> Vec<Proof> {
-        let mut proofs = self.prove_without_comparing(worktree, upgraded, claims).await;
-        self.compare(&mut proofs, [(worktree, &worktree.codebase), (worktree, upgraded)], claims).await;
-        proofs
+    pub async fn prove(&self, worktree: &Worktree, upgraded: &Codebase, claims: &[Claim]) -> Result<Vec<Proof>> {
+        let mut proofs = self.prove_without_comparing(worktree, upgraded, claims).await?;
+        self.compare(&mut proofs, [(worktree, &worktree.codebase), (worktree, upgraded)], claims).await?;
+        Ok(proofs)
     }
 
     pub async fn prove_without_comparing(
@@ -80,20 +95,27 @@ impl Prover<'_> {
         worktree: &Worktree,
         upgraded: &Codebase,
         claims: &[Claim],
-    ) -> Vec<Proof> {
-        if self.level == Level::None || claims.is_empty() {
-            return Vec::new();
-        }
-        let mut proofs = self.prove_all(worktree, upgraded, claims).await.unwrap_or_else(|error| {
-            let limit = Some(cause(&error));
-            claims.iter().map(|claim| Proof { limit: limit.clone(), ..Proof::unproved(&claim.module) }).collect()
-        });
-        proofs.iter_mut().for_each(|proof| proof.workspace = self.workspace.label().to_owned());
-        proofs
+    ) -> Result<Vec<Proof>> {
+        let unproved =
+            |claim: &Claim| Proof { workspace: self.workspace.label().to_owned(), ..Proof::unproved(&claim.module) };
+        let tasks = claims.iter().filter(|_| self.level != Level::None).map(|claim| (claim, unproved(claim)));
+        // With credentials the shared cache is not used. The roots then run in turn, so they can share their downloads.
+        let plugins = [(); 2].map(|()| self.reaches_out(Step::Validate).then(Plugins::default));
+        let schemas = Schemas::new(self.schemas);
+        let work = async |root: &Root, proof: &mut Proof| {
+            let [before, after] = [BEFORE, AFTER].map(|side| {
+                Side::prepare(self.runner, self.access, plugins[side].as_ref(), root, side, root.code()[side])
+            });
+            let judged = self.judge(root, [&before?, &after?], &schemas).await;
+            *proof = Proof { workspace: proof.workspace.clone(), ..judged };
+            Ok(())
+        };
+        let sides = [(worktree, &worktree.codebase), (worktree, upgraded)];
+        self.each_root(Step::Validate, sides, tasks.collect(), work).await
     }
 
-    /// `sides` are the old code and the new, each with the files around it. A plan says more, so only what got none is compared.
-    pub async fn compare(&self, proofs: &mut [Proof], sides: [(&Worktree, &Codebase); 2], claims: &[Claim]) {
+    /// A plan says more, so only what got none is compared.
+    pub async fn compare(&self, proofs: &mut [Proof], sides: Sides<'_>, claims: &[Claim]) -> Result<()> {
         let is_open = |proof: &Proof| self.level >= Level::Compare && proof.passed && proof.level == Level::Validate;
         let mut pending = Vec::new();
         for (proof, claim) in proofs.iter_mut().zip(claims).filter(|(proof, _)| is_open(proof)) {
@@ -103,122 +125,88 @@ impl Prover<'_> {
                 [_, Some(module)] if module.outline.unit.is_some() => {
                     proof.stop("a Terragrunt unit's inputs are not read, so its values are not compared".to_owned())
                 }
-                [Some(_), Some(module)] => match self.runner.tool_for(module).await {
-                    Ok(tool) => pending.push((proof, claim, tool)),
-                    Err(error) => proof.stop(cause(&error)),
-                },
+                [Some(_), Some(_)] => pending.push((claim, proof)),
                 _ => proof.stop("it is new, so there is nothing to compare it with".to_owned()),
             }
         }
-        compare::compare(self.runner, sides, pending).await;
+        let tasks = pending.iter().map(|(claim, proof)| (*claim, (**proof).clone())).collect();
+        let work = async |root: &Root, proof: &mut Proof| compare::compare(self.runner, root, proof).await;
+        let compared = self.each_root(Step::Compare, sides, tasks, work).await?;
+        pending.into_iter().zip(compared).for_each(|((_, proof), compared)| *proof = compared);
+        Ok(())
     }
 
-    async fn prove_all(&self, worktree: &Worktree, upgraded: &Codebase, claims: &[Claim]) -> Result<Vec<Proof>> {
-        let (mut runnable, mut tools, mut proofs) = (Vec::new(), Vec::new(), Vec::new());
-        for (claim, module) in claims.iter().filter_map(|claim| Some((claim, upgraded.module(&claim.module)?))) {
-            match self.runner.tool_for(module).await {
-                Ok(tool) => {
-                    runnable.push(claim);
-                    tools.push(tool);
-                }
-                Err(error) => proofs.push(Proof { limit: Some(cause(&error)), ..Proof::unproved(&claim.module) }),
-            }
-        }
-        let (asked, claims) = (claims, runnable);
-        tracing::info!("copying the repository");
-        let prepare = |code: &Codebase, pins: fn(&Claim) -> &Pins| {
-            let modules: Vec<_> =
-                claims.iter().zip(&tools).map(|(claim, tool)| (claim.module.as_str(), tool, pins(claim))).collect();
-            Side::prepare(self.runner, self.access, worktree, code, &modules)
+    async fn judge(&self, root: &Root<'_>, [before, after]: [&Side<'_>; 2], schemas: &Schemas<'_>) -> Proof {
+        let (claim, [original, upgraded]) = (&root.claim, root.code());
+        let old_tool = match original.module(&claim.module).filter(|_| claim.was_0_11) {
+            Some(module) => self.runner.tool_for_0_11(module).await.ok(),
+            None => None,
         };
-        let (before, after) =
-            (prepare(&worktree.codebase, |claim| &claim.before)?, prepare(upgraded, |claim| &claim.after)?);
-        for (index, (claim, tool)) in claims.iter().zip(&tools).enumerate() {
-            let shown = format!("{} ({} of {})", folder(&claim.module), index + 1, claims.len());
-            tracing::info!("validating {shown}");
-            let old_tool = match worktree.codebase.module(&claim.module).filter(|_| claim.was_0_11) {
-                Some(module) => self.runner.tool_for_0_11(module).await.ok(),
-                None => None,
+        if upgraded.module(&claim.module).is_some_and(|top| top.tree().iter().any(|module| module.is_0_11())) {
+            let Some(tool) = old_tool else {
+                return Proof { limit: Some(NO_OLD_TOOL.to_owned()), ..Proof::unproved(&claim.module) };
             };
-            if upgraded.module(&claim.module).is_some_and(|top| top.tree().iter().any(|module| module.is_0_11())) {
-                proofs.push(validate_in_0_11(&before, &after, old_tool.as_ref(), claim).await);
-                continue;
-            }
-            let mut proof = validate(&before, &after, old_tool.as_ref(), tool, claim).await;
-            if proof.passed && claim.is_rewritten {
-                proof.errors = match after.schemas(tool, &claim.module).await {
-                    Ok(schemas) => keys::dropped(&worktree.codebase, upgraded, &claim.module, &schemas),
-                    Err(errors) => errors,
-                };
-                proof.passed = proof.errors.is_empty();
-            }
-            if proof.passed && self.level == Level::Plan {
-                if upgraded.module(&claim.module).is_some_and(|module| module.is_root()) {
-                    tracing::info!("planning {shown}");
-                    // Where one code is proved by itself, or both sides have the new version, there is no base.
-                    let has_base = if claim.after.is_empty() {
-                        upgraded.changed_since(&worktree.codebase).next().is_some()
-                    } else {
-                        claim.before != claim.after
-                    };
-                    plan(&before, &after, tool, self.workspace, &claim.plan_env, has_base, &mut proof).await;
-                } else {
-                    proof.limit = Some(
-                        "it has no backend, lock file or provider block, so it is taken for a module that others call"
-                            .into(),
-                    );
-                }
-            }
-            proofs.push(proof);
+            let (old, new) = tokio::join!(before.validate_in_0_11(&tool), after.validate_in_0_11(&tool));
+            let name = self.runner.name_of(&tool, self.access).await.ok().flatten();
+            return Proof::validated(&claim.module, name, old, new);
         }
-        proofs.sort_by_key(|proof| asked.iter().position(|claim| claim.module == proof.module));
-        Ok(proofs)
+        let mut proof = validate(before, after, old_tool.as_ref(), root).await;
+        if proof.passed && claim.is_rewritten {
+            proof.errors = match after.schemas(schemas).await {
+                Ok(schemas) => keys::dropped(original, upgraded, &claim.module, &schemas),
+                Err(errors) => errors,
+            };
+            proof.passed = proof.errors.is_empty();
+        }
+        if !proof.passed || self.level != Level::Plan {
+            return proof;
+        } else if !upgraded.module(&claim.module).is_some_and(|module| module.is_root()) {
+            let limit = "it has no backend, lock file or provider block, so it is taken for a module that others call";
+            return Proof { limit: Some(limit.into()), ..proof };
+        }
+        tracing::info!("planning {}", folder(&claim.module));
+        // Where one code is proved by itself, or both sides have the new version, there is no base.
+        let has_base = if claim.after.is_empty() {
+            upgraded.changed_since(original).next().is_some()
+        } else {
+            claim.before != claim.after
+        };
+        plan(before, after, schemas, self.workspace, &claim.plan_env, has_base, &mut proof).await;
+        proof
     }
 }
 
 const NO_OLD_TOOL: &str =
     "no Terraform that runs the old code is at hand; that takes 0.11, on `PATH` as `terraform-0.11`";
 
-async fn validate(before: &Side<'_>, after: &Side<'_>, old_tool: Option<&Tool>, tool: &Tool, claim: &Claim) -> Proof {
+async fn validate(before: &Side<'_>, after: &Side<'_>, old_tool: Option<&Tool>, root: &Root<'_>) -> Proof {
     let judge_old = async {
         match old_tool {
-            Some(old_tool) => before.validate_in_0_11(old_tool, claim, &claim.before).await,
-            None if claim.was_0_11 => Judgement::default(),
-            None => before.validate(tool, &claim.module).await,
+            Some(old_tool) => before.validate_in_0_11(old_tool).await,
+            None if root.claim.was_0_11 => Judgement::default(),
+            None => before.validate().await,
         }
     };
-    let (old, new) = tokio::join!(judge_old, after.validate(tool, &claim.module));
-    let limit = (claim.was_0_11 && old_tool.is_none()).then(|| NO_OLD_TOOL.to_owned());
-    Proof { limit, ..Proof::validated(&claim.module, after.tool_version(tool, &claim.module).await, old, new) }
-}
-
-/// For code that stays in 0.11.
-async fn validate_in_0_11(before: &Side<'_>, after: &Side<'_>, tool: Option<&Tool>, claim: &Claim) -> Proof {
-    let Some(tool) = tool else {
-        return Proof { limit: Some(NO_OLD_TOOL.to_owned()), ..Proof::unproved(&claim.module) };
-    };
-    let (old, new) = tokio::join!(
-        before.validate_in_0_11(tool, claim, &claim.before),
-        after.validate_in_0_11(tool, claim, &claim.after)
-    );
-    Proof::validated(&claim.module, after.tool_version(tool, &claim.module).await, old, new)
+    let (old, new) = tokio::join!(judge_old, after.validate());
+    let limit = (root.claim.was_0_11 && old_tool.is_none()).then(|| NO_OLD_TOOL.to_owned());
+    Proof { limit, ..Proof::validated(&root.claim.module, root.tool_name.clone(), old, new) }
 }
 
 async fn plan(
     before: &Side<'_>,
     after: &Side<'_>,
-    tool: &Tool,
+    schemas: &Schemas<'_>,
     workspace: &Workspace,
     env: &BTreeMap<String, String>,
     has_base: bool,
     proof: &mut Proof,
 ) {
-    let errors = match after.plan(tool, &proof.module, workspace, env).await {
+    let errors = match after.plan(schemas, workspace, env).await {
         Ok(mut summary) => {
             if !summary.from_empty_state
                 && !summary.is_no_op()
                 && has_base
-                && let Ok(base) = before.plan(tool, &proof.module, workspace, &BTreeMap::new()).await
+                && let Ok(base) = before.plan(schemas, workspace, &BTreeMap::new()).await
             {
                 summary.mark_drift(&base);
             }
@@ -227,7 +215,7 @@ async fn plan(
         }
         Err(errors) => errors,
     };
-    let old_errors = before.plan(tool, &proof.module, workspace, &BTreeMap::new()).await.err().unwrap_or_default();
+    let old_errors = before.plan(schemas, workspace, &BTreeMap::new()).await.err().unwrap_or_default();
     proof.errors = marked(errors, &old_errors);
     if proof.errors.iter().all(|error| error.is_preexisting) {
         proof.limit = Some("it cannot be planned here, with or without the upgrade".into());

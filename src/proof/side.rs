@@ -1,19 +1,23 @@
-//! The code before or after an upgrade, in a scratch copy where terraform can judge it.
+//! The code before or after an upgrade, in a scratch copy that no other root uses.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use semver::Version;
 
+use super::Workspace;
 use super::diagnostic::{Diagnostic, errors};
+use super::footprint::replace;
+use super::roots::Root;
+use super::schemas::{ByProvider, Schemas};
 use super::summary::PlanSummary;
-use super::{Claim, Workspace};
 use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Codebase, LOCK_FILE, LockEntry, Module};
-use crate::runner::{Access, Output, Runner, Session, Tool};
-use crate::worktree::{Worktree, copy_to, write_all};
+use crate::runner::{Access, Output, Plugins, Runner, Session, Tool};
+
+pub const BEFORE: usize = 0;
+pub const AFTER: usize = 1;
 
 /// The provider versions that a module is to be judged on, beyond what its lock file says.
 pub type Pins = BTreeMap<Address, Version>;
@@ -27,61 +31,89 @@ pub struct Judgement {
 pub struct Side<'a> {
     session: Session<'a>,
     has_credentials: bool,
+    root: &'a Root<'a>,
+    /// [`BEFORE`] or [`AFTER`].
+    side: usize,
 }
 
 impl<'a> Side<'a> {
+    /// `code` is that side's, or made from it.
     pub fn prepare(
         runner: &'a Runner,
         access: &'a Access,
-        worktree: &Worktree,
+        plugins: Option<&Plugins>,
+        root: &'a Root<'a>,
+        side: usize,
         code: &Codebase,
-        modules: &[(&str, &Tool, &Pins)],
     ) -> Result<Self> {
-        let side = Self { session: Session::new(runner, access)?, has_credentials: !access.is_empty() };
-        let root = side.session.code();
-        copy_to(worktree, &root)?;
-        write_all(&root, &worktree.codebase, code)?;
-        for (module, tool, pins) in modules.iter().filter_map(|(dir, tool, pins)| Some((code.module(dir)?, tool, pins)))
-        {
-            replace(&root.join(module.dir).join(LOCK_FILE), &side.lock_file(module, tool, pins))?;
-            if let Some(providers) = missing_aliases(module) {
-                replace(&root.join(module.dir).join("regrade-aliases.tf"), &providers)?;
-            }
+        let session = Session::sharing(runner, access, plugins)?;
+        let side = Self { session, has_credentials: !access.is_empty(), root, side };
+        root.footprints[side.side].write(code, &side.session.code())?;
+        if let Some(module) = code.module(side.module()) {
+            side.add_file(LOCK_FILE, &side.lock_file(module))?;
+            missing_aliases(module).iter().try_for_each(|providers| side.add_file("regrade-aliases.tf", providers))?;
             side.session.supply(module)?;
         }
         Ok(side)
     }
 
-    /// Only before the first command.
+    fn module(&self) -> &'a str {
+        &self.root.claim.module
+    }
+
+    fn pins(&self) -> &Pins {
+        [&self.root.claim.before, &self.root.claim.after][self.side]
+    }
+
+    /// By its path from the module. Only before the first command.
     pub fn add_file(&self, path: &str, text: &str) -> Result<()> {
-        let path = self.session.code().join(path);
-        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+        let dir = self.session.code().join(self.module());
+        let path = dir.join(path);
+        // The repository may have a link by the name of one of regrade's folders.
+        if let Some(link) = path.parent().filter(|parent| *parent != dir && parent.is_symlink()) {
+            std::fs::remove_file(link)?;
+        }
         replace(&path, text)
     }
 
-    pub async fn tool_version(&self, tool: &Tool, module: &str) -> Option<String> {
-        let output = self.session.run(tool, module, &["version"]).await.ok().filter(|output| output.succeeded)?;
-        Some(crate::finding::printable(output.stdout.lines().next()?).replace(" v", " "))
+    /// Why a command failed.
+    fn errors(&self, output: Result<Output>) -> Vec<Diagnostic> {
+        let errors = errors(&self.session, self.module(), output);
+        if errors.iter().any(Diagnostic::may_be_outage) {
+            self.root.doubt();
+        }
+        errors
     }
 
-    pub async fn validate(&self, tool: &Tool, module: &str) -> Judgement {
-        self.judge(module, self.session.install(tool, module).await, tool, &["validate", "-json"]).await
+    async fn install(&self) -> Result<Output> {
+        let output = self.session.install(&self.root.tool, self.module()).await;
+        let is_expected =
+            |(provider, version): &(Address, Version)| self.root.providers[self.side].get(provider) == Some(version);
+        if !self.session.locked(self.module()).is_ok_and(|installed| installed.iter().all(is_expected)) {
+            self.root.doubt();
+        }
+        output
     }
 
-    pub async fn validate_in_0_11(&self, tool: &Tool, claim: &Claim, pins: &Pins) -> Judgement {
-        let may_use = |name: &str, release: &Version| match pins.iter().find(|(provider, _)| provider.name == name) {
+    pub async fn validate(&self) -> Judgement {
+        self.judge(self.install().await, &self.root.tool, &["validate", "-json"]).await
+    }
+
+    pub async fn validate_in_0_11(&self, tool: &Tool) -> Judgement {
+        let pin = |name: &str| self.pins().iter().find(|(provider, _)| provider.name == name);
+        let may_use = |name: &str, release: &Version| match pin(name) {
             Some((_, pinned)) => pinned == release,
-            None => claim.too_new_for_0_11.get(name).is_none_or(|first| release < first),
+            None => self.root.claim.too_new_for_0_11.get(name).is_none_or(|first| release < first),
         };
-        let installed = self.session.install_for_0_11(tool, &claim.module, may_use).await;
-        self.judge(&claim.module, installed, tool, &["validate", "-check-variables=false", "-no-color"]).await
+        let installed = self.session.install_for_0_11(tool, self.module(), may_use).await;
+        self.judge(installed, tool, &["validate", "-check-variables=false", "-no-color"]).await
     }
 
-    async fn judge(&self, module: &str, installed: Result<Output>, tool: &Tool, validate: &[&str]) -> Judgement {
-        match errors(&self.session, module, installed) {
+    async fn judge(&self, installed: Result<Output>, tool: &Tool, validate: &[&str]) -> Judgement {
+        match self.errors(installed) {
             none if none.is_empty() => Judgement {
                 was_installed: true,
-                errors: errors(&self.session, module, self.session.run(tool, module, validate).await),
+                errors: self.errors(self.session.run(tool, self.module(), validate).await),
             },
             errors => Judgement { was_installed: false, errors },
         }
@@ -90,8 +122,7 @@ impl<'a> Side<'a> {
     /// The plan takes no lock on the state, and writes nothing to it.
     pub async fn plan(
         &self,
-        tool: &Tool,
-        module: &str,
+        schemas: &Schemas<'_>,
         workspace: &Workspace,
         env: &BTreeMap<String, String>,
     ) -> Result<PlanSummary, Vec<Diagnostic>> {
@@ -100,7 +131,7 @@ impl<'a> Side<'a> {
         let plan: Vec<&str> = PLAN.iter().copied().chain(files.iter().map(String::as_str)).collect();
         let chosen = workspace.name.clone().map(|name| ("TF_WORKSPACE".to_owned(), name));
         let env = &env.clone().into_iter().chain(chosen).collect();
-        let mut json = String::new();
+        let (tool, module, mut json) = (&self.root.tool, self.module(), String::new());
         for arguments in
             [&["init", "-input=false", "-no-color"], &plan[..], &["show", "-json", ".terraform/regrade.tfplan"]]
         {
@@ -108,7 +139,7 @@ impl<'a> Side<'a> {
             if let Some(output) = output.as_mut().ok().filter(|output| output.succeeded) {
                 json = std::mem::take(&mut output.stdout);
             }
-            let mut errors = errors(&self.session, module, output);
+            let mut errors = self.errors(output);
             // With credentials, a provider's explanation may quote the state or the cloud.
             errors.iter_mut().filter(|_| self.has_credentials).for_each(|error| error.detail.clear());
             passed(errors)?;
@@ -117,7 +148,7 @@ impl<'a> Side<'a> {
         if summary.changes.iter().all(|change| change.shifted.is_empty()) {
             return Ok(summary);
         }
-        let schemas = self.schemas(tool, module).await?;
+        let schemas = self.schemas(schemas).await?;
         let is_list = |provider: &str, kind: &str, path: &[String]| {
             let schema =
                 provider.parse().ok().and_then(|provider: Address| schemas.get(&provider)?.of("resource", kind));
@@ -129,13 +160,12 @@ impl<'a> Side<'a> {
     /// The plan as JSON, and its errors. Terraform also saves a plan that stops halfway.
     pub async fn plan_from_nothing(
         &self,
-        tool: &Tool,
-        module: &str,
         variable_files: &[&str],
         env: &BTreeMap<String, String>,
     ) -> (Option<String>, Vec<Diagnostic>) {
         const PLAN: &str = ".terraform/regrade.tfplan";
-        let failures = errors(&self.session, module, self.session.install(tool, module).await);
+        let (tool, module) = (&self.root.tool, self.module());
+        let failures = self.errors(self.install().await);
         if !failures.is_empty() {
             return (None, failures);
         }
@@ -145,33 +175,47 @@ impl<'a> Side<'a> {
                 .into();
         arguments.extend(variable_files.iter().map(|path| format!("-var-file={path}")).chain([format!("-out={PLAN}")]));
         let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-        let failures = errors(&self.session, module, self.session.run_with(tool, module, &arguments, env).await);
+        let failures = self.errors(self.session.run_with(tool, module, &arguments, env).await);
         match self.session.run_with(tool, module, &["show", "-json", PLAN], env).await {
             // Each side has its own scratch folder, which `path.cwd` and `abspath` would show.
             Ok(shown) if shown.succeeded => {
                 (Some(shown.stdout.replace(&*self.session.code().to_string_lossy(), "")), failures)
             }
-            failed if failures.is_empty() => (None, errors(&self.session, module, failed)),
-            _ => (None, failures),
+            failed if failures.is_empty() => (None, self.errors(failed)),
+            _ => {
+                self.root.doubt();
+                (None, failures)
+            }
         }
     }
 
     /// Of the providers as they are installed.
-    pub async fn schemas(&self, tool: &Tool, module: &str) -> Result<BTreeMap<Address, Schema>, Vec<Diagnostic>> {
-        match self.session.schemas(tool, module).await {
-            Ok(output) if output.succeeded => Schema::all(&output.stdout).map_err(as_diagnostic),
-            failed => Err(errors(&self.session, module, failed)),
+    pub async fn schemas(&self, shared: &Schemas<'_>) -> Result<ByProvider, Vec<Diagnostic>> {
+        let (tool, installed) = (&self.root.tool, self.session.locked(self.module()));
+        let installed = installed.inspect_err(|_| self.root.doubt()).map_err(as_diagnostic)?;
+        if let Ok(schemas) = shared.of(installed.clone(), tool).await {
+            return Ok(schemas);
+        }
+        // The tool may start only with what this session can read.
+        self.root.doubt();
+        match self.session.schemas_of(tool, &installed).await {
+            Ok(output) if output.succeeded => {
+                let schemas = Schema::all(&output.stdout).map_err(as_diagnostic)?;
+                Ok(schemas.into_iter().map(|(provider, schema)| (provider, Arc::new(schema))).collect())
+            }
+            failed => Err(self.errors(failed)),
         }
     }
 
     /// Hashes stay only where they guard credentials: a lock file made on one platform often fails on another.
-    fn lock_file(&self, module: Module, tool: &Tool, pins: &Pins) -> String {
+    fn lock_file(&self, module: Module) -> String {
+        let tool = &self.root.tool;
         let mut entries: BTreeMap<Address, (Version, Vec<&str>)> = BTreeMap::new();
         for entry in module.lock().iter().flat_map(|lock| LockEntry::all(lock.document)) {
             entries
                 .insert(entry.provider, (entry.version, if self.has_credentials { entry.hashes } else { Vec::new() }));
         }
-        for (provider, version) in pins {
+        for (provider, version) in self.pins() {
             if entries.get(provider).is_none_or(|(locked, _)| locked != version) {
                 entries.insert(provider.clone(), (version.clone(), Vec::new()));
             }
@@ -190,14 +234,6 @@ fn as_diagnostic(error: anyhow::Error) -> Vec<Diagnostic> {
 
 fn passed(errors: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
     if errors.is_empty() { Ok(()) } else { Err(errors) }
-}
-
-/// Writes a file of this module alone, also where it was a link.
-fn replace(path: &Path, text: &str) -> Result<()> {
-    if path.is_symlink() {
-        fs::remove_file(path)?;
-    }
-    Ok(fs::write(path, text)?)
 }
 
 /// A module that expects provider configurations from a caller cannot be validated without them.

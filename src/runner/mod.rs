@@ -10,17 +10,17 @@ mod supply;
 mod tools;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use secrecy::SecretString;
-use semver::Version;
 use sha2::{Digest, Sha256};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, Semaphore, SemaphorePermit};
 
 pub use process::Output;
-pub use session::{NETWORK_VARIABLES, Session};
+pub use session::{NETWORK_VARIABLES, Plugins, Session};
 
 use crate::cache::Cache;
 use crate::codebase::{OPENTOFU_REGISTRY, Product, TERRAFORM_REGISTRY};
@@ -30,6 +30,8 @@ use crate::registry::{Allowed, CliConfig, Downloads};
 pub struct Runner {
     settings: Settings,
     regrade: PathBuf,
+    /// Two builds from source may have one version number.
+    own_size: u64,
     cli_config: CliConfig,
     mirrors: Vec<PathBuf>,
     /// The provider cache that all jobs share.
@@ -37,7 +39,9 @@ pub struct Runner {
     /// Of downloaded programs.
     cache: Cache,
     /// What each program said that it is, and when its file last changed.
-    versions: Mutex<BTreeMap<(PathBuf, SystemTime), Version>>,
+    names: Mutex<BTreeMap<(PathBuf, SystemTime), String>>,
+    /// One for each root that is being proved, whichever job it belongs to.
+    turns: Semaphore,
 }
 
 pub struct Settings {
@@ -45,6 +49,8 @@ pub struct Settings {
     pub program: Option<PathBuf>,
     /// For each command.
     pub timeout: Duration,
+    /// How many roots are proved at once. The default is one for each core.
+    pub parallel: Option<NonZeroUsize>,
     pub allow_unconfined: bool,
     pub allowed: Allowed,
     pub downloads: Downloads,
@@ -67,14 +73,16 @@ impl Runner {
     pub fn new(settings: Settings, config: &CliConfig, cache: &Path) -> Result<Self> {
         let cache = std::path::absolute(cache)?;
         Ok(Self {
+            turns: Semaphore::new(settings.roots_at_once()),
             settings,
             regrade: std::env::current_exe()?,
+            own_size: std::fs::metadata(std::env::current_exe()?)?.len(),
             mirrors: config.folders().map(Path::to_owned).collect(),
             // Two mirrors may hold different builds of one version.
             providers: cache.join("providers").join(&hex::encode(Sha256::digest(config.describe()))[..20]),
             cli_config: config.clone(),
             cache: Cache(cache.join("programs")),
-            versions: Mutex::default(),
+            names: Mutex::default(),
         })
     }
 
@@ -95,12 +103,39 @@ impl Runner {
         Ok(Tool { path: std::fs::canonicalize(path)?, product })
     }
 
+    pub fn parallel(&self) -> usize {
+        self.settings.roots_at_once()
+    }
+
+    /// Waits until one more root may be proved. Turns are given in the order of asking.
+    pub async fn take_turn(&self) -> Result<SemaphorePermit<'_>> {
+        Ok(self.turns.acquire().await?)
+    }
+
+    /// What tells this regrade, the tool's build and the operator's sources from others, alike on every worker.
+    pub fn identity(&self, tool: &Tool) -> Result<String> {
+        let sizes = (self.own_size, std::fs::metadata(&tool.path)?.len());
+        Ok(format!(
+            "{} {sizes:?} {} {:?}",
+            env!("CARGO_PKG_VERSION"),
+            self.cli_config.describe(),
+            self.settings.allowed
+        ))
+    }
+
     pub fn check_sandbox(&self) -> Result<()> {
         ensure!(
             self.settings.allow_unconfined || launch::can_confine(),
             "this system has no Landlock to confine terraform; set `proof.allow_unconfined` to run it anyway"
         );
         Ok(())
+    }
+}
+
+impl Settings {
+    fn roots_at_once(&self) -> usize {
+        let wanted = self.parallel.or(std::thread::available_parallelism().ok());
+        wanted.map_or(1, NonZeroUsize::get).min(Semaphore::MAX_PERMITS)
     }
 }
 

@@ -1,5 +1,6 @@
 //! One scratch copy of a repository, and the terraform commands run in it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
@@ -38,26 +39,39 @@ pub struct Session<'a> {
     readable: Vec<PathBuf>,
     /// By module.
     supplied: Mutex<BTreeMap<String, Supplied>>,
-    /// Terraform's plugin cache is not safe for two writers.
-    installing: tokio::sync::Mutex<()>,
+    plugins: PathBuf,
 }
+
+/// A plugin cache for sessions that follow one another. It is not safe for two at once.
+#[derive(Default)]
+pub struct Plugins(OnceCell<Scratch>);
 
 impl<'a> Session<'a> {
     pub fn new(runner: &'a Runner, access: &'a Access) -> Result<Self> {
+        Self::sharing(runner, access, None)
+    }
+
+    pub fn sharing(runner: &'a Runner, access: &'a Access, plugins: Option<&Plugins>) -> Result<Self> {
         // Where the cache cannot be written, each session installs for itself.
         let stock = fs::create_dir_all(&runner.providers).is_ok().then_some(runner.providers.as_path());
         // A run that has credentials checks the lock file's hashes. An unpacked package cannot match a `zh:` one.
         let sources = runner.cli_config.for_sandbox(stock, !access.is_empty());
-        Self::open(runner, access, &std::env::temp_dir(), &sources)
+        Self::open(runner, access, &std::env::temp_dir(), &sources, plugins)
     }
 
     /// With registry tokens, and beside the shared cache, so that what it installs can be moved there.
     pub(super) fn for_stocking(runner: &'a Runner, access: &'a Access) -> Result<Self> {
         let beside = runner.providers.parent().context("the cache has no folder")?;
-        Self::open(runner, access, beside, &runner.cli_config.with_tokens(&runner.providers))
+        Self::open(runner, access, beside, &runner.cli_config.with_tokens(&runner.providers), None)
     }
 
-    fn open(runner: &'a Runner, access: &'a Access, within: &Path, sources: &str) -> Result<Self> {
+    fn open(
+        runner: &'a Runner,
+        access: &'a Access,
+        within: &Path,
+        sources: &str,
+        plugins: Option<&Plugins>,
+    ) -> Result<Self> {
         runner.check_sandbox()?;
         let (scratch, temporary) = (scratch::folder(within)?, scratch::folder(scratch::SHORT)?);
         let settings = scratch::folder(std::env::temp_dir())?;
@@ -66,10 +80,17 @@ impl<'a> Session<'a> {
         readable.extend(certificates.filter_map(std::env::var_os).map(PathBuf::from));
         readable.extend(runner.mirrors.iter().flat_map(|mirror| mirror_and_links(mirror)));
         readable.extend([runner.providers.clone(), settings.path().join(CLI_CONFIG)]);
-        let (supplied, installing) = Default::default();
-        let session = Self { runner, access, scratch, temporary, settings, readable, supplied, installing };
+        let plugins = match plugins {
+            Some(Plugins(shared)) => {
+                let fresh = scratch::folder(within)?;
+                shared.get_or_init(|| fresh).path().to_owned()
+            }
+            None => scratch.path().join("providers"),
+        };
+        let session =
+            Self { runner, access, scratch, temporary, settings, readable, supplied: Mutex::default(), plugins };
         fs::create_dir(session.scratch.path().join("home"))?;
-        fs::create_dir(session.own_providers())?;
+        fs::create_dir_all(session.own_providers())?;
         let cache = crate::hcl::quoted(&session.own_providers().to_string_lossy());
         let text = format!("plugin_cache_dir = {cache}\nplugin_cache_may_break_dependency_lock_file = true\n{sources}");
         fs::write(session.settings.path().join(CLI_CONFIG), text)?;
@@ -78,7 +99,7 @@ impl<'a> Session<'a> {
 
     /// This session's own plugin cache.
     pub(super) fn own_providers(&self) -> PathBuf {
-        self.scratch.path().join("providers")
+        self.plugins.clone()
     }
 
     pub(super) fn supplied(&self) -> MutexGuard<'_, BTreeMap<String, Supplied>> {
@@ -138,11 +159,11 @@ impl<'a> Session<'a> {
             .into_iter()
             .chain(flags.iter().map(String::as_str))
             .collect();
-        let _turn = self.installing.lock().await;
         self.run(tool, module, &arguments).await
     }
 
-    fn locked(&self, module: &str) -> Result<Vec<(Address, Version)>> {
+    /// The providers that `install` selected for the module.
+    pub fn locked(&self, module: &str) -> Result<Vec<(Address, Version)>> {
         let lock = self.code().join(module).join(LOCK_FILE);
         ensure!(lock.symlink_metadata()?.is_file(), "the lock file was replaced by a link");
         let lock = Document::parse(fs::read_to_string(lock)?)?;
@@ -168,12 +189,7 @@ impl<'a> Session<'a> {
         self.start(tool, module, arguments, env).await
     }
 
-    /// The schemas of the providers that `install` selected for the module.
-    pub async fn schemas(&self, tool: &Tool, module: &str) -> Result<Output> {
-        // In the module itself, terraform would first want its backend. So it is asked in an empty one beside the code.
-        self.schemas_of(tool, &self.locked(module)?).await
-    }
-
+    /// In a module itself, terraform would first want its backend. So it is asked in an empty one beside the code.
     pub async fn schemas_of(&self, tool: &Tool, releases: &[(Address, Version)]) -> Result<Output> {
         let wanted = || releases.iter().map(|(provider, version)| (provider, version.to_string()));
         if let Some(failure) =
@@ -199,7 +215,7 @@ impl<'a> Session<'a> {
         arguments: &[&str],
         env: &BTreeMap<String, String>,
     ) -> Result<Output> {
-        let own = [self.scratch.path(), self.temporary.path(), Path::new("/dev/null")];
+        let own = [self.scratch.path(), self.temporary.path(), &self.plugins, Path::new("/dev/null")];
         let launch = Launch::Confined {
             readable: self.readable.iter().chain(&self.access.readable).chain([&tool.path]).cloned().collect(),
             writable: own.into_iter().map(Path::to_owned).collect(),

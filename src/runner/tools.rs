@@ -11,7 +11,7 @@ use semver::Version;
 use super::{Access, Runner, Session, Tool};
 use crate::cache::take_turn;
 use crate::codebase::{Constraint, Module, Product};
-use crate::finding::code;
+use crate::finding::{code, printable};
 
 const PRODUCTS: [Product; 2] = [Product::Terraform, Product::OpenTofu];
 /// Where version managers keep a folder for each release, from the home folder.
@@ -168,19 +168,27 @@ impl Runner {
 
     /// `None` for what does not run in the sandbox, such as a version manager's shim.
     async fn version_of(&self, tool: &Tool) -> Result<Option<Version>> {
-        let identity = (tool.path.clone(), fs::metadata(&tool.path)?.modified()?);
-        if let Some(known) = self.versions.lock().await.get(&identity) {
+        let name = self.name_of(tool, &Access::default()).await?.unwrap_or_default();
+        let number = name.strip_prefix(&format!("{} ", tool.product));
+        // Builds from source call themselves `-dev`.
+        Ok(number.and_then(|number| number.trim().trim_end_matches("-dev").parse().ok()))
+    }
+
+    /// Such as "Terraform 1.15.5". A program that answers is asked only once.
+    pub async fn name_of(&self, tool: &Tool, access: &Access) -> Result<Option<String>> {
+        let (identity, mut names) =
+            ((tool.path.clone(), fs::metadata(&tool.path)?.modified()?), self.names.lock().await);
+        if let Some(known) = names.get(&identity) {
             return Ok(Some(known.clone()));
         }
-        let access = Access::default();
+        // The program may need those files in order to start.
+        let access = Access { readable: access.readable.clone(), ..Access::default() };
         let session = Session::new(self, &access)?;
         fs::create_dir(session.code())?;
-        let said = session.run(tool, ".", &["version"]).await.map(|output| output.stdout).unwrap_or_default();
-        let number = said.lines().next().and_then(|line| line.strip_prefix(&format!("{} v", tool.product)));
-        // Builds from source call themselves `-dev`.
-        let version: Option<Version> = number.and_then(|number| number.trim().trim_end_matches("-dev").parse().ok());
-        self.versions.lock().await.extend(version.clone().map(|version| (identity, version)));
-        Ok(version)
+        let said = session.run(tool, ".", &["version"]).await.ok().filter(|output| output.succeeded);
+        let name = said.and_then(|said| Some(printable(said.stdout.lines().next()?).replace(" v", " ")));
+        names.extend(name.clone().map(|name| (identity, name)));
+        Ok(name)
     }
 
     async fn download(&self, product: Product, fits: &(dyn Fn(&Version) -> bool + Sync)) -> Result<Option<Tool>> {

@@ -51,6 +51,8 @@ pub struct Receipt {
     pub head_commit: Option<String>,
     pub reply: Option<String>,
     pub is_answered: bool,
+    /// Once a command has given way to other work: the replies to the lines before it.
+    pub answers: Option<Vec<String>>,
 }
 
 impl Store {
@@ -73,6 +75,23 @@ impl Store {
         let query = query.bind(repository_id).bind(comment_id).bind(news.head_commit);
         query.bind(news.reply.as_deref().map(storable)).bind(news.is_answered).execute(&self.pool).await?;
         Ok(())
+    }
+
+    pub async fn record_answers(&self, repository_id: i64, comment_id: i64, answers: &[String]) -> Result<()> {
+        let answers: Vec<String> = answers.iter().map(|answer| storable(answer)).collect();
+        let query = sqlx::query("UPDATE commands SET answers = $3 WHERE repository_id = $1 AND comment_id = $2");
+        query.bind(repository_id).bind(comment_id).bind(answers).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Whether work was begun on a command that came after this one.
+    pub async fn is_overtaken(&self, repository_id: i64, comment_id: i64) -> Result<bool> {
+        let query = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT FROM commands this JOIN commands later USING (repository_id)
+                            WHERE repository_id = $1 AND this.comment_id = $2 AND later.received_at > this.received_at
+                              AND (later.reply IS NOT NULL OR later.answers IS NOT NULL))",
+        );
+        Ok(query.bind(repository_id).bind(comment_id).fetch_one(&self.pool).await?)
     }
 
     pub async fn record_instructions(&self, repository_id: i64, instructions: &Instructions) -> Result<()> {

@@ -5,6 +5,7 @@ mod cluster;
 mod commands;
 mod journal;
 mod plans;
+mod proofs;
 mod pulls;
 mod queue;
 mod releases;

@@ -52,6 +52,9 @@ pub enum Job {
     Obey {
         repository_id: i64,
         comment: Comment,
+        /// It has had its first answer, and now takes turns with the scans.
+        #[serde(default)]
+        is_resumed: bool,
     },
 }
 
@@ -59,6 +62,8 @@ pub enum Job {
 pub enum Attempt {
     NotLast,
     Last,
+    /// Under `--once`, where no job waits for it.
+    Unqueued,
 }
 
 /// Answers to people have workers of their own, so that they never wait behind proofs.
@@ -127,7 +132,9 @@ impl Job {
             Self::Review { repository_id: id, number } => (format!("repository:{id}"), format!("review:{number}"), 0),
             Self::Conclude { repository_id: id } => (format!("repository:{id}"), "conclude".to_owned(), -1),
             Self::Acknowledge { repository_id: id, comment } => (format!("comments:{id}"), comment.id.to_string(), 0),
-            Self::Obey { repository_id: id, comment } => (format!("repository:{id}"), comment.id.to_string(), -2),
+            Self::Obey { repository_id: id, comment, is_resumed } => {
+                (format!("repository:{id}"), comment.id.to_string(), if *is_resumed { 0 } else { -2 })
+            }
         };
         // A person is told of a failure within a minute. For the rest, the periodic rescan takes over.
         let attempts: i16 = if matches!(self, Self::Obey { .. }) { 4 } else { 6 };

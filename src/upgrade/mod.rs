@@ -11,6 +11,7 @@ mod language;
 mod lock;
 mod obstacles;
 mod provider;
+mod proving;
 mod remarks;
 mod remote;
 mod request;

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use copy::{copy_folder, copy_to};
+pub use copy::{Entry, Listing, copy_folder};
 pub use origin::{ForgeAccess, Origin};
 pub use write::write_all;
 

@@ -13,6 +13,7 @@ mod helm;
 mod language;
 mod majors;
 mod modules;
+mod monorepo;
 mod moto;
 mod own_packs;
 mod parsing;

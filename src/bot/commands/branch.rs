@@ -8,7 +8,8 @@ use crate::bot::Site;
 use crate::bot::agenda::{Layout, migration, within_bounds};
 use crate::bot::description::{Description, commit_message, findings_list, first_line, proof_section, with_new_proof};
 use crate::bot::propose::Occasion;
-use crate::bot::proving::{Code, modules_of, unless_disk_was_full};
+use crate::bot::proving::{Code, modules_of};
+use crate::bot::rounds::Reuse;
 use crate::bot::verdict::Verdict;
 use crate::bot::visit::{Branch, Checkout, new_texts};
 
@@ -76,12 +77,12 @@ impl Order<'_> {
             // The head is judged as it is, on the versions that it asks for.
             let as_it_is: Vec<Claim> =
                 claims.iter().map(|claim| Claim { before: claim.after.clone(), ..claim.clone() }).collect();
-            let mut proofs = prover.prove_without_comparing(&head.worktree, &upgrade.after, &as_it_is).await;
+            let mut proofs = prover.prove_without_comparing(&head.worktree, &upgrade.after, &as_it_is).await?;
             let sides = [(&before.worktree, &before.worktree.codebase), (&head.worktree, &upgrade.after)];
-            prover.compare(&mut proofs, sides, claims).await;
-            proofs
+            prover.compare(&mut proofs, sides, claims).await?;
+            Ok(proofs)
         };
-        let own = &unless_disk_was_full(self.site.prove(Code::Unmerged, &upgrade.claims(), prove).await)?;
+        let own = &self.site.prove(Code::Unmerged, Reuse::Allowed, &upgrade.claims(), prove).await?;
         let proofs = &self.site.with_reported(own, &modules_of(&upgrade.claims()), pushed, &self.base.settings).await?;
         let verdict = &Verdict::of(proofs, findings);
         let message = format!("{}{trailer}\n", commit_message(&title, findings, catalog));
@@ -112,7 +113,7 @@ impl Order<'_> {
             ));
         }
         let prove = async |prover: Prover<'_>, claims: &[Claim]| Self::prove_head(prover, &needs, claims).await;
-        let own = &unless_disk_was_full(self.site.prove(Code::Unmerged, &needs.claims, prove).await)?;
+        let own = &self.site.prove(Code::Unmerged, Reuse::Never, &needs.claims, prove).await?;
         let proofs =
             &self.site.with_reported(own, &modules_of(&needs.claims), Some(branch.head), &self.base.settings).await?;
         let verdict = &Verdict::of(proofs, &needs.findings);
@@ -178,16 +179,16 @@ impl Order<'_> {
     }
 
     /// A pull request may change or delete any file, so each side is proved in its own checkout.
-    async fn prove_head(prover: Prover<'_>, needs: &Needs, all: &[Claim]) -> Vec<Proof> {
+    async fn prove_head(prover: Prover<'_>, needs: &Needs, all: &[Claim]) -> Result<Vec<Proof>> {
         let as_it_is = async |worktree: &Worktree, claims: &[Claim]| {
             prover.prove_without_comparing(worktree, &worktree.codebase, claims).await
         };
-        let (mut proofs, before) = (as_it_is(&needs.head.worktree, all).await, &needs.before.worktree);
+        let (mut proofs, before) = (as_it_is(&needs.head.worktree, all).await?, &needs.before.worktree);
         let failed =
             proofs.iter().filter(|proof| !proof.errors.is_empty() && before.codebase.module(&proof.module).is_some());
         let claims: Vec<Claim> =
             failed.map(|proof| Claim { module: proof.module.clone(), ..Claim::default() }).collect();
-        let old_proofs = as_it_is(before, &claims).await;
+        let old_proofs = as_it_is(before, &claims).await?;
         for proof in &mut proofs {
             let old = old_proofs.iter().find(|old| old.module == proof.module);
             proof.valid_before = old.and_then(|old| old.valid_before);
@@ -199,8 +200,8 @@ impl Order<'_> {
                 (proof.level, proof.passed, proof.limit) = (Level::Plan, false, None);
             }
         }
-        prover.compare(&mut proofs, [before, &needs.head.worktree].map(|side| (side, &side.codebase)), all).await;
-        proofs
+        prover.compare(&mut proofs, [before, &needs.head.worktree].map(|side| (side, &side.codebase)), all).await?;
+        Ok(proofs)
     }
 
     fn caveat(&self, proofs: &[Proof]) -> &'static str {

@@ -4,21 +4,23 @@ mod answers;
 mod branch;
 mod ignore;
 pub mod lines;
+mod obey;
 pub mod parse;
 mod upgrade;
 
 use anyhow::Result;
 use git2::Oid;
 
+pub use obey::obey;
 use parse::{Command, Task, parse};
 
 use super::markdown::from_message;
-use super::visit::{BRANCH_PREFIX, Base, Visit};
-use super::{Site, settings_issue, unless_refused};
+use super::visit::Base;
+use super::{Site, unless_refused};
 use crate::codebase::Address;
 use crate::finding::{cause, code, code_list};
-use crate::forge::{Comment, PullRequest, Reaction, Thread, is_refusal, limited_until};
-use crate::store::{Attempt, Instructions, Job, Receipt, Run};
+use crate::forge::{Comment, PullRequest, Reaction, Thread, is_refusal};
+use crate::store::{Instructions, Job, Receipt, Run};
 
 const MAX_COMMANDS: usize = 10;
 
@@ -34,6 +36,8 @@ struct Order<'a> {
     run: Option<Run>,
     /// The pull request's head when the comment arrived.
     seen_head: Option<Oid>,
+    /// Whether it was begun before, and gave way.
+    is_resumed: bool,
 }
 
 /// Why a command cannot be obeyed, as a message in which backticks mark code. It is a reply, and no failure.
@@ -85,34 +89,7 @@ pub async fn acknowledge(site: &Site<'_>, comment: &Comment) -> Result<Vec<Job>>
         let head_commit = Some(tracker.pull(repository, number).await?.head);
         bot.store.add_to_receipt(stored.id, comment.id, Receipt { head_commit, ..Receipt::default() }).await?;
     }
-    Ok(vec![Job::Obey { repository_id: stored.id, comment: comment.clone() }])
-}
-
-pub async fn obey(site: &Site<'_>, comment: &Comment, attempt: Attempt) -> Result<Vec<Job>> {
-    let Site { bot, stored, .. } = site;
-    let receipt = bot.store.receipt(stored.id, comment.id).await?;
-    let text = match receipt.reply {
-        _ if receipt.is_answered => return Ok(Vec::new()),
-        Some(text) => text,
-        None => {
-            let seen_head = receipt.head_commit.and_then(|head| head.parse().ok());
-            let mut answers = Vec::new();
-            for (index, line) in comment.body.lines().enumerate() {
-                let result = match answer(site, line) {
-                    Ok(answer) => Ok(answer),
-                    Err(task) => carry_out(site, comment, index, task, seen_head).await,
-                };
-                answers.push(result.or_else(|error| as_reply(error, attempt))?);
-            }
-            joined(comment, answers)
-        }
-    };
-    // Kept first, so that trouble with the reply does not have the work done again.
-    bot.store
-        .add_to_receipt(stored.id, comment.id, Receipt { reply: Some(text.clone()), ..Receipt::default() })
-        .await?;
-    reply(site, comment, &subject(comment), &text).await?;
-    Ok(vec![Job::Scan { repository_id: stored.id }])
+    Ok(vec![Job::Obey { repository_id: stored.id, comment: comment.clone(), is_resumed: false }])
 }
 
 /// The reply to a line, or else the task that it takes.
@@ -129,17 +106,6 @@ fn answer(site: &Site, line: &str) -> Result<String, Task> {
     }
 }
 
-fn as_reply(error: anyhow::Error, attempt: Attempt) -> Result<String> {
-    match error.downcast_ref() {
-        Some(Decline(message)) => Ok(from_message(message)),
-        None if attempt == Attempt::NotLast || limited_until(&error).is_some() => Err(error),
-        None => {
-            super::log(&error);
-            Ok(unfinished(&cause(&error)))
-        }
-    }
-}
-
 fn unfinished(reason: &str) -> String {
     from_message(&format!("regrade could not finish this: {}. Give the command again to retry.", code(reason)))
 }
@@ -150,51 +116,12 @@ pub async fn give_up(site: &Site<'_>, comment: &Comment, reason: &str) -> Result
     reply(site, comment, &subject(comment), &kept.unwrap_or_else(|| unfinished(reason))).await
 }
 
-/// Each task starts from the repository as it now is, since the one before may have changed it.
-async fn carry_out(
-    site: &Site<'_>,
-    comment: &Comment,
-    index: usize,
-    task: Task,
-    seen_head: Option<Oid>,
-) -> Result<String> {
-    let Some(site) = &site.bot.site(site.stored.id).await? else {
-        return decline("regrade no longer covers this repository.");
-    };
-    let Some(visit) = Visit::open(site).await? else { return decline("This repository has no commits yet.") };
-    let settings = match visit.settings().await? {
-        Ok(settings) => settings,
-        Err(error) => return Ok(settings_issue::explanation(&cause(&error))),
-    };
-    let base = visit.base(settings, visit.own_open_pulls().await?).await?;
-    let pull = match (site.forge.tracker(), comment.thread) {
-        (Some(tracker), Thread::Pull(number)) => Some(tracker.pull(&site.repository, number).await?),
-        _ => None,
-    };
-    let run = match pull.as_ref().filter(|pull| pull.branch.starts_with(BRANCH_PREFIX) && !pull.is_from_fork) {
-        Some(pull) => site.bot.store.latest_run(site.stored.id, &pull.branch).await?,
-        None => None,
-    };
-    let order = Order { site, base: &base, comment, index, pull, run, seen_head };
-    match task {
-        Task::Upgrade { subject, dir } => order.upgrade(subject, dir).await,
-        Task::Migrate(rule) if order.pull.is_none() => order.open_migration(rule).await,
-        Task::Migrate(rule) => order.migrate(rule.as_deref()).await,
-        Task::Plan => order.plan().await,
-        Task::Applied => order.applied().await,
-        Task::Rebase => order.rebase().await,
-        Task::Recreate => order.recreate().await,
-        Task::Ignore(subject, reach) => order.ignore(subject, reach).await,
-        Task::Unignore(provider) => order.unignore(provider.as_deref()).await,
-    }
-}
-
 fn subject(comment: &Comment) -> String {
     format!("reply to {}", comment.id)
 }
 
 fn joined(comment: &Comment, answers: Vec<String>) -> String {
-    if answers.len() == 1 {
+    if comment.body.lines().count() == 1 {
         return answers.concat();
     }
     let parts = comment.body.lines().zip(answers);

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::parse::Subject;
 use super::{Order, decline};
+use crate::bot::Site;
 use crate::bot::agenda::{Agenda, Change, Targets};
 use crate::bot::description::findings_list;
 use crate::bot::markdown::{from_message, link};
@@ -79,6 +80,13 @@ impl Order<'_> {
     }
 
     async fn grant(&self, wish: Wish, instructions: &mut Instructions, nothing: &str) -> Result<String> {
+        let Site { bot, stored, .. } = self.site;
+        if self.is_resumed
+            && !instructions.wishes.contains(&wish)
+            && bot.store.is_overtaken(stored.id, self.comment.id).await?
+        {
+            return decline("A later command came while this was being proved. Say it again if it still holds.");
+        }
         let agenda = without_errors(Agenda::of_wish(self.base, instructions, &wish).await)?;
         instructions.wishes.retain(|earlier| !is_replaced(earlier, &wish));
         instructions.wishes.insert(0, wish);

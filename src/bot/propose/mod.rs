@@ -12,14 +12,15 @@ use hold::Hold;
 use super::agenda::Change;
 use super::description::{Description, title};
 use super::markdown::from_message;
-use super::proving::{Code, modules_of, unless_disk_was_full};
+use super::proving::{Code, modules_of};
+use super::rounds::{Reuse, Round};
 use super::verdict::Verdict;
 use super::visit::Base;
 use super::{Site, journal};
 use crate::finding::{Finding, cause};
 use crate::forge::{Proposal, PullRequest, PullState, Thread};
 use crate::git::Sealed;
-use crate::proof::{Claim, Proof, Prover};
+use crate::proof::{Claim, Level, Proof, Prover};
 use crate::store::{NewRun, Run};
 
 /// The subject of the one comment that regrade makes unasked on its own pull request.
@@ -76,6 +77,7 @@ struct Offer<'a> {
 impl Base<'_> {
     pub async fn propose(&self, change: &Change, occasion: Occasion) -> Result<Proposed> {
         let (site, branch) = (self.visit.site, &change.branch);
+        Round::current()?.mind_commands().await?;
         journal::turn_to(branch);
         let (title, findings) = (title(&change.subject, &change.upgrade), change.upgrade.findings_in_changed_stacks());
         let claims: Vec<_> = change.upgrade.claims().into_iter().map(|claim| (claim.module, claim.after)).collect();
@@ -141,8 +143,11 @@ impl Offer<'_> {
             return self.leave_to_people(was_offered, earlier).await.map(|()| Proposed::Theirs);
         }
         if let Some(run) = earlier.as_ref().filter(|run| self.is_done(run)) {
-            let (pull, verdict) = (self.open.cloned(), run.verdict.clone());
-            return Ok(Proposed::Offered { pull, action: Action::NotPushed, verdict, is_settled: true });
+            let again = self.prove_on_new_base(run).await?;
+            if !are_final(&again) || again.iter().all(|proof| proof.passed) {
+                let (pull, verdict, is_settled) = (self.open.cloned(), run.verdict.clone(), are_final(&again));
+                return Ok(Proposed::Offered { pull, action: Action::NotPushed, verdict, is_settled });
+            }
         }
         if let Some(hold) = self.hold().await? {
             return self.wait(&hold, earlier).await.map(|()| Proposed::Waiting(hold));
@@ -172,6 +177,20 @@ impl Offer<'_> {
             && self.occasion != Occasion::Reprove
     }
 
+    /// A push may break a root without touching the upgrade's own files. Only the roots that can read it cost anything.
+    /// Real plans are not made unasked again, and nothing is written unless a root now fails.
+    async fn prove_on_new_base(&self, run: &Run) -> Result<Vec<Proof>> {
+        if self.occasion != Occasion::Routine || run.base_commit == self.base.commit.to_string() {
+            return Ok(Vec::new());
+        }
+        let (worktree, upgrade) = (&self.base.checkout.worktree, &self.change.upgrade);
+        let prove = async |prover: Prover<'_>, claims: &[Claim]| match prover.level {
+            Level::Plan => Ok(Vec::new()),
+            _ => prover.prove(worktree, &upgrade.after, claims).await,
+        };
+        self.site.prove(Code::Merged, Reuse::Allowed, &upgrade.claims(), prove).await
+    }
+
     async fn leave_to_people(&self, was_offered: bool, earlier: Option<Run>) -> Result<()> {
         match (self.open, earlier) {
             (_, Some(_)) => Ok(()),
@@ -196,7 +215,8 @@ impl Offer<'_> {
         }
         let (worktree, upgrade) = (&self.base.checkout.worktree, &self.change.upgrade);
         let prove = async |prover: Prover<'_>, claims: &[Claim]| prover.prove(worktree, &upgrade.after, claims).await;
-        unless_disk_was_full(self.site.prove(Code::Merged, &upgrade.claims(), prove).await)
+        let reuse = if self.occasion == Occasion::Reprove { Reuse::Never } else { Reuse::Allowed };
+        self.site.prove(Code::Merged, reuse, &upgrade.claims(), prove).await
     }
 
     /// `shown` are the proofs with the plans that were reported.

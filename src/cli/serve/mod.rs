@@ -109,6 +109,7 @@ pub fn upgrader(config: &Config) -> Result<Upgrader> {
         Settings {
             program: terraform.clone(),
             timeout: *timeout,
+            parallel: config.proof.parallel,
             allow_unconfined: *allow_unconfined,
             allowed: config.allow.clone(),
             downloads: config.download.clone(),

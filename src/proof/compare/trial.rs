@@ -1,6 +1,6 @@
 //! The code as it is planned for a comparison: with no backend, no account, and stand-ins for what a cloud would answer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::Value;
@@ -17,17 +17,11 @@ pub const STAND_INS: &str = "terraform_data.regrade_stand_ins";
 /// The invented answers of data sources, by module and key. The second side gets those of the first.
 pub type Answers = BTreeMap<(String, String), Value>;
 
-/// `tops` are the modules that will be planned. Every line keeps its number, so that errors point at the real code.
-pub fn trial(code: &Codebase, tops: &BTreeSet<&str>, offline: &Offline, answers: &mut Answers) -> Result<Codebase> {
-    let modules: BTreeMap<&str, Module> = tops
-        .iter()
-        .filter_map(|top| code.module(top))
-        .flat_map(Module::tree)
-        .map(|module| (module.dir, module))
-        .collect();
-    let mut trial = code.clone();
-    for module in modules.into_values() {
-        let (is_top, mut overrides) = (tops.contains(module.dir), String::new());
+/// Every line keeps its number, so that errors point at the real code.
+pub fn trial(top: Module, offline: &Offline, answers: &mut Answers) -> Result<Codebase> {
+    let mut trial = top.codebase.clone();
+    for module in top.tree() {
+        let (is_top, mut overrides) = (module.dir == top.dir, String::new());
         let mut edits: BTreeMap<&str, Edits> = BTreeMap::new();
         let mut values: BTreeMap<String, Value> = BTreeMap::new();
         // Inner references first, so that an outer one replaces their edits.

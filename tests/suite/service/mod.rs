@@ -61,7 +61,7 @@ async fn the_timer_notices_a_missed_push_and_a_new_release() {
 async fn a_job_survives_a_crash_in_mid_proof() {
     let (project, database) = (outdated(), Database::start().await);
     // It never answers, so the job is certain to be under way when the service is killed.
-    project.write_script("../stuck/terraform", "#!/bin/sh\nexec sleep 600\n");
+    project.write_script("../stuck/terraform", "#!/bin/sh\n[ $1 = version ] || exec sleep 600\n");
     let settings = format!("{WITH_TOKEN}\n[database]\nurl = {:?}\n", database.url);
     configure(&project, &format!("{settings}[proof]\nterraform = \"../stuck/terraform\""));
     let service = Service::start(&project, "--repo .");

@@ -1,0 +1,69 @@
+//! Digests of what is on disk, each taken once.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fs::{self, File, Metadata};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+
+use crate::worktree::{Entry, Listing};
+
+type Stamp = (u64, Option<SystemTime>);
+
+/// Both go by absolute paths.
+#[derive(Default)]
+pub struct Hashes {
+    parts: RefCell<HashMap<PathBuf, String>>,
+    stamps: RefCell<HashMap<PathBuf, Stamp>>,
+}
+
+impl Hashes {
+    /// Of the names, contents, modes and link targets of `part` and all that lies in it.
+    pub fn of(&self, listing: &Listing, part: &Path) -> Result<String> {
+        let place = listing.root.join(part);
+        if let Some(known) = self.parts.borrow().get(&place) {
+            return Ok(known.clone());
+        }
+        let mut digest = Sha256::new();
+        for (path, entry) in listing.under(part) {
+            let content = match entry {
+                Entry::Folder => String::new(),
+                Entry::Link(target) => format!("{target:?}"),
+                Entry::File => self.of_file(listing.root.join(path))?,
+            };
+            digest.update(format!("{path:?} {content}\n"));
+        }
+        let digest = hex::encode(digest.finalize());
+        self.parts.borrow_mut().insert(place, digest.clone());
+        Ok(digest)
+    }
+
+    pub fn of_package(&self, folder: &Path) -> Result<String> {
+        let known = self.parts.borrow().get(&fs::canonicalize(folder)?).cloned();
+        known.map_or_else(|| self.of(&Listing::of_folder(folder)?, Path::new("")), Ok)
+    }
+
+    fn of_file(&self, path: PathBuf) -> Result<String> {
+        let (mut file, mut digest) = (File::open(&path)?, digest_io::IoWrapper(Sha256::new()));
+        let metadata = file.metadata()?;
+        std::io::copy(&mut file, &mut digest)?;
+        self.stamps.borrow_mut().entry(path).or_insert(stamp(&metadata));
+        Ok(format!("{} {}", hex::encode(digest.0.finalize()), metadata.permissions().mode() & 0o100))
+    }
+
+    /// A person may edit a file between its digest and its copy.
+    pub fn still_hold(&self, listing: &Listing, part: &Path) -> bool {
+        let files = listing.under(part).filter(|(_, entry)| matches!(entry, Entry::File));
+        files
+            .map(|(path, _)| listing.root.join(path))
+            .all(|path| fs::metadata(&path).is_ok_and(|now| self.stamps.borrow().get(&path) == Some(&stamp(&now))))
+    }
+}
+
+fn stamp(metadata: &Metadata) -> Stamp {
+    (metadata.len(), metadata.modified().ok())
+}
