@@ -9,6 +9,7 @@ mod lines;
 mod lock;
 mod module;
 mod nullness;
+mod part;
 mod remote;
 mod requirements;
 pub mod schema;

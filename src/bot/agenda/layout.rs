@@ -112,13 +112,14 @@ impl<'a> Layout<'a> {
 
     /// A folder as the end of a branch name. No two folders get the same.
     pub fn suffix(self, dir: &str) -> String {
-        let plain = |dir: &str| match dir {
-            "." => "root".to_owned(),
-            _ => dir.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-").chars().take(80).collect(),
-        };
-        let suffix = plain(dir);
+        fn plain(dir: &str) -> impl Iterator<Item = char> {
+            let name = if dir == "." { "root" } else { dir };
+            name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' }).take(80)
+        }
+        let folded = |dir| plain(dir).map(|c| c.to_ascii_lowercase());
+        let suffix: String = plain(dir).collect();
         let mut others = self.worktree.codebase.modules().filter(|module| module.dir != dir);
-        match others.any(|module| plain(module.dir).eq_ignore_ascii_case(&suffix)) {
+        match others.any(|module| folded(module.dir).eq(folded(dir))) {
             true => format!("{suffix}-{}", hex::encode(&Sha256::digest(dir)[..3])),
             false => suffix,
         }
@@ -126,9 +127,8 @@ impl<'a> Layout<'a> {
 }
 
 fn edits_of<'u>(root: Module, upgrade: &'u Upgrade) -> BTreeSet<&'u str> {
-    let changed = upgrade.changed_files();
     let modules = upgrade.after.module(root.dir).into_iter().flat_map(Module::tree);
-    modules.flat_map(Module::paths).filter(|path| changed.contains(path)).collect()
+    modules.flat_map(Module::paths).filter(|path| upgrade.after.text(path) != upgrade.before.text(path)).collect()
 }
 
 /// The roots that the upgrade edits. Those that share an edited file are together, in the order of `roots`.

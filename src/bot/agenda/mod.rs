@@ -1,6 +1,7 @@
 //! What is due in a repository, as one change for each branch. Nothing is written here.
 
 mod layout;
+mod parts;
 mod planner;
 mod running;
 mod targets;

@@ -6,6 +6,7 @@ use anyhow::Result;
 use semver::Version;
 
 use super::layout::{Layout, clusters};
+use super::parts::Whole;
 use super::running::is_held_back;
 use super::{Agenda, Change, Targets, migration, request};
 use crate::bot::visit::{BRANCH_PREFIX, Base};
@@ -19,7 +20,7 @@ use crate::upgrade::{Request, Upgrade, Upgrader};
 const LANGUAGE: &str = "regrade/terraform-1";
 
 pub struct Planner<'a> {
-    base: &'a Base<'a>,
+    pub base: &'a Base<'a>,
     pub layout: Layout<'a>,
     pub upgrader: &'a Upgrader,
     pub instructions: &'a Instructions,
@@ -35,7 +36,10 @@ struct Slice<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(base: &'a Base<'a>, instructions: &'a Instructions) -> Self {
-        let layout = base.layout();
+        Self::within(base, base.layout(), instructions)
+    }
+
+    pub fn within(base: &'a Base<'a>, layout: Layout<'a>, instructions: &'a Instructions) -> Self {
         let problems = layout.worktree.problems.iter().filter(|(dir, _)| !layout.leaves_out(dir));
         let findings = problems.map(|(_, finding)| finding.clone()).collect();
         let agenda = Agenda { findings, is_settled: true, ..Agenda::default() };
@@ -158,7 +162,7 @@ impl<'a> Planner<'a> {
         targets: &mut Targets<'_>,
         cap: Option<&Version>,
     ) -> Result<(Vec<Change>, bool)> {
-        let (mut changes, mut is_behind) = (Vec::new(), false);
+        let (mut changes, mut is_behind, stem) = (Vec::new(), false, self.stem(provider));
         for (target, roots) in targets.assign(&slice.roots, cap).await? {
             let mut request =
                 Request { to: Some(target.to_string().parse()?), ..request(&self.base.settings, Some(provider)) };
@@ -170,7 +174,7 @@ impl<'a> Planner<'a> {
                     (None, Some(_)) => ("-first", format!("Prepare for {provider} {series}")),
                     (None, None) => continue,
                 };
-                let branch = format!("{}{series}{stage}{suffix}", self.stem(provider));
+                let branch = format!("{stem}{series}{stage}{suffix}");
                 changes
                     .push(Change { target: Some(target.clone()), ..change(branch, subject, upgrade, Some(provider)) });
             }
@@ -262,14 +266,15 @@ impl<'a> Planner<'a> {
         let mut parts = Vec::new();
         // Where a `first` stage is due, an upgrade holds nothing else, so the rest may take another round.
         while !roots.is_empty() {
-            let clusters = clusters(&roots, &self.run_if_applied(&roots, request).await?);
+            let upgrade = self.run_if_applied(&roots, request).await?;
+            let (clusters, whole) = (clusters(&roots, &upgrade), Whole::of(&upgrade));
             if clusters.is_empty() {
                 break;
             }
             for cluster in clusters {
                 roots.retain(|root| cluster.iter().all(|member| member.dir != root.dir));
                 let suffix = format!("--{}", self.layout.suffix(cluster[0].dir));
-                parts.push((suffix, self.run_if_applied(&cluster, request).await?));
+                parts.push((suffix, Box::pin(self.share_of(&whole, &cluster, request)).await?));
             }
         }
         Ok(parts)
