@@ -4,6 +4,7 @@ mod agenda;
 mod commands;
 mod conclude;
 mod description;
+mod discover;
 mod inventory;
 pub mod journal;
 pub mod markdown;
@@ -13,6 +14,7 @@ mod retire;
 mod review;
 mod rounds;
 mod scan;
+mod scan_key;
 mod settings_issue;
 mod standing;
 mod supervise;
@@ -29,7 +31,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use futures_util::{FutureExt, StreamExt, stream};
 use tokio::sync::RwLock;
 use tracing::{Instrument, Span};
@@ -112,7 +114,9 @@ impl Bot {
                 let work = self.guarded(bar, self.discover(forge));
                 return journal::kept(&self.store, &job, work).await.inspect_err(log);
             }
-            Job::Sweep { repository_id } | Job::Acknowledge { repository_id, .. } => (repository_id, false),
+            Job::Sweep { repository_id } | Job::Glance { repository_id } | Job::Acknowledge { repository_id, .. } => {
+                (repository_id, false)
+            }
             Job::Scan { repository_id }
             | Job::Conclude { repository_id }
             | Job::Review { repository_id, .. }
@@ -129,6 +133,7 @@ impl Bot {
             match &job {
                 Job::Discover { .. } => Ok(Vec::new()),
                 Job::Sweep { .. } => sweep::sweep(&site).await,
+                Job::Glance { .. } => Box::pin(site.glance()).await,
                 Job::Acknowledge { comment, .. } => commands::acknowledge(&site, comment).await,
                 Job::Obey { comment, .. } => Box::pin(commands::obey(&site, comment, attempt)).await,
                 Job::Conclude { .. } => Box::pin(conclude::conclude(&site)).await.map(|()| Vec::new()),
@@ -166,15 +171,6 @@ impl Bot {
 
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         crate::disk::explain(error, &self.config.server.data_dir)
-    }
-
-    async fn discover(&self, name: &str) -> Result<Vec<Job>> {
-        let Some(forge) = self.forges.get(name) else { return Ok(Vec::new()) };
-        let listing = self.store.record_listing(name, forge.repositories()).await;
-        let ids = listing.with_context(|| format!("cannot list the repositories of `{name}`"))?;
-        tracing::info!(forge = name, repositories = ids.len(), "listed");
-        let sweeps = ids.iter().filter(|_| forge.tracker().is_some()).map(|id| Job::Sweep { repository_id: *id });
-        Ok(sweeps.chain(ids.iter().map(|id| Job::Scan { repository_id: *id })).collect())
     }
 
     /// `None` for one that is gone, or no longer configured.

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 
 use super::agenda::Agenda;
 use super::inventory::Inventory;
@@ -15,10 +14,8 @@ use super::visit::{Base, Visit};
 use super::{Site, settings_issue};
 use crate::codebase::Call;
 use crate::finding::{cause, code};
-use crate::forge::PullRequest;
 use crate::proof::Level;
 use crate::store::{Instructions, Scan};
-use crate::worktree::Origin;
 
 const SHOW_PROGRESS_EVERY: Duration = Duration::from_secs(5);
 
@@ -27,10 +24,8 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     let Some(visit) = Visit::open(site).await? else { return Ok(()) };
     let open = visit.own_open_pulls().await?;
     let commit = visit.branches.default_tip().to_string();
-    let plans = bot.store.reported_plans(stored.id, &commit).await?;
-    let state = format!("{} {plans:?} {:?}", state(&visit, &open), bot.store.rollouts(stored.id).await?);
-    let known_key = scan_key(&visit, &state, &stored.providers).await?;
-    if stored.scan_key.as_ref() == Some(&known_key) {
+    let known_inputs = site.inputs(&visit.branches, &stored.providers).await?;
+    if site.is_scanned(&known_inputs, &visit.branches).await? {
         return Ok(());
     }
     tracing::info!("fetching {}", code(&visit.branches.default));
@@ -39,7 +34,8 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
         Err(error) => {
             settings_issue::report(&visit, &cause(&error)).await?;
             let (providers, findings) = (stored.providers.clone(), stored.findings.0.clone());
-            let (key, settings_error) = (Some(known_key), Some(cause(&error)));
+            let key = Some(site.scan_key(&known_inputs, &visit.branches, false).await?);
+            let settings_error = Some(cause(&error));
             let scan = Scan { commit, key, providers, findings, settings_error, is_reviewed: false };
             return bot.store.record_scan(stored.id, &scan).await;
         }
@@ -50,14 +46,14 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     let providers = base.provider_addresses();
     // Taken before the work, so that a release that appears during it is not mistaken for one that was seen.
     bot.store.record_module_calls(stored.id, &module_calls(&base)).await?;
-    let key = scan_key(&visit, &state, &providers).await?;
+    let inputs = site.inputs(&visit.branches, &providers).await?;
     let (mut agenda, instructions) = agenda_after_plans(&base).await?;
     let mut instructions = agenda.still_needed(&instructions);
     let mut inventory = Inventory::of(&base, &agenda, &instructions).await;
     let mut errors = std::mem::take(&mut agenda.errors);
     // First, since it makes room under the limits.
     errors.extend(base.retire_all_but(&agenda).await.err());
-    let (mut is_settled, mut shown_at) = (agenda.is_settled, None);
+    let (mut is_settled, mut is_crowded, mut shown_at) = (agenda.is_settled, false, None);
     for change in &agenda.changes {
         // Proofs take minutes, and the dashboard need not wait for the last.
         if shown_at.is_none_or(|moment: Instant| moment.elapsed() > SHOW_PROGRESS_EVERY) {
@@ -69,6 +65,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
             proposed => proposed,
         };
         inventory.learn(&change.branch, &proposed);
+        is_crowded |= proposed.as_ref().is_ok_and(Proposed::is_crowded_out);
         match proposed {
             Ok(Proposed::Declined(_)) => instructions.wishes.retain(|wish| Some(wish) != change.wish.as_ref()),
             Ok(proposed) => is_settled &= proposed.is_settled(),
@@ -79,6 +76,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
         bot.store.record_instructions(stored.id, &instructions).await?;
     }
     site.record_inventory(&inventory, &commit).await?;
+    let key = site.scan_key(&inputs, &visit.branches_now(), is_crowded).await?;
     let scan = Scan {
         commit,
         key: (is_settled && errors.is_empty()).then_some(key),
@@ -119,33 +117,4 @@ fn module_calls(base: &Base) -> Vec<(String, Call)> {
     // Postgres cannot keep a NUL, and no module has one in its address.
     let calls = calls.into_iter().filter(|call| !call.source.contains('\0') && !call.version.contains('\0'));
     calls.filter(|call| !call.may_hold_secret()).map(|call| (host.to_owned(), call)).collect()
-}
-
-/// All that a scan's result depends on, but for the releases.
-fn state(visit: &Visit, open: &[PullRequest]) -> String {
-    let Site { bot, stored, .. } = visit.site;
-    let instructions: &Instructions = &stored.instructions;
-    let own = (visit.own_branches().collect::<Vec<_>>(), open.iter().map(|pull| pull.number).collect::<Vec<i64>>());
-    format!(
-        "{} {} {} {} {} {instructions:?} {own:?}",
-        visit.branches.default_tip(),
-        env!("CARGO_PKG_VERSION"),
-        bot.upgrader.catalog.digest(),
-        visit.site.proof_settings(),
-        bot.config.written_defaults,
-    )
-}
-
-async fn scan_key(visit: &Visit<'_>, state: &str, providers: &[String]) -> Result<String> {
-    let (Site { bot, stored, .. }, mut digest) = (visit.site, Sha256::new_with_prefix(state));
-    for provider in providers {
-        let releases = bot.upgrader.registry.releases(provider).await.ok().map(|releases| releases.versions);
-        digest.update(format!("\n{provider} {releases:?}"));
-    }
-    let calls = bot.store.module_calls(stored.id).await?;
-    let origin = if calls.is_empty() { Origin::Service(None) } else { visit.origin().await? };
-    for (host, call) in calls {
-        digest.update(format!("\n{} {:?}", call.source, bot.upgrader.module_releases(&origin, &host, &call).await));
-    }
-    Ok(hex::encode(digest.finalize()))
 }

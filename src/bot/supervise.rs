@@ -8,10 +8,10 @@ use anyhow::Result;
 use chrono::Utc;
 use sha2::{Digest, Sha256};
 
-use super::visit::Visit;
+
 use super::{Bot, Site, commands, on_own_thread};
 use crate::finding::cause;
-use crate::git::TooLarge;
+use crate::git::{Branches, TooLarge};
 use crate::store::{Attempt, Job, Start};
 use crate::{disk, forge};
 
@@ -127,9 +127,8 @@ impl Site<'_> {
         Ok(match (job, self.forge.tracker()) {
             (Job::Review { number, .. }, Some(tracker)) => Some(tracker.pull(&self.repository, *number).await?.head),
             (Job::Scan { .. }, _) => {
-                let _lock = self.bot.store.lock_repository(self.stored.id).await?;
-                let _caches = crate::cache::hold(&self.bot.config.server.data_dir).await?;
-                Visit::open(self).await?.map(|visit| visit.branches.default_tip().to_string())
+                let branches = Branches::of(&self.forge.remote(&self.repository).await?).await?;
+                branches.map(|branches| branches.default_tip().to_string())
             }
             _ => self.stored.scanned_commit.clone(),
         })

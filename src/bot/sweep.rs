@@ -5,36 +5,60 @@ use chrono::{SubsecRound, TimeDelta, Utc};
 use sha2::{Digest, Sha256};
 
 use super::commands::only_commands;
-use super::{Site, unless_refused};
+use super::{Bot, Site, unless_refused};
+use crate::config::Secret;
+use crate::forge::{Hooks, Tracker};
 use crate::store::Job;
 
 /// Nobody expects an older command to be obeyed.
 const LOOK_BACK: TimeDelta = TimeDelta::days(1);
 
+pub struct Hook<'a> {
+    hooks: &'a dyn Hooks,
+    url: String,
+    secret: &'a Secret,
+    /// Changes with the URL or the secret.
+    pub key: String,
+}
+
 pub async fn sweep(site: &Site<'_>) -> Result<Vec<Job>> {
+    let (Site { bot, forge, stored, .. }, started) = (site, Utc::now());
     let registered = unless_refused(register_webhook(site).await);
-    let Site { forge, stored, repository, .. } = site;
-    let Some(tracker) = forge.tracker().filter(|_| !stored.providers.is_empty()) else {
-        return registered.map(|()| Vec::new());
+    let jobs = match forge.tracker().filter(|_| !stored.providers.is_empty()) {
+        Some(tracker) => missed_commands(site, tracker).await?,
+        None => Vec::new(),
     };
+    // Until its first scan, it is not known whether its comments count.
+    if stored.scanned_commit.is_some() {
+        bot.store.record_sweep(stored.id, started).await?;
+    }
+    // Where the webhook cannot be had, commands depend on this job.
+    if jobs.is_empty() { registered.map(|()| jobs) } else { Ok(jobs) }
+}
+
+async fn missed_commands(site: &Site<'_>, tracker: &dyn Tracker) -> Result<Vec<Job>> {
+    let Site { stored, repository, .. } = site;
     let since = stored.added_at.trunc_subsecs(0).max(Utc::now() - LOOK_BACK);
     let comments = tracker.comments_since(repository, since).await?.into_iter();
     // An edited comment may no longer be its author's words.
     let commands =
         comments.filter(|comment| comment.created_at >= since && !comment.is_edited).filter_map(only_commands);
-    let jobs: Vec<Job> = commands.map(|comment| Job::Acknowledge { repository_id: stored.id, comment }).collect();
-    // Where the webhook cannot be had, commands depend on this job.
-    if jobs.is_empty() { registered.map(|()| jobs) } else { Ok(jobs) }
+    Ok(commands.map(|comment| Job::Acknowledge { repository_id: stored.id, comment }).collect())
+}
+
+/// `None` where regrade registers no webhook.
+pub fn wanted_hook<'a>(bot: &'a Bot, forge: &str) -> Option<Hook<'a>> {
+    let hooks = bot.forges.get(forge)?.hooks()?;
+    let (url, secret) = (bot.config.server.webhook_url(forge)?, hooks.secret()?);
+    let key = hex::encode(&Sha256::digest(format!("{url} {}", secret.expose()))[..4]);
+    Some(Hook { hooks, url, secret, key })
 }
 
 async fn register_webhook(site: &Site<'_>) -> Result<()> {
-    let Site { bot, forge, stored, repository } = site;
-    let Some((hooks, url)) = forge.hooks().zip(bot.config.server.webhook_url(&stored.forge)) else { return Ok(()) };
-    let Some(secret) = hooks.secret() else { return Ok(()) };
-    let key = hex::encode(&Sha256::digest(format!("{url} {}", secret.expose()))[..4]);
-    if stored.hook_key.as_ref() != Some(&key) {
-        hooks.register(repository, &url, secret).await.context("cannot register the webhook")?;
-        bot.store.record_hook(stored.id, &key).await?;
+    let Site { bot, stored, repository, .. } = site;
+    if let Some(hook) = wanted_hook(bot, &stored.forge).filter(|hook| stored.hook_key.as_ref() != Some(&hook.key)) {
+        hook.hooks.register(repository, &hook.url, hook.secret).await.context("cannot register the webhook")?;
+        bot.store.record_hook(stored.id, &hook.key).await?;
     }
     Ok(())
 }

@@ -1,5 +1,8 @@
 //! A repository's branches as they are at the start of a job.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::{Context, Result};
 use git2::Oid;
 
@@ -17,6 +20,7 @@ pub struct Visit<'a> {
     pub site: &'a Site<'a>,
     pub git: Git,
     pub branches: Branches,
+    pushed: Mutex<BTreeMap<String, Oid>>,
 }
 
 /// The files of one commit, for as long as this lives.
@@ -47,8 +51,9 @@ impl<'a> Visit<'a> {
     pub async fn open(site: &'a Site<'a>) -> Result<Option<Self>> {
         let remote = site.forge.remote(&site.repository).await?;
         let cache = site.bot.config.server.data_dir.join("clones").join(site.stored.id.to_string());
+        let Some(branches) = Branches::of(&remote).await? else { return Ok(None) };
         let git = Git::open(&remote, &cache, site.bot.config.limits.repository_size)?;
-        Ok(git.branches(&remote)?.map(|branches| Self { site, git, branches }))
+        Ok(Some(Self { site, git, branches, pushed: Mutex::default() }))
     }
 
     pub async fn remote(&self) -> Result<Remote> {
@@ -56,8 +61,14 @@ impl<'a> Visit<'a> {
     }
 
     pub fn own_branches(&self) -> impl Iterator<Item = (&String, &Oid)> {
-        let is_own = |name: &String| name.starts_with(BRANCH_PREFIX) && *name != self.branches.default;
-        self.branches.tips.iter().filter(move |(name, _)| is_own(name))
+        own_branches(&self.branches)
+    }
+
+    /// With what this job has pushed.
+    pub fn branches_now(&self) -> Branches {
+        let mut branches = self.branches.clone();
+        branches.tips.extend(self.pushed.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        branches
     }
 
     /// Also brings the count for the limits up to date. Without a branch there is none, and nothing is asked.
@@ -96,16 +107,9 @@ impl<'a> Visit<'a> {
         let folder = scratch::folder(std::env::temp_dir())?;
         self.git.export(commit_or_tree, folder.path())?;
         let mut worktree = Worktree::exactly(folder.path())?;
-        worktree.origin = self.origin().await?;
+        worktree.origin = self.site.origin().await?;
         self.site.bot.upgrader.read_remote_modules(&mut worktree).await;
         Ok(Checkout { worktree, _folder: folder })
-    }
-
-    pub async fn origin(&self) -> Result<Origin> {
-        Ok(Origin::Service(match self.remote().await? {
-            Remote::Http { url, login } => Some(ForgeAccess::new(&url, &self.site.repository.name, login)),
-            Remote::Path(_) => None,
-        }))
     }
 
     pub async fn merge_base(&self, branches: [&str; 2]) -> Result<Option<Oid>> {
@@ -128,16 +132,34 @@ impl<'a> Visit<'a> {
     /// Fails unless the branch is still where it was when the job began, so nothing that lands meanwhile is lost.
     pub async fn push(&self, branch: &str, commit: &NewCommit) -> Result<Oid> {
         let (Site { bot, forge, repository, .. }, expected) = (self.site, self.branches.tips.get(branch).copied());
-        if let Some(signer) = forge.signer() {
-            return signer
-                .push(repository, branch, commit, expected)
-                .await
-                .with_context(|| format!("cannot push {branch}"));
-        }
-        let made = self.git.commit(commit, &bot.config.upgrade.author_name, &bot.config.upgrade.author_email)?;
-        self.git.push(&self.remote().await?, branch, Some(made), expected)?;
+        let made = match forge.signer() {
+            Some(signer) => {
+                let pushed = signer.push(repository, branch, commit, expected).await;
+                pushed.with_context(|| format!("cannot push {branch}"))?
+            }
+            None => {
+                let made =
+                    self.git.commit(commit, &bot.config.upgrade.author_name, &bot.config.upgrade.author_email)?;
+                self.git.push(&self.remote().await?, branch, Some(made), expected)?;
+                made
+            }
+        };
+        self.pushed.lock().unwrap_or_else(PoisonError::into_inner).insert(branch.to_owned(), made);
         Ok(made)
     }
+}
+
+impl Site<'_> {
+    pub(super) async fn origin(&self) -> Result<Origin> {
+        Ok(Origin::Service(match self.forge.remote(&self.repository).await? {
+            Remote::Http { url, login } => Some(ForgeAccess::new(&url, &self.repository.name, login)),
+            Remote::Path(_) => None,
+        }))
+    }
+}
+
+pub fn own_branches(branches: &Branches) -> impl Iterator<Item = (&String, &Oid)> {
+    branches.tips.iter().filter(|(name, _)| name.starts_with(BRANCH_PREFIX) && **name != branches.default)
 }
 
 /// Each file that the upgrade changes, with its new text.

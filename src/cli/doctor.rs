@@ -9,7 +9,7 @@ use super::{Answer, args, serve};
 use crate::config::{self, Config};
 use crate::finding::{cause, counted, printable};
 use crate::forge::{self, Fault, Forge, Repository};
-use crate::git::Git;
+use crate::git::Branches;
 use crate::store::{Cluster, Store};
 use crate::upgrade::Upgrader;
 
@@ -162,7 +162,6 @@ async fn examine_forge(report: &mut Report, config: &Config, settings: &config::
 }
 
 async fn fetch(forge: &dyn Forge, repository: &Repository) -> Result<((), String)> {
-    let (remote, scratch) = (forge.remote(repository).await?, tempfile::tempdir()?);
-    Git::open(&remote, scratch.path(), Default::default())?.branches(&remote)?;
+    Branches::of(&forge.remote(repository).await?).await?;
     Ok(((), format!("git can read {}", printable(&repository.name))))
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use async_trait::async_trait;
+use chrono::{DateTime, SecondsFormat, Utc};
 use http::{HeaderMap, Method, StatusCode};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
@@ -13,7 +15,7 @@ use super::api::{Api, Paging, is_refusal, status_of};
 use super::hub::{GITEA_DRAFT, Hub, path, wire};
 use super::login::{self, Dialect, Login};
 use super::webhook::{header, verify};
-use super::{Delivery, Fault, Forge, Hooks, Host, Label, Proposal, Refusal, Repository, Tracker, User};
+use super::{Activity, Delivery, Fault, Forge, Hooks, Host, Label, Proposal, Refusal, Repository, Tracker, User};
 use crate::config::{self, Secret};
 use crate::finding::cause;
 use crate::git::Remote;
@@ -32,6 +34,16 @@ struct Team {
     id: i64,
     name: String,
     units_map: Option<BTreeMap<String, String>>,
+}
+
+#[derive(Deserialize)]
+struct FoundThread {
+    repository: wire::Identified,
+    number: i64,
+    state: String,
+    comments: i64,
+    updated_at: DateTime<Utc>,
+    pull_request: Option<IgnoredAny>,
 }
 
 impl Gitea {
@@ -177,6 +189,18 @@ impl Hub for Gitea {
         let mut pulls: Vec<wire::Pull> = self.api.list(&route, &[("state", "open")]).await?;
         pulls.extend(self.api.list(&route, &[("state", "closed"), ("poster", &self.login().await?)]).await?);
         Ok(pulls)
+    }
+
+    async fn activity_of(&self, owner: &str, _: &[&Repository], since: DateTime<Utc>) -> Result<Vec<Activity>> {
+        let since = since.to_rfc3339_opts(SecondsFormat::Secs, true);
+        let query = [("owner", owner), ("state", "all"), ("since", &since)];
+        let threads: Vec<FoundThread> = self.api.list("repos/issues/search", &query).await?;
+        let read = |thread: FoundThread| {
+            let is_plain = thread.pull_request.is_some() && thread.state == "open" && thread.comments == 0;
+            let uncommented_open_pull = is_plain.then_some(thread.number);
+            Activity { repository_id: thread.repository.id.to_string(), at: thread.updated_at, uncommented_open_pull }
+        };
+        Ok(threads.into_iter().map(read).collect())
     }
 
     async fn create(&self, repository: &Repository, proposal: &Proposal) -> Result<wire::Pull> {

@@ -25,7 +25,8 @@ pub use api::{is_refusal, limited_until};
 pub use issuer::Issuer;
 pub use login::{Grant, Login, is_logged_out};
 pub use tracker::{
-    Comment, Issue, Label, Proposal, PullRequest, PullState, Reaction, Status, Thread, Tracker, User, is_same_text,
+    Activity, Comment, Issue, Label, Proposal, PullRequest, PullState, Reaction, Status, Thread, Tracker, User,
+    is_same_text,
 };
 pub use webhook::{Delivery, Event, Refusal};
 
@@ -164,6 +165,13 @@ pub fn connect(config: &config::Forge, data_dir: &Path) -> Result<Box<dyn Forge>
         })
     };
     connect().with_context(|| format!("the forge `{}`", config.name))
+}
+
+impl Repository {
+    /// The organisation, the top group or the user.
+    pub fn owner(&self) -> &str {
+        self.name.split('/').next().unwrap_or_default()
+    }
 }
 
 impl Fault {

@@ -71,6 +71,15 @@ pub struct Comment {
     pub is_edited: bool,
 }
 
+/// The latest change to an issue or a pull request.
+pub struct Activity {
+    /// The forge's own.
+    pub repository_id: String,
+    pub at: DateTime<Utc>,
+    /// The thread's number, if it is such a one.
+    pub uncommented_open_pull: Option<i64>,
+}
+
 pub struct Issue {
     pub number: i64,
     pub title: String,
@@ -150,6 +159,9 @@ pub trait Tracker: Send + Sync {
 
     /// From every thread. It may hold older ones too.
     async fn comments_since(&self, repository: &Repository, since: DateTime<Utc>) -> Result<Vec<Comment>>;
+
+    /// Every thread of one owner's `repositories` that has changed, in a few requests. It may hold others too.
+    async fn activity(&self, owner: &str, repositories: &[&Repository], since: DateTime<Utc>) -> Result<Vec<Activity>>;
 
     async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()>;
 

@@ -3,6 +3,7 @@
 mod cache;
 mod commit;
 mod history;
+mod listing;
 mod size;
 mod transport;
 
@@ -17,6 +18,7 @@ use secrecy::SecretString;
 use url::Url;
 
 pub use commit::{NewCommit, Sealed};
+use listing::Listing;
 pub use size::TooLarge;
 
 #[derive(Clone)]
@@ -34,12 +36,34 @@ pub struct Git {
 }
 
 /// The branches of a remote that has at least one commit.
+#[derive(Clone)]
 pub struct Branches {
     pub default: String,
     pub tips: BTreeMap<String, Oid>,
 }
 
 impl Branches {
+    pub async fn of(remote: &Remote) -> Result<Option<Self>> {
+        let Listing { head, references } = match remote {
+            Remote::Http { url, login } => {
+                listing::list(url, login.as_ref()).await.with_context(|| format!("cannot reach {url}"))?
+            }
+            Remote::Path(path) => listing::list_in_place(&open_in_place(path)?)?,
+        };
+        let branch = |name: &str| name.strip_prefix("refs/heads/").map(str::to_owned);
+        let tips: BTreeMap<String, Oid> =
+            references.iter().filter_map(|(name, tip)| Some((branch(name)?, *tip))).collect();
+        if tips.is_empty() {
+            return Ok(None);
+        }
+        let default = head
+            .as_deref()
+            .and_then(branch)
+            .filter(|name| tips.contains_key(name))
+            .context("its HEAD names no existing branch")?;
+        Ok(Some(Self { default, tips }))
+    }
+
     pub fn default_tip(&self) -> Oid {
         self.tips[&self.default]
     }
@@ -53,42 +77,18 @@ pub fn position(dir: &Path) -> Result<(String, Oid)> {
     Ok((path, repository.head()?.peel_to_commit()?.id()))
 }
 
+fn open_in_place(path: &Path) -> Result<Repository> {
+    Repository::open(path).with_context(|| format!("{} is not the top of a git repository", path.display()))
+}
+
 impl Git {
     /// `cache` holds what is fetched over HTTP.
     pub fn open(remote: &Remote, cache: &Path, size_limit: ByteSize) -> Result<Self> {
         let repository = match remote {
-            Remote::Path(path) => Repository::open(path)
-                .with_context(|| format!("{} is not the top of a git repository", path.display()))?,
+            Remote::Path(path) => open_in_place(path)?,
             Remote::Http { .. } => cache::open(cache).with_context(|| format!("cannot create {}", cache.display()))?,
         };
         Ok(Self { repository, size_limit })
-    }
-
-    pub fn branches(&self, remote: &Remote) -> Result<Option<Branches>> {
-        let (head, references) = match remote {
-            Remote::Http { url, login } => transport::list(&self.repository, url, login.as_ref())?,
-            Remote::Path(_) => {
-                let head = self.repository.find_reference("HEAD")?;
-                let name = head.symbolic_target_bytes().context("no branch is checked out")?;
-                let references = self.repository.references()?.flatten();
-                let named = references.filter_map(|reference| {
-                    Some((String::from_utf8_lossy(reference.name_bytes()).into_owned(), reference.target()?))
-                });
-                (Some(String::from_utf8_lossy(name).into_owned()), named.collect())
-            }
-        };
-        let branch = |name: &str| name.strip_prefix("refs/heads/").map(str::to_owned);
-        let tips: BTreeMap<String, Oid> =
-            references.iter().filter_map(|(name, tip)| Some((branch(name)?, *tip))).collect();
-        if tips.is_empty() {
-            return Ok(None);
-        }
-        let default = head
-            .as_deref()
-            .and_then(branch)
-            .filter(|name| tips.contains_key(name))
-            .context("its HEAD names no existing branch")?;
-        Ok(Some(Branches { default, tips }))
     }
 
     /// Makes `tip`, the tip of `branch`, available.

@@ -4,8 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use anyhow::{Context, Result, bail, ensure};
 use git2::{
-    AutotagOption, Cred, Direction, FetchOptions, Oid, ProxyOptions, PushOptions, RemoteCallbacks, RemoteRedirect,
-    Repository,
+    AutotagOption, Cred, FetchOptions, Oid, ProxyOptions, PushOptions, RemoteCallbacks, RemoteRedirect, Repository,
 };
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
@@ -16,18 +15,7 @@ use super::{Git, TooLarge, cache};
 /// The depth that makes a shallow clone whole.
 pub const WHOLE_HISTORY: i32 = i32::MAX;
 
-type References = Vec<(String, Oid)>;
 type Login<'a> = Option<&'a (String, SecretString)>;
-
-/// What HEAD points to, and every reference.
-pub fn list(repository: &Repository, url: &Url, login: Login) -> Result<(Option<String>, References)> {
-    let mut remote = repository.remote_anonymous(url.as_str())?;
-    let connection = remote
-        .connect_auth(Direction::Fetch, Some(callbacks(url, login)), Some(proxy()))
-        .with_context(|| format!("cannot reach {url}"))?;
-    let default = connection.default_branch().ok().map(|name| String::from_utf8_lossy(&name).into_owned());
-    Ok((default, connection.list()?.iter().map(|head| (head.name().to_owned(), head.oid())).collect()))
-}
 
 pub fn fetch(git: &Git, url: &Url, login: Login, branches: &[&str], depth: i32) -> Result<()> {
     let (fits, mut callbacks) = (Cell::new(true), callbacks(url, login));

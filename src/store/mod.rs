@@ -29,17 +29,22 @@ pub use commands::{Ignore, Instructions, Receipt, Wish};
 pub use journal::LogLine;
 pub use pulls::Limit;
 pub use queue::{Attempt, Job};
-pub use repositories::{Scan, StoredRepository};
+pub use repositories::{Listed, Scan, StoredRepository};
 pub use runs::{NewRun, Run, RunText};
 pub use sessions::{Scope, Session};
 pub use standing::{Grade, Need, State};
 pub use starts::Start;
+
+/// More than a process ever runs at once.
+const MOST_JOBS: u32 = 1024;
 
 #[derive(Clone)]
 pub struct Store {
     pool: PgPool,
     /// For the tables that people see, so that they and the jobs never wait for each other.
     readers: PgPool,
+    /// Each holds a repository's lock for as long as a job has it.
+    locks: PgPool,
 }
 
 impl Store {
@@ -53,8 +58,12 @@ impl Store {
             let settings = "SET jit = off; SET max_parallel_workers_per_gather = 0; SET work_mem = '16MB'";
             Box::pin(async move { sqlx::Executor::execute(connection, settings).await.map(drop) })
         });
-        let store =
-            Self { readers: readers.connect_lazy_with(options.clone()), pool: pool().connect_lazy_with(options) };
+        let locks = pool().max_connections(MOST_JOBS).after_release(|connection, _| {
+            let unlock = "SELECT pg_advisory_unlock_all()";
+            Box::pin(async move { sqlx::Executor::execute(connection, unlock).await.map(|_| true) })
+        });
+        let [pool, readers, locks] = [pool(), readers, locks].map(|pool| pool.connect_lazy_with(options.clone()));
+        let store = Self { pool, readers, locks };
         sqlx::migrate!().run(&store.pool).await.context("cannot migrate the database")?;
         store.jobs().migrate().await.context("cannot migrate the job queue")?;
         Ok(store)

@@ -1,6 +1,7 @@
 //! The count of regrade's pull requests, against the limits.
 
 use anyhow::Result;
+use sqlx::PgConnection;
 
 use super::{Store, StoredRepository};
 use crate::config::Limits;
@@ -40,26 +41,18 @@ impl Store {
     ) -> Result<Option<Limit>> {
         let mut transaction = self.pool.begin().await?;
         sqlx::query("SELECT pg_advisory_xact_lock(hashtext('regrade limits'))").execute(&mut *transaction).await?;
-        let count = sqlx::query_as(
-            "SELECT count(*) FILTER (WHERE is_open AND r.id = $1), count(*) FILTER (WHERE is_open),
-                    count(*) FILTER (WHERE opened_at > now() - interval '1 hour')
-             FROM pulls JOIN repositories r ON r.id = repository_id
-             WHERE NOT is_gone AND forge = $2 AND lower(split_part(name, '/', 1)) = lower(split_part($3, '/', 1))",
-        );
-        let count = count.bind(repository.id).bind(&repository.forge).bind(&repository.name);
-        let (here, open, recent): (i64, i64, i64) = count.fetch_one(&mut *transaction).await?;
-        let usage = [
-            (Limit::Repository, here, max_open),
-            (Limit::Organisation, open, limits.open),
-            (Limit::Hourly, recent, limits.hourly),
-        ];
-        if let Some((limit, ..)) = usage.into_iter().find(|(_, used, allowed)| *used >= i64::from(*allowed)) {
+        if let Some(limit) = limit_reached(&mut transaction, repository, max_open, limits).await? {
             return Ok(Some(limit));
         }
         let insert = sqlx::query("INSERT INTO pulls (repository_id, branch) VALUES ($1, $2)");
         insert.bind(repository.id).bind(branch).execute(&mut *transaction).await?;
         transaction.commit().await?;
         Ok(None)
+    }
+
+    /// Whether the repository's organisation is at one of its limits.
+    pub async fn is_crowded(&self, repository: &StoredRepository, limits: Limits) -> Result<bool> {
+        Ok(limit_reached(&mut *self.pool.acquire().await?, repository, u32::MAX, limits).await?.is_some())
     }
 
     /// Ends a reservation: the pull request was opened, or it will not be.
@@ -78,4 +71,26 @@ impl Store {
         query.bind(repository_id).bind(number).execute(&self.pool).await?;
         Ok(())
     }
+}
+
+async fn limit_reached(
+    connection: &mut PgConnection,
+    repository: &StoredRepository,
+    max_open: u32,
+    limits: Limits,
+) -> Result<Option<Limit>> {
+    let count = sqlx::query_as(
+        "SELECT count(*) FILTER (WHERE is_open AND r.id = $1), count(*) FILTER (WHERE is_open),
+                count(*) FILTER (WHERE opened_at > now() - interval '1 hour')
+         FROM pulls JOIN repositories r ON r.id = repository_id
+         WHERE NOT is_gone AND forge = $2 AND lower(split_part(name, '/', 1)) = lower(split_part($3, '/', 1))",
+    );
+    let count = count.bind(repository.id).bind(&repository.forge).bind(&repository.name);
+    let (here, open, recent): (i64, i64, i64) = count.fetch_one(connection).await?;
+    let usage = [
+        (Limit::Repository, here, max_open),
+        (Limit::Organisation, open, limits.open),
+        (Limit::Hourly, recent, limits.hourly),
+    ];
+    Ok(usage.into_iter().find(|(_, used, allowed)| *used >= i64::from(*allowed)).map(|(limit, ..)| limit))
 }

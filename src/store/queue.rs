@@ -25,12 +25,16 @@ use crate::forge::{Comment, Delivery, Event};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Job {
-    /// Lists a forge's repositories, and queues a sweep and a scan of each.
+    /// Lists a forge's repositories, and queues what each needs of the next three.
     Discover {
         forge: String,
     },
     /// Registers the webhook, and looks for commands that it missed.
     Sweep {
+        repository_id: i64,
+    },
+    /// Queues a scan if anything has changed. It takes no lock.
+    Glance {
         repository_id: i64,
     },
     Scan {
@@ -128,6 +132,7 @@ impl Job {
         let (queue, key, priority) = match self {
             Self::Discover { forge } => (format!("forge:{forge}"), "discover".to_owned(), -1),
             Self::Sweep { repository_id: id } => (format!("sweep:{id}"), "sweep".to_owned(), -1),
+            Self::Glance { repository_id: id } => (format!("sweep:{id}"), "glance".to_owned(), 0),
             Self::Scan { repository_id: id } => (format!("repository:{id}"), "scan".to_owned(), 0),
             Self::Review { repository_id: id, number } => (format!("repository:{id}"), format!("review:{number}"), 0),
             Self::Conclude { repository_id: id } => (format!("repository:{id}"), "conclude".to_owned(), -1),

@@ -1,9 +1,12 @@
 //! Repositories, and what their latest scan found.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use sqlx::pool::PoolConnection;
 use sqlx::types::Json;
-use sqlx::{ConnectOptions, FromRow, PgConnection};
+use sqlx::{FromRow, PgConnection, Postgres};
 
 use super::{Instructions, Store, storable};
 use crate::finding::Finding;
@@ -27,6 +30,18 @@ pub struct StoredRepository {
     pub settings_error: Option<String>,
     pub error: Option<String>,
     pub findings: Json<Vec<Finding>>,
+}
+
+/// What a rescan needs to know of a repository.
+pub struct Listed {
+    pub id: i64,
+    pub repository: Repository,
+    pub hook_key: Option<String>,
+    pub swept_at: DateTime<Utc>,
+    /// Whether its last scan left nothing to try again.
+    pub is_settled: bool,
+    /// The numbers of regrade's own.
+    pub open_pulls: Vec<i64>,
 }
 
 #[derive(Default)]
@@ -68,15 +83,48 @@ impl Store {
         &self,
         forge: &str,
         list: impl Future<Output = Result<Vec<Repository>>>,
-    ) -> Result<Vec<i64>> {
+    ) -> Result<Vec<Listed>> {
         let started: DateTime<Utc> = sqlx::query_scalar("SELECT now()").fetch_one(&self.pool).await?;
-        let mut ids = Vec::new();
-        for repository in list.await? {
-            ids.push(upsert(&mut *self.pool.acquire().await?, forge, &repository).await?);
+        let (repositories, mut connection, mut by_id) = (list.await?, self.pool.acquire().await?, BTreeMap::new());
+        for repository in repositories {
+            by_id.insert(upsert(&mut connection, forge, &repository).await?, repository);
         }
         let query = sqlx::query("UPDATE repositories SET is_gone = true WHERE forge = $1 AND seen_at < $2");
-        query.bind(forge).bind(started).execute(&self.pool).await?;
-        Ok(ids)
+        query.bind(forge).bind(started).execute(&mut *connection).await?;
+        let query = sqlx::query_as(
+            "SELECT hook_key, swept_at,
+                    scan_key IS NOT NULL AND error IS NULL
+                        AND NOT EXISTS (SELECT FROM attempts WHERE repository_id = r.id AND status = 'failed'),
+                    ARRAY(SELECT number FROM pulls WHERE repository_id = r.id AND is_open AND number IS NOT NULL)
+             FROM repositories r WHERE id = ANY($1) ORDER BY id",
+        );
+        let rows = query.bind(by_id.keys().collect::<Vec<&i64>>()).fetch_all(&mut *connection).await?;
+        let join = |((id, repository), (hook_key, swept_at, is_settled, open_pulls))| Listed {
+            id,
+            repository,
+            hook_key,
+            swept_at,
+            is_settled,
+            open_pulls,
+        };
+        Ok(by_id.into_iter().zip(rows).map(join).collect())
+    }
+
+    pub async fn record_sweep(&self, id: i64, started: DateTime<Utc>) -> Result<()> {
+        let query = sqlx::query("UPDATE repositories SET swept_at = $2 WHERE id = $1");
+        query.bind(id).bind(started).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// The numbers of regrade's own, and what people have asked for.
+    pub async fn open_pulls_and_instructions(&self, id: i64) -> Result<(Vec<i64>, Instructions)> {
+        let query = sqlx::query_as(
+            "SELECT ARRAY(SELECT number FROM pulls WHERE repository_id = $1 AND is_open AND number IS NOT NULL ORDER BY 1),
+                    instructions
+             FROM repositories WHERE id = $1",
+        );
+        let (open, Json(instructions)) = query.bind(id).fetch_one(&self.pool).await?;
+        Ok((open, instructions))
     }
 
     pub async fn record_hook(&self, id: i64, key: &str) -> Result<()> {
@@ -98,11 +146,11 @@ impl Store {
     }
 
     /// Keeps other processes, `--once` runs included, off the repository until the connection is dropped.
-    pub async fn lock_repository(&self, id: i64) -> Result<PgConnection> {
-        let mut connection = self.pool.connect_options().connect().await?;
+    pub async fn lock_repository(&self, id: i64) -> Result<PoolConnection<Postgres>> {
+        let mut connection = self.locks.acquire().await?;
         sqlx::query("SELECT pg_advisory_lock(hashtextextended('regrade repository', $1))")
             .bind(id)
-            .execute(&mut connection)
+            .execute(&mut *connection)
             .await?;
         Ok(connection)
     }

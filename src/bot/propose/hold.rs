@@ -15,10 +15,12 @@ pub enum Hold {
     Observing,
     /// Someone paused the provider's rollout on the dashboard.
     Paused,
-    /// Another change must be merged first.
+    /// Another change must be merged, or closed, first.
     Behind(String),
     /// Time alone ends it.
     ForNow(String),
+    /// The organisation is at a limit.
+    Crowded(String),
     Occupied,
 }
 
@@ -28,7 +30,7 @@ impl Hold {
         match self {
             Self::Observing => "regrade is only observing; a rollout or `/regrade upgrade` opens it".to_owned(),
             Self::Paused => "the rollout is paused".to_owned(),
-            Self::Behind(reason) | Self::ForNow(reason) => reason.clone(),
+            Self::Behind(reason) | Self::ForNow(reason) | Self::Crowded(reason) => reason.clone(),
             Self::Occupied => "its branch has someone else's commits; delete the branch to go on".to_owned(),
         }
     }
@@ -57,13 +59,11 @@ impl Offer<'_> {
         let limits = bot.config.limits;
         let limit = bot.store.reserve_pull(stored, &self.change.branch, settings.max_open, limits).await?;
         let pulls = |count: u32| counted(count as usize, "pull request");
-        Ok(limit
-            .map(|limit| match limit {
-                Limit::Repository => format!("the repository may have {} open", pulls(settings.max_open)),
-                Limit::Organisation => format!("the organisation may have {} open", pulls(limits.open)),
-                Limit::Hourly => format!("the organisation may get {} an hour", pulls(limits.hourly)),
-            })
-            .map(Hold::ForNow))
+        Ok(limit.map(|limit| match limit {
+            Limit::Repository => Hold::Behind(format!("the repository may have {} open", pulls(settings.max_open))),
+            Limit::Organisation => Hold::Crowded(format!("the organisation may have {} open", pulls(limits.open))),
+            Limit::Hourly => Hold::Crowded(format!("the organisation may get {} an hour", pulls(limits.hourly))),
+        }))
     }
 
     /// Read afresh, so that a pause also stops a scan that is under way.

@@ -19,7 +19,7 @@ use super::visit::Base;
 use super::{Site, journal};
 use crate::finding::{Finding, cause};
 use crate::forge::{Proposal, PullRequest, PullState, Thread};
-use crate::git::Sealed;
+use crate::git::{Branches, Sealed};
 use crate::proof::{Claim, Level, Proof, Prover};
 use crate::store::{NewRun, Run};
 
@@ -130,7 +130,7 @@ impl Offer<'_> {
                 Some(pull) if pull.state == PullState::Declined => return Ok(Proposed::Declined(pull)),
                 // It may have been merged a moment ago, after this job took its base.
                 Some(pull) if pull.state == PullState::Merged && self.current.is_some() => {
-                    let branches = self.base.visit.git.branches(&self.base.visit.remote().await?)?;
+                    let branches = Branches::of(&self.base.visit.remote().await?).await?;
                     ensure!(
                         branches.is_some_and(|now| now.default_tip() == self.base.commit),
                         "the base moved meanwhile"
@@ -255,6 +255,11 @@ impl Offer<'_> {
 }
 
 impl Proposed {
+    /// Whether it waits for a place under its organisation's limits.
+    pub fn is_crowded_out(&self) -> bool {
+        matches!(self, Self::Waiting(Hold::Crowded(_)))
+    }
+
     /// Whether the same commit would give the same result again.
     pub fn is_settled(&self) -> bool {
         !matches!(self, Self::Offered { is_settled: false, .. } | Self::Waiting(Hold::ForNow(_)))

@@ -18,17 +18,28 @@ const METHODS: [(&str, &str); 3] =
 
 impl GitHub {
     pub(super) async fn graphql(&self, repository: &Repository, mutation: &str, input: Value) -> Result<()> {
+        let kind = format!("{}{}Input", mutation[..1].to_uppercase(), &mutation[1..]);
+        let query = format!("mutation($input: {kind}!) {{ {mutation}(input: $input) {{ clientMutationId }} }}");
+        self.query(repository, mutation, &query, json!({ "input": input })).await.map(drop)
+    }
+
+    /// With the token that reaches `repository`. `subject` is for the error.
+    pub(super) async fn query(
+        &self,
+        repository: &Repository,
+        subject: &str,
+        query: &str,
+        variables: Value,
+    ) -> Result<Value> {
         let transport = Bearer { client: self.client.clone(), token: self.token(repository).await? };
         // Enterprise Server has it beside /api/v3, not under it.
         let base = self.api_url.trim_end_matches("/v3").to_owned();
         let api = Api { base, transport: Arc::new(transport), ..self.api(repository)? };
-        let kind = format!("{}{}Input", mutation[..1].to_uppercase(), &mutation[1..]);
-        let query = format!("mutation($input: {kind}!) {{ {mutation}(input: $input) {{ clientMutationId }} }}");
         let answer: Value =
-            api.write(Method::POST, "graphql", json!({ "query": query, "variables": { "input": input } })).await?;
+            api.write(Method::POST, "graphql", json!({ "query": query, "variables": variables })).await?;
         match answer["errors"][0]["message"].as_str() {
-            Some(error) => bail!("GitHub: {mutation}: {}", printable(error)),
-            None => Ok(()),
+            Some(error) => bail!("GitHub: {subject}: {}", printable(error)),
+            None => Ok(answer["data"].clone()),
         }
     }
 

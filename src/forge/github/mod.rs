@@ -1,5 +1,6 @@
 //! GitHub and GitHub Enterprise Server, as an App or with a token.
 
+mod activity;
 mod app;
 mod commits;
 mod graphql;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 use http::{HeaderMap, Method};
 use octocrab::Octocrab;
 use octocrab::models::InstallationId;
@@ -23,7 +25,9 @@ use super::api::{self, Api, Bearer, Gate, Paging, Transport, is_refusal, segment
 use super::hub::{Hub, path, wire};
 use super::login::{self, Dialect, Login};
 use super::webhook::{header, verify};
-use super::{Delivery, Event, Fault, Forge, Host, Issuer, Proposal, Refusal, Repository, Setup, Signer, Tracker, User};
+use super::{
+    Activity, Delivery, Event, Fault, Forge, Host, Issuer, Proposal, Refusal, Repository, Setup, Signer, Tracker, User,
+};
 use crate::config::{self, Secret};
 use crate::finding::cause;
 use crate::git::Remote;
@@ -282,8 +286,12 @@ impl Hub for GitHub {
     }
 
     async fn pulls_from(&self, repository: &Repository, branch: &str) -> Result<Vec<wire::Pull>> {
-        let head = format!("{}:{branch}", repository.name.split('/').next().unwrap_or_default());
+        let head = format!("{}:{branch}", repository.owner());
         self.api(repository)?.list(&path(repository, "pulls"), &[("state", "all"), ("head", &head)]).await
+    }
+
+    async fn activity_of(&self, owner: &str, repositories: &[&Repository], _: DateTime<Utc>) -> Result<Vec<Activity>> {
+        self.latest_activity(owner, repositories).await
     }
 
     async fn create(&self, repository: &Repository, proposal: &Proposal) -> Result<wire::Pull> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use async_trait::async_trait;
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
 use http::Method;
 use serde_json::{Value, json};
 
@@ -11,7 +11,9 @@ use super::{DEVELOPER, GitLab, path};
 use crate::finding::{cause, code};
 use crate::forge::api::segment;
 use crate::forge::tracker::{OBSOLETE, STATUS_NAME};
-use crate::forge::{Comment, Issue, Label, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
+use crate::forge::{
+    Activity, Comment, Issue, Label, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User,
+};
 
 fn thread_path(repository: &Repository, thread: Thread) -> String {
     match thread {
@@ -151,6 +153,22 @@ impl Tracker for GitLab {
         let query = [("action", "commented"), ("after", &after), ("sort", "asc")];
         let events: Vec<wire::Event> = self.api.list(&path(repository, "events"), &query).await?;
         Ok(events.into_iter().filter_map(|event| event.note?.read()).collect())
+    }
+
+    /// A user's own projects are in no group, so that fails.
+    async fn activity(&self, owner: &str, _: &[&Repository], since: DateTime<Utc>) -> Result<Vec<Activity>> {
+        let (since, mut all) = (since.to_rfc3339_opts(SecondsFormat::Secs, true), Vec::new());
+        for (kind, are_pulls) in [("merge_requests", true), ("issues", false)] {
+            let route = format!("groups/{}/{kind}", segment(owner));
+            let threads: Vec<wire::Changed> =
+                self.api.list(&route, &[("scope", "all"), ("updated_after", &since)]).await?;
+            all.extend(threads.into_iter().map(|thread| {
+                let is_plain = are_pulls && thread.state == "opened" && thread.user_notes_count == 0;
+                let uncommented_open_pull = is_plain.then_some(thread.iid);
+                Activity { repository_id: thread.project_id.to_string(), at: thread.updated_at, uncommented_open_pull }
+            }));
+        }
+        Ok(all)
     }
 
     async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()> {

@@ -71,6 +71,16 @@ pub struct Issue {
     pub state: String,
 }
 
+/// An issue or a merge request, in a group's list.
+#[derive(Deserialize)]
+pub struct Changed {
+    pub project_id: i64,
+    pub iid: i64,
+    pub state: String,
+    pub user_notes_count: i64,
+    pub updated_at: DateTime<Utc>,
+}
+
 #[derive(Deserialize)]
 pub struct Status {
     pub status: String,

@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 
 use super::api::{Api, Paging, segment};
 use super::tracker::{OBSOLETE, STATUS_NAME};
-use super::{Comment, Issue, Label, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User};
+use super::{
+    Activity, Comment, Issue, Label, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User,
+};
 
 pub const GITEA_DRAFT: &str = "WIP: ";
 
@@ -32,6 +34,13 @@ pub trait Hub: Send + Sync {
 
     /// At least the open and the newest pull request from the branch.
     async fn pulls_from(&self, repository: &Repository, branch: &str) -> Result<Vec<wire::Pull>>;
+
+    async fn activity_of(
+        &self,
+        owner: &str,
+        repositories: &[&Repository],
+        since: DateTime<Utc>,
+    ) -> Result<Vec<Activity>>;
 
     async fn create(&self, repository: &Repository, proposal: &Proposal) -> Result<wire::Pull>;
 
@@ -163,6 +172,10 @@ impl<H: Hub> Tracker for H {
         let comments: Vec<wire::Comment> =
             self.api(repository)?.list(&path(repository, "issues/comments"), &[("since", &since)]).await?;
         Ok(comments.into_iter().filter_map(wire::Comment::read).collect())
+    }
+
+    async fn activity(&self, owner: &str, repositories: &[&Repository], since: DateTime<Utc>) -> Result<Vec<Activity>> {
+        self.activity_of(owner, repositories, since).await
     }
 
     async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()> {

@@ -21,6 +21,7 @@ pub fn job_title(job: &JobRow) -> String {
     match job.kind.as_str() {
         "discover" => "Listing of repositories".to_owned(),
         "sweep" => "Look for missed comments".to_owned(),
+        "glance" => "Look for changes".to_owned(),
         "conclude" => "Verdict on new plans".to_owned(),
         "obey" | "acknowledge" => "Command".to_owned(),
         other => capitalised(other),

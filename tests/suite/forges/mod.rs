@@ -37,4 +37,5 @@ mod limits;
 mod manners;
 mod others_pull_requests;
 mod reports;
+mod rescans;
 pub mod story;

@@ -358,8 +358,35 @@ impl GitHub {
     }
 }
 
+/// Each repository that a variable names, with its ten latest pull requests and its latest issue.
+fn latest_activity(world: &World, variables: &Value) -> Value {
+    let named = variables.as_object().unwrap().iter().filter(|(alias, _)| *alias != "owner");
+    let data = named.map(|(alias, name)| {
+        let repository = world.named(&text(name));
+        let mut items: Vec<usize> =
+            (0..world.items.len()).filter(|id| world.items[*id].repository == repository).collect();
+        items.sort_by_key(|id| std::cmp::Reverse(world.items[*id].updated_at));
+        let (issues, pulls): (Vec<usize>, _) = items.iter().partition(|id| world.items[**id].pull.branch.is_empty());
+        let issue = |id: &usize| json!({ "updatedAt": time(world.items[*id].updated_at) });
+        let pull = |id: &usize| {
+            let (pull, comments) = (&world.items[*id].pull, world.notes_where(|note| note.item == *id).count());
+            overlay(
+                issue(id),
+                json!({ "number": pull.number, "closed": !pull.is_open, "totalCommentsCount": comments }),
+            )
+        };
+        let (issues, pulls): (Value, Value) =
+            (issues.iter().take(1).map(issue).collect(), pulls.iter().take(10).map(pull).collect());
+        (alias.clone(), json!({ "issues": { "nodes": issues }, "pullRequests": { "nodes": pulls } }))
+    });
+    json!({ "data": data.collect::<serde_json::Map<_, _>>() })
+}
+
 fn graphql(world: &mut World, request: &Value, has_pending_check: bool) -> Value {
     let (query, input) = (text(&request["query"]), &request["variables"]["input"]);
+    if query.contains("fragment latest on Repository") {
+        return latest_activity(world, &request["variables"]);
+    }
     let calls = |mutation: &str, kind: &str| {
         query.contains(&format!("{mutation}(input: $input)")) && query.contains(&format!("$input: {kind}Input!"))
     };

@@ -65,6 +65,15 @@ impl GitLab {
                     listed(request, (0..world.repositories.len()).filter(|_| is_reached).map(|id| project(world, id))),
                 )
             }
+            ("GET", ["groups", "acme", kind @ ("issues" | "merge_requests")]) => {
+                let after: DateTime<Utc> = query("updated_after").unwrap().parse().unwrap();
+                let is_wanted = |id: &usize| {
+                    let item = &world.items[*id];
+                    item.pull.branch.is_empty() == (*kind == "issues") && item.updated_at >= after
+                };
+                let items = (0..world.items.len()).rev().filter(is_wanted).map(|id| issuable(world, id));
+                ("scope updated_after", listed(request, items))
+            }
             (_, ["projects", id, rest @ ..]) => self.in_project(world, id.parse().unwrap(), request, rest),
             _ => unknown(world, request),
         }
@@ -252,6 +261,7 @@ fn issuable(world: &World, id: usize) -> Value {
         "state": if item.is_merged { "merged" } else if *is_open { "opened" } else { "closed" }, "created_at": item.created_at,
         "source_branch": branch, "target_branch": "main", "sha": world.head(id), "reviewers": reviewers.map(user).collect::<Value>(),
         "source_project_id": if item.is_from_fork { 999 } else { item.repository }, "target_project_id": item.repository,
+        "project_id": item.repository, "updated_at": item.updated_at, "user_notes_count": world.notes_where(|note| note.item == id).count(),
         "labels": labels, "merge_when_pipeline_succeeds": item.is_set_to_merge,
     })
 }

@@ -88,6 +88,8 @@ struct Item {
     is_set_to_merge: bool,
     is_from_fork: bool,
     created_at: DateTime<Utc>,
+    /// Also moved by a comment.
+    updated_at: DateTime<Utc>,
 }
 
 struct Note {
@@ -283,6 +285,7 @@ impl World {
             is_set_to_merge: false,
             is_from_fork: false,
             created_at: Utc::now(),
+            updated_at: Utc::now(),
         });
         self.items.len() - 1
     }
@@ -332,6 +335,11 @@ impl World {
     fn announce(&mut self, dialect: &impl Dialect) {
         for event in std::mem::take(&mut self.events) {
             self.deliveries += 1;
+            match event {
+                Event::Pull { item, .. } => self.items[item].updated_at = Utc::now(),
+                Event::Note { note, .. } => self.items[self.notes[note].item].updated_at = Utc::now(),
+                Event::Push { .. } => {}
+            }
             dialect.hooks(self, &event).into_iter().for_each(|delivery| _ = self.outbox.send(delivery));
         }
     }
