@@ -19,9 +19,12 @@ class Service:
         self.rig, self.home, self.port = rig, rig.folder("regrade"), free_port()
         self.url, self.data, self.log = f"http://127.0.0.1:{self.port}", self.home / "data", self.home / "log"
         self.environment = environment or rig.environment()
+        self.configure(settings)
+        self.command: list[str | Path] = [rig.regrade, "serve", "--config", self.home / "config.toml"]
+
+    def configure(self, settings: str) -> None:
         server = f'listen = "127.0.0.1:{self.port}"\ndata_dir = "{self.data}"\nadmin_token = "{ADMIN_TOKEN}"'
         (self.home / "config.toml").write_text(f"[server]\n{server}\n{settings}\n")
-        self.command: list[str | Path] = [rig.regrade, "serve", "--config", self.home / "config.toml"]
 
     def once(self) -> Usage:
         return measured([*self.command, "--once"], self.environment)

@@ -145,7 +145,7 @@ impl Bot {
         let work = async {
             let result = tokio::select! {
                 biased;
-                error = Store::loss_of(lock.as_mut()) => return Err(error).inspect_err(log),
+                error = Store::loss_of(lock.as_deref_mut()) => return Err(error).inspect_err(log),
                 result = self.guarded(bar, work) => result.inspect_err(log),
             };
             if matches!(job, Job::Scan { .. }) {
@@ -156,8 +156,9 @@ impl Bot {
         };
         let result = journal::kept(&self.store, &job, work).await;
         let mut next = result.inspect_err(|_| site.forge.forget_token(&site.repository))?;
-        // Either may have found a new head, which outdates the plans of the last.
-        if matches!(job, Job::Scan { .. } | Job::Review { .. }) && self.store.has_plans(id).await? {
+        // A new head outdates the plans of the last, and a merge that the forge refused is asked for again.
+        let has_looked = matches!(job, Job::Scan { .. } | Job::Review { .. } | Job::Glance { .. }) && next.is_empty();
+        if has_looked && self.store.has_plans(id).await? {
             next.push(Job::Conclude { repository_id: id });
         }
         Ok(next)

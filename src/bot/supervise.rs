@@ -8,7 +8,6 @@ use anyhow::Result;
 use chrono::Utc;
 use sha2::{Digest, Sha256};
 
-
 use super::{Bot, Site, commands, on_own_thread};
 use crate::finding::cause;
 use crate::git::{Branches, TooLarge};
