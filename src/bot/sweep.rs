@@ -24,14 +24,12 @@ pub struct Hook<'a> {
 pub async fn sweep(site: &Site<'_>) -> Result<Vec<Job>> {
     let (Site { bot, forge, stored, .. }, started) = (site, Utc::now());
     let registered = unless_refused(register_webhook(site).await);
-    let jobs = match forge.tracker().filter(|_| !stored.providers.is_empty()) {
+    let may_use_providers = stored.scanned_commit.is_none() || !stored.providers.is_empty();
+    let jobs = match forge.tracker().filter(|_| may_use_providers) {
         Some(tracker) => missed_commands(site, tracker).await?,
         None => Vec::new(),
     };
-    // Until its first scan, it is not known whether its comments count.
-    if stored.scanned_commit.is_some() {
-        bot.store.record_sweep(stored.id, started).await?;
-    }
+    bot.store.record_sweep(stored.id, started).await?;
     // Where the webhook cannot be had, commands depend on this job.
     if jobs.is_empty() { registered.map(|()| jobs) } else { Ok(jobs) }
 }
