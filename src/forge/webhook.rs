@@ -46,6 +46,17 @@ pub fn is_signed(key: &[u8], message: &[u8], signature: &[u8]) -> bool {
     Hmac::<Sha256>::new_from_slice(key).is_ok_and(|mac| mac.chain_update(message).verify_slice(signature).is_ok())
 }
 
+impl Event {
+    pub fn repository(&self) -> Option<&Repository> {
+        match self {
+            Self::Changed(repository) | Self::Proposed(repository, _) | Self::Commented(repository, _) => {
+                Some(repository)
+            }
+            Self::RepositoriesChanged => None,
+        }
+    }
+}
+
 impl Delivery {
     pub fn new(id: &str, body: &[u8], event: Event) -> Self {
         Self { id: if id.is_empty() { hex::encode(Sha256::digest(body)) } else { id.to_owned() }, event }

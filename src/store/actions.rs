@@ -34,7 +34,7 @@ impl Store {
              ON CONFLICT (repository_id, provider) DO UPDATE SET series = excluded.series, is_paused = $4, changed_at = now()",
         );
         query.bind(actor).bind(provider).bind(ids).bind(is_paused).execute(&mut *transaction).await?;
-        self.add_scans(&mut transaction, ids).await?;
+        self.add_all(&mut transaction, ids.iter().map(|id| Job::Scan { repository_id: *id }).collect()).await?;
         Ok(transaction.commit().await?)
     }
 

@@ -3,6 +3,7 @@
 mod actions;
 mod cluster;
 mod commands;
+mod intake;
 mod journal;
 mod plans;
 mod proofs;
@@ -26,6 +27,7 @@ use sqlx::postgres::{PgConnectOptions, PgConnection, PgPool, PgPoolOptions};
 pub use actions::Rollout;
 pub use cluster::Cluster;
 pub use commands::{Ignore, Instructions, Receipt, Wish};
+pub use intake::Intake;
 pub use journal::LogLine;
 pub use pulls::Limit;
 pub use queue::{Attempt, Job};

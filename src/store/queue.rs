@@ -1,5 +1,6 @@
 //! Durable jobs. Each compares what should exist with what does, so running one twice is safe.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,8 +20,8 @@ use tracing::field::Empty;
 use tracing::{Instrument, Span};
 
 use super::Store;
-use super::repositories::upsert;
-use crate::forge::{Comment, Delivery, Event};
+
+use crate::forge::Comment;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -169,36 +170,18 @@ impl Store {
         Ok(())
     }
 
-    pub(super) async fn add_scans(&self, connection: &mut PgConnection, repository_ids: &[i64]) -> Result<()> {
-        let scans = repository_ids.iter().map(|id| Job::Scan { repository_id: *id });
-        let specs: Vec<JobSpec> = scans.clone().map(|job| job.spec(None)).collect();
-        let jobs: Vec<_> = scans.map(Lane::<false>).zip(&specs).collect();
-        self.jobs().with_executor(connection).add_jobs(&jobs).await?;
+    /// In no particular order.
+    pub(super) async fn add_all(&self, connection: &mut PgConnection, jobs: Vec<Job>) -> Result<()> {
+        // One statement cannot write a key twice.
+        let by_key: BTreeMap<String, (JobSpec, Job)> =
+            jobs.into_iter().map(|job| (job.key(), (job.spec(None), job))).collect();
+        let of_lane = |is_quick: bool| by_key.values().filter(move |(_, job)| job.is_quick() == is_quick);
+        let quick: Vec<_> = of_lane(true).map(|(spec, job)| (Lane::<true>(job.clone()), spec)).collect();
+        let slow: Vec<_> = of_lane(false).map(|(spec, job)| (Lane::<false>(job.clone()), spec)).collect();
+        let mut queue = self.jobs().with_executor(connection);
+        queue.add_jobs(&quick).await?;
+        queue.add_jobs(&slow).await?;
         Ok(())
-    }
-
-    /// Records a delivery and queues its work in one transaction. Returns false for one that was seen before.
-    pub async fn accept_delivery(&self, forge: &str, delivery: Delivery) -> Result<bool> {
-        let mut transaction = self.pool.begin().await?;
-        let record = sqlx::query("INSERT INTO deliveries (forge, id) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        if record.bind(forge).bind(&delivery.id).execute(&mut *transaction).await?.rows_affected() == 0 {
-            return Ok(false);
-        }
-        let job = match delivery.event {
-            Event::Changed(repository) => {
-                Job::Scan { repository_id: upsert(&mut transaction, forge, &repository).await? }
-            }
-            Event::Proposed(repository, number) => {
-                Job::Review { repository_id: upsert(&mut transaction, forge, &repository).await?, number }
-            }
-            Event::Commented(repository, comment) => {
-                Job::Acknowledge { repository_id: upsert(&mut transaction, forge, &repository).await?, comment }
-            }
-            Event::RepositoriesChanged => Job::Discover { forge: forge.to_owned() },
-        };
-        self.add(&mut transaction, job, None).await?;
-        transaction.commit().await?;
-        Ok(true)
     }
 
     /// No forge repeats a delivery after a week, and the rescan takes the place of jobs that gave up.

@@ -65,16 +65,28 @@ impl StoredRepository {
     }
 }
 
-pub(super) async fn upsert(connection: &mut PgConnection, forge: &str, repository: &Repository) -> Result<i64> {
-    let query = sqlx::query_scalar(
-        "INSERT INTO repositories (forge, external_id, name, web_url, installation_id) VALUES ($1, $2, $3, $4, $5)
+/// Returns regrade's ids, by the forge's name and its own id.
+pub(super) async fn upsert_all(
+    connection: &mut PgConnection,
+    repositories: impl Iterator<Item = (&str, &Repository)>,
+) -> Result<BTreeMap<(String, String), i64>> {
+    // Each once, and in one order, so that two such statements cannot deadlock.
+    let sorted: BTreeMap<(&str, &str), &Repository> =
+        repositories.map(|(forge, repository)| ((forge, repository.id.as_str()), repository)).collect();
+    let query = sqlx::query_as(
+        "INSERT INTO repositories (forge, external_id, name, web_url, installation_id)
+         SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[])
          ON CONFLICT (forge, external_id) DO UPDATE
-         SET name = $3, web_url = $4, installation_id = coalesce($5, repositories.installation_id),
-             seen_at = now(), is_gone = false
-         RETURNING id",
+         SET name = excluded.name, web_url = excluded.web_url, seen_at = now(), is_gone = false,
+             installation_id = coalesce(excluded.installation_id, repositories.installation_id)
+         RETURNING forge, external_id, id",
     );
-    let Repository { id, name, web_url, installation_id } = repository;
-    Ok(query.bind(forge).bind(id).bind(name).bind(web_url).bind(installation_id).fetch_one(connection).await?)
+    let (forges, ids): (Vec<&str>, Vec<&str>) = sorted.keys().copied().unzip();
+    let query = query.bind(forges).bind(ids).bind(sorted.values().map(|one| one.name.as_str()).collect::<Vec<_>>());
+    let query = query.bind(sorted.values().map(|one| one.web_url.as_deref()).collect::<Vec<_>>());
+    let query = query.bind(sorted.values().map(|one| one.installation_id).collect::<Vec<_>>());
+    let rows: Vec<(String, String, i64)> = query.fetch_all(connection).await?;
+    Ok(rows.into_iter().map(|(forge, external_id, id)| ((forge, external_id), id)).collect())
 }
 
 impl Store {
@@ -85,10 +97,10 @@ impl Store {
         list: impl Future<Output = Result<Vec<Repository>>>,
     ) -> Result<Vec<Listed>> {
         let started: DateTime<Utc> = sqlx::query_scalar("SELECT now()").fetch_one(&self.pool).await?;
-        let (repositories, mut connection, mut by_id) = (list.await?, self.pool.acquire().await?, BTreeMap::new());
-        for repository in repositories {
-            by_id.insert(upsert(&mut connection, forge, &repository).await?, repository);
-        }
+        let (repositories, mut connection) = (list.await?, self.pool.acquire().await?);
+        let ids = upsert_all(&mut connection, repositories.iter().map(|repository| (forge, repository))).await?;
+        let by_id: BTreeMap<i64, Repository> =
+            repositories.into_iter().map(|one| (ids[&(forge.to_owned(), one.id.clone())], one)).collect();
         let query = sqlx::query("UPDATE repositories SET is_gone = true WHERE forge = $1 AND seen_at < $2");
         query.bind(forge).bind(started).execute(&mut *connection).await?;
         let query = sqlx::query_as(

@@ -25,6 +25,7 @@ use tokio::sync::{OnceCell, Semaphore};
 
 use crate::bot::Bot;
 use crate::config::Secret;
+use crate::store::Intake;
 use crate::store::tables::{Row, RuleRow};
 use failure::Failure;
 
@@ -36,6 +37,7 @@ const READ_RULES_AFTER: Duration = Duration::from_secs(120);
 #[derive(Clone)]
 struct App {
     bot: Arc<Bot>,
+    intake: Intake,
     admin_token: Secret,
     /// Shows that a browser which comes back from a forge was sent there by the set-up page.
     setup_state: Secret,
@@ -45,7 +47,8 @@ struct App {
 
 pub fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
     let exports = Arc::new(Semaphore::new(MAX_EXPORTS));
-    let app = App { bot, admin_token, setup_state: Secret::random()?, exports, has_rules: Arc::default() };
+    let intake = Intake::start(bot.store.clone());
+    let app = App { bot, intake, admin_token, setup_state: Secret::random()?, exports, has_rules: Arc::default() };
     let early = app.clone();
     tokio::spawn(async move {
         tokio::time::sleep(READ_RULES_AFTER).await;

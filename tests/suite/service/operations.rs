@@ -125,3 +125,31 @@ fn bash_completes_a_flag() {
                   _regrade regrade --dry upgrade; echo $COMPREPLY";
     assert_eq!(project.command("bash").args(["-c", script]).output().unwrap().stdout, b"--dry-run\n");
 }
+
+#[tokio::test]
+async fn deliveries_that_arrive_together_are_each_taken_once_and_a_bad_one_fails_alone() {
+    let (project, database) = (Project::new(&[]), Database::start().await);
+    let forge = format!("name = \"acme\"\nkind = \"gitea\"\nurl = \"http://127.0.0.1:{}\"\ntoken = \"t\"", free_port());
+    let url = &database.url;
+    configure(&project, &format!("[database]\nurl = {url:?}\n[[forge]]\n{forge}\nwebhook_secret = {WEBHOOK_SECRET:?}"));
+    let web = Service::start(&project, "--only web");
+    let push = async |delivery: usize| {
+        // Postgres takes no NUL.
+        let name = if delivery == 7 { "acme/\0".to_owned() } else { format!("acme/r{}", delivery % 5) };
+        let id = if delivery == 7 { 99 } else { delivery % 5 };
+        let repository = serde_json::json!({ "id": id, "full_name": name, "default_branch": "main" });
+        let body = serde_json::json!({ "ref": "refs/heads/main", "repository": repository }).to_string();
+        let (id, signature) = (delivery.to_string(), sign(WEBHOOK_SECRET, &body));
+        let headers = [("x-gitea-event", "push"), ("x-gitea-delivery", &id), ("x-gitea-signature", &signature)];
+        web.post("acme", &headers, &body).await
+    };
+    let statuses = futures_util::future::join_all((0..60).map(|number| push(number / 3))).await;
+    for (delivery, repeats) in statuses.chunks(3).enumerate() {
+        let mut repeats = repeats.to_vec();
+        repeats.sort();
+        assert_eq!(repeats, if delivery == 7 { [500; 3] } else { [200, 200, 202] }, "{delivery}");
+    }
+    let counts = [database.count("deliveries").await, database.count("graphile_worker.jobs").await];
+    assert_eq!(counts, [19, 5]);
+    web.stop();
+}

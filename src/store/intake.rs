@@ -1,0 +1,95 @@
+//! Records webhook deliveries and queues their work. Those that arrive together share a transaction.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::sync::{mpsc, oneshot};
+
+use super::repositories::upsert_all;
+use super::{Job, Store};
+use crate::forge::{Delivery, Event, Repository};
+
+const BATCH: usize = 500;
+/// Lets the next batch gather, so that a flood costs Postgres at most a hundred commits a second.
+const PAUSE: Duration = Duration::from_millis(10);
+
+#[derive(Clone)]
+pub struct Intake(mpsc::Sender<Waiting>);
+
+struct Waiting {
+    forge: String,
+    delivery: Delivery,
+    answer: oneshot::Sender<Result<bool>>,
+}
+
+impl Intake {
+    pub fn start(store: Store) -> Self {
+        let (sender, mut arrivals) = mpsc::channel(BATCH);
+        tokio::spawn(async move {
+            let mut batch = Vec::new();
+            while arrivals.recv_many(&mut batch, BATCH).await > 0 {
+                store.answer(std::mem::take(&mut batch)).await;
+                tokio::time::sleep(PAUSE).await;
+            }
+        });
+        Self(sender)
+    }
+
+    /// Returns once the delivery and its job are committed; false for one that was seen before.
+    pub async fn accept(&self, forge: &str, delivery: Delivery) -> Result<bool> {
+        let (answer, answered) = oneshot::channel();
+        self.0.send(Waiting { forge: forge.to_owned(), delivery, answer }).await?;
+        answered.await?
+    }
+}
+
+impl Store {
+    async fn answer(&self, batch: Vec<Waiting>) {
+        let answers: Vec<Result<bool>> = match self.accept_all(&batch).await {
+            Ok(are_new) => are_new.into_iter().map(Ok).collect(),
+            Err(error) if batch.len() == 1 => vec![Err(error)],
+            // Postgres may have refused just one of them.
+            Err(_) if self.ping().await.is_ok() => {
+                let mut answers = Vec::new();
+                for one in batch.chunks(1) {
+                    answers.push(self.accept_all(one).await.map(|are_new| are_new[0]));
+                }
+                answers
+            }
+            Err(error) => batch.iter().map(|_| Err(anyhow::anyhow!("{error:#}"))).collect(),
+        };
+        batch.into_iter().zip(answers).for_each(|(waiting, answer)| _ = waiting.answer.send(answer));
+    }
+
+    async fn accept_all(&self, batch: &[Waiting]) -> Result<Vec<bool>> {
+        let mut transaction = self.pool.begin().await?;
+        let (forges, ids): (Vec<&str>, Vec<&str>) =
+            batch.iter().map(|one| (one.forge.as_str(), one.delivery.id.as_str())).unzip();
+        let record = sqlx::query_as(
+            "INSERT INTO deliveries (forge, id) SELECT * FROM unnest($1::text[], $2::text[])
+             ON CONFLICT DO NOTHING RETURNING forge, id",
+        );
+        let mut unseen: HashSet<(String, String)> =
+            record.bind(forges).bind(ids).fetch_all(&mut *transaction).await?.into_iter().collect();
+        let are_new: Vec<bool> =
+            batch.iter().map(|one| unseen.remove(&(one.forge.clone(), one.delivery.id.clone()))).collect();
+        let new = || batch.iter().zip(&are_new).filter(|(_, is_new)| **is_new).map(|(one, _)| one);
+        let named = new().filter_map(|one| Some((one.forge.as_str(), one.delivery.event.repository()?)));
+        let stored = upsert_all(&mut transaction, named).await?;
+        let jobs = new().map(|Waiting { forge, delivery, .. }| {
+            let id = |repository: &Repository| stored[&(forge.clone(), repository.id.clone())];
+            match &delivery.event {
+                Event::Changed(repository) => Job::Scan { repository_id: id(repository) },
+                Event::Proposed(repository, number) => Job::Review { repository_id: id(repository), number: *number },
+                Event::Commented(repository, comment) => {
+                    Job::Acknowledge { repository_id: id(repository), comment: comment.clone() }
+                }
+                Event::RepositoriesChanged => Job::Discover { forge: forge.clone() },
+            }
+        });
+        self.add_all(&mut transaction, jobs.collect()).await?;
+        transaction.commit().await?;
+        Ok(are_new)
+    }
+}
