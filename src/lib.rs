@@ -17,6 +17,7 @@ mod fuzz;
 mod git;
 pub mod hcl;
 mod launch;
+mod parallel;
 mod proof;
 mod registry;
 pub mod rewrite;

@@ -12,6 +12,7 @@ use super::{Bot, Site, commands, on_own_thread};
 use crate::finding::cause;
 use crate::git::{Branches, TooLarge};
 use crate::store::{Attempt, Job, Start};
+use crate::worktree::TooManyModules;
 use crate::{disk, forge};
 
 /// A crash takes every job of the process with it. Only running by itself shows which one is to blame.
@@ -83,7 +84,7 @@ impl Bot {
         let again_at = if error.is::<Panicked>() {
             start.crash();
             Utc::now()
-        } else if error.is::<TooLarge>() {
+        } else if error.is::<TooLarge>() || error.is::<TooManyModules>() {
             return self.give_up(&job, start, &self.basis(&job).await?, &error).await;
         } else if error.is::<disk::Full>() {
             start.set_running(false).await?;

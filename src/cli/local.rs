@@ -26,7 +26,10 @@ pub async fn check(args: args::Check) -> Result<Answer> {
         CheckFormat::Json => report.to_json()?,
         CheckFormat::Sarif => sarif::render(&report.findings, &upgrader.catalog)?,
     };
-    Ok(Answer { output, needs_person: !report.findings.is_empty() })
+    let needs_person = !report.findings.is_empty();
+    // The process is about to end, and freeing every tree takes a while.
+    std::mem::forget((upgrade, worktree, upgrader));
+    Ok(Answer { output, needs_person })
 }
 
 pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {

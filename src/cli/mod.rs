@@ -53,7 +53,10 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Answer> {
     // A job runs the whole pipeline on one of these threads, which is too deep for the usual 2 MiB.
-    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(16 << 20).build()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .thread_stack_size(crate::parallel::STACK_BYTES)
+        .build()?;
     match command {
         Command::Check(check) => runtime.block_on(progress::show(local::check(check))),
         Command::Upgrade(upgrade) => runtime.block_on(progress::show(local::upgrade(*upgrade))),

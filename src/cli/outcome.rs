@@ -46,7 +46,7 @@ impl<'a> Report<'a> {
     pub fn of_check(worktree: &Worktree, upgrade: &'a Upgrade) -> Self {
         let mut report = Self::new(worktree, upgrade, &upgrade.before);
         // A preview also works out the upgrades of modules outside the folder.
-        report.upgrades.iter_mut().for_each(|moved| moved.modules.retain(|module| worktree.scope.contains(module)));
+        report.upgrades.iter_mut().for_each(|moved| moved.modules.retain(|module| worktree.is_in_scope(module)));
         report.upgrades.retain(|moved| !moved.modules.is_empty());
         report
     }

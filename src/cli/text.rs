@@ -88,7 +88,10 @@ fn snippet(report: &Report, finding: &Finding, is_preview: bool) -> String {
         Outcome::Note => Level::NOTE,
     };
     let (title, file) = (level.primary_title(&finding.message).id(&finding.rule), printable(&finding.file));
-    let line = report.code.text(&finding.file).and_then(|text| text.lines().nth(finding.line.saturating_sub(1)));
+    let line = match report.code.file(&finding.file) {
+        Some(file) => file.document.line(finding.line),
+        None => report.code.text(&finding.file).and_then(|text| text.lines().nth(finding.line.saturating_sub(1))),
+    };
     let group = match line.or(finding.source_line.as_deref()).map(|line| line.trim_start_matches('\u{feff}')) {
         Some(line) => {
             let focus = Some(finding.focus.as_str())

@@ -16,6 +16,8 @@ pub fn parse_file(path: &str, text: String) -> Result<Document, Box<Finding>> {
     }
     let modern = match Document::parse(&text) {
         Ok(document) => return Ok(document),
+        // That is no sign of 0.11, to which a template's directives were only text.
+        Err(error) if error.exceeded_limit().is_some() => return Err(Box::new(unreadable(path, &text, &error))),
         Err(error) => error,
     };
     match Document::parse_legacy(&text, Strings::Interpolated) {
@@ -68,7 +70,10 @@ fn unreadable(path: &str, text: &str, error: &ParseError) -> Finding {
             format!("{} is a typographic quote, as web pages and word processors write them", code(quote)),
             "Replace each with `\"`.",
         ),
-        None => (printable(&error.message), "Correct the syntax."),
+        None => match error.exceeded_limit() {
+            Some(limit) => (format!("{limit}, which is regrade's limit"), "Move a part of it into a local."),
+            None => (printable(&error.message), "Correct the syntax."),
+        },
     };
     let finding = Place::line(path, error.line).manual(
         Builtin::Unreadable,

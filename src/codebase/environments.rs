@@ -1,16 +1,22 @@
 //! The sets of variable values that a module is used with.
 
+use std::sync::Arc;
+
 use super::values::{MAX_DEPTH, Scope, Value, Variables, decode};
 use super::{Codebase, File, Module, parent};
 use crate::hcl::{Block, Document, Expr, ExprKind};
 
 const MAX_ENVIRONMENTS: usize = 256;
 
-pub fn environments(module: Module, depth: usize) -> Vec<Variables> {
+pub fn environments(module: Module, depth: usize) -> Arc<Vec<Variables>> {
+    module.codebase.remember("environments", format!("{depth} {}", module.dir), || find_environments(module, depth))
+}
+
+fn find_environments(module: Module, depth: usize) -> Vec<Variables> {
     let mut given: Vec<Option<Variables>> = Vec::new();
     for (caller, file, call) in module.calls_to_it().into_iter().filter(|_| depth < MAX_DEPTH) {
-        for variables in environments(caller, depth + 1) {
-            given.push(Some(Scope::new(caller, &variables).arguments(file, &call.body)));
+        for variables in environments(caller, depth + 1).iter() {
+            given.push(Some(Scope::new(caller, variables).arguments(file, &call.body)));
         }
     }
 
@@ -24,12 +30,13 @@ pub fn environments(module: Module, depth: usize) -> Vec<Variables> {
     if given.is_empty() || given.len() > MAX_ENVIRONMENTS {
         given = vec![None];
     }
+    let has_caller = module.has_caller();
     given
         .iter()
         .map(|given| {
             module
                 .blocks("variable")
-                .filter_map(|(file, block)| variable(module, file, block, given.as_ref()))
+                .filter_map(|(file, block)| variable(module, file, block, given.as_ref(), has_caller))
                 .collect()
         })
         .collect()
@@ -63,9 +70,10 @@ fn own_files(module: Module<'_>) -> Vec<(&str, &str)> {
 
 /// Whether a file that cannot be tied to one module mentions the variable. It may be meant for this one.
 fn may_be_set_elsewhere(module: Module, name: &str) -> bool {
-    let declares = |holder: Module| holder.blocks("variable").any(|(_, block)| block.labels == [name]);
+    let declares = |holder: Module| holder.blocks_named("variable", &[name]).next().is_some();
     let is_loose = |path: &str| !path.contains(".tfvars") || !holder(module.codebase, path).is_some_and(declares);
-    module.codebase.variable_files.iter().any(|(path, text)| text.contains(name) && is_loose(path))
+    let search = || module.codebase.variable_files.iter().any(|(path, text)| text.contains(name) && is_loose(path));
+    !module.codebase.variable_files.is_empty() && *module.codebase.remember("set elsewhere", name.to_owned(), search)
 }
 
 /// Terraform loads some files by itself. Each other one is taken for an environment.
@@ -98,10 +106,16 @@ fn variable_files(module: Module) -> Vec<Option<Variables>> {
 }
 
 /// `given` is `None` where the values come from out of sight.
-fn variable(module: Module, file: File, block: &Block, given: Option<&Variables>) -> Option<(String, Value)> {
+fn variable(
+    module: Module,
+    file: File,
+    block: &Block,
+    given: Option<&Variables>,
+    has_caller: bool,
+) -> Option<(String, Value)> {
     let name = block.labels.first()?;
     let default = || Some(Scope::new(module, &Variables::new()).value(file, block.body.value("default")?));
-    let given = given.filter(|_| module.has_caller() || !may_be_set_elsewhere(module, name));
+    let given = given.filter(|_| has_caller || !may_be_set_elsewhere(module, name));
     let value = given.and_then(|given| given.get(name).cloned().or_else(default)).unwrap_or(Value::Unknown);
     // Where null is not allowed, it stands for the default.
     let value = if value == Value::Null && block.body.value("nullable").is_some() { Value::Unknown } else { value };

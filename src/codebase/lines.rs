@@ -7,6 +7,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::Codebase;
 use crate::finding::Finding;
+use crate::hcl::Span;
 
 /// How far from a changed stretch an edited line is looked for.
 const REACH: usize = 12;
@@ -24,34 +25,66 @@ pub fn relocate<'a>(findings: impl IntoIterator<Item = &'a mut Finding>, from: &
 }
 
 struct LineDiff {
-    old: Vec<String>,
-    new: Vec<String>,
+    old: Squeezed,
+    new: Squeezed,
     operations: Vec<DiffOp>,
 }
 
 impl LineDiff {
     fn new(old: &str, new: &str) -> Self {
-        let (old, new) = (squeezed(old), squeezed(new));
-        Self { operations: capture_diff_slices(Algorithm::Patience, &old, &new), old, new }
+        let (old, new) = (Squeezed::new(old), Squeezed::new(new));
+        let mut operations = capture_diff_slices(Algorithm::Patience, &old.lines(), &new.lines());
+        operations.retain(|operation| !operation.old_range().is_empty());
+        Self { operations, old, new }
     }
 
     /// A line that was edited or moved goes to the nearby line that starts, and then ends, most like it.
     fn follow(&self, index: usize) -> Option<usize> {
-        let operation = self.operations.iter().find(|operation| operation.old_range().contains(&index))?;
+        let operation =
+            self.operations.get(self.operations.partition_point(|operation| operation.old_range().end <= index))?;
         let offset = (index - operation.old_range().start).min(operation.new_range().len().saturating_sub(1));
-        let guess = (operation.new_range().start + offset).min(self.new.len().saturating_sub(1));
+        let guess = (operation.new_range().start + offset).min(self.new.spans.len().saturating_sub(1));
         let shared = |pairs: &mut dyn Iterator<Item = (u8, u8)>| pairs.take_while(|(a, b)| a == b).count();
-        let start = |at: usize| shared(&mut self.old[index].bytes().zip(self.new[at].bytes()));
-        let likeness =
-            |at: usize| (start(at), shared(&mut self.old[index].bytes().rev().zip(self.new[at].bytes().rev())));
-        let reach =
-            operation.new_range().start.saturating_sub(REACH)..self.new.len().min(operation.new_range().end + REACH);
+        let start = |at: usize| shared(&mut self.old.line(index).bytes().zip(self.new.line(at).bytes()));
+        let likeness = |at: usize| {
+            (start(at), shared(&mut self.old.line(index).bytes().rev().zip(self.new.line(at).bytes().rev())))
+        };
+        // Nothing is more like it than itself.
+        if guess < self.new.spans.len() && self.new.line(guess) == self.old.line(index) {
+            return Some(guess);
+        }
+        let reach = operation.new_range().start.saturating_sub(REACH)
+            ..self.new.spans.len().min(operation.new_range().end + REACH);
         let nearby = reach.filter(|at| start(*at) > 2);
         Some(nearby.max_by_key(|at| (likeness(*at), Reverse(at.abs_diff(guess)))).unwrap_or(guess))
     }
 }
 
 /// Only the words of each line, so that it is recognised after it was indented or gained an `=`.
-fn squeezed(text: &str) -> Vec<String> {
-    text.lines().map(|line| line.replace(|c: char| !c.is_alphanumeric(), "")).collect()
+struct Squeezed {
+    words: String,
+    spans: Vec<Span>,
+}
+
+impl Squeezed {
+    fn new(text: &str) -> Self {
+        let mut words = String::with_capacity(text.len());
+        let add = |line: &str| {
+            let start = words.len();
+            line.split(|c: char| !c.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .for_each(|word| words.push_str(word));
+            start..words.len()
+        };
+        let spans = text.lines().map(str::trim_ascii_start).map(add).collect();
+        Self { words, spans }
+    }
+
+    fn line(&self, index: usize) -> &str {
+        &self.words[self.spans[index].clone()]
+    }
+
+    fn lines(&self) -> Vec<&str> {
+        (0..self.spans.len()).map(|index| self.line(index)).collect()
+    }
 }

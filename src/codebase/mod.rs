@@ -2,11 +2,13 @@
 
 mod address;
 mod constraint;
+mod contents;
 mod dialect;
 mod environments;
 mod json;
 mod lines;
 mod lock;
+mod mentions;
 mod module;
 mod nullness;
 mod part;
@@ -19,16 +21,19 @@ mod types;
 mod values;
 mod version;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use address::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 pub use constraint::Constraint;
+pub use contents::run;
 pub use dialect::{as_0_11, parse_file, refusal};
 pub use environments::{gives_variables, load_order};
 pub use json::{is_json, parse_json};
 pub use lines::relocate;
 pub use lock::{LOCK_FILE, LockEntry};
+pub use mentions::Statement;
 pub use module::{File, Generated, Module, Outline, UNIT_CALL, Unit, is_local, is_override, local_sources};
 pub use nullness::is_never_null;
 pub use remote::{Call, CallSite, NestedCall, Reached, RemoteModule, Remotes};
@@ -39,48 +44,73 @@ pub use types::{Field, Fields, Type};
 pub use values::{Value, decoded_files, environment_count, file_text, possible_values};
 pub use version::{Range, Series, parse_version};
 
+use contents::Contents;
+
 use crate::hcl::Document;
+
+type Answers = HashMap<(&'static str, String), Arc<dyn Any + Send + Sync>>;
 
 /// Paths are relative to the repository's root, with `/` and with links resolved; the root itself is `.`.
 /// Cloning is cheap.
 #[derive(Clone, Default)]
 pub struct Codebase {
-    documents: BTreeMap<String, Arc<Document>>,
-    outlines: BTreeMap<String, Arc<Outline>>,
-    callers: Arc<BTreeMap<String, BTreeSet<String>>>,
+    documents: Arc<BTreeMap<Arc<str>, Arc<Document>>>,
+    folders: Arc<BTreeMap<Arc<str>, Folder>>,
+    /// By module, each caller with the names of its calls to it.
+    callers: Arc<BTreeMap<String, BTreeMap<String, Vec<String>>>>,
+    /// By file, the modules in other folders that link to it.
+    linkers: Arc<BTreeMap<String, Vec<String>>>,
+    answers: Arc<Mutex<Answers>>,
     /// The text of every file that can give variables their values, wherever it lies.
     variable_files: Arc<BTreeMap<String, String>>,
     remotes: Arc<Remotes>,
 }
 
+#[derive(Clone)]
+struct Folder {
+    outline: Arc<Outline>,
+    contents: Arc<Contents>,
+}
+
 impl Codebase {
     pub fn new(documents: BTreeMap<String, Arc<Document>>, outlines: BTreeMap<String, Outline>) -> Self {
-        let mut callers: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        let mut callers: BTreeMap<String, BTreeMap<String, Vec<String>>> = BTreeMap::new();
+        let mut linkers: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for (dir, outline) in &outlines {
-            for callee in outline.calls.values().filter(|callee| *callee != dir) {
-                callers.entry(callee.clone()).or_default().insert(dir.clone());
+            for (name, callee) in outline.calls.iter().filter(|(_, callee)| *callee != dir) {
+                callers.entry(callee.clone()).or_default().entry(dir.clone()).or_default().push(name.clone());
+            }
+            for path in outline.files.iter().chain(&outline.json).filter(|path| parent(path) != dir) {
+                linkers.entry(path.clone()).or_default().push(dir.clone());
             }
         }
-        let outlines = outlines.into_iter().map(|(dir, outline)| (dir, Arc::new(outline))).collect();
-        Self { documents, outlines, callers: Arc::new(callers), ..Self::default() }
+        let folder = |outline: Outline| Folder { outline: Arc::new(outline), contents: Arc::default() };
+        Self {
+            documents: Arc::new(documents.into_iter().map(|(path, document)| (path.into(), document)).collect()),
+            folders: Arc::new(outlines.into_iter().map(|(dir, outline)| (dir.into(), folder(outline))).collect()),
+            callers: Arc::new(callers),
+            linkers: Arc::new(linkers),
+            ..Self::default()
+        }
     }
 
     pub fn with_variable_files(mut self, files: BTreeMap<String, String>) -> Self {
         for path in files.keys().filter(|path| path.contains(".tfvars")) {
             let holder = environments::holder(&self, path).map(|module| module.dir.to_owned());
-            if let Some(outline) = holder.and_then(|dir| self.outlines.get_mut(&dir)) {
-                Arc::make_mut(outline).variable_files.push(path.clone());
+            if let Some(folder) = holder.and_then(|dir| Arc::make_mut(&mut self.folders).get_mut(dir.as_str())) {
+                Arc::make_mut(&mut folder.outline).variable_files.push(path.clone());
             }
         }
-        Self { variable_files: Arc::new(files), ..self }
+        Self { variable_files: Arc::new(files), answers: Arc::default(), ..self }
     }
 
     pub fn modules(&self) -> impl Iterator<Item = Module<'_>> {
-        self.outlines.iter().map(|(dir, outline)| Module { codebase: self, dir, outline })
+        self.folders.iter().map(|(dir, Folder { outline, contents })| Module { codebase: self, dir, outline, contents })
     }
 
     pub fn module(&self, dir: &str) -> Option<Module<'_>> {
-        self.outlines.get_key_value(dir).map(|(dir, outline)| Module { codebase: self, dir, outline })
+        let (dir, Folder { outline, contents }) = self.folders.get_key_value(dir)?;
+        Some(Module { codebase: self, dir, outline, contents })
     }
 
     pub fn file(&self, path: &str) -> Option<File<'_>> {
@@ -92,9 +122,25 @@ impl Codebase {
     }
 
     pub fn providers<'a>(modules: impl Iterator<Item = Module<'a>>) -> BTreeSet<Address> {
-        modules
-            .flat_map(|module| module.requirements().providers.into_values().map(|requirement| requirement.provider))
-            .collect()
+        let requirements = modules.flat_map(|module| module.requirements().providers.values());
+        let providers: BTreeSet<&Address> = requirements.map(|requirement| &requirement.provider).collect();
+        providers.into_iter().cloned().collect()
+    }
+
+    /// The answer to a `question` about a `subject`, worked out once for this state of the code.
+    pub fn remember<T: Any + Send + Sync>(
+        &self,
+        question: &'static str,
+        subject: String,
+        answer: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        let (key, answers) = ((question, subject), || self.answers.lock().unwrap_or_else(PoisonError::into_inner));
+        let known = answers().get(&key).cloned();
+        known.and_then(|known| known.downcast().ok()).unwrap_or_else(|| {
+            let fresh = Arc::new(answer());
+            answers().insert(key, fresh.clone());
+            fresh
+        })
     }
 
     /// Whether the repository shows signs of being run with OpenTofu.
@@ -104,26 +150,49 @@ impl Codebase {
 
     /// A file that is new joins the module of its folder.
     pub fn set(&mut self, path: &str, document: Document) {
-        let is_new = self.documents.insert(path.to_owned(), Arc::new(document)).is_none() && !gives_variables(path);
-        if let Some(outline) = self.outlines.get_mut(parent(path)).filter(|_| is_new) {
-            Arc::make_mut(outline).files.insert(0, path.to_owned());
+        let is_new = self.put(path, Some(Arc::new(document))).is_none() && !gives_variables(path);
+        if let Some(folder) = Arc::make_mut(&mut self.folders).get_mut(parent(path)).filter(|_| is_new) {
+            Arc::make_mut(&mut folder.outline).files.insert(0, path.to_owned());
         }
     }
 
     /// Puts `path` back as it is in `earlier`.
     pub fn restore(&mut self, path: &str, earlier: &Self) {
-        match earlier.documents.get(path) {
-            Some(document) => self.documents.insert(path.to_owned(), document.clone()),
-            None => self.documents.remove(path),
-        };
+        self.put(path, earlier.documents.get(path).cloned());
+    }
+
+    /// The only way that a file changes, so that nothing stays remembered of the old one, which is returned.
+    fn put(&mut self, path: &str, document: Option<Arc<Document>>) -> Option<Arc<Document>> {
+        self.answers = Arc::default();
+        let (folders, documents) = (Arc::make_mut(&mut self.folders), Arc::make_mut(&mut self.documents));
+        for dir in self.linkers.get(path).into_iter().flatten().map(String::as_str).chain([parent(path)]) {
+            folders.get_mut(dir).into_iter().for_each(|folder| folder.contents = Arc::default());
+        }
+        match document {
+            Some(document) => documents.insert(path.into(), document),
+            None => documents.remove(path),
+        }
+    }
+
+    pub fn is_linked(&self, path: &str) -> bool {
+        self.linkers.contains_key(path)
+    }
+
+    /// The folders of the modules that `path` may be part of: its own, and those that link to it.
+    pub fn holders<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
+        self.linkers.get(path).into_iter().flatten().map(String::as_str).chain([parent(path)])
     }
 
     /// The paths whose text is not what it was in `earlier`.
     pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a str> {
-        let changed = self.documents.iter().filter(|(path, now)| {
-            earlier.text(path).is_none_or(|then| !std::ptr::eq(now.text.as_str(), then) && now.text != then)
+        // Both are sorted, and most documents are shared.
+        let mut known = earlier.documents.iter().peekable();
+        let changed = self.documents.iter().filter(move |(path, now)| {
+            while known.next_if(|(other, _)| !Arc::ptr_eq(other, path) && other < path).is_some() {}
+            known.next_if(|(_, then)| Arc::ptr_eq(then, now)).is_none()
+                && earlier.text(path).is_none_or(|then| now.text != then)
         });
-        changed.map(|(path, _)| path.as_str())
+        changed.map(|(path, _)| &**path)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{Address, Codebase, Constraint, LockEntry, Requirements, ToolPin, is_json};
+use super::contents::Contents;
+use super::{Address, Codebase, Constraint, LockEntry, ToolPin, is_json};
 use crate::finding::Place;
 use crate::hcl::{Block, Document, Expr, Span};
 
@@ -54,6 +55,7 @@ pub struct Module<'a> {
     pub codebase: &'a Codebase,
     pub dir: &'a str,
     pub outline: &'a Outline,
+    pub(super) contents: &'a Contents,
 }
 
 #[derive(Clone, Copy)]
@@ -63,28 +65,6 @@ pub struct File<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub fn files(self) -> impl Iterator<Item = File<'a>> {
-        self.outline.files.iter().filter_map(|path| self.codebase.file(path))
-    }
-
-    pub fn json_files(self) -> impl Iterator<Item = File<'a>> {
-        self.outline.json.iter().filter_map(|path| self.codebase.file(path))
-    }
-
-    /// Its files in either syntax, with override files last.
-    fn all_files(self) -> Vec<File<'a>> {
-        let mut files: Vec<File> = self.files().chain(self.json_files()).collect();
-        files.sort_by_key(|file| is_override(file.path));
-        files
-    }
-
-    /// As [`Self::blocks`], with those in JSON.
-    pub fn declared(self, kind: &'a str) -> impl Iterator<Item = (File<'a>, &'a Block)> {
-        self.all_files()
-            .into_iter()
-            .flat_map(move |file| file.document.body.blocks_of(kind).map(move |block| (file, block)))
-    }
-
     pub fn is_fully_read(self) -> bool {
         let Outline { names, files, json, unread, .. } = self.outline;
         names.len() <= files.len() && unread.keys().filter(|path| is_json(path)).count() <= json.len()
@@ -105,14 +85,6 @@ impl<'a> Module<'a> {
         self.files().any(|file| file.document.is_legacy())
     }
 
-    pub fn blocks(self, kind: &'a str) -> impl Iterator<Item = (File<'a>, &'a Block)> {
-        self.files().flat_map(move |file| file.document.body.blocks_of(kind).map(move |block| (file, block)))
-    }
-
-    pub fn requirements(self) -> Requirements<'a> {
-        Requirements::read(&self.all_files())
-    }
-
     /// The `provider`, `resource` and `data` blocks of `provider`, whatever the module calls it.
     pub fn blocks_of(self, provider: &Address) -> Vec<(File<'a>, &'a Block)> {
         let requirements = self.requirements();
@@ -125,7 +97,11 @@ impl<'a> Module<'a> {
     }
 
     pub fn locked(self, provider: &Address) -> Option<LockEntry<'a>> {
-        LockEntry::all(self.lock()?.document).find(|entry| entry.provider == *provider)
+        let lock = self.lock()?.document;
+        let is_of_type =
+            |label: &String| label.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(&provider.name));
+        let blocks = lock.body.blocks_of("provider").filter(|block| block.labels.first().is_some_and(is_of_type));
+        blocks.filter_map(|block| LockEntry::read(lock, block)).find(|entry| entry.provider == *provider)
     }
 
     pub fn callee(self, call: &str) -> Option<Self> {
@@ -138,7 +114,12 @@ impl<'a> Module<'a> {
     }
 
     fn callers(self) -> impl Iterator<Item = Self> {
-        self.codebase.callers.get(self.dir).into_iter().flatten().filter_map(|dir| self.codebase.module(dir))
+        self.codebase.callers.get(self.dir).into_iter().flatten().filter_map(|(dir, _)| self.codebase.module(dir))
+    }
+
+    /// The names of the calls to it in the module `caller`.
+    pub fn called_as(self, caller: &str) -> &'a [String] {
+        self.codebase.callers.get(self.dir).and_then(|callers| callers.get(caller)).map_or(&[], Vec::as_slice)
     }
 
     /// Callers inside the module's own folder are its examples and tests. Its real ones are then out of sight.
@@ -166,33 +147,51 @@ impl<'a> Module<'a> {
 
     /// Each `module` block that calls this module, with the module that it stands in.
     pub fn calls_to_it(self) -> Vec<(Self, File<'a>, &'a Block)> {
-        let calls =
-            self.callers().flat_map(|caller| caller.blocks("module").map(move |(file, call)| (caller, file, call)));
-        calls
-            .filter(|(caller, _, call)| {
-                call.labels.first().and_then(|name| caller.callee(name)).is_some_and(|callee| callee.dir == self.dir)
-            })
-            .collect()
+        let mut all = Vec::new();
+        for caller in self.callers() {
+            let named = self.called_as(caller.dir).iter().flat_map(|name| caller.declared_of_type("module", name));
+            let first = all.len();
+            all.extend(named.filter(|(file, _)| !is_json(file.path)).map(|&(file, call)| (caller, file, call)));
+            let position = |file: &File| caller.outline.files.iter().position(|path| path == file.path);
+            all[first..].sort_by_cached_key(|(_, file, call)| (position(file), call.span.start));
+        }
+        all
     }
 
     /// This module first, then every local module that it calls, however indirectly.
     pub fn tree(self) -> Vec<Self> {
         let mut tree = vec![self];
+        if self.outline.calls.is_empty() {
+            return tree;
+        }
         let mut seen = BTreeSet::from([self.dir]);
         let mut next = 0;
         while let Some(module) = tree.get(next).copied() {
-            let callees = module.outline.calls.keys().filter_map(|call| module.callee(call));
+            let callees = module.outline.calls.values().filter_map(|dir| self.codebase.module(dir));
             tree.extend(callees.filter(|callee| seen.insert(callee.dir)));
             next += 1;
         }
         tree
     }
 
+    /// This module and all that call it, however indirectly, in the order of their folders.
+    pub fn lineage(self) -> Vec<Self> {
+        Self::lineage_of(vec![self])
+    }
+
+    pub fn lineage_of(modules: Vec<Self>) -> Vec<Self> {
+        reach(modules, Self::callers)
+    }
+
     /// Every module that shares a caller with this one, however indirect: all that may share a state with it.
     pub fn relatives(self) -> Vec<Self> {
-        let trees =
-            self.codebase.modules().map(Self::tree).filter(|tree| tree.iter().any(|module| module.dir == self.dir));
-        trees.flatten().map(|module| (module.dir, module)).collect::<BTreeMap<&str, Self>>().into_values().collect()
+        reach(self.lineage(), |module| module.outline.calls.values().filter_map(|dir| self.codebase.module(dir)))
+    }
+
+    /// Modules for which this is equal have the same relatives.
+    pub fn family(self) -> String {
+        let callers: Vec<&str> = self.callers().map(|caller| caller.dir).collect();
+        if callers.is_empty() { self.dir.to_owned() } else { callers.join("\0") }
     }
 
     /// What this module and those it calls allow together.
@@ -218,6 +217,20 @@ impl<'a> Module<'a> {
             || self.outline.unit.is_some()
             || (!self.is_unit_source() && (!self.is_called() || self.is_root()))
     }
+}
+
+/// `pending`, and all that steps of `next` lead to, in the order of their folders.
+fn reach<'a, I: Iterator<Item = Module<'a>>>(
+    mut pending: Vec<Module<'a>>,
+    next: impl Fn(Module<'a>) -> I,
+) -> Vec<Module<'a>> {
+    let mut reached: BTreeMap<&str, Module> = BTreeMap::new();
+    while let Some(module) = pending.pop() {
+        if reached.insert(module.dir, module).is_none() {
+            pending.extend(next(module));
+        }
+    }
+    reached.into_values().collect()
 }
 
 impl<'a> File<'a> {

@@ -55,21 +55,17 @@ fn names_a_value(module: Module, root: &str, steps: &[Step], depth: usize) -> bo
     match (root, steps.len()) {
         ("count" | "path" | "terraform", _) => true,
 
-        ("var", 1) => module.blocks("variable").any(|(_, block)| {
-            block.labels == [name]
-                && block.body.value("nullable").is_some_and(|flag| matches!(flag.kind, ExprKind::Bool(false)))
+        ("var", 1) => module.blocks_named("variable", &[name]).any(|(_, block)| {
+            block.body.value("nullable").is_some_and(|flag| matches!(flag.kind, ExprKind::Bool(false)))
         }),
         ("local", 1) => {
-            let definitions =
-                module.blocks("locals").filter_map(|(file, locals)| Some((file, locals.body.value(name)?)));
             depth < MAX_DEPTH
-                && definitions.last().is_some_and(|(file, value)| never_null(module, file, value, depth + 1))
+                && module.local(name).is_some_and(|(file, value)| never_null(module, file, value, depth + 1))
         }
         // `each`, or a `dynamic` block's iterator.
         (_, 1) if root != "self" => name == "key",
         _ => {
-            let is_resource =
-                module.blocks("resource").any(|(_, block)| block.labels.first().is_some_and(|kind| kind == root));
+            let is_resource = !module.users_of_type("resource", root).is_empty();
             // Deeper inside a data source, such as a remote state, anything may be null.
             let names = steps.iter().filter(|step| step.index().is_none() && step.name().is_some()).count();
             (is_resource || (root == "data" && names == 3))

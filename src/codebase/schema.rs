@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::Address;
 use crate::hcl::Block;
 
-#[derive(Default, Serialize, Deserialize)]
+pub const UNKNOWN_FORM: &str = "the schema is not in a form that regrade knows";
+
+#[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Schema {
     provider: Nested,
@@ -18,7 +20,7 @@ pub struct Schema {
     ephemeral_resource_schemas: BTreeMap<String, Nested>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Nested {
     pub block: Body,
@@ -27,7 +29,7 @@ pub struct Nested {
 }
 
 /// A block's contents, or the members of a nested attribute.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Body {
     pub attributes: BTreeMap<String, Attribute>,
@@ -38,7 +40,7 @@ pub struct Body {
     pub deprecation_message: Option<String>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Attribute {
     #[serde(rename = "type")]
@@ -58,8 +60,20 @@ impl Schema {
             #[serde(default)]
             provider_schemas: BTreeMap<String, Schema>,
         }
-        let schemas: Schemas = serde_json::from_str(json).context("the schema is not in a form that regrade knows")?;
+        let schemas: Schemas = serde_json::from_str(json).context(UNKNOWN_FORM)?;
         schemas.provider_schemas.into_iter().map(|(address, schema)| Ok((address.parse()?, schema))).collect()
+    }
+
+    /// Adds one type, from the JSON that the whole schema has for it.
+    pub fn add(&mut self, kind: &str, name: &str, json: &[u8]) -> Result<()> {
+        let nested = serde_json::from_slice(json).context(UNKNOWN_FORM)?;
+        match kind {
+            "provider" => self.provider = nested,
+            "resource" => drop(self.resource_schemas.insert(name.to_owned(), nested)),
+            "data" => drop(self.data_source_schemas.insert(name.to_owned(), nested)),
+            _ => drop(self.ephemeral_resource_schemas.insert(name.to_owned(), nested)),
+        }
+        Ok(())
     }
 
     /// `kind` is `provider`, `resource`, `data` or `ephemeral`.

@@ -113,9 +113,9 @@ impl<'a> Module<'a> {
 
     /// Every `required_version` that applies when it is run.
     pub fn required_version(self) -> Constraint {
-        let local = self.tree().into_iter().flat_map(|module| module.requirements().terraform);
+        let local = self.tree().into_iter().flat_map(|module| &module.requirements().terraform);
         let all: Vec<Constraint> =
-            local.map(|(_, allowed)| allowed).chain([self.remote_modules().terraform()]).collect();
+            local.map(|(_, allowed)| allowed.clone()).chain([self.remote_modules().terraform()]).collect();
         all.iter().collect()
     }
 }

@@ -157,20 +157,18 @@ impl<'a> Scope<'a> {
             return Value::Unknown;
         };
         let outer = Scope { bound: Vec::new(), depth: self.depth + 1, ..*self };
-        let defined = |kind: &'static str, labels: &[&str], attribute: &str| {
-            let blocks = self.module.blocks(kind).filter(|(_, block)| block.labels == labels);
-            blocks
-                .filter_map(|(file, block)| Some((file, block.body.value(attribute)?)))
-                .last()
-                .map(|(file, expr)| outer.value(file, expr))
+        let value_of = |(file, expr)| outer.value(file, expr);
+        let for_each = || {
+            let parts = self.module.blocks_named("resource", &[root, name]);
+            parts.filter_map(|(file, block)| Some((file, block.body.value("for_each")?))).last()
         };
         let value = match root {
             // A JSON file may override anything.
             _ if self.module.outline.unread.keys().any(|path| path.ends_with(".json")) => None,
             "var" => self.variables.get(name).cloned(),
-            "local" => defined("locals", &[], name),
+            "local" => self.module.local(name).map(value_of),
             // A resource with `for_each` has that collection's keys.
-            _ => defined("resource", &[root, name], "for_each").map(|collection| match collection {
+            _ => for_each().map(value_of).map(|collection| match collection {
                 Value::Sorted(members) => {
                     Value::Sorted(members.map(|members| members.into_keys().map(|key| (key, Value::Unknown)).collect()))
                 }

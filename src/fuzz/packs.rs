@@ -13,7 +13,7 @@ pub fn seeds() -> Vec<String> {
             .join(NEXT_FILE),
     ];
     for (path, text) in files.iter().filter(|(path, _)| path.ends_with(".hcl")) {
-        let document = Document::parse(text).expect("the built-in packs are valid");
+        let document = Document::parse(&**text).expect("the built-in packs are valid");
         let header: Vec<&str> = ["provider", "since", "also", "first_on"]
             .iter()
             .filter_map(|name| Some(document.source(&document.body.attributes().find(|it| it.name == *name)?.span)))
@@ -34,7 +34,10 @@ pub fn seeds() -> Vec<String> {
 pub fn check(input: &str) {
     let (pack, markdown) = input.split_once(NEXT_FILE).unwrap_or((input, ""));
     let read = |pack: &str| {
-        Catalog::new(&PackFiles::from([("own.hcl".into(), pack.into()), ("own.md".into(), markdown.into())]))
+        Catalog::new(&PackFiles::from([
+            ("own.hcl".into(), pack.to_owned().into()),
+            ("own.md".into(), markdown.to_owned().into()),
+        ]))
     };
     let catalog = match read(pack) {
         Ok(catalog) => catalog,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::legacy::{self, Node, Strings};
 use super::lower::Lowering;
+use super::reparse::{Kept, in_parts};
 use super::tokens::{BOM, Kind, tokenize};
 use super::{Body, Span, mask::mask};
 
@@ -25,6 +26,15 @@ pub struct ParseError {
 }
 
 impl ParseError {
+    /// Where the code may be valid, and only goes deeper than the parser follows it.
+    pub fn exceeded_limit(&self) -> Option<&'static str> {
+        const LIMITS: [(&str, &str); 2] = [
+            ("at most 64 nested levels", "it is nested more than 64 levels deep"),
+            ("at most 128 chained binary operators", "an expression chains more than 128 operators"),
+        ];
+        LIMITS.into_iter().find(|(said, _)| self.message.contains(said)).map(|(_, limit)| limit)
+    }
+
     fn at(text: &str, offset: usize, message: &str) -> Self {
         let before = &text.as_bytes()[..offset.min(text.trim_end().len())];
         Self { line: 1 + before.iter().filter(|byte| **byte == b'\n').count(), message: message.to_owned() }
@@ -59,6 +69,17 @@ impl Document {
         if self.is_legacy() { Self::parse_legacy(text, Strings::Interpolated) } else { Self::parse(text) }
     }
 
+    /// As [`Self::reparse`], and quicker where much is `kept`.
+    pub(super) fn reparse_around(&self, text: String, kept: &[Kept]) -> Result<Self, ParseError> {
+        let parts = if self.is_legacy() || kept.is_empty() { None } else { in_parts(self, &text, kept) };
+        let Some((body, comments)) = parts else { return self.reparse(text) };
+        debug_assert!(
+            Self::parse(&text).is_ok_and(|whole| whole.body == body && whole.comments == comments),
+            "this reads differently in parts:\n{text}"
+        );
+        Ok(Self::new(text, body, None, comments))
+    }
+
     fn new(text: String, body: Body, legacy: Option<Node>, comments: Vec<Span>) -> Self {
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Self { text, body, legacy, comments, line_starts }
@@ -75,6 +96,11 @@ impl Document {
     /// Counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|start| *start <= offset)
+    }
+
+    /// Counted from 1, and without its end.
+    pub fn line(&self, number: usize) -> Option<&str> {
+        self.text[*self.line_starts.get(number.saturating_sub(1))?..].lines().next()
     }
 
     pub fn line_start(&self, offset: usize) -> usize {

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Document, Span, layout};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Edits {
     replacements: BTreeMap<(usize, usize), String>,
-    /// Each stretch of deleted items, and the span that goes with it.
-    deleted: Vec<(Span, Span)>,
+    /// By where it starts, each stretch of deleted items, and the span that goes with it.
+    deleted: BTreeMap<usize, (Span, Span)>,
 }
 
 impl Edits {
@@ -25,14 +25,15 @@ impl Edits {
 
     /// Deletes an item, and the lines that it has to itself. Deleted neighbours count as one, so no gap is left doubled.
     pub fn delete(&mut self, document: &Document, item: &Span) {
-        let is_blank = |from: usize, to: usize| from <= to && document.text[from..to].trim().is_empty();
+        let is_blank = |from: usize, to: usize| from <= to && document.text[from..to].trim_start().is_empty();
         let mut stretch = item.clone();
-        while let Some(at) = self
-            .deleted
-            .iter()
-            .position(|(other, _)| is_blank(other.end, stretch.start) || is_blank(stretch.end, other.start))
-        {
-            let (other, removal) = self.deleted.remove(at);
+        let neighbour = |deleted: &BTreeMap<usize, (Span, Span)>, stretch: &Span| {
+            let before =
+                deleted.range(..stretch.start).next_back().filter(|(_, (other, _))| is_blank(other.end, stretch.start));
+            let after = deleted.range(stretch.end..).next().filter(|(start, _)| is_blank(stretch.end, **start));
+            before.or(after).map(|(start, _)| *start)
+        };
+        while let Some((other, removal)) = neighbour(&self.deleted, &stretch).and_then(|at| self.deleted.remove(&at)) {
             self.replacements.remove(&(removal.start, removal.end));
             stretch = stretch.start.min(other.start)..stretch.end.max(other.end);
         }
@@ -42,7 +43,7 @@ impl Edits {
             removal.end = document.line_start(document.text.len() - document.text[removal.end..].trim_start().len());
         }
         self.replace(removal.clone(), "");
-        self.deleted.push((stretch, removal));
+        self.deleted.insert(stretch.start, (stretch, removal));
     }
 
     /// Insertions at one offset appear in the order they were made.
@@ -54,7 +55,7 @@ impl Edits {
     pub fn take(&mut self, document: &Document, span: &Span) -> String {
         let inside =
             self.replacements.extract_if((span.start, 0)..=(span.end, span.end), |(_, end), _| *end <= span.end);
-        self.deleted.retain(|(stretch, _)| !span.contains(&stretch.start));
+        self.deleted.extract_if(span.clone(), |_, _| true).for_each(drop);
         let (mut text, mut cursor) = (String::new(), span.start);
         let mut overlapping = Vec::new();
         for ((start, end), replacement) in inside {
@@ -73,9 +74,12 @@ impl Edits {
 
     /// Refuses a result that does not parse or has lost a comment: either is a fault in the rule.
     pub fn apply(&self, document: &Document) -> Result<Document> {
-        let unit = layout::indent_unit(&document.text);
+        // The first block nearly always shows it.
+        let first =
+            document.body.blocks().next().and_then(|block| layout::shown_unit(&document.text[..block.span.end]));
+        let unit = first.unwrap_or_else(|| layout::indent_unit(&document.text));
         let mut replacements = self.replacements.iter().peekable();
-        let (mut text, mut cursor) = (String::new(), 0);
+        let (mut text, mut cursor, mut kept) = (String::new(), 0, Vec::new());
         // Layout is judged block by block, so that one untidy block does not count against the others.
         let block_starts = document.body.blocks().map(|block| document.line_start(block.span.start));
         for boundary in block_starts.chain([usize::MAX]) {
@@ -93,13 +97,14 @@ impl Edits {
             }
             let end = boundary.clamp(cursor, document.text.len());
             part += &document.text[std::mem::replace(&mut cursor, end)..end];
+            kept.extend((written.is_empty() && first < end).then_some((first..end, text.len())));
             text += &if written.is_empty() {
                 part
             } else {
                 layout::after_edit(&document.text[first..end], &part, &written, &unit)
             };
         }
-        let edited = document.reparse(text).context("the result would not parse")?;
+        let edited = document.reparse_around(text, &kept).context("the result would not parse")?;
         ensure!(edited.has_comments_of(document), "a comment would be lost");
         Ok(edited)
     }

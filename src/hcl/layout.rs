@@ -96,9 +96,13 @@ fn opens(tokens: &[Token]) -> isize {
 }
 
 pub fn indent_unit(text: &str) -> String {
+    shown_unit(text).unwrap_or_else(|| "  ".to_owned())
+}
+
+pub fn shown_unit(text: &str) -> Option<String> {
     let lines = lines(text);
     let mut nested = lines.iter().skip_while(|line| line.opens <= 0).skip(1).map(|line| &line.cells[LEAD].padding);
-    nested.find(|padding| !padding.is_empty()).map_or("  ", String::as_str).to_owned()
+    nested.find(|padding| !padding.is_empty()).cloned()
 }
 
 /// However many brackets a line opens, what follows is one step deeper until they are all closed.
@@ -124,7 +128,9 @@ fn indent(lines: &mut [Line], unit: &str, may_change: impl Fn(usize) -> bool) {
 
 fn align(lines: &mut [Line], column: usize) {
     let width = |line: &Line| -> usize {
-        line.cells[..column].iter().map(|cell| cell.padding.len() + cell.text.graphemes(true).count()).sum()
+        let is_plain = |text: &str| text.is_ascii() && !text.contains('\r');
+        let length = |text: &str| if is_plain(text) { text.len() } else { text.graphemes(true).count() };
+        line.cells[..column].iter().map(|cell| cell.padding.len() + length(cell.text)).sum()
     };
     for chain in lines.split_mut(|line| line.cells[column].text.is_empty()) {
         let widest = chain.iter().map(width).max().unwrap_or_default();

@@ -6,6 +6,7 @@ mod layout;
 pub mod legacy;
 mod lower;
 mod mask;
+mod reparse;
 mod syntax;
 mod template;
 mod tokens;

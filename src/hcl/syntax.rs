@@ -2,18 +2,18 @@
 
 use super::Span;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Body {
     pub items: Vec<Item>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Attribute(Attribute),
     Block(Block),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Attribute {
     pub name: String,
     pub name_span: Span,
@@ -21,7 +21,7 @@ pub struct Attribute {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub kind: String,
     pub kind_span: Span,
@@ -32,13 +32,13 @@ pub struct Block {
     pub braces: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     Null,
     Bool(bool),
@@ -61,7 +61,7 @@ pub enum ExprKind {
 }
 
 /// A `for` expression or a `%{ for }` directive.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct For {
     pub key_name: Option<String>,
     pub value_name: String,
@@ -72,13 +72,13 @@ pub struct For {
     pub condition: Option<Expr>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub kind: StepKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum StepKind {
     Attribute(String),
     Index(Expr),
@@ -109,12 +109,18 @@ impl Body {
         self.blocks().filter(move |block| block.kind == kind)
     }
 
+    /// The block among its own that `offset` lies in.
+    pub fn block_at(&self, offset: usize) -> Option<&Block> {
+        let item = self.items.get(self.items.partition_point(|item| item.span().end <= offset))?;
+        if let Item::Block(block) = item { Some(block) } else { None }.filter(|block| block.span.contains(&offset))
+    }
+
     /// Every expression in it, however deep, except those in `lifecycle` blocks, which name things.
     pub fn expressions(&self) -> Vec<&Expr> {
         let mut all: Vec<&Expr> = self.attributes().map(|attribute| &attribute.value).collect();
         let mut next = 0;
         while let Some(expr) = all.get(next).copied() {
-            all.extend(expr.children());
+            expr.for_each_child(|child| all.push(child));
             next += 1;
         }
         all.extend(self.blocks().filter(|block| block.kind != "lifecycle").flat_map(|block| block.body.expressions()));
@@ -236,21 +242,31 @@ impl Expr {
     }
 
     pub fn children(&self) -> Vec<&Expr> {
+        let mut children = Vec::new();
+        self.for_each_child(|child| children.push(child));
+        children
+    }
+
+    /// Visits this expression, and then all inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        self.for_each_child(|child| child.walk(visit));
+    }
+
+    pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match &self.kind {
-            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {
-                Vec::new()
-            }
+            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {}
             ExprKind::Template(parts)
             | ExprKind::List(parts)
             | ExprKind::Call(_, parts)
-            | ExprKind::Operation(parts) => parts.iter().collect(),
-            ExprKind::Object(members) => members.iter().flat_map(|(key, value)| [key, value]).collect(),
-            ExprKind::Wrapped(inner) => vec![inner],
+            | ExprKind::Operation(parts) => parts.iter().for_each(visit),
+            ExprKind::Object(members) => members.iter().flat_map(|(key, value)| [key, value]).for_each(visit),
+            ExprKind::Wrapped(inner) => visit(inner),
             ExprKind::Traversal(base, steps) => {
-                [&**base].into_iter().chain(steps.iter().filter_map(Step::index)).collect()
+                [&**base].into_iter().chain(steps.iter().filter_map(Step::index)).for_each(visit)
             }
-            ExprKind::Conditional(parts) => parts.iter().collect(),
-            ExprKind::For(each) => [&each.collection].into_iter().chain(each.scoped()).collect(),
+            ExprKind::Conditional(parts) => parts.iter().for_each(visit),
+            ExprKind::For(each) => [&each.collection].into_iter().chain(each.scoped()).for_each(visit),
         }
     }
 }

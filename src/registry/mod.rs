@@ -61,7 +61,7 @@ impl Registry {
         Ok(Self {
             allowed,
             config,
-            web: Web::new()?,
+            web: Web::default(),
             cache: Cache(cache.join("registry")),
             platforms: platforms.into_iter().collect(),
         })

@@ -56,7 +56,7 @@ impl Downloads {
         };
         let Some(Publisher { key, url }) = publisher else { return Ok(None) };
         let [listing, files] = public.map(|public| folder_url(url.as_ref().map_or(public, Url::as_str)));
-        Ok(Some(Programs { product, key, index: listing?.join(index)?, files: files?, web: Web::new()? }))
+        Ok(Some(Programs { product, key, index: listing?.join(index)?, files: files?, web: Web::default() }))
     }
 }
 

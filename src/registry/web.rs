@@ -2,16 +2,20 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use reqwest::{Response, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
+use tokio::sync::OnceCell;
 use url::Url;
 
+#[derive(Default)]
 pub struct Web {
-    client: reqwest::Client,
+    /// Made on first use, since it reads all of the system's certificates.
+    client: Arc<OnceCell<reqwest::Client>>,
     /// Sent with questions to a registry, never with downloads.
     token: Option<SecretString>,
 }
@@ -22,10 +26,6 @@ pub fn client_builder() -> reqwest::ClientBuilder {
 }
 
 impl Web {
-    pub fn new() -> Result<Self> {
-        Ok(Self { client: client_builder().build()?, token: None })
-    }
-
     pub fn with_token(&self, token: Option<&SecretString>) -> Self {
         Self { client: self.client.clone(), token: token.cloned() }
     }
@@ -38,9 +38,9 @@ impl Web {
     async fn get(&self, url: &Url, token: Option<&SecretString>) -> Result<Option<Response>> {
         // Download links may carry a signature in their query.
         let shown = format!("{}{}", url.origin().ascii_serialization(), url.path());
-        let request = token
-            .iter()
-            .fold(self.client.get(url.clone()), |request, token| request.bearer_auth(token.expose_secret()));
+        let client = self.client.get_or_try_init(async || client_builder().build()).await?;
+        let request =
+            token.iter().fold(client.get(url.clone()), |request, token| request.bearer_auth(token.expose_secret()));
         let response = request.send().await;
         match response.as_ref().map(Response::status) {
             Ok(StatusCode::NOT_FOUND) => return Ok(None),

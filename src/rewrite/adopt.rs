@@ -10,7 +10,7 @@ use super::configurations::MAX_DEPTH;
 use super::instances::Instances;
 use super::template::Declined;
 use crate::codebase::{Codebase, Constraint, File, Module, Value, join, parse_version, possible_values, relocate};
-use crate::finding::{Builtin, Outcome, Place, code, folder};
+use crate::finding::{Builtin, Finding, Outcome, Place, code, folder};
 use crate::hcl::{Block, ExprKind, quoted};
 
 const FILE: &str = "imports.tf";
@@ -72,11 +72,16 @@ pub fn holds_imports(path: &str) -> bool {
 
 /// Fails where something that runs the module is held below the release.
 pub fn terraform_ceiling(module: Module, needs: Needs) -> Result<(), Declined> {
+    let subject = format!("{:?} {}", needs.0, module.family());
+    (*module.codebase.remember("ceiling", subject, || find_ceiling(module, needs))).clone()
+}
+
+fn find_ceiling(module: Module, needs: Needs) -> Result<(), Declined> {
     for relative in module.relatives() {
         let needed = needs.of(relative);
-        let constraints = relative.requirements().terraform.into_iter();
+        let constraints = relative.requirements().terraform.iter();
         let constraints =
-            constraints.filter(|(_, allowed)| allowed.range().is_below(&needed)).map(|(place, _)| place.file);
+            constraints.filter(|(_, allowed)| allowed.range().is_below(&needed)).map(|(place, _)| place.file.clone());
         let is_old = |wanted: &str| parse_version(wanted).is_ok_and(|(version, parts)| parts > 1 && version < needed);
         let pin = relative.outline.pins.first().filter(|pin| is_old(&pin.wanted)).map(|pin| pin.path.clone());
         if let Some(path) = constraints.chain(pin).next() {
@@ -94,7 +99,15 @@ pub fn adopt<'a>(
     adoptions: &[Adoption],
     earlier: &Codebase,
 ) -> Vec<Changes<'a>> {
-    let mut writer = Writer { scope, rule, changes: BTreeMap::new(), blocks: BTreeMap::new(), raised: BTreeSet::new() };
+    let mut writer = Writer {
+        scope,
+        rule,
+        changes: BTreeMap::new(),
+        blocks: BTreeMap::new(),
+        added: BTreeSet::new(),
+        raised: BTreeSet::new(),
+    };
+    let mut findings: Vec<(Module, Finding)> = Vec::new();
     for (adoption, module) in adoptions.iter().filter_map(|adoption| Some((adoption, codebase.module(&adoption.dir)?)))
     {
         writer.raise_floor(module, adoption.needs);
@@ -104,11 +117,12 @@ pub fn adopt<'a>(
             .flat_map(|import| writer.carry(module, import, 0))
             .collect::<BTreeSet<(String, String)>>();
         for (message, remedy) in gaps {
-            let mut finding = adoption.place.clone().finding(Builtin::BreaksCallers.id(), Outcome::Review, message);
-            relocate([&mut finding], earlier, codebase);
-            writer.changes_of(module).findings.push(finding.with_remedy(remedy));
+            let finding = adoption.place.clone().finding(Builtin::BreaksCallers.id(), Outcome::Review, message);
+            findings.push((module, finding.with_remedy(remedy)));
         }
     }
+    relocate(findings.iter_mut().map(|(_, finding)| finding), earlier, codebase);
+    findings.into_iter().for_each(|(module, finding)| writer.changes_of(module).findings.push(finding));
     for (dir, blocks) in std::mem::take(&mut writer.blocks) {
         codebase.module(dir).into_iter().for_each(|module| writer.write(module, &blocks));
     }
@@ -124,6 +138,7 @@ struct Writer<'a, 's> {
     rule: &'a str,
     changes: BTreeMap<&'a str, Changes<'a>>,
     blocks: BTreeMap<&'a str, Vec<String>>,
+    added: BTreeSet<(&'a str, String)>,
     raised: BTreeSet<&'a str>,
 }
 
@@ -134,7 +149,7 @@ impl<'a> Writer<'a, '_> {
 
     fn add(&mut self, module: Module<'a>, block: String) {
         let blocks = self.blocks.entry(module.dir).or_default();
-        blocks.extend((!blocks.contains(&block)).then_some(block));
+        blocks.extend(self.added.insert((module.dir, block.clone())).then_some(block));
     }
 
     /// Returns a message and a remedy for each way up that does not reach a root.
@@ -204,10 +219,11 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn raise_floor(&mut self, module: Module<'a>, needs: Needs) {
+        if !self.raised.insert(module.dir) {
+            return;
+        }
         let needed = needs.of(module);
-        for (file, settings) in
-            module.blocks("terraform").filter(|_| !self.raised.contains(module.dir)).collect::<Vec<_>>()
-        {
+        for (file, settings) in module.blocks("terraform") {
             let Some((expr, written)) =
                 settings.body.value("required_version").and_then(|expr| Some((expr, expr.as_text()?)))
             else {
@@ -227,7 +243,6 @@ impl<'a> Writer<'a, '_> {
                 Some("Check that nobody still runs an older Terraform."),
             );
         }
-        self.raised.insert(module.dir);
     }
 
     fn write(&mut self, module: Module<'a>, blocks: &[String]) {
@@ -263,7 +278,7 @@ impl Import {
 
 /// Empty where the module has it already.
 fn gate(module: Module) -> String {
-    if module.declared("variable").any(|(_, variable)| variable.labels == [GATE]) {
+    if !module.declared_as("variable", &[GATE]).is_empty() {
         return String::new();
     }
     format!(

@@ -55,8 +55,7 @@ pub fn advise(pass: &mut Pass, subject: &Subject, advice: &Advice) {
         }
     }
     for path in &advice.read {
-        for read in reads::find(pass.module, pass.provider, subject, path)
-            .reads
+        for read in reads::readers(pass.module, pass.provider, subject, path)
             .iter()
             .filter(|read| !advice.by_position || depends_on_order(read))
         {

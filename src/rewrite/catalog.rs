@@ -1,7 +1,8 @@
 //! All the packs that are known: those built in, and an operator's own.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
@@ -9,18 +10,20 @@ use sha2::{Digest, Sha256};
 
 use super::examples::sections;
 use super::format::read_pack;
-use super::pack::{Pack, Rule, Stage};
+use super::pack::{Later, Pack, Rule, Stage};
+use super::skim::skim_pack;
 use crate::codebase::{Address, join, parent};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
-/// The text of each `.hcl` pack and `.md` example file, by path.
-pub type PackFiles = BTreeMap<String, String>;
+/// The text of each `.hcl` pack and `.md` example file, by path. Only the built-in ones are borrowed.
+pub type PackFiles = BTreeMap<String, Cow<'static, str>>;
 
 pub struct Catalog {
     /// By the name that their rules' ids start with.
     shelves: BTreeMap<String, Shelf>,
-    digest: String,
+    files: PackFiles,
+    digest: OnceLock<String>,
 }
 
 /// Built-in packs are large, and most repositories need few of them, so they are read when first asked for.
@@ -28,24 +31,23 @@ pub struct Catalog {
 struct Shelf {
     files: PackFiles,
     packs: OnceLock<Vec<Pack>>,
+    /// By its id in lower case, the position of each rule's pack, and its own in that.
+    positions: OnceLock<HashMap<String, (usize, usize)>>,
 }
 
 impl Catalog {
     pub fn built_in_files() -> PackFiles {
         let files = BUILT_IN.dirs().flat_map(Dir::files);
-        files
-            .map(|file| (file.path().display().to_string(), file.contents_utf8().unwrap_or_default().to_owned()))
-            .collect()
+        files.map(|file| (file.path().display().to_string(), file.contents_utf8().unwrap_or_default().into())).collect()
     }
 
     pub fn new(files: &PackFiles) -> Result<Self> {
-        let (mut shelves, mut own, mut digest): (BTreeMap<String, Shelf>, PackFiles, Sha256) = Default::default();
+        let (mut shelves, mut own): (BTreeMap<String, Shelf>, PackFiles) = Default::default();
         for (path, text) in files {
-            let is_built_in = BUILT_IN.get_file(path).is_some_and(|file| file.contents() == text.as_bytes());
+            let is_built_in = matches!(text, Cow::Borrowed(_));
             let holder =
                 if is_built_in { &mut shelves.entry(parent(path).to_owned()).or_default().files } else { &mut own };
             holder.insert(path.clone(), text.clone());
-            digest.update(if path.ends_with(".hcl") { text } else { "" });
         }
         let mut by_name: BTreeMap<String, Vec<(&str, Pack)>> = BTreeMap::new();
         for (path, pack) in read_all(&own)? {
@@ -55,12 +57,15 @@ impl Catalog {
             let shelf = shelves.entry(name).or_default();
             shelf.packs = joined(read_all(&shelf.files)?.into_iter().chain(packs))?.into();
         }
-        Ok(Self { shelves, digest: hex::encode(digest.finalize()) })
+        Ok(Self { shelves, files: files.clone(), digest: OnceLock::new() })
     }
 
     /// Changes whenever a pack does.
     pub fn digest(&self) -> &str {
-        &self.digest
+        self.digest.get_or_init(|| {
+            let packs = self.files.iter().filter(|(path, _)| path.ends_with(".hcl"));
+            hex::encode(packs.fold(Sha256::new(), |digest, (_, text)| digest.chain_update(&**text)).finalize())
+        })
     }
 
     /// In version order.
@@ -93,7 +98,10 @@ impl Catalog {
     }
 
     pub fn rule(&self, id: &str) -> Option<(&Pack, &Rule)> {
-        self.rules_near(id.split('/').next()?).find(|(_, rule)| rule.id.eq_ignore_ascii_case(id))
+        let id = id.to_ascii_lowercase();
+        let shelf = self.shelves.get(id.split('/').next()?)?;
+        let (pack, rule) = *shelf.positions().get(&id)?;
+        Some((&shelf.packs()[pack], &shelf.packs()[pack].rules[rule]))
     }
 
     /// The rules that `name` stands for: one id, or a whole provider's.
@@ -112,6 +120,18 @@ impl Shelf {
         self.packs.get_or_init(|| read_all(&self.files).and_then(joined).expect("the tests read every built-in pack"))
     }
 
+    fn positions(&self) -> &HashMap<String, (usize, usize)> {
+        self.positions.get_or_init(|| {
+            let mut positions = HashMap::new();
+            for (at, pack) in self.packs().iter().enumerate() {
+                for (index, rule) in pack.rules.iter().enumerate() {
+                    positions.entry(rule.id.to_ascii_lowercase()).or_insert((at, index));
+                }
+            }
+            positions
+        })
+    }
+
     fn rules(&self) -> impl Iterator<Item = (&Pack, &Rule)> {
         self.packs().iter().flat_map(|pack| pack.rules.iter().map(move |rule| (pack, rule)))
     }
@@ -121,16 +141,20 @@ impl Shelf {
 fn read_all(files: &PackFiles) -> Result<Vec<(&str, Pack)>> {
     let mut packs = Vec::new();
     for (path, text) in files.iter().filter(|(path, _)| path.ends_with(".hcl")) {
-        let mut pack = read_pack(text).with_context(|| format!("rule pack {path}"))?;
+        let pack = if let Cow::Borrowed(text) = text { skim_pack(text) } else { read_pack(text) };
+        let mut pack = pack.with_context(|| format!("rule pack {path}"))?;
         let shared_path = format!("{}.md", path.trim_end_matches(".hcl"));
-        let shared = files.get(&shared_path).map(|text| sections(text)).unwrap_or_default();
+        let markdown = files.get(&shared_path).cloned().unwrap_or_default();
+        let shared = Arc::new(LazyLock::new(move || -> BTreeMap<String, (String, String)> {
+            let found = |(name, text): (&str, &str)| (name.to_owned(), (shared_path.clone(), text.to_owned()));
+            sections(&markdown).into_iter().map(found).collect()
+        }));
         for rule in &mut pack.rules {
-            let name = &rule.id[pack.provider.name.len() + 1..];
+            let name = rule.id[pack.provider.name.len() + 1..].to_owned();
             let own_path = join(parent(path), &format!("{name}.md"));
-            let own = files.get(&own_path).map(String::as_str);
-            let found = shared.get(name).map(|text| (shared_path.clone(), *text)).or(own.map(|text| (own_path, text)));
-            rule.examples = found.map(|(path, text)| (path, text.to_owned()));
-            rule.guide = rule.guide.take().or_else(|| pack.guide.clone());
+            let (shared, own) = (shared.clone(), files.get(&own_path).cloned());
+            let find = move || shared.get(&name).cloned().or(own.map(|text| (own_path, text.into_owned())));
+            rule.examples = Later::new(Box::new(find));
         }
         packs.push((path.as_str(), pack));
     }

@@ -32,7 +32,7 @@ pub fn mend(pass: &mut Pass, subject: &Subject, change: &TypeChange) {
         };
         let mut way = route(path);
         (1..path.len()).rev().filter(|length| is_single(*length)).for_each(|length| _ = way.remove(2 * length - 1));
-        for read in reads::find(pass.module, pass.provider, subject, &way).reads {
+        for read in reads::readers(pass.module, pass.provider, subject, &way) {
             match change.to {
                 NewType::Set => as_set(pass, subject, path, &read),
                 NewType::List => as_list(pass, &read),
@@ -64,9 +64,7 @@ fn note(pass: &mut Pass, read: &Read, change: &str, remedy: &str) {
 fn as_set<'a>(pass: &mut Pass<'a>, subject: &Subject, path: &[String], read: &Read<'a>) {
     let is_indexed = read.after.first().is_some_and(|next| !next.is_splat());
     if !is_indexed && !is_given_to(read, &["element", "slice", "index", "concat", "coalescelist"]) {
-        if is_given_to(read, &["join", "zipmap", "jsonencode"])
-            || (read.after.is_empty() && is_whole_output(pass, read))
-        {
+        if is_given_to(read, &["join", "zipmap", "jsonencode"]) || (read.after.is_empty() && is_whole_output(read)) {
             note(pass, read, "is now a set, which has its own order and no index", "Check what depends on the order.");
         }
         return;
@@ -108,11 +106,9 @@ fn as_set<'a>(pass: &mut Pass<'a>, subject: &Subject, path: &[String], read: &Re
     );
 }
 
-fn is_whole_output(pass: &Pass, read: &Read) -> bool {
-    pass.module
-        .blocks("output")
-        .filter_map(|(_, output)| output.body.value("value"))
-        .any(|value| std::ptr::eq(value, read.expr))
+fn is_whole_output(read: &Read) -> bool {
+    let output = read.file.document.body.block_at(read.expr.span.start).filter(|block| block.kind == "output");
+    output.and_then(|output| output.body.value("value")).is_some_and(|value| std::ptr::eq(value, read.expr))
 }
 
 fn as_list<'a>(pass: &mut Pass<'a>, read: &Read<'a>) {
@@ -158,7 +154,7 @@ fn as_block_list<'a>(pass: &mut Pass<'a>, read: &Read<'a>) {
 fn as_primitive(pass: &mut Pass, read: &Read) {
     let sees_type =
         |parent: &&Expr| matches!(parent.kind, ExprKind::Operation(_) | ExprKind::Object(_) | ExprKind::Call(..));
-    if read.parents.last().is_some_and(sees_type) || is_whole_output(pass, read) {
+    if read.parents.last().is_some_and(sees_type) || is_whole_output(read) {
         note(
             pass,
             read,

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
 use semver::Version;
 
 use crate::codebase::{Codebase, File, Module, relocate};
 use crate::finding::{Builtin, Finding, Outcome, Place, cause};
 use crate::hcl::{Document, Edits};
+use crate::parallel;
 
 pub struct Changes<'a> {
     pub module: Module<'a>,
@@ -68,21 +70,29 @@ impl Rewrite {
     /// Carries out edits that were made against `before`, and returns the paths that they changed.
     /// A module's edits belong together, so where one file refuses them, all of that module's stay as they are.
     pub fn absorb(&mut self, all: Vec<Changes>, before: &Codebase) -> BTreeSet<String> {
-        let mut results: BTreeMap<&str, Vec<Option<Result<Document>>>> = BTreeMap::new();
-        for changes in &all {
-            let paths: BTreeSet<&String> = changes.module.outline.files.iter().chain(changes.edited.keys()).collect();
-            for path in paths {
-                let apply =
-                    |edits: &Edits| edits.apply(before.file(path).map_or(&Document::parse("")?, |file| file.document));
-                results
-                    .entry(path)
-                    .or_default()
-                    .push(changes.edited.get(path).filter(|edits| !edits.is_empty()).map(apply));
-            }
+        // For each file that is edited, what each module that it is part of wants.
+        let mut wishes: BTreeMap<&str, Vec<Option<&Edits>>> = BTreeMap::new();
+        for (path, edits) in all.iter().flat_map(|changes| &changes.edited).filter(|(_, edits)| !edits.is_empty()) {
+            wishes.entry(path).or_default().push(Some(edits));
         }
-        let edited = results.into_iter().filter(|(_, results)| results.iter().any(Option::is_some));
-        let mut documents: BTreeMap<&str, Result<Document, String>> =
-            edited.map(|(path, results)| (path, agreed(results).map_err(|error| cause(&error)))).collect();
+        let by_dir: FxHashMap<&str, &Changes> = all.iter().map(|changes| (changes.module.dir, changes)).collect();
+        for (path, wishes) in &mut wishes {
+            let leaves_it = |changes: &&Changes| {
+                changes.edited.get(*path).is_none_or(Edits::is_empty)
+                    && changes.module.outline.files.iter().any(|own| own == path)
+            };
+            wishes
+                .extend(before.holders(path).filter_map(|dir| by_dir.get(dir).copied()).find(leaves_it).map(|_| None));
+        }
+        let wishes: Vec<(&str, Vec<Option<&Edits>>)> = wishes.into_iter().collect();
+        let edited = parallel::map(&wishes, |(path, wishes)| {
+            let apply = |edits: &Edits| match before.file(path) {
+                Some(file) => edits.apply(file.document),
+                None => edits.apply(&Document::parse("")?),
+            };
+            (*path, agreed(wishes.iter().map(|edits| edits.map(apply)).collect()).map_err(|error| cause(&error)))
+        });
+        let mut documents: BTreeMap<&str, Result<Document, String>> = edited.into_iter().collect();
         let mut findings: Vec<(String, Finding)> = Vec::new();
         for changes in &all {
             let refusal = changes.edited.keys().find_map(|path| documents.get(path.as_str())?.as_ref().err()).cloned();

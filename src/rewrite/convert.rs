@@ -45,7 +45,7 @@ pub fn report_null_reads(pass: &mut Pass, subject: &Subject, path: &[String], ro
     if !declarations.is_empty() && holders.all(|holder| !holder.items_at(name).is_empty()) {
         return;
     }
-    let reads = reads::find(pass.module, pass.provider, subject, route).reads;
+    let reads = reads::readers(pass.module, pass.provider, subject, route);
     for read in reads.iter().filter(|read| read.after.is_empty() && !read.is_ignore_entry) {
         let message = format!("{} was empty where it had no blocks, and is now null.", read.shown());
         pass.advise(

@@ -84,8 +84,7 @@ impl Extraction {
             })??);
         }
         for (index, new) in resources.iter().enumerate() {
-            let mut rivals =
-                pass.module.declared("resource").filter(|(_, other)| other.labels.first() == Some(&new.part.kind));
+            let mut rivals = pass.module.declared_of_type("resource", &new.part.kind).iter().copied();
             if rivals.any(|(file, other)| {
                 other.labels.get(1) == Some(&new.name) || new.part.links_to_owner(&scope, file, other)
             }) || resources[..index].iter().any(|other| other.address() == new.address())
@@ -153,12 +152,12 @@ impl Part {
         if condition.truth() == Some(false) {
             return Ok(None);
         }
-        let types = occurrence
-            .scope
-            .module
-            .blocks("resource")
-            .filter_map(|(_, block)| block.labels.first().map(String::as_str));
-        if ["data", "module"].into_iter().chain(types).any(|root| mentions(&condition.text, root)) {
+        let types = occurrence.scope.module.types().filter(|(kind, _)| *kind == "resource").map(|(_, name)| name);
+        if ["data", "module"]
+            .into_iter()
+            .chain(types)
+            .any(|root| condition.text.contains(root) && mentions(&condition.text, root))
+        {
             return Err(
                 "whether it is needed depends on a value that a new workspace does not know when it plans".to_owned()
             );
@@ -218,7 +217,8 @@ impl NewResource<'_> {
         let is_in_play = |name: &String| {
             *name == scope.top.labels[1] || names_resource(&self.body, &format!("{}.{name}", scope.top.labels[0]))
         };
-        let earlier = scope.module.blocks("resource").map(|(_, other)| other).filter(
+        let has_any = self.part.after.iter().any(|kind| !scope.module.users_of_type("resource", kind).is_empty());
+        let earlier = scope.module.blocks("resource").take_while(|_| has_any).map(|(_, other)| other).filter(
             |other| matches!(&other.labels[..], [kind, name] if self.part.after.contains(kind) && is_in_play(name)),
         );
         let siblings = siblings.iter().filter(|other| self.part.after.contains(&other.part.kind)).map(Self::address);
@@ -266,14 +266,7 @@ pub fn extract<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner
         if new.mirrors_owner && !new.part.outputs.is_empty() {
             served.extend(&new.part.outputs);
             let (from, to, outputs) = (kind.clone(), new.part.kind.clone(), Some(new.part.outputs.clone()));
-            pass.relabels.push(Relabel {
-                dir: pass.module.dir.to_owned(),
-                is_data: false,
-                name: name.clone(),
-                from,
-                to,
-                outputs,
-            });
+            pass.relabels.push(Relabel { is_data: false, name: name.clone(), from, to, outputs });
         }
     }
     let (new, dropped) = (code_list(resources.iter().map(NewResource::address)), extraction.taking.dropped(owner));
@@ -287,7 +280,12 @@ pub fn extract<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner
         format!("{}: {names} {change}.{dropped}", address(owner)),
         risk.reduce(|all, next| format!("{all} {next}")),
     );
-    for path in taken.iter().map(|(path, _)| *path).collect::<std::collections::BTreeSet<&[String]>>() {
+    for path in taken
+        .iter()
+        .map(|(path, _)| *path)
+        .filter(|path| reads::may_be_read(pass.module, path))
+        .collect::<std::collections::BTreeSet<&[String]>>()
+    {
         for read in
             reads::find_of(pass.module, pass.provider, subject, &route(path), Some((pass.module.dir, name))).reads
         {
@@ -306,8 +304,8 @@ pub fn mend(pass: &mut Pass, subject: &Subject, extraction: &Extraction) {
     let outputs =
         extraction.parts.iter().flat_map(|part| part.outputs.iter().map(move |output| (part, vec![output.clone()])));
     for (part, path) in outputs.filter(|(_, path)| !extraction.taking.paths.contains(path)) {
-        for read in reads::find(pass.module, pass.provider, subject, &path).reads {
-            if pass.relabels.iter().all(|relabel| relabel.type_in(read.expr).is_none()) {
+        for read in reads::readers(pass.module, pass.provider, subject, &path) {
+            if pass.relabels.of(read.expr).next().is_none() {
                 pass.reads_what_left(&read, &format!("Read it from a {}.", code(&part.kind)));
             }
         }

@@ -1,11 +1,12 @@
 //! Reads a pack file. Every mistake is an error that names its line.
 
 use anyhow::{Context, Result, ensure};
+use semver::Version;
 
 use super::fields::Fields;
 use super::language::{Facts, Overlap};
 use super::operations::{OPERATIONS, operations};
-use super::pack::{OnManual, Operation, Pack, Rule, Stage, Subject};
+use super::pack::{Details, OnManual, Operation, Pack, Rule, Stage, Subject};
 use super::retype::Keeping;
 use crate::codebase::{Address, Source, parse_version};
 use crate::hcl::{Block, Document};
@@ -42,7 +43,10 @@ pub fn read_pack(text: &str) -> Result<Pack> {
         rules: document
             .body
             .blocks_of("rule")
-            .map(|block| rule(pack.of(block), block, &provider, module.is_some()))
+            .map(|block| {
+                let (head, details) = rule(pack.of(block), block, &provider, module.is_some(), pack.text("guide")?)?;
+                Ok(head.into_rule(|| details))
+            })
             .collect::<Result<_>>()?,
         provider,
         module,
@@ -63,7 +67,28 @@ fn facts(pack: Fields) -> Result<Facts> {
     })
 }
 
-fn rule(fields: Fields, block: &Block, provider: &Address, is_for_module: bool) -> Result<Rule> {
+/// What tells whether a rule is due.
+pub struct Head {
+    pub id: String,
+    pub stage: Stage,
+    pub until: Option<Version>,
+    pub subjects: Vec<Subject>,
+}
+
+impl Head {
+    pub fn into_rule(self, details: impl FnOnce() -> Details + Send + 'static) -> Rule {
+        Rule { stage: self.stage, until: self.until, ..Rule::new(self.id, self.subjects, details) }
+    }
+}
+
+/// `guide` is the pack's.
+pub fn rule(
+    fields: Fields,
+    block: &Block,
+    provider: &Address,
+    is_for_module: bool,
+    guide: Option<String>,
+) -> Result<(Head, Details)> {
     const SETTINGS: [&str; 5] = ["why", "guide", "stage", "risk", "steps"];
     const OF_PROVIDERS: [&str; 9] =
         ["until", "checked_in", "plan_env", "differs", "on_manual", "provider_block", "resource", "data", "ephemeral"];
@@ -100,29 +125,22 @@ fn rule(fields: Fields, block: &Block, provider: &Address, is_for_module: bool) 
         variables.iter().map(|text| text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())));
     let reactions =
         [("carry_on", OnManual::CarryOn), ("edit_nothing", OnManual::EditNothing), ("hold_back", OnManual::HoldBack)];
-    Ok(Rule {
-        guide: fields.text("guide")?,
-        stage: fields.choice(
-            "stage",
-            &[
-                ("required", Stage::Required),
-                ("first", Stage::First),
-                ("cleanup", Stage::Cleanup),
-                ("request", Stage::Request),
-            ],
-        )?,
+    let head = Head {
+        stage: fields.choice("stage", &Stage::ALL.map(|stage| (stage.name(), stage)))?,
         until: fields.version("until")?,
+        id: format!("{}/{}", provider.name, fields.label(block)?),
+        subjects,
+    };
+    let details = Details {
+        guide: fields.text("guide")?.or(guide),
         checked_in: fields.version("checked_in")?,
         risk: fields.text("risk")?,
         steps: fields.texts("steps")?,
         plan_env: variables.collect::<Option<_>>().with_context(|| fields.fault("`plan_env` lists `NAME=value`"))?,
         differs: fields.paths("differs")?,
         on_manual: fields.choice("on_manual", &reactions)?,
-        ..Rule::new(
-            format!("{}/{}", provider.name, fields.label(block)?),
-            fields.required("why")?,
-            subjects,
-            operations,
-        )
-    })
+        why: fields.required("why")?,
+        operations,
+    };
+    Ok((head, details))
 }

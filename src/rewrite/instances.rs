@@ -102,7 +102,7 @@ impl Instances {
 /// The condition may be an error where the count is zero, so that is tested first.
 fn counted_where(count: &Term, condition: &Term) -> Term {
     let (zero, code) = (Term::constant(0), |text: &str| Term::code(text.to_owned(), Binding::Or));
-    let in_branch = Formula(count.text.clone()).parsed(|document, expr| {
+    let in_branch = Formula::new(count.text.clone()).parsed(|document, expr| {
         let ExprKind::Conditional(parts) = &expr.kind else { return None };
         let [test, yes, no] = [0, 1, 2].map(|at| code(document.source(&parts[at].span)));
         match (parts[1].is_zero(), parts[2].is_zero()) {

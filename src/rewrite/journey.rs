@@ -9,8 +9,10 @@ use super::changes::{Changes, Rewrite};
 use super::first;
 use super::pack::{Operation, Pack, Rule, Stage};
 use super::pass::{Era, Pass, Release};
+use super::subject::{Due, types_in};
 use super::survey::Survey;
-use crate::codebase::{Address, Codebase, File, Module, Range};
+use crate::codebase::{Address, Codebase, Module, Range};
+use crate::parallel;
 
 /// What is known of the release that a module runs on.
 #[derive(Clone)]
@@ -43,28 +45,38 @@ impl Rewrite {
         };
         let before = self.codebase.clone();
         let survey = Survey::new(&before, provider, &journey.in_use, release);
-        let passes = survey.passes(rules, &mut self.proved_old);
+        let due = |code: &Codebase| -> Vec<Due> {
+            let types = types_in(code);
+            rules.iter().filter_map(|rule| rule.due(&types)).collect()
+        };
+        let passes = survey.passes(&due(&before), &mut self.proved_old);
         let eras: Vec<(&str, Era)> = passes.iter().map(|pass| (pass.module.dir, pass.era)).collect();
         let mut changed = self.absorb_passes(journey, passes, &before, &is_too_late);
         let mut types = types_in(&self.codebase);
-        for (rule, operation) in rules.iter().flat_map(|rule| rule.operations.iter().map(move |it| (*rule, it))) {
-            if operation.runs_alone() && rule.subjects.iter().any(|subject| subject.is_among(&types)) {
+        for rule in rules {
+            if rule.due(&types).is_none() {
+                continue;
+            }
+            for operation in rule.operations.iter().filter(|operation| operation.runs_alone()) {
                 let code = self.codebase.clone();
                 let introduced = if let Operation::Fill(fill) = operation { fill.introduced.as_ref() } else { None };
                 let had_it = |(module, _): &(Module, Era)| {
                     introduced.is_none_or(|first| !journey.in_use[module.dir].range.is_below(first))
                 };
-                let passes = with_eras(&code, &eras)
-                    .filter(had_it)
-                    .map(|(module, era)| Pass::new(module, provider, release, era).run_one(rule, operation));
-                changed.extend(self.absorb_passes(journey, passes.collect(), &code, &is_too_late));
+                let modules: Vec<(Module, Era)> = concerned(&code, rule, &eras).into_iter().filter(had_it).collect();
+                let passes = parallel::map(&modules, |(module, era)| {
+                    Pass::new(*module, provider, release, *era).run_one(rule, operation)
+                });
+                changed.extend(self.absorb_passes(journey, passes, &code, &is_too_late));
                 if matches!(operation, Operation::Extract(_) | Operation::Retype(_)) {
                     types = types_in(&self.codebase);
                 }
             }
         }
         // It needs to see the blocks that the others have made.
-        if rules.iter().flat_map(|rule| &rule.operations).any(|operation| matches!(operation, Operation::Switch(_))) {
+        let rules = &due(&self.codebase);
+        if rules.iter().flat_map(|due| &due.rule.operations).any(|operation| matches!(operation, Operation::Switch(_)))
+        {
             let code = self.codebase.clone();
             let passes =
                 with_eras(&code, &eras).map(|(module, era)| Pass::new(module, provider, release, era).switch(rules));
@@ -88,20 +100,24 @@ impl Rewrite {
         if passes.iter().all(|pass| pass.changes.findings.is_empty() && !pass.changes.has_edits()) {
             return BTreeSet::new();
         }
-        let (mut all, mut adoptions, mut relabels, rule) = (Vec::new(), Vec::new(), Vec::new(), passes[0].changes.rule);
+        let (mut all, mut adoptions, mut relabels, rule) =
+            (Vec::new(), Vec::new(), BTreeMap::new(), passes[0].changes.rule);
         for mut pass in passes {
             if is_too_late(pass.module.dir) {
                 first::refuse(&mut pass.changes, pass.release.publisher, pass.release.since);
             }
             adoptions.extend(pass.adoptions);
-            relabels.extend(pass.relabels);
+            relabels.extend((!pass.relabels.is_empty()).then_some((pass.module.dir, pass.relabels)));
             all.push(pass.changes);
         }
         let changed = self.absorb(all, before);
-        let was_edited =
-            |dir: &str| before.module(dir).is_some_and(|module| module.paths().any(|path| changed.contains(path)));
-        adoptions.retain(|adoption| was_edited(adoption.dir()));
-        relabels.retain(|relabel| was_edited(&relabel.dir));
+        if adoptions.is_empty() && relabels.is_empty() {
+            return changed;
+        }
+        let edited = before.modules().filter(|module| module.paths().any(|path| changed.contains(path)));
+        let edited: BTreeSet<&str> = edited.map(|module| module.dir).collect();
+        adoptions.retain(|adoption| edited.contains(adoption.dir()));
+        relabels.retain(|dir, _| edited.contains(dir));
         // Imports come first, since their ids may read what gets a new type.
         if !adoptions.is_empty() {
             let code = self.codebase.clone();
@@ -111,10 +127,7 @@ impl Rewrite {
             let code = self.codebase.clone();
             let mended = code.modules().filter(|module| journey.in_use.contains_key(module.dir)).map(|module| {
                 let mut changes = Changes::new(module, rule);
-                relabels
-                    .iter()
-                    .filter(|relabel| relabel.dir == module.dir)
-                    .for_each(|relabel| relabel.apply(&mut changes));
+                relabels.get(module.dir).into_iter().for_each(|relabels| relabels.apply(&mut changes));
                 changes
             });
             self.absorb(mended.collect(), &code);
@@ -127,7 +140,16 @@ fn with_eras<'a>(code: &'a Codebase, eras: &'a [(&str, Era)]) -> impl Iterator<I
     eras.iter().filter_map(|(dir, era)| Some((code.module(dir)?, *era)))
 }
 
-fn types_in(code: &Codebase) -> BTreeSet<String> {
-    let blocks = code.modules().flat_map(Module::files).flat_map(File::provider_users);
-    blocks.filter_map(|block| block.labels.first().cloned()).collect()
+/// The modules that have one of the rule's types or call one that does, and those that share a file with them.
+fn concerned<'a>(code: &'a Codebase, rule: &Rule, eras: &[(&str, Era)]) -> Vec<(Module<'a>, Era)> {
+    let types = types_in(code);
+    let holders = rule.subjects.iter().filter_map(|subject| types.get(subject.key().1)).flatten();
+    let modules = Module::lineage_of(holders.filter_map(|dir| code.module(dir)).collect());
+    let paths = modules.iter().flat_map(|module| &module.outline.files);
+    let mut dirs: Vec<&str> = paths.filter(|path| code.is_linked(path)).flat_map(|path| code.holders(path)).collect();
+    dirs.extend(modules.iter().map(|module| module.dir));
+    dirs.sort_unstable();
+    dirs.dedup();
+    let era = |dir: &str| Some(eras[eras.binary_search_by_key(&dir, |(known, _)| *known).ok()?].1);
+    dirs.into_iter().filter_map(|dir| code.module(dir).zip(era(dir))).collect()
 }

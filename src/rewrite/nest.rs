@@ -156,7 +156,7 @@ pub fn mend(pass: &mut Pass, subject: &Subject, nest: &Nest) {
     for moved in &nest.arguments {
         let route = [through_blocks(&nest.within), vec![moved.name.clone()]].concat();
         let path = [std::slice::from_ref(&nest.block), &moved.to].concat();
-        for read in reads::find(pass.module, pass.provider, subject, &route).reads {
+        for read in reads::readers(pass.module, pass.provider, subject, &route) {
             let (place, shown, new) = (read.file.place(&read.expr.span), read.shown(), code(path.join(".")));
             let is_key = read.file.document.source(&read.name).starts_with('"');
             let declarations = subject.blocks(pass.module, pass.provider);

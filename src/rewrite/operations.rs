@@ -231,7 +231,7 @@ fn advice(fields: Fields) -> Result<Advice> {
             .with_context(|| fields.fault("`matching` is not a glob"))?
             .map(|glob| glob.compile_matcher()),
         or_unknown: fields.flag("or_unknown")?,
-        when: fields.source("when").map(Formula),
+        when: fields.source("when").map(Formula::new),
         together: fields.flag("together")?,
         by_position: fields.flag("by_position")?,
         stays_valid: fields.flag("stays_valid")?,

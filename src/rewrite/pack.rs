@@ -1,5 +1,8 @@
 //! What a rule pack says. `docs/rules.md` describes the file format.
 
+use std::ops::Deref;
+use std::sync::LazyLock;
+
 use globset::GlobMatcher;
 use semver::Version;
 
@@ -40,14 +43,26 @@ pub struct Pack {
     pub facts: Facts,
 }
 
+/// A value that is worked out when it is first used.
+pub type Later<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
+
+/// Its own fields tell whether it is due. The rest is in its [`Details`], which most runs need of few rules.
 #[derive(Debug)]
 pub struct Rule {
     /// `<provider type>/<name>`.
     pub id: String,
-    pub why: String,
-    pub guide: Option<String>,
     pub stage: Stage,
     pub until: Option<Version>,
+    pub subjects: Vec<Subject>,
+    /// The Markdown file beside the pack that has its examples, and the part of it that does.
+    pub examples: Later<Option<(String, String)>>,
+    pub(super) details: Later<Details>,
+}
+
+#[derive(Debug, Default)]
+pub struct Details {
+    pub why: String,
+    pub guide: Option<String>,
     /// The release whose source shows the names that no build's schema does.
     pub checked_in: Option<Version>,
     /// Makes the rule's rewrites a matter for review.
@@ -58,10 +73,7 @@ pub struct Rule {
     /// The planned values that it means to change, beyond what its operations show.
     pub differs: Vec<Vec<String>>,
     pub on_manual: OnManual,
-    pub subjects: Vec<Subject>,
     pub operations: Vec<Operation>,
-    /// The Markdown file beside the pack that has its examples, and the part of it that does.
-    pub examples: Option<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,8 +87,9 @@ pub enum Stage {
 }
 
 /// What becomes of the rest of a stack when the rule leaves a place to a person.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OnManual {
+    #[default]
     CarryOn,
     /// The rule edits nothing that shares a state with that place.
     EditNothing,
@@ -288,28 +301,21 @@ impl Operation {
     }
 }
 
-impl Rule {
-    /// A required rule with nothing optional set.
-    pub fn new(id: String, why: String, subjects: Vec<Subject>, operations: Vec<Operation>) -> Self {
-        let (steps, plan_env) = (Vec::new(), Vec::new());
-        let (stage, on_manual) = (Stage::Required, OnManual::CarryOn);
-        Self {
-            id,
-            why,
-            guide: None,
-            stage,
-            until: None,
-            checked_in: None,
-            risk: None,
-            steps,
-            plan_env,
-            differs: Vec::new(),
-            on_manual,
-            subjects,
-            operations,
-            examples: None,
-        }
+impl Deref for Rule {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.details
     }
+}
+
+impl Rule {
+    /// A required rule with no end and no examples.
+    pub fn new(id: String, subjects: Vec<Subject>, details: impl FnOnce() -> Details + Send + 'static) -> Self {
+        let (examples, details): (Later<_>, Later<_>) = (Later::new(Box::new(|| None)), Later::new(Box::new(details)));
+        Self { id, stage: Stage::Required, until: None, subjects, examples, details }
+    }
+
     pub fn remedies(&self) -> impl Iterator<Item = &str> {
         self.operations.iter().filter_map(|operation| match operation {
             Operation::Advise(advice) => Some(advice.remedy.as_str()),
@@ -324,6 +330,9 @@ impl Rule {
 }
 
 impl Stage {
+    /// The default comes first.
+    pub const ALL: [Self; 4] = [Self::Required, Self::First, Self::Cleanup, Self::Request];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::First => "first",

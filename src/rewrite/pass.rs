@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
 use semver::Version;
 
 use super::adopt::Adoption;
@@ -9,7 +10,8 @@ use super::changes::Changes;
 use super::pack::{Conversion, Operation, Presence, Rule, Shape, Stage, Subject};
 use super::reads::{Read, route, through_blocks};
 use super::recipe::other_parts;
-use super::relabel::Relabel;
+use super::relabel::Relabels;
+use super::subject::Due;
 use super::{
     advise, change_type, convert, extract, fill, first, keyed, nest, numbering, order, redirect, remove, rename,
     reshape, respell, retype, split, switch, unwrap,
@@ -50,7 +52,9 @@ pub struct Pass<'a> {
     pub added: BTreeSet<String>,
     /// What must follow once its edits are made.
     pub adoptions: Vec<Adoption>,
-    pub relabels: Vec<Relabel>,
+    pub relabels: Relabels,
+    /// Whether it has come upon nothing that its rules are about, so that its era made no difference.
+    pub is_idle: bool,
     rule: Option<&'a Rule>,
 }
 
@@ -70,14 +74,17 @@ impl<'a> Pass<'a> {
             added,
             adoptions,
             relabels,
+            is_idle: true,
             rule: None,
         }
     }
 
     /// All the operations that do not run alone.
-    pub fn run(mut self, rules: &[&'a Rule]) -> Self {
+    pub fn run(mut self, rules: &[Due<'a>]) -> Self {
+        let work = self.work(rules);
+        self.is_idle = work.is_empty();
         // References come first: the text that holds them may then move, and takes their edits along.
-        self.for_each_operation(rules, |pass, subject, operation| {
+        self.for_each_operation(&work, |pass, subject, operation| {
             let knew = pass.saw_old_shape;
             if !operation.runs_alone() {
                 pass.mend_references(subject, operation);
@@ -87,7 +94,7 @@ impl<'a> Pass<'a> {
                 pass.saw_old_shape = knew;
             }
         });
-        self.for_each_operation(rules, |pass, subject, operation| match operation.runs_alone() {
+        self.for_each_operation(&work, |pass, subject, operation| match operation.runs_alone() {
             true => pass.look_for_old_shape(subject, operation),
             false if matches!(operation, Operation::Switch(_)) => {}
             false => pass.edit_blocks(subject, operation),
@@ -97,9 +104,10 @@ impl<'a> Pass<'a> {
 
     pub fn run_one(mut self, rule: &'a Rule, operation: &Operation) -> Self {
         self.begin(rule);
-        for subject in &rule.subjects {
+        let tree = self.module.tree();
+        for subject in rule.subjects.iter().filter(|subject| tree.iter().any(|module| subject.is_in(*module))) {
             self.edit_blocks(subject, operation);
-            if self.module.tree().iter().any(|module| !subject.blocks(*module, self.provider).is_empty()) {
+            if tree.iter().any(|module| !subject.blocks(*module, self.provider).is_empty()) {
                 self.mend_references(subject, operation);
             }
         }
@@ -117,13 +125,13 @@ impl<'a> Pass<'a> {
         self
     }
 
-    pub fn switch(mut self, rules: &[&'a Rule]) -> Self {
-        self.for_each_operation(rules, |pass, subject, operation| {
+    pub fn switch(mut self, rules: &[Due<'a>]) -> Self {
+        self.for_each_operation(&self.work(rules), |pass, subject, operation| {
             if matches!(operation, Operation::Switch(_)) {
                 pass.edit_blocks(subject, operation);
             }
         });
-        switch::switch(&mut self, rules);
+        switch::switch(&mut self, &rules.iter().map(|due| due.rule).collect::<Vec<&Rule>>());
         self
     }
 
@@ -192,18 +200,30 @@ impl<'a> Pass<'a> {
         self.advise(read.file.place(&read.expr.span), outcome, message, remedy);
     }
 
-    fn for_each_operation(&mut self, rules: &[&'a Rule], run: fn(&mut Self, &Subject, &Operation)) {
-        let modules = self.module.tree();
-        let blocks = modules.iter().flat_map(|module| module.files()).flat_map(File::provider_users);
-        let types: BTreeSet<String> = blocks.filter_map(|block| block.labels.first().cloned()).collect();
-        for rule in rules {
-            self.begin(rule);
+    /// Each rule that may find something here, with those of its subjects that may.
+    fn work(&self, rules: &[Due<'a>]) -> Vec<Due<'a>> {
+        if rules.is_empty() {
+            return Vec::new();
+        }
+        let types: FxHashSet<(&str, &str)> = self.module.tree().into_iter().flat_map(Module::types).collect();
+        let work = rules.iter().map(|Due { rule, subjects }| {
             // These also look for a value that a caller may have passed in.
             let looks_further = rule
                 .operations
                 .iter()
                 .any(|operation| matches!(operation, Operation::Convert(..) | Operation::Unwrap(_)));
-            for subject in rule.subjects.iter().filter(|subject| looks_further || subject.is_among(&types)) {
+            let is_due = |subject: &&Subject| {
+                looks_further || matches!(subject, Subject::Call(_)) || types.contains(&subject.key())
+            };
+            Due { rule, subjects: subjects.iter().copied().filter(is_due).collect() }
+        });
+        work.filter(|due| !due.subjects.is_empty()).collect()
+    }
+
+    fn for_each_operation(&mut self, work: &[Due<'a>], run: fn(&mut Self, &Subject, &Operation)) {
+        for Due { rule, subjects } in work {
+            self.begin(rule);
+            for subject in subjects {
                 rule.operations.iter().for_each(|operation| run(self, subject, operation));
             }
         }
@@ -307,41 +327,6 @@ impl<'a> Pass<'a> {
                 first::mark(&mut self.changes, file, block, self.release.publisher, self.release.since);
             }
         }
-    }
-}
-
-impl Subject {
-    pub fn is_among(&self, types: &BTreeSet<String>) -> bool {
-        match self {
-            Self::Provider | Self::Call(_) => true,
-            Self::Resource(name) | Self::Data(name) | Self::Ephemeral(name) => types.contains(name),
-        }
-    }
-
-    pub fn matches_type(&self, block: &Block) -> bool {
-        let (kind, name) = self.key();
-        block.kind == kind && (name.is_empty() || block.labels.first().is_some_and(|label| label == name))
-    }
-
-    /// The kind of block, and its first label where that matters.
-    pub fn key(&self) -> (&str, &str) {
-        match self {
-            Self::Provider => ("provider", ""),
-            Self::Resource(name) => ("resource", name),
-            Self::Data(name) => ("data", name),
-            Self::Ephemeral(name) => ("ephemeral", name),
-            Self::Call(name) => ("module", name),
-        }
-    }
-
-    pub fn blocks<'a>(&self, module: Module<'a>, provider: &Address) -> Vec<(File<'a>, &'a Block)> {
-        if let Self::Call(_) = self {
-            return module.blocks("module").filter(|(_, call)| self.matches_type(call)).collect();
-        }
-        if !module.files().flat_map(File::provider_users).any(|block| self.matches_type(block)) {
-            return Vec::new();
-        }
-        module.blocks_of(provider).into_iter().filter(|(_, block)| self.matches_type(block)).collect()
     }
 }
 

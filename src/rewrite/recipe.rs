@@ -86,12 +86,8 @@ impl Taking {
 
 /// The other blocks that make up the same resource, through override files.
 pub fn other_parts<'a>(module: Module<'a>, owner: &'a Block) -> impl Iterator<Item = &'a Block> {
-    let parts = module.declared(&owner.kind).map(|(_, part)| part);
-    parts.filter(move |part| {
-        part.labels == owner.labels
-            && !std::ptr::eq(*part, owner)
-            && part.body.text("alias") == owner.body.text("alias")
-    })
+    let parts = module.declared_as(&owner.kind, &owner.labels).iter().map(|(_, part)| *part);
+    parts.filter(move |part| !std::ptr::eq(*part, owner) && part.body.text("alias") == owner.body.text("alias"))
 }
 
 /// Where each of the items, and each item inside them, starts.

@@ -19,6 +19,9 @@ pub struct Redirect {
 
 pub fn mend(pass: &mut Pass, subject: &Subject, redirect: &Redirect) {
     let era = if redirect.stays_valid { pass.era } else { Era::Old };
+    if !redirect.stays_valid && !reads::may_be_read(pass.module, &redirect.path) {
+        return;
+    }
     let found = reads::find(pass.module, pass.provider, subject, &redirect.path);
     let (name, remedy) =
         (code(redirect.path.join(".")), format!("Read {} instead.", code(redirect.to.0.replace("new.", ""))));

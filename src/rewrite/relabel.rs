@@ -1,10 +1,15 @@
 //! Points references at a resource's new type.
 
+use std::collections::BTreeMap;
+
 use super::changes::Changes;
 use crate::hcl::{Body, Expr, Span, Step};
 
+/// Those of one module, by the resource's name.
+#[derive(Default)]
+pub struct Relabels(BTreeMap<String, Vec<Relabel>>);
+
 pub struct Relabel {
-    pub dir: String,
     pub is_data: bool,
     pub name: String,
     pub from: String,
@@ -13,38 +18,54 @@ pub struct Relabel {
     pub outputs: Option<Vec<String>>,
 }
 
-impl Relabel {
+impl Relabels {
+    pub fn push(&mut self, relabel: Relabel) {
+        self.0.entry(relabel.name.clone()).or_default().push(relabel);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Each place where the reference names a type that is replaced, with the new one.
+    pub fn of(&self, expr: &Expr) -> impl Iterator<Item = (Span, &str)> {
+        let steps = expr.as_reference().map_or(&[][..], |(_, steps)| steps);
+        let named = steps.iter().take(2).filter_map(|step| self.0.get(step.name()?)).flatten();
+        named.filter_map(|relabel| Some((relabel.type_in(expr)?, relabel.to.as_str())))
+    }
+
     pub fn apply(&self, changes: &mut Changes) {
         for file in changes.module.files() {
             // These name what the state holds.
             let blocks = file.document.body.blocks().filter(|block| block.kind != "moved" && block.kind != "removed");
-            let mut found = Vec::new();
-            blocks.for_each(|block| self.in_body(&block.body, &mut found));
-            found.into_iter().for_each(|span| changes.edits(file).replace(span, &self.to));
+            blocks.for_each(|block| self.in_body(&block.body, &mut |span, to| changes.edits(file).replace(span, to)));
         }
     }
 
-    fn in_body(&self, body: &Body, found: &mut Vec<Span>) {
+    fn in_body(&self, body: &Body, replace: &mut impl FnMut(Span, &str)) {
         for attribute in body.attributes() {
             // In `depends_on`, the quotes of 0.11 are still accepted.
-            let quoted = attribute.value.as_list().filter(|_| attribute.name == "depends_on" && self.outputs.is_none());
-            let address = format!("{}{}.{}", if self.is_data { "data." } else { "" }, self.from, self.name);
-            for entry in quoted.unwrap_or_default().iter().filter(|entry| entry.as_text() == Some(&address)) {
-                let end = entry.span.end - self.name.len() - 2;
-                found.push(end - self.from.len()..end);
+            let entries = attribute.value.as_list().filter(|_| attribute.name == "depends_on").unwrap_or_default();
+            for (entry, address) in entries.iter().filter_map(|entry| Some((entry, entry.as_text()?))) {
+                let named = address.rsplit('.').next().and_then(|name| self.0.get(name)).into_iter().flatten();
+                for relabel in named.filter(|relabel| relabel.outputs.is_none() && relabel.address() == address) {
+                    let end = entry.span.end - relabel.name.len() - 2;
+                    replace(end - relabel.from.len()..end, &relabel.to);
+                }
             }
-            self.in_expression(&attribute.value, found);
+            attribute.value.walk(&mut |expr| self.of(expr).for_each(|(span, to)| replace(span, to)));
         }
-        body.blocks().for_each(|block| self.in_body(&block.body, found));
+        body.blocks().for_each(|block| self.in_body(&block.body, replace));
     }
+}
 
-    fn in_expression(&self, expr: &Expr, found: &mut Vec<Span>) {
-        found.extend(self.type_in(expr));
-        expr.children().into_iter().for_each(|child| self.in_expression(child, found));
+impl Relabel {
+    fn address(&self) -> String {
+        format!("{}{}.{}", if self.is_data { "data." } else { "" }, self.from, self.name)
     }
 
     /// Where a reference that moves names the type.
-    pub fn type_in(&self, expr: &Expr) -> Option<Span> {
+    fn type_in(&self, expr: &Expr) -> Option<Span> {
         let (end, steps) = match expr.as_reference()? {
             ("data", [kind, rest @ ..]) if self.is_data && kind.name()? == self.from => (kind.span.end, rest),
             (root, steps) if !self.is_data && root == self.from => (expr.span.start + root.len(), steps),

@@ -77,7 +77,7 @@ pub fn mend(pass: &mut Pass, subject: &Subject, removal: &Removal) {
     {
         let blocks = subject.blocks(pass.module, pass.provider);
         let is_set = blocks.iter().any(|(_, block)| !block.items_at(path).is_empty());
-        let found = reads::find(pass.module, pass.provider, subject, &route(path)).reads;
+        let found = reads::readers(pass.module, pass.provider, subject, &route(path));
         for read in found.into_iter().filter(|_| !removal.stays_readable) {
             match &removal.condition.otherwise {
                 // While the argument stays, so does the reason to ignore it.

@@ -97,7 +97,7 @@ fn retype<'a>(pass: &mut Pass<'a>, file: File<'a>, owner: &Block, attribute: &At
 /// Where the value changes form too, a reader would get something else under the new name.
 pub fn mend(pass: &mut Pass, subject: &Subject, route: &[String], to: &str, changes_value: bool) {
     let keeps_name = route.last().is_some_and(|name| name == to);
-    for read in reads::find(pass.module, pass.provider, subject, route).reads {
+    for read in reads::readers(pass.module, pass.provider, subject, route) {
         let (place, shown) = (read.file.place(&read.expr.span), read.shown());
         if keeps_name && (read.is_ignore_entry || pass.era == Era::New) {
             continue;

@@ -204,7 +204,7 @@ pub fn reshape<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner
 fn reader(pass: &Pass, subject: &Subject, owner: &Block, outputs: &[Vec<String>]) -> Option<Declined> {
     let only = Some((pass.module.dir, owner.labels.last()?.as_str()));
     let places =
-        outputs.iter().flat_map(|path| pass.module.relatives().into_iter().map(move |module| (route(path), module)));
+        outputs.iter().flat_map(|path| pass.module.lineage().into_iter().map(move |module| (route(path), module)));
     places.into_iter().find_map(|(path, module)| {
         let found = reads::find_of(module, pass.provider, subject, &path, only);
         let (file, expr) = found.reads.iter().map(|read| (read.file, read.expr)).chain(found.escapes).next()?;
@@ -215,7 +215,7 @@ fn reader(pass: &Pass, subject: &Subject, owner: &Block, outputs: &[Vec<String>]
 /// An entry of `ignore_changes` follows to the one thing that is written. Other readers are a `redirect`'s business.
 pub fn mend(pass: &mut Pass, subject: &Subject, reshape: &Reshape) {
     for path in reshape.leaving() {
-        for read in reads::find(pass.module, pass.provider, subject, &route(&path)).reads {
+        for read in reads::readers(pass.module, pass.provider, subject, &route(&path)) {
             let is_own = path.len() == reshape.within.len() + 1;
             match &reshape.written[..] {
                 [(only, _)] if read.is_ignore_entry && read.after.is_empty() && is_own && !reshape.adds => {

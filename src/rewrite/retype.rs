@@ -1,5 +1,7 @@
 //! Gives a resource or a data source another type, and keeps what it manages.
 
+use std::collections::BTreeMap;
+
 use super::adopt::{Adoption, terraform_ceiling};
 use super::instances::Instances;
 use super::pack::{Stage, Subject};
@@ -10,7 +12,7 @@ use super::redirect::Redirect;
 use super::relabel::Relabel;
 use super::reshape::{Planned, Reshape};
 use super::template::{Declined, Formula, Scope};
-use crate::codebase::File;
+use crate::codebase::{File, Module};
 use crate::finding::{Outcome, code};
 use crate::hcl::{Block, Span};
 
@@ -46,9 +48,9 @@ impl Retype {
     fn plan<'a>(&self, pass: &Pass<'a>, subject: &Subject, scope: &Scope<'a>) -> Result<Plan<'a>, Declined> {
         let (module, owner) = (pass.module, scope.top);
         let own_address = owner.labels.join(".");
-        let imports = module.relatives().into_iter().flat_map(|relative| relative.blocks("import"));
+        let imports = module.codebase.remember("imports", module.family(), || imported(module));
         let mut imports =
-            imports.filter_map(|(file, import)| Some(file.document.source(&import.body.value("to")?.span)));
+            own_address.rsplit('.').next().and_then(|name| imports.get(name)).into_iter().flatten().map(String::as_str);
         let names_it =
             |to: &str| to.rsplit_once(&own_address).is_some_and(|(_, key)| key.is_empty() || key.starts_with('['));
         let obstacle = if scope.file.document.is_legacy() {
@@ -57,7 +59,7 @@ impl Retype {
             || module.outline.unread.values().any(|text| text.contains(&own_address))
         {
             Some("an override, JSON or test file names it".to_owned())
-        } else if module.declared(&owner.kind).any(|(_, other)| other.labels == [self.to.as_str(), &owner.labels[1]]) {
+        } else if !module.declared_as(&owner.kind, &[&self.to, &owner.labels[1]]).is_empty() {
             Some(format!("there is a {} of that name already", code(&self.to)))
         } else if imports.any(names_it) {
             Some("an `import` block names it".to_owned())
@@ -106,7 +108,7 @@ impl Retype {
             lost.filter(|path| self.redirects.iter().all(|redirect| redirect.path != *path)).map(|path| (path, None));
         let paths: Vec<(Vec<String>, Option<&Redirect>)> =
             self.redirects.iter().map(|it| (it.path.clone(), Some(it))).chain(lost).collect();
-        let (mut edits, modules) = (Vec::new(), if paths.is_empty() { Vec::new() } else { pass.module.relatives() });
+        let (mut edits, modules) = (Vec::new(), if paths.is_empty() { Vec::new() } else { pass.module.lineage() });
         for ((path, redirect), module) in
             paths.iter().flat_map(|path| modules.iter().map(move |module| (path, *module)))
         {
@@ -129,6 +131,18 @@ impl Retype {
     }
 }
 
+/// The `to` of each `import` block among the module's relatives, by each name in it that ends it or has a key.
+fn imported(module: Module) -> BTreeMap<String, Vec<String>> {
+    let mut by_name: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    let imports = module.relatives().into_iter().flat_map(|relative| relative.blocks("import"));
+    for to in imports.filter_map(|(file, import)| Some(file.document.source(&import.body.value("to")?.span))) {
+        for name in to.split('[').filter_map(|part| part.rsplit('.').next()) {
+            by_name.entry(name.to_owned()).or_default().push(to.to_owned());
+        }
+    }
+    by_name
+}
+
 pub fn retype<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner: &'a Block, retype: &Retype) {
     let [kind, name] = &owner.labels[..] else { return };
     let (place, scope) = (file.place(&owner.span), Scope::new(pass.module, file, owner, owner));
@@ -146,14 +160,7 @@ pub fn retype<'a>(pass: &mut Pass<'a>, subject: &Subject, file: File<'a>, owner:
     plan.reshapes.iter().for_each(|planned| planned.write(pass, file));
     plan.reads.into_iter().for_each(|(file, span, text)| pass.edits(file).replace(span, text));
     let (from, to, is_data) = (kind.clone(), retype.to.clone(), owner.kind == "data");
-    pass.relabels.push(Relabel {
-        dir: pass.module.dir.to_owned(),
-        is_data,
-        name: name.clone(),
-        from,
-        to,
-        outputs: None,
-    });
+    pass.relabels.push(Relabel { is_data, name: name.clone(), from, to, outputs: None });
     if matches!(retype.keeping, Keeping::Import(_) | Keeping::Forgotten) {
         add_after(pass, file, owner, &format!("removed {{\nfrom = {old}\n\nlifecycle {{\ndestroy = false\n}}\n}}"));
         let (adoption, risk) = match &plan.import {

@@ -63,16 +63,14 @@ fn movable<'a>(module: Module, owner: &'a Block, split: &Split) -> Result<&'a Bl
         [Item::Block(block)] if !block.is_dynamic() => block,
         _ => return Err("it is not one plain block".to_owned()),
     };
-    if module.blocks("resource").filter(|(_, part)| part.labels == owner.labels).count() > 1 {
+    if module.blocks_named("resource", &owner.labels).count() > 1 {
         return Err("an override file adds to the resource".to_owned());
     }
     if let Some(missing) = split.required.iter().find(|name| block.body.value(name).is_none()) {
         return Err(format!("it has no {}, which is now required", code(missing)));
     }
-    match module
-        .blocks("resource")
-        .any(|(_, other)| other.labels.first() == Some(&split.into) && other.labels.get(1) == owner.labels.get(1))
-    {
+    let labels: Vec<&String> = [&split.into].into_iter().chain(owner.labels.get(1)).collect();
+    match module.blocks_named("resource", &labels).next().is_some() {
         true => Err(format!("there is a {} of that name already", code(&split.into))),
         false => Ok(block),
     }
@@ -97,7 +95,7 @@ pub fn call_path(module: Module) -> String {
 
 pub fn mend(pass: &mut Pass, subject: &Subject, split: &Split) {
     let owners = subject.blocks(pass.module, pass.provider);
-    for read in reads::find(pass.module, pass.provider, subject, std::slice::from_ref(&split.block)).reads {
+    for read in reads::readers(pass.module, pass.provider, subject, std::slice::from_ref(&split.block)) {
         let (place, shown) = (read.file.place(&read.expr.span), read.shown());
         let is_moving = |name: &str| {
             owners.iter().any(|(_, owner)| {

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::InUse;
 use super::pack::{OnManual, Rule};
 use super::pass::{Era, Pass, Release};
+use super::subject::Due;
 use crate::codebase::{Address, Codebase, Module, Range};
 use crate::finding::{Finding, Outcome};
+use crate::parallel;
 
 pub struct Survey<'a> {
     provider: &'a Address,
@@ -31,33 +33,37 @@ impl<'a> Survey<'a> {
     }
 
     /// One pass for each module. `proved_old` holds the modules whose code predates an earlier release, and so this one.
-    pub fn passes(&self, rules: &[&'a Rule], proved_old: &mut BTreeSet<String>) -> Vec<Pass<'a>> {
-        let run = |module: Module<'a>, rules: &[&'a Rule], era: Era| {
+    pub fn passes(&self, rules: &[Due<'a>], proved_old: &mut BTreeSet<String>) -> Vec<Pass<'a>> {
+        let run = |module: Module<'a>, rules: &[Due<'a>], era: Era| {
             Pass::new(module, self.provider, self.release, era).run(rules)
         };
         // A first pass edits only what can be nothing but old, and so shows what the code was written for.
-        let probes: Vec<Pass> = self.modules.iter().map(|(module, _)| run(*module, rules, Era::Unsure)).collect();
+        let probes: Vec<Pass> = parallel::map(&self.modules, |(module, _)| run(*module, rules, Era::Unsure));
         let is_old = |probe: &&Pass| probe.saw_old_shape || proved_old.contains(probe.module.dir);
         let with_old_shapes: BTreeSet<&str> = probes.iter().filter(is_old).map(|probe| probe.module.dir).collect();
         if *self.release.since > Range::ANY.low {
             proved_old.extend(with_old_shapes.iter().map(|dir| (*dir).to_owned()));
         }
-        let eras: Vec<Era> = probes
-            .iter()
-            .zip(&self.modules)
-            .map(|(probe, (_, range))| self.era(probe, range, &with_old_shapes))
-            .collect();
-        let mut passes: Vec<Pass> = probes
-            .into_iter()
-            .zip(eras)
-            .map(|(probe, era)| if era == Era::Unsure { probe } else { run(probe.module, rules, era) })
-            .collect();
-        let all_or_nothing = rules.iter().filter(|rule| rule.on_manual == OnManual::EditNothing);
+        let without_old = self.trees.iter().filter(|tree| tree.iter().all(|dir| !with_old_shapes.contains(dir)));
+        let runs_without_old_code: BTreeSet<&str> = without_old.flatten().copied().collect();
+        let mut passes = probes;
+        for (pass, (module, known)) in passes.iter_mut().zip(&self.modules) {
+            let runs_with_old_code =
+                with_old_shapes.contains(module.dir) || !runs_without_old_code.contains(module.dir);
+            pass.era = self.era(pass, known, runs_with_old_code);
+        }
+        let again = |probe: &Pass<'a>| {
+            (probe.era != Era::Unsure && !probe.is_idle).then(|| run(probe.module, rules, probe.era))
+        };
+        for (index, pass) in parallel::map(&passes, again).into_iter().enumerate() {
+            pass.into_iter().for_each(|pass| passes[index] = pass);
+        }
+        let all_or_nothing = rules.iter().map(|due| due.rule).filter(|rule| rule.on_manual == OnManual::EditNothing);
         let barred: BTreeMap<&str, BTreeSet<&str>> =
             all_or_nothing.map(|rule| (rule.id.as_str(), self.barred(&passes, rule))).collect();
-        for pass in &mut passes {
+        for pass in passes.iter_mut().filter(|pass| barred.values().any(|dirs| dirs.contains(pass.module.dir))) {
             let is_barred = |id: &str| barred.get(id).is_some_and(|dirs| dirs.contains(pass.module.dir));
-            let allowed: Vec<&Rule> = rules.iter().copied().filter(|rule| !is_barred(&rule.id)).collect();
+            let allowed: Vec<Due> = rules.iter().filter(|due| !is_barred(&due.rule.id)).cloned().collect();
             if allowed.len() < rules.len() {
                 let reasons: Vec<Finding> = pass
                     .changes
@@ -73,11 +79,8 @@ impl<'a> Survey<'a> {
         passes
     }
 
-    fn era(&self, probe: &Pass, known: &InUse, with_old_shapes: &BTreeSet<&str>) -> Era {
+    fn era(&self, probe: &Pass, known: &InUse, runs_with_old_code: bool) -> Era {
         let in_use = &known.range;
-        let mut trees = self.trees.iter().filter(|tree| tree.contains(probe.module.dir));
-        let runs_with_old_code =
-            with_old_shapes.contains(probe.module.dir) || trees.all(|tree| !tree.is_disjoint(with_old_shapes));
         // A rewritten module demands the new release, which keeps a second run with the same `--from` from editing.
         let admits_old = known.allowed.reaches_below(self.release.since);
         match (probe.saw_old_shape, probe.saw_new_shape) {
@@ -94,8 +97,13 @@ impl<'a> Survey<'a> {
             pass.changes.findings.iter().any(|finding| finding.outcome == Outcome::Manual && finding.rule == rule.id)
         };
         let mut barred: BTreeSet<&str> = passes.iter().filter(needs_person).map(|pass| pass.module.dir).collect();
-        while let Some(tree) = self.trees.iter().find(|tree| !tree.is_disjoint(&barred) && !tree.is_subset(&barred)) {
-            barred.extend(tree);
+        let mut count = 0;
+        while barred.len() > std::mem::replace(&mut count, barred.len()) {
+            for tree in &self.trees {
+                if tree.iter().any(|dir| barred.contains(dir)) {
+                    barred.extend(tree);
+                }
+            }
         }
         barred
     }

@@ -114,10 +114,8 @@ fn cause(module: Module, file: File, block: &Block, subject: &Subject, switch: &
     let provider = module.requirements().provider_of(block)?.clone();
     set.or_else(|| {
         switch.read.iter().find_map(|path| {
-            let read = super::reads::find(module, &provider, subject, path)
-                .reads
-                .into_iter()
-                .find(|read| is_own(read.expr))?;
+            let read =
+                super::reads::readers(module, &provider, subject, path).into_iter().find(|read| is_own(read.expr))?;
             Some((read.file.place(&read.expr.span), code(path.join("."))))
         })
     })

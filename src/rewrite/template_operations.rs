@@ -15,7 +15,7 @@ use crate::hcl::{Block, Item};
 const TAKING: [&str; 5] = ["takes", "drops", "reason", "only_if", "otherwise"];
 
 fn formula(fields: Fields, name: &str) -> Option<Formula> {
-    fields.source(name).map(Formula)
+    fields.source(name).map(Formula::new)
 }
 
 /// `own` are the keys that steer its top level.
@@ -30,7 +30,7 @@ fn template(fields: Fields, block: &Block, own: &[&str]) -> Result<Template> {
         fields.fault("a template has no `dynamic`; use `_each`, `_over` or `_when`")
     );
     block.body.blocks().try_for_each(|nested| template(fields, nested, &DIRECTIVES).map(drop))?;
-    Ok(Template(fields.document.source(&block.span).replace("\r\n", "\n")))
+    Ok(Template::new(fields.document.source(&block.span).replace("\r\n", "\n")))
 }
 
 pub fn condition(fields: Fields) -> Result<Condition> {

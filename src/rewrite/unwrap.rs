@@ -3,6 +3,8 @@
 //! `x[*]` turns an object into a list of one and null into an empty list, so it gives any reader the old shape.
 //! Where the code takes the one element, that step is dropped instead.
 
+use std::collections::HashSet;
+
 use super::pack::{Presence, Subject};
 use super::pass::{Era, Pass};
 use super::reads::{self, Read};
@@ -40,9 +42,14 @@ pub fn mend(pass: &mut Pass, subject: &Subject, path: &[String], presence: Prese
             "Whatever reads that as a list must read it as an object.",
         );
     }
-    let is_traced = |expr: &Expr| found.reads.iter().any(|read| std::ptr::eq(read.expr, expr));
-    let suspects: Vec<(File, &Expr)> =
-        pass.module.files().flat_map(|file| untraced(file, name)).filter(|(_, expr)| !is_traced(expr)).collect();
+    let traced: HashSet<*const Expr> = found.reads.iter().map(|read| std::ptr::from_ref(read.expr)).collect();
+    let suspects: Vec<(File, &Expr)> = pass
+        .module
+        .files()
+        .filter(|file| file.document.text.contains(name))
+        .flat_map(|file| untraced(file, name))
+        .filter(|(_, expr)| !traced.contains(&std::ptr::from_ref(*expr)))
+        .collect();
     let leaks = |module: &Module| !reads::find(*module, pass.provider, subject, path).escapes.is_empty();
     if suspects.is_empty() || !pass.module.relatives().iter().any(leaks) {
         return;

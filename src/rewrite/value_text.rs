@@ -88,7 +88,6 @@ pub fn shows_null(module: Module, file: File, value: &Expr) -> bool {
 /// Where `value` is a variable, that one's default.
 pub fn default_of<'a>(module: Module<'a>, value: &Expr) -> Option<(File<'a>, &'a Expr)> {
     let Some(("var", [step])) = value.as_reference() else { return None };
-    let declarations =
-        module.blocks("variable").filter(|(_, block)| block.labels.first().map(String::as_str) == step.name());
+    let declarations = module.blocks_named("variable", &[step.name()?]);
     declarations.filter_map(|(file, block)| Some((file, block.body.value("default")?))).last()
 }

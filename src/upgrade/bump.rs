@@ -29,9 +29,10 @@ impl Bump<'_> {
         // A linked file must suit every module that it is part of.
         let mut floors: BTreeMap<&str, Option<&Version>> = BTreeMap::new();
         for module in &modules {
+            let own = self.floor(*module);
             for path in module.paths() {
                 let floor = floors.entry(path).or_default();
-                *floor = (*floor).max(self.floor(*module));
+                *floor = (*floor).max(own);
             }
         }
         let mut edits: BTreeMap<String, Edits> = BTreeMap::new();

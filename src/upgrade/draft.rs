@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::codebase::{Codebase, is_json, parse_json, relocate};
 use crate::finding::Finding;
-use crate::hcl::Edits;
+use crate::hcl::{Document, Edits};
+use crate::parallel;
 use crate::rewrite::Rewrite;
 
 pub struct Draft<'a> {
@@ -27,17 +28,20 @@ impl<'a> Draft<'a> {
     }
 
     /// Carries out `edits`. They, and the lines of `findings`, count in the code as it is now.
-    pub fn edit(&mut self, mut edits: BTreeMap<String, Edits>, mut findings: Vec<(String, Finding)>) -> Result<()> {
+    pub fn edit(&mut self, edits: BTreeMap<String, Edits>, mut findings: Vec<(String, Finding)>) -> Result<()> {
         relocate(findings.iter_mut().map(|(_, finding)| finding), &self.code, self.original);
         findings.into_iter().for_each(|(module, finding)| self.report(&module, finding));
-        for (path, edits) in edits.iter_mut().filter(|(_, edits)| !edits.is_empty()) {
-            let empty = crate::hcl::Document::parse("")?;
+        let empty = Document::parse("")?;
+        let edited: Vec<(&String, &Edits)> = edits.iter().filter(|(_, edits)| !edits.is_empty()).collect();
+        let documents = parallel::map(&edited, |(path, edits)| {
             let document = self.code.file(path).map_or(&empty, |file| file.document);
-            let edited = match is_json(path) {
-                true => parse_json(edits.take(document, &(0..document.text.len()))).map_err(Into::into),
+            match is_json(path) {
+                true => parse_json((*edits).clone().take(document, &(0..document.text.len()))).map_err(Into::into),
                 false => edits.apply(document),
-            };
-            self.code.set(path, edited.map_err(|error| error.context(format!("cannot edit {path}")))?);
+            }
+        });
+        for ((path, _), document) in edited.into_iter().zip(documents) {
+            self.code.set(path, document.map_err(|error| error.context(format!("cannot edit {path}")))?);
         }
         Ok(())
     }

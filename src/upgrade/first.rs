@@ -60,7 +60,7 @@ impl<'a> ProviderUpgrade<'a> {
             .filter(|stack| stack.paths().any(|path| changed.contains(path)))
             .filter_map(|stack| now.module(stack.top.dir))
         {
-            let requirements: Vec<(Module, Requirements)> =
+            let requirements: Vec<(Module, &Requirements)> =
                 top.tree().into_iter().map(|module| (module, module.requirements())).collect();
             let Some(first) = requirements.iter().find_map(|(_, requirements)| requirements.of(provider).next()) else {
                 continue;

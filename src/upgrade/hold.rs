@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::draft::Draft;
 use super::stacks::Stack;
 use crate::finding::{Builtin, Finding, Place, code, code_list};
@@ -21,20 +23,20 @@ pub fn settle<'s, 'a>(
     obstacle: impl Fn(&Stack) -> Option<Obstacle>,
 ) -> Vec<&'s Stack<'a>> {
     let edited = draft.code.clone();
-    let changed: BTreeSet<&str> = edited.changed_since(draft.original).collect();
+    let changed: FxHashSet<&str> = edited.changed_since(draft.original).collect();
     let edits_of = |stack: &Stack| -> BTreeSet<&str> {
         let modules = stack.modules.iter().filter_map(|module| edited.module(module.dir));
         let paths = modules.flat_map(|module| &module.outline.files).map(String::as_str).chain(stack.paths());
         paths.filter_map(|path| changed.get(path).copied()).collect()
     };
-    let covered: BTreeSet<&str> =
-        edited.modules().filter(|module| scope.contains(module.dir)).flat_map(|module| module.all_paths()).collect();
+    let paths = edited.modules().filter(|module| scope.contains(module.dir)).flat_map(|module| module.all_paths());
+    let covered: FxHashSet<&str> = paths.collect();
     let mut moving: Vec<(&Stack, BTreeSet<&str>)> = Vec::new();
     // For each file that must stay as it is, the stacks that are the cause.
     let mut frozen: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     let mut held: Vec<(&Stack, Option<Finding>)> = Vec::new();
     for (stack, edits) in stacks.iter().map(|stack| (stack, edits_of(stack))).filter(|(_, edits)| !edits.is_empty()) {
-        let reaches_out = !edits.is_subset(&covered);
+        let reaches_out = !edits.iter().all(|path| covered.contains(path));
         let Some(obstacle) = reaches_out.then_some(Obstacle::Silent).or_else(|| obstacle(stack)) else {
             moving.push((stack, edits));
             continue;
@@ -43,13 +45,10 @@ pub fn settle<'s, 'a>(
         held.push((stack, if let Obstacle::Reported(finding) = obstacle { Some(*finding) } else { None }));
     }
     // A module that was asked for may have no stack of its own, only callers outside.
-    for module in edited.modules().filter(|module| scope.contains(module.dir)) {
-        let is_in_a_stack = stacks
-            .iter()
-            .any(|stack| scope.contains(stack.top.dir) && stack.modules.iter().any(|known| known.dir == module.dir));
-        if let Some((path, causes)) =
-            module.paths().find_map(|path| frozen.get_key_value(path)).filter(|_| !is_in_a_stack)
-        {
+    let asked = stacks.iter().filter(|stack| scope.contains(stack.top.dir));
+    let in_a_stack: BTreeSet<&str> = asked.flat_map(|stack| &stack.modules).map(|module| module.dir).collect();
+    for module in edited.modules().filter(|module| scope.contains(module.dir) && !in_a_stack.contains(module.dir)) {
+        if let Some((path, causes)) = module.paths().find_map(|path| frozen.get_key_value(path)) {
             let stack = stacks.iter().find(|stack| causes.contains(stack.top.dir));
             held.extend(stack.map(|stack| (stack, Some(shared(Place::line(path, 1), module.dir, path, causes)))));
         }
@@ -63,10 +62,10 @@ pub fn settle<'s, 'a>(
         edits.iter().for_each(|path| _ = frozen.entry(path).or_insert_with(|| causes.clone()));
     }
     frozen.keys().for_each(|path| draft.code.restore(path, draft.original));
-    let is_held = |stack: &&Stack| held.iter().any(|(other, _)| other.top.dir == stack.top.dir);
+    let held_tops: BTreeSet<&str> = held.iter().map(|(stack, _)| stack.top.dir).collect();
     let free: BTreeSet<&str> = stacks
         .iter()
-        .filter(|stack| !is_held(stack))
+        .filter(|stack| !held_tops.contains(stack.top.dir))
         .flat_map(|stack| &stack.modules)
         .map(|module| module.dir)
         .collect();

@@ -150,7 +150,7 @@ impl<'a> Language<'a> {
                     .ok_or_else(|| anyhow::anyhow!("no release is known that today's Terraform can start"))?
             }
         };
-        self.upgrader.schema(source, &version, modules[0]).await
+        self.upgrader.schema(source, &version, modules).await
     }
 
     /// In a module that has left 0.11, each constraint that keeps a provider or the tool there.

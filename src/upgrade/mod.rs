@@ -59,7 +59,7 @@ impl Upgrader {
     pub async fn upgrade(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
         let mut providers = chosen_providers(worktree, request)?;
         let rules = self.chosen_rules(request, &providers)?;
-        let mut upgrade = Upgrade::new(worktree, &self.catalog);
+        let mut upgrade = Upgrade::new(worktree, &self.catalog, request.is_preview);
         providers.retain(|provider| !self.follows_another(worktree, provider, request, &mut upgrade));
         // A first stage may need 0.11, which another provider's upgrade would leave.
         let has_first_stage = |provider: &Address| {

@@ -9,16 +9,17 @@ use super::provider::ProviderUpgrade;
 use super::stacks::Stack;
 use crate::codebase::Module;
 use crate::finding::{Builtin, Finding, Outcome, Place, code, folder};
-use crate::rewrite::{OnManual, Pack, Rewrite};
+use crate::rewrite::{OnManual, Pack, Rewrite, Rule};
 
 impl ProviderUpgrade<'_> {
     /// By module, a step that a person must take before the version moves, or a rewrite that had to be dropped.
     pub(super) fn reasons_to_wait(&self, rewrite: &Rewrite) -> BTreeMap<String, Finding> {
-        let rules =
-            || self.packs.iter().flat_map(|pack| &pack.rules).filter(|rule| rule.on_manual == OnManual::HoldBack);
+        let rules: BTreeMap<&str, &Rule> =
+            self.packs.iter().flat_map(|pack| &pack.rules).map(|rule| (rule.id.as_str(), rule)).collect();
         let holds_back = |finding: &&Finding| {
             finding.rule == Builtin::RewriteRefused.id()
-                || (finding.outcome == Outcome::Manual && rules().any(|rule| rule.id == finding.rule))
+                || (finding.outcome == Outcome::Manual
+                    && rules.get(finding.rule.as_str()).is_some_and(|rule| rule.on_manual == OnManual::HoldBack))
         };
         rewrite
             .findings

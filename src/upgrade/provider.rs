@@ -9,9 +9,9 @@ use super::bump::Bump;
 use super::draft::Draft;
 use super::hold::{Obstacle, settle};
 use super::language::Language;
-use super::stacks::{Stack, in_use, tops};
+use super::stacks::{Stack, in_use, top_dirs, tops};
 use super::{ModuleReader, Move, Request, Upgrader, lock};
-use crate::codebase::{Address, Codebase, Series};
+use crate::codebase::{Address, Codebase, Module, Series};
 use crate::finding::{Builtin, Finding, Outcome, code, folder};
 use crate::registry::{Registry, Releases};
 use crate::rewrite::language::CONVERSION;
@@ -68,9 +68,9 @@ impl<'a> ProviderUpgrade<'a> {
         rewrite.proved_old.extend(was_0_11.clone());
         let reshaped = rewrite.codebase.clone();
         let uncovered = self.uncovered_modules(&reshaped, target, releases);
-        let schema = match uncovered.first() {
-            Some(module) => Some(upgrader.schema(self.provider, target, *module).await),
-            None => None,
+        let mut schema = match uncovered.is_empty() {
+            false => Some(upgrader.schema(self.provider, target, &uncovered).await),
+            true => None,
         };
         let from_schema = schema
             .iter()
@@ -82,6 +82,13 @@ impl<'a> ProviderUpgrade<'a> {
         must_wait.extend(self.reasons_to_wait(&rewrite));
         let (needs, crossings) = (rewrite.needs.clone(), rewrite.crossings.clone());
         let mut draft = Draft { was_0_11, ..Draft::of(self.original, rewrite) };
+        // Rules may have written blocks of other types.
+        let rewritten: Vec<Module> = uncovered.iter().filter_map(|module| draft.code.module(module.dir)).collect();
+        if matches!(schema, Some(Ok(_)))
+            && rewritten.iter().zip(&uncovered).any(|(now, then)| now.types().ne(then.types()))
+        {
+            schema = Some(upgrader.schema(self.provider, target, &rewritten).await);
+        }
         if let Some(Ok(schema)) = &schema {
             self.audit(&mut draft, &uncovered, schema, target);
         }
@@ -97,7 +104,12 @@ impl<'a> ProviderUpgrade<'a> {
             early.iter().chain(&late).copied().filter(crosses).collect()
         };
         let (stacks, unconverted) = (self.with_bystanders(&draft), left_to_people(&draft, &must_wait));
-        let is_own = |stack: &Stack| self.stacks.iter().any(|own| own.top.dir == stack.top.dir);
+        let own = top_dirs(self.stacks);
+        let is_own = |stack: &Stack| own.contains(stack.top.dir);
+        let mut of_sisters: BTreeMap<&str, Vec<&Stack>> = BTreeMap::new();
+        for stack in self.sisters.iter().flat_map(|(_, stacks)| stacks) {
+            of_sisters.entry(stack.top.dir).or_default().push(stack);
+        }
         let mut moving = settle(&mut draft, &stacks, self.scope, |stack| {
             let is_behind = |selected: Version| Series::of(&selected) < Series::of(target);
             if self.request.bumped_from.is_some()
@@ -110,8 +122,7 @@ impl<'a> ProviderUpgrade<'a> {
             let waiting = waiting.or_else(|| blocked.get(stack.top.dir)?.first());
             let now = reshaped.module(stack.top.dir).filter(|_| is_own(stack));
             waiting.map(|finding| Obstacle::Reported(Box::new(finding.clone()))).or_else(|| {
-                let sisters =
-                    self.sisters.iter().flat_map(|(_, stacks)| stacks).filter(|other| other.top.dir == stack.top.dir);
+                let sisters = of_sisters.get(stack.top.dir).into_iter().flatten().copied();
                 [stack].into_iter().chain(sisters).find_map(|stack| self.obstacle(stack, now?, target, &crossed(stack)))
             })
         });
@@ -128,8 +139,9 @@ impl<'a> ProviderUpgrade<'a> {
                 .for_each(|finding| draft.report(stack.top.dir, finding));
             done.add(stack, self.version_before(stack, needed, releases));
         }
-        let is_crossed =
-            |pack: &&Pack| moving.iter().any(|stack| crossed(stack).iter().any(|other| other.since == pack.since));
+        let passed: BTreeSet<&Version> =
+            moving.iter().flat_map(|stack| crossed(stack)).map(|pack| &pack.since).collect();
+        let is_crossed = |pack: &&Pack| passed.contains(&pack.since);
         done.steps = self.packs.iter().copied().filter(is_crossed).flat_map(|pack| pack.steps.clone()).collect();
         for stack in self
             .stacks
@@ -185,9 +197,10 @@ impl<'a> ProviderUpgrade<'a> {
 
     /// A conversion also reaches roots that do not use the provider, through a module that they share.
     fn with_bystanders(&self, draft: &Draft) -> Vec<Stack<'a>> {
-        let others = tops(self.original).into_iter().filter(|top| {
-            self.stacks.iter().all(|stack| stack.top.dir != top.dir)
-                && top.tree().iter().any(|module| draft.was_0_11.contains(module.dir))
+        let (own, all) =
+            (top_dirs(self.stacks), if draft.was_0_11.is_empty() { Vec::new() } else { tops(self.original) });
+        let others = all.into_iter().filter(|top| {
+            !own.contains(top.dir) && top.tree().iter().any(|module| draft.was_0_11.contains(module.dir))
         });
         self.stacks.iter().cloned().chain(others.map(Stack::of_any_provider)).collect()
     }

@@ -45,7 +45,7 @@ impl ProviderUpgrade<'_> {
             ));
         }
         let terraform = crossed.iter().filter_map(|pack| pack.terraform.as_ref()).max();
-        for (place, allowed) in stack.top.requirements().terraform {
+        for (place, allowed) in &stack.top.requirements().terraform {
             if let Some(terraform) = terraform.filter(|terraform| allowed.range().reaches_below(terraform)) {
                 let message = format!(
                     "{provider} {target} needs Terraform {terraform}, and {} allows older ones.",
@@ -53,6 +53,7 @@ impl ProviderUpgrade<'_> {
                 );
                 remarks.push(
                     place
+                        .clone()
                         .finding(Builtin::Outdated.id(), Outcome::Note, message)
                         .with_remedy("Check that nobody still runs one."),
                 );

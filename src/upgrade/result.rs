@@ -8,7 +8,7 @@ use similar::TextDiff;
 use super::draft::Draft;
 use super::provider::Moved;
 use super::stacks::{Stack, tops};
-use crate::codebase::{Address, Codebase, relocate};
+use crate::codebase::{Address, Codebase, Module, relocate};
 use crate::finding::{Builtin, Finding};
 use crate::proof::Claim;
 use crate::rewrite::{Catalog, Intent, Operation};
@@ -27,6 +27,8 @@ pub struct Upgrade {
     pub steps: Vec<String>,
     /// By rewritten file, what a plan needs in its environment.
     rewritten: BTreeMap<String, BTreeMap<String, String>>,
+    /// Nothing of a preview is proved, so it has no intents.
+    is_preview: bool,
     /// By rule, the differences that it means to make.
     intents: BTreeMap<String, Vec<Intent>>,
     /// With the module that each is about. Lines count in `before`.
@@ -47,7 +49,7 @@ pub struct Move {
 }
 
 impl Upgrade {
-    pub(super) fn new(worktree: &Worktree, catalog: &Catalog) -> Self {
+    pub(super) fn new(worktree: &Worktree, catalog: &Catalog, is_preview: bool) -> Self {
         let overlaps = catalog.language().into_iter().flat_map(|pack| &pack.facts.overlaps);
         Self {
             too_new_for_0_11: overlaps.map(|(name, overlap)| (name.clone(), overlap.until.clone())).collect(),
@@ -58,6 +60,7 @@ impl Upgrade {
             was_0_11: BTreeSet::new(),
             steps: Vec::new(),
             rewritten: BTreeMap::new(),
+            is_preview,
             intents: BTreeMap::new(),
             findings: worktree.problems.clone(),
         }
@@ -74,14 +77,15 @@ impl Upgrade {
                     .extend(rule.iter().flat_map(|rule| rule.plan_env.clone()));
             }
             steps.extend(rule.iter().flat_map(|rule| &rule.steps));
-            if let Some(rule) = rule {
-                self.intents.entry(rule.id.clone()).or_insert_with(|| rule.intents());
+            if let Some(rule) = rule.filter(|rule| !self.is_preview && !self.intents.contains_key(&rule.id)) {
+                self.intents.insert(rule.id.clone(), rule.intents());
             }
         }
         if let Moved::Bumped(bump) = &moved {
             steps.extend(&bump.steps);
             // These only say that the release itself plans some values differently, to no effect.
-            let packs = catalog.packs_for(&bump.provider).into_iter().filter(|pack| pack.since <= bump.to);
+            let packs =
+                catalog.packs_for(&bump.provider).into_iter().filter(|pack| !self.is_preview && pack.since <= bump.to);
             let harmless =
                 packs.flat_map(|pack| &pack.rules).filter(|rule| rule.operations.iter().all(Operation::only_reports));
             self.intents.extend(harmless.map(|rule| (rule.id.clone(), rule.intents())));
@@ -117,8 +121,7 @@ impl Upgrade {
 
     /// The findings in the modules that are proved, and in those they call. Lines count in `after`.
     pub fn findings_in_changed_stacks(&self) -> Vec<Finding> {
-        let claims = self.claims();
-        let modules = claims.iter().filter_map(|claim| self.after.module(&claim.module)).flat_map(|top| top.tree());
+        let modules = self.changed_stacks().into_iter().flat_map(|top| top.tree());
         let dirs: BTreeSet<&str> =
             modules.flat_map(|module| module.outline.calls.values().map(String::as_str).chain([module.dir])).collect();
         self.findings_about(&self.after, |module| dirs.contains(module))
@@ -133,13 +136,16 @@ impl Upgrade {
         findings
     }
 
-    /// What must be proved: every stand-alone module that reaches a changed file.
-    pub fn claims(&self) -> Vec<Claim> {
+    /// Every stand-alone module that reaches a changed file.
+    fn changed_stacks(&self) -> Vec<Module<'_>> {
         let changed: BTreeSet<&str> = self.changed_files().into_iter().collect();
-        let affected = tops(&self.after)
-            .into_iter()
-            .filter(|top| top.tree().iter().flat_map(|module| module.all_paths()).any(|path| changed.contains(path)));
-        let claims = affected.map(|top| {
+        let is_changed = |module: &Module| module.all_paths().any(|path| changed.contains(path));
+        tops(&self.after).into_iter().filter(|top| top.tree().iter().any(is_changed)).collect()
+    }
+
+    /// What must be proved.
+    pub fn claims(&self) -> Vec<Claim> {
+        let claims = self.changed_stacks().into_iter().map(|top| {
             let was_0_11 = top.tree().iter().any(|module| self.was_0_11.contains(module.dir));
             let mut claim = Claim {
                 module: top.dir.to_owned(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::stacks::{Stack, stacks};
+use super::stacks::{Stack, stacks, top_dirs};
 use super::{Request, Upgrade, Upgrader, providers_in_scope};
 use crate::codebase::{Address, Codebase};
 use crate::finding::{Builtin, Outcome, code};
@@ -24,11 +24,8 @@ impl Upgrader {
             .sisters(provider, request)
             .map(|sister| (sister.clone(), stacks(code, &sister, scope, request)))
             .collect();
-        for stack in sisters.iter().flat_map(|(_, stacks)| stacks) {
-            if all.iter().all(|known| known.top.dir != stack.top.dir) {
-                all.push(stack.clone());
-            }
-        }
+        let mut known = top_dirs(&all);
+        all.extend(sisters.iter().flat_map(|(_, stacks)| stacks).filter(|stack| known.insert(stack.top.dir)).cloned());
         (all, sisters)
     }
 

@@ -54,17 +54,32 @@ pub fn stacks<'a>(
 
 /// The modules that stand alone, less folders that only hold files for others to link to.
 pub fn tops(codebase: &Codebase) -> Vec<Module<'_>> {
+    let dirs = codebase.remember("tops", String::new(), || find_tops(codebase));
+    dirs.iter().filter_map(|dir| codebase.module(dir)).collect()
+}
+
+pub fn top_dirs<'a>(stacks: &[Stack<'a>]) -> BTreeSet<&'a str> {
+    stacks.iter().map(|stack| stack.top.dir).collect()
+}
+
+fn find_tops(codebase: &Codebase) -> Vec<String> {
     let mut linked: BTreeSet<&str> = BTreeSet::new();
     for module in codebase.modules() {
-        let (own, links): (Vec<&str>, Vec<&str>) = module.paths().partition(|path| parent(path) == module.dir);
-        linked.extend(links.into_iter().filter(|_| !own.is_empty()));
+        let is_own = |path: &str| parent(path) == module.dir;
+        if module.paths().any(is_own) {
+            linked.extend(module.paths().filter(|path| !is_own(path)));
+        }
     }
     let only_lends = |module: &Module| {
         module.outline.lock.is_none()
             && module.outline.unit.is_none()
             && module.paths().all(|path| parent(path) == module.dir && linked.contains(path))
     };
-    codebase.modules().filter(|module| module.stands_alone() && !only_lends(module)).collect()
+    codebase
+        .modules()
+        .filter(|module| module.stands_alone() && !only_lends(module))
+        .map(|module| module.dir.to_owned())
+        .collect()
 }
 
 /// A module that several stacks call may be running on the version of any of them.

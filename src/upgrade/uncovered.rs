@@ -1,6 +1,6 @@
 //! Releases that no pack covers, where the target's schema is all there is to go by.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use semver::Version;
 
@@ -50,12 +50,12 @@ impl ProviderUpgrade<'_> {
             let mut found = schema::audit(module, self.provider, schema, &release);
             relocate(&mut found, &code, self.original);
             let known = draft.findings.entry(module.dir.to_owned()).or_default();
+            let mut left: BTreeMap<(&str, usize), Vec<&str>> = BTreeMap::new();
+            for old in known.iter().filter(|old| old.outcome == Outcome::Manual) {
+                left.entry((&old.file, old.line)).or_default().push(&old.rule);
+            }
             found.retain(|new| {
-                !known.iter().any(|old| {
-                    old.outcome == Outcome::Manual
-                        && old.rule != new.rule
-                        && (&old.file, old.line) == (&new.file, new.line)
-                })
+                left.get(&(new.file.as_str(), new.line)).into_iter().flatten().all(|rule| *rule == new.rule)
             });
             known.extend(found);
         }

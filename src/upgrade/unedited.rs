@@ -22,7 +22,7 @@ impl ProviderUpgrade<'_> {
             })
         };
         let mut findings = Vec::new();
-        for module in &stack.modules {
+        for module in stack.modules.iter().filter(|module| !module.outline.unread.is_empty()) {
             findings.extend(self.rules_due_in_json(*module, stack, target));
             for (path, text) in
                 module.outline.unread.iter().filter(|(path, _)| if is_json(path) { is_breaking } else { is_rewritten })

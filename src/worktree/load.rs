@@ -1,6 +1,6 @@
 //! Reads folders into modules.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -8,80 +8,88 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::terragrunt::{Code, Configuration, UNIT_FILE};
-use super::{Origin, Worktree, walk};
+use super::walked::{MAX_FILE_BYTES, Parsed, Walked, is_code};
+use super::{Origin, Worktree};
 use crate::codebase::{
-    Codebase, Generated, LOCK_FILE, LockEntry, Outline, ToolPin, UNIT_CALL, Unit, VERSION_FILES, as_0_11,
+    Codebase, Generated, LOCK_FILE, LockEntry, Module, Outline, ToolPin, UNIT_CALL, Unit, VERSION_FILES, as_0_11,
     decoded_files, gives_variables, is_json, is_override, local_sources, parse_file, refusal,
 };
 use crate::finding::{Builtin, Finding, Outcome, Place, cause, code};
 use crate::hcl::Document;
+use crate::parallel;
 
-/// The parser is quadratic in an object's keys, so one huge file could stall a job.
-const MAX_FILE_BYTES: u64 = 4 << 20;
 const UNREAD_SUFFIXES: [&str; 4] = [".tf.json", ".tofu.json", ".tftest.hcl", ".tofutest.hcl"];
 
 /// Paths are absolute until the root is known.
 struct Loader {
     areas: Vec<PathBuf>,
     follows_calls_out: bool,
+    walked: Walked,
+    /// By path, the files that were parsed ahead and that no module has taken yet.
+    parsed: HashMap<String, Parsed>,
     documents: BTreeMap<String, Arc<Document>>,
     outlines: BTreeMap<String, Outline>,
     variable_files: BTreeMap<String, String>,
     /// The variable files that are links.
-    links: Vec<String>,
+    links: BTreeSet<String>,
     problems: Vec<(String, Finding)>,
 }
 
-pub fn load(top: &Path, asked: &Path, follows_calls_out: bool) -> Worktree {
+pub fn load(top: &Path, asked: &Path, follows_calls_out: bool) -> Result<Worktree> {
+    let (walked, unreadable) = Walked::of(top)?;
     let mut loader = Loader {
         areas: vec![top.to_owned()],
         follows_calls_out,
+        parsed: walked.parse_code(),
+        walked,
         documents: BTreeMap::new(),
         outlines: BTreeMap::new(),
         variable_files: BTreeMap::new(),
-        links: Vec::new(),
+        links: BTreeSet::new(),
         problems: Vec::new(),
     };
-    let mut pending = vec![asked.to_owned()];
-    // A nested checkout is another repository.
-    for entry in walk(top, |dir| !dir.join(".git").exists()) {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() => pending.push(entry.into_path()),
-            Ok(entry) if gives_variables(&key(entry.path())) => {
-                loader.links.extend(entry.path_is_symlink().then(|| key(entry.path())));
-                loader.variable_files.insert(key(entry.path()), loader.read_data(entry.path()));
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let dir = error.path().unwrap_or(top).to_owned();
-                loader.report(&dir, &dir, &error.into());
-            }
-        }
+    for error in unreadable {
+        let dir = error.path().unwrap_or(top).to_owned();
+        loader.report(&dir, &dir, &error.into());
     }
+    for (path, kind) in loader.walked.files().filter(|(path, _)| gives_variables(&path.to_string_lossy())) {
+        loader.links.extend(kind.is_symlink().then(|| key(path)));
+        loader.variable_files.insert(key(path), loader.read_data(path));
+    }
+    let mut pending: Vec<PathBuf> = [asked.to_owned()].into_iter().chain(loader.walked.folders.clone()).collect();
     while let Some(dir) = pending.pop() {
         if !loader.outlines.contains_key(&key(&dir)) {
             pending.extend(loader.read_module(&dir));
         }
     }
-    loader.finish(asked)
+    Ok(loader.finish(asked))
 }
 
 fn key(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
+/// The first of the sorted `paths`, as far as they start with `dir`.
+fn below<'a>(paths: impl Iterator<Item = &'a String>, dir: &str) -> impl Iterator<Item = &'a String> {
+    paths.take_while(move |path| path.starts_with(dir))
+}
+
 impl Loader {
     /// Returns the folders that the module calls.
     fn read_module(&mut self, dir: &Path) -> Vec<PathBuf> {
-        let listed = [dir.to_owned(), dir.join("tests")].into_iter().flat_map(fs::read_dir).flatten().flatten();
-        let mut paths: Vec<PathBuf> = listed.map(|entry| entry.path()).collect();
-        paths.sort_by_key(|path| (is_override(&key(path)), path.clone()));
+        let mut paths = self.walked.paths_in(dir);
+        if self.walked.may_have(dir, "tests") {
+            paths.extend(self.walked.paths_in(&dir.join("tests")));
+        }
+        paths.sort_by_cached_key(|path| {
+            (is_override(&path.to_string_lossy()), path.strip_prefix(dir).map(Path::to_owned).ok())
+        });
         let mut outline = Outline::default();
         for path in paths {
             let (name, is_own) = (key(Path::new(path.file_name().unwrap_or_default())), path.parent() == Some(dir));
-            let is_code = is_own && !name.starts_with('.') && (name.ends_with(".tf") || name.ends_with(".tofu"));
+            let is_code = is_own && is_code(&name);
             outline.names.extend(is_code.then(|| name.to_lowercase()));
-            if is_code && !path.is_dir() {
+            if is_code && (self.parsed.contains_key(&*path.to_string_lossy()) || !path.is_dir()) {
                 outline.files.extend(self.read_document(dir, &path));
             } else if is_own && name == LOCK_FILE {
                 outline.lock = self.read_document(dir, &path);
@@ -113,13 +121,18 @@ impl Loader {
 
     /// Returns the folder of the unit's source, if that is another in this repository.
     fn read_unit(&mut self, dir: &Path, outline: &mut Outline) -> Option<PathBuf> {
-        let (path, top) = (Some(dir.join(UNIT_FILE)).filter(|path| path.is_file())?, self.areas[0].clone());
+        let (path, top) = (
+            Some(dir.join(UNIT_FILE)).filter(|path| self.walked.may_have(dir, UNIT_FILE) && path.is_file())?,
+            self.areas[0].clone(),
+        );
         let configuration = Configuration::read(dir, &top, |path| Ok(self.read_text(path)?.1));
         let is_unit_below =
             |other: &String| other.ends_with(UNIT_FILE) && Path::new(other).starts_with(dir) && *other != key(&path);
         // Older layouts give the file that units include the same name.
         let may_be_parent = configuration.as_ref().is_ok_and(Configuration::includes_nothing) && outline.lock.is_none();
-        if may_be_parent && self.variable_files.keys().any(is_unit_below) {
+        if may_be_parent
+            && below(self.variable_files.range(key(dir)..).map(|(path, _)| path), &key(dir)).any(is_unit_below)
+        {
             return None;
         }
         outline.unit =
@@ -155,7 +168,9 @@ impl Loader {
 
     fn read_pins(&self, dir: &Path) -> Vec<ToolPin> {
         let folders = dir.ancestors().take_while(|folder| self.areas.iter().any(|area| folder.starts_with(area)));
-        let paths = folders.flat_map(|folder| VERSION_FILES.map(|name| folder.join(name)));
+        let paths = folders.flat_map(|folder| {
+            VERSION_FILES.iter().filter(|name| self.walked.may_have(folder, name)).map(|name| folder.join(name))
+        });
         paths.filter_map(|path| Some(ToolPin::read(&key(&path), &self.read_text(&path).ok()?.1))).flatten().collect()
     }
 
@@ -174,18 +189,26 @@ impl Loader {
 
     /// Returns the path that the document is kept under: a link's target.
     fn read_document(&mut self, dir: &Path, path: &Path) -> Option<String> {
-        let (target, text) = self.read_text(path).map_err(|error| self.report(dir, path, &error)).ok()?;
-        if !self.documents.contains_key(&target) {
-            let document =
-                parse_file(&target, text).map_err(|finding| self.problems.push((key(dir), *finding))).ok()?;
-            self.documents.insert(target.clone(), Arc::new(document));
-        }
+        let (target, parsed) = match self.parsed.remove_entry(&*path.to_string_lossy()) {
+            Some((target, _)) if self.documents.contains_key(&target) => return Some(target),
+            Some(found) => found,
+            None => {
+                let (target, text) = self.read_text(path).map_err(|error| self.report(dir, path, &error)).ok()?;
+                if self.documents.contains_key(&target) {
+                    return Some(target);
+                }
+                let parsed = self.parsed.remove(&target).unwrap_or_else(|| parse_file(&target, text).map(Arc::new));
+                (target, parsed)
+            }
+        };
+        let document = parsed.map_err(|finding| self.problems.push((key(dir), *finding))).ok()?;
+        self.documents.insert(target.clone(), document);
         Some(target)
     }
 
     fn read_text(&self, path: &Path) -> Result<(String, String)> {
-        let target = fs::canonicalize(path)?;
-        ensure!(self.contains(&target), "it is a link that leaves the repository");
+        let target = self.walked.real_path(path)?;
+        ensure!(self.walked.has_file(&target) || self.contains(&target), "it is a link that leaves the repository");
         let metadata = fs::metadata(&target)?;
         ensure!(metadata.is_file(), "it is not a regular file");
         ensure!(metadata.len() <= MAX_FILE_BYTES, "it is larger than {} MiB", MAX_FILE_BYTES >> 20);
@@ -199,9 +222,10 @@ impl Loader {
 
     fn contains(&self, path: &Path) -> bool {
         let is_other_repository = |dir: &Path| dir.ends_with(".git") || dir.join(".git").exists();
-        self.areas.iter().any(|area| {
-            path.starts_with(area) && !path.ancestors().take_while(|dir| dir != area).any(is_other_repository)
-        })
+        self.walked.has_folder(path)
+            || self.areas.iter().any(|area| {
+                path.starts_with(area) && !path.ancestors().take_while(|dir| dir != area).any(is_other_repository)
+            })
     }
 
     fn check_lock(&mut self, dir: &Path, outline: &Outline) {
@@ -249,11 +273,11 @@ impl Loader {
         for part in Path::new(&source.replace('\\', "/")).components() {
             if part == Component::ParentDir {
                 written.pop();
-            } else {
+            } else if part != Component::CurDir {
                 written.push(part);
             }
         }
-        let callee = fs::canonicalize(&written)?;
+        let callee = self.walked.real_path(&written)?;
         if !self.contains(&callee) {
             ensure!(self.follows_calls_out && callee == written, "it lies outside the repository");
             self.areas.push(callee.clone());
@@ -270,10 +294,9 @@ impl Loader {
     fn finish(self, asked: &Path) -> Worktree {
         let holds_all = |dir: &&Path| self.areas.iter().all(|area| area.starts_with(dir));
         let root = self.areas[0].ancestors().find(holds_all).unwrap_or(Path::new("/")).to_owned();
-        let relative = |path: &String| match Path::new(path).strip_prefix(&root).map(key) {
-            Ok(inside) if !inside.is_empty() => inside,
-            _ => ".".to_owned(),
-        };
+        let prefix = key(&root.join(""));
+        let relative =
+            |path: &String| path.strip_prefix(&prefix).filter(|inside| !inside.is_empty()).unwrap_or(".").to_owned();
         let outlines = self.outlines.iter().map(|(dir, outline)| {
             let outline = Outline {
                 files: outline.files.iter().map(relative).collect(),
@@ -287,7 +310,7 @@ impl Loader {
                 names: outline.names.clone(),
                 decoded: outline.decoded.clone(),
                 variable_files: Vec::new(),
-                linked: self.links.iter().filter(|link| link.starts_with(dir)).map(relative).collect(),
+                linked: below(self.links.range(dir.clone()..), dir).map(relative).collect(),
                 calls: outline.calls.iter().map(|(name, callee)| (name.clone(), relative(callee))).collect(),
                 unread: outline.unread.iter().map(|(path, text)| (relative(path), text.clone())).collect(),
             };
@@ -305,8 +328,9 @@ impl Loader {
             .into_iter()
             .map(|(dir, finding)| (relative(&dir), Finding { file: relative(&finding.file), ..finding }))
             .collect();
-        for module in codebase.modules() {
-            problems.extend(module.requirements().problems.into_iter().map(|finding| (module.dir.to_owned(), finding)));
+        let modules: Vec<Module> = codebase.modules().collect();
+        for (module, found) in modules.iter().zip(parallel::map(&modules, |module| &module.requirements().problems)) {
+            problems.extend(found.iter().map(|finding| (module.dir.to_owned(), finding.clone())));
         }
         // A folder none of whose files could be read is no module, but may still be called.
         let called: BTreeSet<&String> = scope

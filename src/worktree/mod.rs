@@ -5,6 +5,7 @@ mod copy;
 mod load;
 mod origin;
 mod terragrunt;
+mod walked;
 mod write;
 
 use std::fs;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use copy::{Entry, Listing, copy_folder};
 pub use origin::{ForgeAccess, Origin};
+pub use walked::TooManyModules;
 pub use write::write_all;
 
 use crate::codebase::Codebase;
@@ -27,7 +29,7 @@ pub struct Worktree {
     /// What paths are relative to.
     pub root: PathBuf,
     pub codebase: Codebase,
-    /// The modules under the folder that was asked for, and the local modules they call.
+    /// The modules under the folder that was asked for, and the local modules they call. Sorted.
     pub scope: Vec<String>,
     /// What could not be read, by module.
     pub problems: Vec<(String, Finding)>,
@@ -42,15 +44,19 @@ impl Worktree {
         let dir = fs::canonicalize(dir).with_context(|| format!("cannot open {}", dir.display()))?;
         ensure!(dir.is_dir(), "{} is a file; give the folder that holds it", dir.display());
         match dir.ancestors().find(|folder| folder.join(".git").exists()) {
-            Some(top) => Ok(load::load(top, &dir, false)),
-            None => Ok(load::load(&dir, &dir, true)),
+            Some(top) => load::load(top, &dir, false),
+            None => load::load(&dir, &dir, true),
         }
     }
 
     /// The repository is `dir` and nothing else.
     pub fn exactly(dir: &Path) -> Result<Self> {
         let dir = fs::canonicalize(dir).with_context(|| format!("cannot open {}", dir.display()))?;
-        Ok(load::load(&dir, &dir, false))
+        load::load(&dir, &dir, false)
+    }
+
+    pub fn is_in_scope(&self, dir: &str) -> bool {
+        self.scope.binary_search_by(|asked| asked.as_str().cmp(dir)).is_ok()
     }
 }
 
@@ -70,7 +76,7 @@ pub fn read_pack_files(dir: &Path) -> Result<crate::rewrite::PackFiles> {
         let path = entry.with_context(|| format!("cannot read the rule packs in {}", dir.display()))?.into_path();
         if path.extension().is_some_and(|extension| extension == "hcl" || extension == "md") {
             let text = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            files.insert(path.display().to_string(), text);
+            files.insert(path.display().to_string(), text.into());
         }
     }
     ensure!(files.keys().any(|path| path.ends_with(".hcl")), "there is no rule pack (*.hcl) in {}", dir.display());

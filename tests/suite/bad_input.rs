@@ -43,6 +43,36 @@ fn files_that_cannot_be_read_are_reported_and_the_others_are_upgraded() {
 }
 
 #[test]
+fn code_is_read_up_to_the_limits_on_depth_and_refused_past_them() {
+    let local = |value: String| format!("locals {{\n  a = {value}\n}}\n");
+    let nested = |depth: usize| local("[".repeat(depth - 1) + "1" + &"]".repeat(depth - 1));
+    let chained = |operators: usize| local("var.a".to_owned() + &" + 1".repeat(operators));
+    // 0.11 would take all of this for text.
+    let directives = local(format!("\"{}{}\"", "%{if true}".repeat(70), "%{endif}".repeat(70)));
+    let project = Project::new(&[
+        ("at/nested.tf", &nested(64)),
+        ("at/chained.tf", &chained(128)),
+        ("nested/main.tf", &nested(65)),
+        ("chained/main.tf", &chained(129)),
+        ("directives/main.tf", &directives),
+    ]);
+    let ran = project.regrade("check --format json").exits(1);
+    let refused = ["chained", "directives", "nested"].map(|dir| format!("manual regrade/unreadable {dir}/main.tf:2"));
+    assert_eq!(ran.findings(), refused);
+    assert_has(&ran.stdout, "nested more than 64 levels deep, which is regrade's limit");
+    assert_has(&ran.stdout, "chains more than 128 operators, which is regrade's limit");
+}
+
+#[test]
+fn a_repository_is_read_up_to_the_limit_on_modules_and_refused_past_it() {
+    let project = Project::new(&[("0/0/second.tf", ""), ("docs/README.md", "")]);
+    (0..20_000).for_each(|number| project.write(&format!("{}/{}/main.tf", number / 100, number % 100), ""));
+    project.regrade("check").exits(0);
+    project.write("one-more/main.tf.json", "{}");
+    assert_has(&project.regrade("check").exits(2).stderr, "more than 20000 folders of Terraform code");
+}
+
+#[test]
 fn an_unknown_provider_is_reported_and_the_others_are_upgraded() {
     let project = Project::new(&[("a/main.tf", &requiring("acme/nothing", "1.0.0")), ("b/main.tf", &helm("2.17.0"))]);
     let ran = project.upgrade("").exits(1);

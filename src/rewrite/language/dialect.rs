@@ -9,6 +9,7 @@ use crate::codebase::{Codebase, Module, Range, ToolPin, as_0_11};
 use crate::finding::{Finding, Outcome, Place, folder, printable};
 use crate::hcl::legacy::Strings;
 use crate::hcl::{Document, ExprKind};
+use crate::parallel;
 
 /// Modules, by folder.
 #[derive(Clone, Default)]
@@ -26,7 +27,9 @@ impl Old {
 
     /// `on_old_provider` run on a release that needs 0.11.
     pub fn find_given(codebase: &Codebase, facts: &Facts, on_old_provider: &BTreeSet<&str>) -> Self {
-        let possible: Vec<Module> = codebase.modules().filter(|module| could_run(*module, facts)).collect();
+        let all: Vec<Module> = codebase.modules().collect();
+        let possible: Vec<Module> =
+            parallel::map(&all, |module| could_run(*module, facts).then_some(*module)).into_iter().flatten().collect();
         let those = |test: &dyn Fn(Module) -> bool| -> BTreeSet<String> {
             possible.iter().filter(|module| test(**module)).map(|module| module.dir.to_owned()).collect()
         };
@@ -56,7 +59,7 @@ fn could_run(module: Module, facts: &Facts) -> bool {
     // `terragrunt.hcl` came with 0.12.
     module.outline.lock.is_none()
         && module.outline.unit.is_none()
-        && module.files().all(|file| file.document.is_legacy() || as_0_11(file.path, file.document).is_some())
+        && module.reads_as_0_11()
         && (module.is_0_11() || !facts.overlaps.iter().any(needs_modern))
 }
 

@@ -6,29 +6,33 @@ use crate::finding::code;
 use crate::hcl::{Body, Expr, ExprKind, Span, StepKind};
 use crate::rewrite::changes::Changes;
 
-/// Each expression of the module, inner ones first, with the one around it. Type constraints are left out.
-fn expressions<'a>(changes: &Changes<'a>) -> Vec<(File<'a>, &'a Expr, Option<&'a Expr>)> {
-    fn in_body<'a>(body: &'a Body, skipped: &str, found: &mut Vec<(&'a Expr, Option<&'a Expr>)>) {
+/// Each expression of the module that `is_wanted`, inner ones first, with the one around it. Type constraints are left out.
+fn expressions<'a>(
+    changes: &Changes<'a>,
+    is_wanted: fn(&ExprKind) -> bool,
+) -> Vec<(File<'a>, &'a Expr, Option<&'a Expr>)> {
+    fn in_body<'a>(body: &'a Body, skipped: &str, visit: &mut impl FnMut(&'a Expr, Option<&'a Expr>)) {
         body.attributes()
             .filter(|attribute| attribute.name != skipped)
-            .for_each(|attribute| in_expr(&attribute.value, None, found));
-        body.blocks().for_each(|block| in_body(&block.body, if block.kind == "variable" { "type" } else { "" }, found));
+            .for_each(|attribute| in_expr(&attribute.value, None, visit));
+        body.blocks().for_each(|block| in_body(&block.body, if block.kind == "variable" { "type" } else { "" }, visit));
     }
-    fn in_expr<'a>(expr: &'a Expr, parent: Option<&'a Expr>, found: &mut Vec<(&'a Expr, Option<&'a Expr>)>) {
-        expr.children().into_iter().for_each(|child| in_expr(child, Some(expr), found));
-        found.push((expr, parent));
+    fn in_expr<'a>(expr: &'a Expr, parent: Option<&'a Expr>, visit: &mut impl FnMut(&'a Expr, Option<&'a Expr>)) {
+        expr.for_each_child(|child| in_expr(child, Some(expr), visit));
+        visit(expr, parent);
     }
-    let in_file = |file: File<'a>| {
-        let mut found = Vec::new();
-        in_body(&file.document.body, "", &mut found);
-        found.into_iter().map(move |(expr, parent)| (file, expr, parent))
-    };
-    changes.module.files().flat_map(in_file).collect()
+    let mut found = Vec::new();
+    for file in changes.module.files() {
+        in_body(&file.document.body, "", &mut |expr, parent| {
+            found.extend(is_wanted(&expr.kind).then_some((file, expr, parent)))
+        });
+    }
+    found
 }
 
 /// `"${x}"` is `x`.
 pub fn interpolation_only(changes: &mut Changes, _: &Origin) {
-    for (file, expr, parent) in expressions(changes) {
+    for (file, expr, parent) in expressions(changes, |kind| matches!(kind, ExprKind::Wrapped(_))) {
         let ExprKind::Wrapped(inner) = &expr.kind else { continue };
         let (open, close) = (expr.span.start..inner.span.start, inner.span.end..expr.span.end);
         let source = |span: &Span| file.document.source(span);
@@ -88,7 +92,7 @@ pub fn quoted_types(changes: &mut Changes, _: &Origin) {
 
 /// `list()` and `map()` left in 0.15.
 pub fn collection_functions(changes: &mut Changes, _: &Origin) {
-    for (file, expr, _) in expressions(changes) {
+    for (file, expr, _) in expressions(changes, |kind| matches!(kind, ExprKind::Call(..))) {
         let ExprKind::Call(name, arguments) = &expr.kind else { continue };
         let (start, end) = (expr.span.start, expr.span.end);
         let open = start..start + file.document.source(&expr.span).find('(').unwrap_or_default() + 1;
@@ -130,7 +134,8 @@ pub fn collection_functions(changes: &mut Changes, _: &Origin) {
 
 /// After `.*`, a bracket would pick from the whole list, so there `.0` stays.
 pub fn dot_index(changes: &mut Changes, _: &Origin) {
-    for (file, expr, _) in expressions(changes) {
+    let has_dot_index = |kind: &ExprKind| matches!(kind, ExprKind::Traversal(_, steps) if steps.iter().any(|step| matches!(step.kind, StepKind::LegacyIndex(_))));
+    for (file, expr, _) in expressions(changes, has_dot_index) {
         let ExprKind::Traversal(_, steps) = &expr.kind else { continue };
         let before_splat = steps.iter().take_while(|step| !matches!(step.kind, StepKind::LegacySplat));
         let indexes: Vec<(Span, u64)> = before_splat

@@ -21,6 +21,7 @@ use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Module};
 use crate::finding::{Builtin, Finding, Outcome, Place, cause, folder};
 use crate::hcl::{Document, quoted};
+use crate::parallel;
 
 type CleanUp = fn(&mut Changes, &Origin);
 
@@ -146,15 +147,16 @@ impl Rewrite {
         }
     }
 
-    fn run_on(&mut self, dirs: &BTreeSet<String>, rule: &str, edit: impl Fn(&mut Changes)) {
+    fn run_on(&mut self, dirs: &BTreeSet<String>, rule: &str, edit: impl Fn(&mut Changes) + Sync) {
         let before = self.codebase.clone();
         let modules = dirs.iter().filter_map(|dir| before.module(dir)).filter(|module| !module.is_0_11());
-        let changes = modules.map(|module| {
-            let mut changes = Changes::new(module, rule);
+        let modules: Vec<Module> = modules.collect();
+        let changes = parallel::map(&modules, |module| {
+            let mut changes = Changes::new(*module, rule);
             edit(&mut changes);
             changes
         });
-        self.absorb(changes.collect(), &before);
+        self.absorb(changes, &before);
     }
 }
 

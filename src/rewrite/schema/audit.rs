@@ -1,5 +1,7 @@
 //! Reports, line by line, what the target's schema no longer has, newly requires or deprecates.
 
+use std::collections::BTreeMap;
+
 use crate::codebase::schema::{Body, Schema};
 use crate::codebase::{Address, File, Module};
 use crate::finding::{Builtin, Finding, Outcome, code, printable};
@@ -11,16 +13,21 @@ const META: [&str; 9] =
     ["alias", "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner", "version"];
 const LOOK_IT_UP: &str = "The provider's changelog should name the replacement; regrade does not guess one.";
 
+/// By kind and labels.
+type Parts<'a> = BTreeMap<Vec<&'a str>, Vec<&'a Block>>;
+
 /// `release` names the target in messages.
 pub fn audit(module: Module, provider: &Address, schema: &Schema, release: &str) -> Vec<Finding> {
     let blocks = module.blocks_of(provider);
+    let mut parts = Parts::new();
+    for (_, block) in &blocks {
+        parts.entry(key(block)).or_default().push(block);
+    }
     let mut findings = Vec::new();
     for (file, block) in &blocks {
         let mut audit = Audit { file: *file, owner: address(block), release, findings: &mut findings };
         // An override file adds to a block, so neither part is complete by itself. A provider also reads its environment.
-        let is_whole = block.kind != "provider"
-            && blocks.iter().filter(|(_, other)| (&other.kind, &other.labels) == (&block.kind, &block.labels)).count()
-                == 1;
+        let is_whole = block.kind != "provider" && parts[&key(block)].len() == 1;
         match schema.of_block(block) {
             Some(body) => {
                 audit.deprecation(&block.span, "its type", body.deprecated, body.deprecation_message.as_deref());
@@ -31,7 +38,7 @@ pub fn audit(module: Module, provider: &Address, schema: &Schema, release: &str)
     }
     for file in module.files() {
         for expr in file.document.body.expressions() {
-            let Some((owner, steps)) = expr.as_reference().and_then(|(root, steps)| referenced(&blocks, root, steps))
+            let Some((owner, steps)) = expr.as_reference().and_then(|(root, steps)| referenced(&parts, root, steps))
             else {
                 continue;
             };
@@ -46,12 +53,16 @@ pub fn audit(module: Module, provider: &Address, schema: &Schema, release: &str)
     findings
 }
 
+fn key(block: &Block) -> Vec<&str> {
+    [&block.kind].into_iter().chain(&block.labels).map(String::as_str).collect()
+}
+
 /// The block that a reference names, and the steps after its instance key.
-fn referenced<'a>(blocks: &[(File, &'a Block)], root: &str, steps: &'a [Step]) -> Option<(&'a Block, &'a [Step])> {
+fn referenced<'a>(parts: &Parts<'a>, root: &'a str, steps: &'a [Step]) -> Option<(&'a Block, &'a [Step])> {
     let (kind, type_name, steps) =
         if root == "data" { ("data", steps.first()?.name()?, &steps[1..]) } else { ("resource", root, steps) };
     let name = steps.first()?.name()?;
-    let (_, block) = blocks.iter().find(|(_, block)| block.kind == kind && block.labels == [type_name, name])?;
+    let block = *parts.get(&[kind, type_name, name][..])?.first()?;
 
     Some((block, steps.get(1 + usize::from(block.is_repeated())..)?))
 }

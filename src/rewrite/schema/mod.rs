@@ -13,7 +13,7 @@ pub use keys::unknown_keys;
 
 use super::convert::blocks_named;
 use super::language::Facts;
-use super::pack::{Conversion, Operation, Pack, Presence, Rule, Shape, Subject, Unwrap};
+use super::pack::{Conversion, Details, Operation, Pack, Presence, Rule, Shape, Subject, Unwrap};
 use crate::codebase::schema::{Attribute, Body, Schema};
 use crate::codebase::{Address, Module};
 use crate::finding::Builtin;
@@ -25,6 +25,10 @@ pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Modu
     let mut rules = Vec::new();
     let blocks: Vec<&Block> =
         modules.iter().flat_map(|module| module.blocks_of(provider)).map(|(_, block)| block).collect();
+    let written: BTreeSet<(&String, Option<&String>, &str)> = blocks
+        .iter()
+        .flat_map(|owner| owner.body.blocks().map(|nested| (&owner.kind, owner.labels.first(), nested.name())))
+        .collect();
     for block in &blocks {
         let subject = || match (block.kind.as_str(), block.labels.first().cloned()?) {
             ("provider", _) => Some(Subject::Provider),
@@ -41,13 +45,7 @@ pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Modu
             }
         }
         // An index into what is one object is wrong whatever it was before. A conversion mends its own.
-        let is_written = |name: &str| {
-            blocks.iter().any(|other| {
-                other.kind == block.kind
-                    && other.labels.first() == block.labels.first()
-                    && !blocks_named(other, name).is_empty()
-            })
-        };
+        let is_written = |name: &str| written.contains(&(&block.kind, block.labels.first(), name));
         let objects = body.attributes.iter().filter(|(_, attribute)| {
             attribute.nested_type.as_ref().is_some_and(|members| members.nesting_mode == "single")
         });
@@ -57,12 +55,8 @@ pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Modu
             .filter(|path| is_new(path.clone()));
         operations.extend(paths.map(|path| Operation::Unwrap(Unwrap { path, presence: Presence::Unknown })));
         if !operations.is_empty() {
-            rules.push(Rule::new(
-                Builtin::Schema.id().to_owned(),
-                Builtin::Schema.why().to_owned(),
-                vec![subject],
-                operations,
-            ));
+            let details = Details { why: Builtin::Schema.why().to_owned(), operations, ..Details::default() };
+            rules.push(Rule::new(Builtin::Schema.id().to_owned(), vec![subject], || details));
         }
     }
     Pack {

@@ -36,7 +36,7 @@ fn sibling(term: Term, from: &str, to: &str) -> Result<Term, Declined> {
     if term.is_null() {
         return Ok(term);
     }
-    let swapped = Formula(term.text.clone()).parsed(|document, expr| {
+    let swapped = Formula::new(term.text.clone()).parsed(|document, expr| {
         let (root, steps) = expr.as_reference()?;
         let (kind, steps) = if root == "data" { (steps.first()?.name()?, &steps[1..]) } else { (root, steps) };
         let [_, key @ .., last] = steps else { return None };
@@ -52,7 +52,7 @@ fn sibling(term: Term, from: &str, to: &str) -> Result<Term, Declined> {
 impl Term {
     /// The items of a list that is written out.
     pub(super) fn items(&self) -> Option<Vec<Self>> {
-        let texts = Formula(self.text.clone()).parsed(|document, expr| {
+        let texts = Formula::new(self.text.clone()).parsed(|document, expr| {
             let item = |item: &Expr| {
                 let binding = if item.as_reference().is_some() || item.as_text().is_some() {
                     Binding::Atom

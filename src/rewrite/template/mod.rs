@@ -8,6 +8,8 @@ mod rebind;
 mod render;
 mod term;
 
+use std::sync::{Arc, OnceLock};
+
 pub use footprint::Footprint;
 use footprint::Position;
 pub use old::{Occurrence, Scope};
@@ -24,13 +26,19 @@ pub type Declined = String;
 /// The keys that steer a block of a template, and are not written.
 pub const DIRECTIVES: [&str; 5] = ["_when", "_each", "_over", "_over_map", "_copy"];
 
-/// One expression. Like a template, it is kept as text, since most are never used.
+/// One expression. Like a template, it is parsed on first use, since most are never used.
 #[derive(Clone, Debug)]
-pub struct Formula(pub String);
+pub struct Formula(pub String, Parsed);
 
 /// One block, whose inside is written.
 #[derive(Clone, Debug)]
-pub struct Template(pub String);
+pub struct Template(pub String, Parsed);
+
+type Parsed = OnceLock<Result<Arc<Document>, Declined>>;
+
+fn parse(text: String) -> Result<Arc<Document>, Declined> {
+    Document::parse(text).map(Arc::new).map_err(|error| error.to_string())
+}
 
 /// How sure a condition is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,10 +74,14 @@ impl<'a> Reference<'a> {
 }
 
 impl Formula {
+    pub fn new(text: String) -> Self {
+        Self(text, Parsed::new())
+    }
+
     /// Its document, which holds it as the argument `_`.
     pub fn parsed<T>(&self, read: impl FnOnce(&Document, &Expr) -> T) -> Result<T, Declined> {
-        let document = Document::parse(format!("_ = {}\n", self.0)).map_err(|error| error.to_string())?;
-        Ok(read(&document, document.body.value("_").ok_or("the rule has no expression")?))
+        let document = self.1.get_or_init(|| parse(format!("_ = {}\n", self.0))).as_ref().map_err(String::clone)?;
+        Ok(read(document, document.body.value("_").ok_or("the rule has no expression")?))
     }
 
     pub fn value(&self, scope: &Scope) -> Result<Term, Declined> {
@@ -95,9 +107,13 @@ impl Formula {
 }
 
 impl Template {
+    pub fn new(text: String) -> Self {
+        Self(text, Parsed::new())
+    }
+
     pub fn parsed<T>(&self, read: impl FnOnce(&Document, &Block) -> T) -> Result<T, Declined> {
-        let document = Document::parse(format!("{}\n", self.0)).map_err(|error| error.to_string())?;
-        Ok(read(&document, document.body.blocks().next().ok_or("the rule has no template")?))
+        let document = self.1.get_or_init(|| parse(format!("{}\n", self.0))).as_ref().map_err(String::clone)?;
+        Ok(read(document, document.body.blocks().next().ok_or("the rule has no template")?))
     }
 
     pub fn footprint(&self) -> Footprint {

@@ -52,7 +52,7 @@ impl Upgrader {
 
     /// Adds the remote modules that bear on the scope, and a note for each that cannot be read.
     pub async fn read_remote_modules(&self, worktree: &mut Worktree) {
-        let is_in_scope = |dir: &str| worktree.scope.iter().any(|asked| asked == dir);
+        let is_in_scope = |dir: &str| worktree.is_in_scope(dir);
         let related = worktree.codebase.modules().filter(|top| top.tree().iter().any(|module| is_in_scope(module.dir)));
         let remotes = self.module_reader(worktree).read_all(related.flat_map(|top| top.remote_calls()).collect()).await;
         worktree.codebase.add_remotes(remotes);

@@ -26,7 +26,7 @@ use std::rc::Rc;
 use value::{Site, Value};
 
 use super::Knowledge;
-use crate::codebase::{Codebase, Fields, File, Module};
+use crate::codebase::{Codebase, Fields, File, Module, run};
 use crate::finding::{Finding, Outcome, code};
 use crate::hcl::Span;
 use crate::hcl::legacy::{Member, Node};
@@ -49,8 +49,14 @@ pub struct Conversion {
 
 /// In `codebase`, the files of `dirs` and their variable files are parsed as 0.11.
 pub fn convert(codebase: &Codebase, dirs: &BTreeSet<String>, knowledge: &Knowledge) -> Conversion {
-    let mut converter =
-        Converter { dirs, knowledge, settled: Needs::default(), round: Round::default(), fields: RefCell::default() };
+    let mut converter = Converter {
+        dirs,
+        knowledge,
+        declared: declared(codebase, dirs),
+        settled: Needs::default(),
+        round: Round::default(),
+        fields: RefCell::default(),
+    };
     loop {
         for module in dirs.iter().filter_map(|dir| codebase.module(dir)) {
             for file in module.files().chain(variable_files(module)) {
@@ -68,6 +74,8 @@ pub fn convert(codebase: &Codebase, dirs: &BTreeSet<String>, knowledge: &Knowled
 struct Converter<'a> {
     dirs: &'a BTreeSet<String>,
     knowledge: &'a Knowledge<'a>,
+    /// By module, its top-level blocks, sorted by kind and labels.
+    declared: HashMap<&'a str, Vec<(File<'a>, &'a Member)>>,
     /// What the rounds so far have asked for.
     settled: Needs,
     round: Round,
@@ -138,12 +146,16 @@ impl<'a> Scope<'a> {
         code(self.source(span).lines().next().unwrap_or_default().trim_end_matches([' ', '{']))
     }
 
-    /// The top-level blocks of one kind in `module`, each with its own scope.
-    fn declared_in(self, module: Module<'a>, kind: &'a str) -> impl Iterator<Item = (Self, &'a Member)> {
-        module.files().flat_map(move |file| {
-            let blocks = members(file).iter().filter(move |block| block.name() == kind);
-            blocks.map(move |block| (Self::new(self.converter, module, file), block))
-        })
+    /// The top-level blocks of one kind in `module` that have just these labels, each with its own scope.
+    fn declared_in(
+        self,
+        module: Module<'a>,
+        kind: &str,
+        labels: &[&str],
+    ) -> impl Iterator<Item = (Self, &'a Member)> + use<'a> {
+        let all = self.converter.declared.get(module.dir).map_or(&[][..], Vec::as_slice);
+        let found = run(all, |(_, block)| header(block).cmp([kind].into_iter().chain(labels.iter().copied())));
+        found.iter().map(move |(file, block)| (Self::new(self.converter, module, *file), *block))
     }
 
     fn report(self, span: &Span, outcome: Outcome, message: String, remedy: Option<&str>) -> (String, Finding) {
@@ -171,6 +183,24 @@ impl<'a> Scope<'a> {
     fn note_only_0_11_accepts_this(self) {
         self.converter.round.result.borrow_mut().proven_old.insert(self.module.dir.to_owned());
     }
+}
+
+/// Of `dirs` and the modules that they call.
+fn declared<'a>(codebase: &'a Codebase, dirs: &BTreeSet<String>) -> HashMap<&'a str, Vec<(File<'a>, &'a Member)>> {
+    let mut declared = HashMap::new();
+    for module in dirs.iter().filter_map(|dir| codebase.module(dir)).flat_map(Module::tree) {
+        declared.entry(module.dir).or_insert_with(|| {
+            let mut blocks: Vec<(File, &Member)> =
+                module.files().flat_map(|file| members(file).iter().map(move |block| (file, block))).collect();
+            blocks.sort_by(|(_, a), (_, b)| header(a).cmp(header(b)));
+            blocks
+        });
+    }
+    declared
+}
+
+fn header(block: &Member) -> impl Iterator<Item = &str> {
+    [&block.key].into_iter().chain(&block.labels).map(|key| key.name.as_str())
 }
 
 fn members(file: File<'_>) -> &[Member] {

@@ -90,7 +90,7 @@ impl<'a> Scope<'a> {
     pub fn local(self, name: &str) -> Option<(Self, &'a [Member], &'a Member)> {
         let definition =
             |(scope, locals): (Self, &'a Member)| Some((scope, locals.value.members(), locals.value.member(name)?));
-        self.declared_in(self.module, "locals").filter_map(definition).last()
+        self.declared_in(self.module, "locals", &[]).filter_map(definition).last()
     }
 
     /// The value that `address` has in this module, worked out once.
@@ -118,8 +118,8 @@ impl<'a> Scope<'a> {
 
     fn output(self, call: &str, name: &str) -> Value {
         let callee = self.module.callee(call).filter(|callee| self.converter.dirs.contains(callee.dir));
-        let outputs = callee.into_iter().flat_map(|callee| self.declared_in(callee, "output"));
-        let Some((scope, output)) = outputs.filter(|(_, output)| output.is_labelled(&[name])).last() else {
+        let outputs = callee.into_iter().flat_map(|callee| self.declared_in(callee, "output", &[name]));
+        let Some((scope, output)) = outputs.last() else {
             return Form::Unknown.into();
         };
         let settings = &output.value;
@@ -131,8 +131,7 @@ impl<'a> Scope<'a> {
     /// In any of the files that declare it.
     fn is_counted(self, resource: &'a Member) -> bool {
         let labels: Vec<&str> = resource.labels.iter().map(|label| label.name.as_str()).collect();
-        self.declared_in(self.module, resource.name())
-            .any(|(_, block)| block.is_labelled(&labels) && block.value.member("count").is_some())
+        self.declared_in(self.module, resource.name(), &labels).any(|(_, block)| block.value.member("count").is_some())
     }
 
     fn resource(
@@ -143,8 +142,7 @@ impl<'a> Scope<'a> {
         instance: Option<&Written>,
         span: &Span,
     ) -> Written {
-        let block =
-            self.declared_in(self.module, kind).map(|(_, block)| block).find(|block| block.is_labelled(&labels));
+        let block = self.declared_in(self.module, kind, &labels).map(|(_, block)| block).next();
         // A declaration reports its own name.
         labels.iter().take(if block.is_some() { 1 } else { 2 }).for_each(|label| self.check_name(label, span));
         let is_counted = block.is_some_and(|block| self.is_counted(block));

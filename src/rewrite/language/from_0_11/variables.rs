@@ -75,7 +75,7 @@ impl<'a> Scope<'a> {
     }
 
     fn declarations(self, name: &str) -> impl Iterator<Item = (Self, &'a Member)> {
-        self.declared_in(self.module, "variable").filter(move |(_, block)| block.is_labelled(&[name]))
+        self.declared_in(self.module, "variable", &[name])
     }
 
     /// The type that the value of a call's argument must have.

@@ -1,58 +1,11 @@
-//! Finds the expressions that read one attribute of one resource type, however the resource got there: through
-//! indexes, splats, locals, loop variables, `each`, `self` or a local module's output.
+//! Follows a resource's value through expressions, up to the attribute that is looked for.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
-use super::pack::Subject;
-use crate::codebase::{Address, File, Module};
-use crate::hcl::{Block, Expr, ExprKind, For, Item, Span, Step, StepKind};
-
-/// An expression that reaches the attribute.
-pub struct Read<'a> {
-    pub file: File<'a>,
-    pub expr: &'a Expr,
-    /// The attribute's own step, such as `.name`, or the bare name that starts an `ignore_changes` entry.
-    pub name: Span,
-    /// The steps that follow the attribute.
-    pub after: &'a [Step],
-    /// The splat, earlier in this expression, that makes it read many instances.
-    pub splat: Option<&'a Step>,
-    /// The expressions around it, innermost last.
-    pub parents: Vec<&'a Expr>,
-    /// An entry of `ignore_changes` names the attribute and has no value.
-    pub is_ignore_entry: bool,
-}
-
-#[derive(Default)]
-pub struct Reads<'a> {
-    pub reads: Vec<Read<'a>>,
-    /// Where a value that holds the attribute goes out of sight.
-    pub escapes: Vec<(File<'a>, &'a Expr)>,
-}
-
-/// In `path`, `*` stands for each element of a collection.
-pub fn find<'a>(module: Module<'a>, provider: &Address, subject: &Subject, path: &[String]) -> Reads<'a> {
-    find_of(module, provider, subject, path, None)
-}
-
-/// `only` narrows it to one resource, by its module's folder and its name.
-pub fn find_of<'a>(
-    module: Module<'a>,
-    provider: &Address,
-    subject: &Subject,
-    path: &[String],
-    only: Option<(&str, &str)>,
-) -> Reads<'a> {
-    let mut search = Search { provider, subject, path, only, named: HashMap::new() };
-    let mut found = Reads::default();
-    for file in module.files() {
-        let mut walk = Walk::new(&mut search, module, file);
-        file.document.body.blocks().for_each(|block| walk.top_level(block));
-        found.reads.extend(walk.found.reads);
-        found.escapes.extend(walk.found.escapes);
-    }
-    found
-}
+use super::{Read, Reads};
+use crate::codebase::{Address, File, Module, Statement};
+use crate::hcl::{Block, Expr, ExprKind, For, Item, Step, StepKind};
+use crate::rewrite::pack::Subject;
 
 /// A value on the way to the attribute: `layers` collections around the object that `taken` steps of the path reach.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -61,13 +14,13 @@ struct Holder {
     taken: usize,
 }
 
-struct Search<'s> {
+pub struct Search<'s> {
     provider: &'s Address,
     subject: &'s Subject,
     path: &'s [String],
     only: Option<(&'s str, &'s str)>,
     /// What each resource, local and output holds, by module and address.
-    named: HashMap<(String, String), Option<Holder>>,
+    named: FxHashMap<(String, String), Option<Holder>>,
 }
 
 enum Binding {
@@ -85,41 +38,30 @@ struct Walk<'a, 'w, 's> {
     found: Reads<'a>,
 }
 
-impl Read<'_> {
-    /// The text that reads the attribute `to` in this one's place.
-    pub fn renamed(&self, to: &str) -> String {
-        match self.file.document.source(&self.name).as_bytes() {
-            [b'.', ..] => format!(".{to}"),
-            [b'[', ..] => format!("[\"{to}\"]"),
-            [b'"', ..] => format!("\"{to}\""),
-            _ => to.to_owned(),
+impl<'s> Search<'s> {
+    pub fn new(
+        provider: &'s Address,
+        subject: &'s Subject,
+        path: &'s [String],
+        only: Option<(&'s str, &'s str)>,
+    ) -> Self {
+        Self { provider, subject, path, only, named: FxHashMap::default() }
+    }
+
+    pub fn run<'a>(mut self, module: Module<'a>, statements: Vec<(File<'a>, Statement<'a>)>) -> Reads<'a> {
+        let mut found = Reads::default();
+        for (file, statement) in statements {
+            let mut walk = Walk::new(&mut self, module, file);
+            match statement {
+                Statement::Block(block) => walk.top_level(block),
+                // Whatever reads it is followed in its turn.
+                Statement::Local(local) => drop(walk.value(&local.value)),
+            }
+            found.reads.extend(walk.found.reads);
+            found.escapes.extend(walk.found.escapes);
         }
+        found
     }
-
-    /// An entry of `replace_triggered_by` is about when the value changes, not about what it is.
-    pub fn is_trigger(&self) -> bool {
-        let lifecycles = self.file.document.body.blocks().flat_map(|block| block.body.blocks_of("lifecycle"));
-        lifecycles
-            .filter_map(|block| block.body.value("replace_triggered_by"))
-            .any(|list| list.span.contains(&self.expr.span.start))
-    }
-
-    /// The reference, marked as code.
-    pub fn shown(&self) -> String {
-        crate::finding::code(self.file.document.source(&self.expr.span))
-    }
-}
-
-/// The route that references take into nested blocks, each of which is a list.
-pub fn through_blocks(path: &[String]) -> Vec<String> {
-    path.iter().flat_map(|name| [name.clone(), "*".to_owned()]).collect()
-}
-
-/// The route to the last name of `path`.
-pub fn route(path: &[String]) -> Vec<String> {
-    let mut route = through_blocks(path);
-    route.pop();
-    route
 }
 
 impl Holder {
@@ -145,8 +87,7 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
     fn top_level(&mut self, block: &'a Block) {
         match (block.kind.as_str(), block.body.value("value")) {
             ("moved" | "removed" | "terraform", _) => {}
-            // Whatever reads these is followed in its turn.
-            ("locals", _) => block.body.attributes().for_each(|local| _ = self.value(&local.value)),
+            // Whatever reads it is followed in its turn.
             ("output", Some(value)) if self.module.has_caller() => {
                 self.value(value);
                 block.body.blocks().for_each(|condition| self.block(condition));
@@ -246,7 +187,7 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
                 None
             }
             _ => {
-                expr.children().into_iter().for_each(|child| self.consume(child));
+                expr.for_each_child(|child| self.consume(child));
                 None
             }
         }
@@ -330,8 +271,7 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
         }
         match (root, self.search.subject) {
             ("local", _) => {
-                let definition = |(file, locals): (File<'a>, &'a Block)| Some((file, locals.body.value(name(0)?)?));
-                let (file, value) = self.module.blocks("locals").filter_map(definition).last()?;
+                let (file, value) = self.module.local(name(0)?)?;
                 Some((self.definition(self.module, file, format!("local.{}", name(0)?), value)?, &steps[1..]))
             }
             ("module", Subject::Call(call)) if name(0)? == call => self.picked(name(0)?, &steps[1..]),
@@ -358,11 +298,14 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
     fn module_output(&mut self, expr: &'a Expr, steps: &'a [Step]) -> Option<(Holder, &'a [Step])> {
         let call_name = steps.first()?.name()?;
         let callee = self.module.callee(call_name)?;
-        let mut calls = self.module.blocks("module").filter(|(_, call)| call.labels == [call_name]);
+        let mut calls = self.module.blocks_named("module", &[call_name]);
         let at = if calls.any(|(_, call)| call.is_repeated()) { 2 } else { 1 };
         let name = steps.get(at).and_then(Step::name).filter(|_| !steps[at - 1].is_splat());
-        let outputs = callee.blocks("output").filter(|(_, output)| name.is_none_or(|name| output.labels == [name]));
-        let held = outputs.filter_map(|(file, output)| {
+        let outputs: Vec<(File, &Block)> = match name {
+            Some(name) => callee.blocks_named("output", &[name]).collect(),
+            None => callee.blocks("output").collect(),
+        };
+        let held = outputs.into_iter().filter_map(|(file, output)| {
             self.definition(callee, file, format!("output.{}", output.labels.first()?), output.body.value("value")?)
         });
         let holder = held.last()?;
@@ -391,12 +334,9 @@ impl<'a, 'w, 's> Walk<'a, 'w, 's> {
             return None;
         }
         *named.entry((module.dir.to_owned(), name.to_owned())).or_insert_with(|| {
-            let blocks = subject.blocks(module, provider);
-            let declared = blocks.iter().filter(|(_, block)| block.labels.last().is_some_and(|label| label == name));
-            declared
-                .map(|(_, block)| usize::from(block.is_repeated()))
-                .max()
-                .map(|layers| Holder::default().collected(layers))
+            let layers =
+                subject.blocks_named(module, provider, name).iter().map(|block| usize::from(block.is_repeated())).max();
+            layers.map(|layers| Holder::default().collected(layers))
         })
     }
 

@@ -1,0 +1,95 @@
+//! Which parts of a module name each resource, local and call, so that a search for readers can pass over the rest.
+
+use rustc_hash::FxHashSet;
+
+use super::contents::run;
+use super::{File, is_json};
+use crate::hcl::{Attribute, Block, Expr, ExprKind, Item, Step};
+
+/// A kind of block, its type if it has one, and its name.
+type Named<'a> = (&'a str, &'a str, &'a str);
+
+#[derive(Clone, Copy)]
+pub enum Statement<'a> {
+    /// At the top level, and no `locals`.
+    Block(&'a Block),
+    Local(&'a Attribute),
+}
+
+/// Scopes are ignored, so a loop variable may be taken for a resource. No real mention is missed.
+pub struct Mentions<'a> {
+    /// In the order of the code.
+    pub statements: Vec<(File<'a>, Statement<'a>)>,
+    /// Sorted, each with the position of a statement.
+    named: Vec<(Named<'a>, usize)>,
+    words: FxHashSet<&'a str>,
+}
+
+impl<'a> Mentions<'a> {
+    pub(super) fn new(files: impl Iterator<Item = File<'a>>) -> Self {
+        let mut mentions = Self { statements: Vec::new(), named: Vec::new(), words: FxHashSet::default() };
+        for file in files.filter(|file| !is_json(file.path)) {
+            for block in file.document.body.blocks() {
+                if block.kind == "locals" {
+                    for local in block.body.attributes() {
+                        mentions.add_expression(&local.value);
+                        mentions.statements.push((file, Statement::Local(local)));
+                    }
+                } else {
+                    mentions.add_block(block);
+                    mentions.statements.push((file, Statement::Block(block)));
+                }
+            }
+        }
+        mentions.named.sort_unstable();
+        mentions
+    }
+
+    /// The positions of the statements that declare or refer to a block of this type, or only to the one `name`.
+    /// The kinds `locals` and `module` have the empty type.
+    pub fn of(&self, kind: &str, of_type: &str, name: Option<&str>) -> impl Iterator<Item = usize> + use<'_, 'a> {
+        let found = run(&self.named, |(own, _)| own.cmp(&(kind, of_type, name.unwrap_or(own.2))));
+        found.iter().map(|(_, position)| *position)
+    }
+
+    /// Whether it is the name of a variable, of a step or of a key that is looked up.
+    pub fn has_word(&self, word: &str) -> bool {
+        self.words.contains(word)
+    }
+
+    fn add_block(&mut self, block: &'a Block) {
+        if let [of_type, name, ..] = &block.labels[..] {
+            self.named.push(((&block.kind, of_type, name), self.statements.len()));
+        }
+        for item in &block.body.items {
+            match item {
+                Item::Attribute(attribute) => self.add_expression(&attribute.value),
+                Item::Block(nested) => self.add_block(nested),
+            }
+        }
+    }
+
+    fn add_expression(&mut self, expr: &'a Expr) {
+        expr.walk(&mut |expr| {
+            self.named.extend(named_by(expr).map(|named| (named, self.statements.len())));
+            match &expr.kind {
+                ExprKind::Variable(name) => _ = self.words.insert(name),
+                ExprKind::Traversal(_, steps) => self.words.extend(steps.iter().filter_map(Step::name)),
+                ExprKind::Call(_, arguments) => self.words.extend(arguments.get(1).and_then(Expr::as_text)),
+                _ => {}
+            }
+        });
+    }
+}
+
+fn named_by(expr: &Expr) -> Option<Named<'_>> {
+    let (root, steps) = expr.as_reference()?;
+    let name = |index: usize| steps.get(index).and_then(Step::name);
+    match root {
+        "var" => None,
+        "local" => Some(("locals", "", name(0)?)),
+        "module" => Some(("module", "", name(0)?)),
+        "data" | "ephemeral" => Some((root, name(0)?, name(1)?)),
+        _ => Some(("resource", root, name(0)?)),
+    }
+}

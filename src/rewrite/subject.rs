@@ -1,0 +1,87 @@
+//! Finds the blocks that a rule is about.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::pack::{Rule, Subject};
+use crate::codebase::{Address, Codebase, File, Module};
+use crate::hcl::Block;
+
+/// The types of block in some code, each with the modules that have it. A `provider` block has the empty one.
+pub type Types = FxHashMap<String, Vec<Arc<str>>>;
+
+pub fn types_in(code: &Codebase) -> Arc<Types> {
+    code.remember("types", String::new(), || {
+        let mut holders: FxHashMap<&str, Vec<Arc<str>>> = FxHashMap::default();
+        for module in code.modules() {
+            let dir: Arc<str> = module.dir.into();
+            module.types().for_each(|(_, name)| holders.entry(name).or_default().push(dir.clone()));
+        }
+        holders.into_iter().map(|(name, dirs)| (name.to_owned(), dirs)).collect()
+    })
+}
+
+/// A rule, with those of its subjects that some code has.
+#[derive(Clone)]
+pub struct Due<'a> {
+    pub rule: &'a Rule,
+    pub subjects: Vec<&'a Subject>,
+}
+
+impl Rule {
+    pub fn due(&self, types: &Types) -> Option<Due<'_>> {
+        let is_there = |subject: &&Subject| matches!(subject, Subject::Call(_)) || types.contains_key(subject.key().1);
+        let subjects: Vec<&Subject> = self.subjects.iter().filter(is_there).collect();
+        (!subjects.is_empty()).then_some(Due { rule: self, subjects })
+    }
+}
+
+impl Subject {
+    pub fn matches_type(&self, block: &Block) -> bool {
+        let (kind, name) = self.key();
+        block.kind == kind && (name.is_empty() || block.labels.first().is_some_and(|label| label == name))
+    }
+
+    /// The kind of block, and its first label where that matters.
+    pub fn key(&self) -> (&str, &str) {
+        match self {
+            Self::Provider => ("provider", ""),
+            Self::Resource(name) => ("resource", name),
+            Self::Data(name) => ("data", name),
+            Self::Ephemeral(name) => ("ephemeral", name),
+            Self::Call(name) => ("module", name),
+        }
+    }
+
+    /// Whether the module has a block of its type, for any provider.
+    pub fn is_in(&self, module: Module) -> bool {
+        match self.key() {
+            ("module", name) => !module.declared_of_type("module", name).is_empty(),
+            (kind, name) => !module.users_of_type(kind, name).is_empty(),
+        }
+    }
+
+    pub fn blocks<'a>(&self, module: Module<'a>, provider: &Address) -> Vec<(File<'a>, &'a Block)> {
+        if let Self::Call(_) = self {
+            return module.blocks("module").filter(|(_, call)| self.matches_type(call)).collect();
+        }
+        let (kind, name) = self.key();
+        let blocks = module.users_of_type(kind, name).iter().copied();
+        blocks.filter(|(_, block)| module.requirements().provider_of(block) == Some(provider)).collect()
+    }
+
+    /// Those of [`Self::blocks`] whose last label is `name`.
+    pub fn blocks_named<'a>(&self, module: Module<'a>, provider: &Address, name: &str) -> Vec<&'a Block> {
+        let blocks: Vec<(File, &Block)> = match self {
+            // A `check` block may hold some too.
+            Self::Resource(_) | Self::Data(_) | Self::Ephemeral(_) if module.blocks("check").next().is_none() => {
+                let named = module.blocks_named(self.key().0, &[self.key().1, name]);
+                named.filter(|(_, block)| module.requirements().provider_of(block) == Some(provider)).collect()
+            }
+            _ => self.blocks(module, provider),
+        };
+        let blocks = blocks.into_iter().map(|(_, block)| block);
+        blocks.filter(|block| block.labels.last().is_some_and(|label| label == name)).collect()
+    }
+}
