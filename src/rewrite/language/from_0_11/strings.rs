@@ -4,7 +4,7 @@ use super::Scope;
 use super::coercion::{Old, Written};
 use super::value::{Kind, Leaf, Origin, Value};
 use crate::hcl::legacy::{Heredoc, Part, Text};
-use crate::hcl::{Span, quoted, without_directives};
+use crate::hcl::{Span, is_identifier, quoted, without_directives};
 
 impl<'a> Scope<'a> {
     pub fn text(self, text: &'a Text, span: &Span) -> Written {
@@ -109,8 +109,13 @@ impl<'a> Scope<'a> {
             .iter()
             .map(|line| format!("{}{line}\n", if line.trim().is_empty() { "" } else { indentation }))
             .collect();
-        let text =
-            format!("<<{0}{1}\n{body}{2}{1}", if has_dash { "-" } else { "" }, heredoc.marker, heredoc.indentation);
+        // A marker could start with a digit. No line ends with the old one, so none is the new one.
+        let marker = match heredoc.marker.as_str() {
+            marker if is_identifier(marker) => marker.to_owned(),
+            marker => format!("_{marker}"),
+        };
+        self.check_name(&marker, span);
+        let text = format!("<<{}{marker}\n{body}{}{marker}", if has_dash { "-" } else { "" }, heredoc.indentation);
         let source = self.source(span);
         if has_tail {
             self.kept(span, "This heredoc ended with the blanks before its marker. `${\"\"~}` keeps them.".to_owned());
