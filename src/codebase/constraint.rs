@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use semver::Version;
+use semver::{BuildMetadata, Version};
 
 use super::version::{Range, Series, next_patch, parse_version};
 use crate::finding::code;
@@ -77,7 +77,8 @@ impl Constraint {
     }
 
     pub fn range(&self) -> Range {
-        self.terms.iter().map(Term::range).fold(Range::ANY, Range::intersect)
+        let bounds = self.terms.iter().filter(|term| term.operator != Operator::Not);
+        bounds.map(Term::range).reduce(Range::intersect).unwrap_or(Range::ANY)
     }
 
     pub fn without(&self, other: &Self) -> Self {
@@ -112,7 +113,7 @@ impl Constraint {
         keys.dedup();
         let terms = keys.into_iter().map(|(version, operator)| match operator {
             Operator::Exactly => version.to_string(),
-            Operator::SameMajor => format!("~> {}.{}", version.major, version.minor),
+            Operator::SameMajor => format!("~> {}.{}{}", version.major, version.minor, suffix(version)),
             Operator::SameMinor => format!("~> {version}"),
             _ => SYMBOLS
                 .iter()
@@ -139,7 +140,8 @@ impl Term {
     }
 
     fn range(&self) -> Range {
-        let (version, lowest) = (self.version.clone(), Range::ANY.low);
+        // What follows a `+` counts for equality, and not for order.
+        let (version, lowest) = (Version { build: BuildMetadata::EMPTY, ..self.version.clone() }, Range::ANY.low);
         let (low, high) = match self.operator {
             Operator::Above => (next_patch(&version), None),
             Operator::AtLeast => (version, None),
@@ -175,6 +177,9 @@ impl Term {
             (Operator::Above | Operator::AtLeast | Operator::Not, _) => self.text.clone(),
             _ if self.allows(target) => self.text.clone(),
             (Operator::SameMajor | Operator::SameMinor, _) => self.with_number(target, self.precision),
+            (Operator::Exactly, _) if !target.build.is_empty() => {
+                self.with_number(target, 3).trim_end().to_owned() + &suffix(target)
+            }
             (Operator::Exactly | Operator::AtMost, _) => {
                 self.with_number(target, self.precision.max(significant(target)))
             }
@@ -195,6 +200,12 @@ impl Term {
         let number = [version.major, version.minor, version.patch].map(|part| part.to_string())[..precision].join(".");
         format!("{}{number}{}", &self.text[..start], &self.text[self.text.trim_end().len()..])
     }
+}
+
+/// The `-rc1+b` of `1.0.0-rc1+b`.
+fn suffix(version: &Version) -> String {
+    let mut text = version.to_string();
+    text.split_off(text.find(['-', '+']).unwrap_or(text.len()))
 }
 
 /// How many numbers it takes to write `version`.

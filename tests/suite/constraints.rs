@@ -25,6 +25,10 @@ fn terraform_selects_the_same_version_and_writes_the_same_normal_form() {
         "3.0.0-rc1",
         ">= 4.0.0-alpha",
         "~> 1.1.0, ~> 1.1, <= 1.1, >= 1.1, 1.1",
+        "~> 2.0-a",
+        "2, ~> 2.0-a",
+        "~> 1+b, <= 1.0.0",
+        "< 1.1.0+b",
         "^1.0",
         "1.x",
         "v1.1.0",
@@ -66,11 +70,18 @@ fn a_constraint_keeps_its_style() {
         ("~> 0.72", "0.73.2", Some("0.73.0"), "~> 0.73"),
         (">= 0.70, < 0.73", "0.73.2", Some("0.73.0"), ">= 0.73, < 0.74"),
         ("~> 2.9", "3.0.0-pre2", None, "3.0.0-pre2"),
+        ("= 2.9", "3.0.0+b", None, "= 3.0.0+b"),
     ];
     for (old, target, floor, new) in cases {
         let floor: Option<Version> = floor.map(|floor| floor.parse().unwrap());
         assert_eq!(old.parse::<Constraint>().unwrap().moved_to(&target.parse().unwrap(), floor.as_ref()), new);
     }
+}
+
+#[test]
+fn a_pinned_development_build_lies_in_its_own_range() {
+    let version: Version = "0.0.0-dev".parse().unwrap();
+    assert_eq!("= 0.0.0-dev, != 1".parse::<Constraint>().unwrap().range().low, version);
 }
 
 #[test]
