@@ -67,7 +67,9 @@ fn converted(code: &str, variables: &str) -> Option<Rewrite> {
 
 #[test]
 fn odd_code_that_0_11_accepts_is_converted() {
+    let waiting = |entry: &str| format!("output \"a\" {{\n  depends_on = [{entry}]\n}}\n");
     let cases = [
+        (&*waiting("\"b.c[0]\", \"d#[e\""), &*waiting("b.c[0], \"d#[e\"")),
         ("locals {\n  a = <<1ST\nb\n1ST\n}\n", "locals {\n  a = <<_1ST\nb\n_1ST\n}\n"),
         ("locals {\r\r\n  a\r= 1\r\n}\r", "locals {\r\n  a = 1\r\n}"),
         ("locals {\n  /* a\r\n  b */\n  c = 010\n}\n", "locals {\n  /* a\n  b */\n  c = 8\n}\n"),

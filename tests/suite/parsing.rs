@@ -1,6 +1,7 @@
 //! Forms that the underlying parser refuses or misreads, with the real terraform as the judge.
 
 use proptest::prelude::*;
+use regrade::hcl::legacy::Strings;
 use regrade::hcl::{Document, Edits, is_laid_out};
 
 use crate::support::*;
@@ -43,6 +44,7 @@ fn whatever_terraform_accepts_is_parsed_to_its_end() {
 fn a_string_that_runs_over_its_line_is_refused_as_terraform_refuses_it() {
     for text in ["a = 1\nb = \"x\ny\"\n", "a = 1\r\nb \"x\r\n\" {}\r\n", "a = 1\nb = \"$${x\n}\"\n"] {
         assert_eq!(Document::parse(text).unwrap_err().line, 2, "{text:?}");
+        assert!(text.contains("${") || Document::parse_legacy(text, Strings::Verbatim).is_err(), "{text:?}");
         let project = Project::new(&[("main.tf", text)]);
         let refusal = Ran::of(project.command(tool("bin/terraform")).args(["fmt", "-no-color"])).exits(2).stderr;
         assert_has(&refusal, "Invalid multi-line string");

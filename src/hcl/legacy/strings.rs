@@ -43,6 +43,7 @@ pub fn quoted(text: &str, start: usize) -> Result<Decoded, Fault> {
             (None, _) | (Some('\n'), 0) => return fault(start, "this string is never closed"),
             (Some('"'), 0) => return Ok(Decoded { end: at + 1, ..decoded }),
             (Some('\\'), 0) => escape(rest).map_or_else(|| fault(at, "this escape is not known"), Ok)?,
+            (_, 0) if rest.starts_with("\r\n") => return fault(start, "this string is never closed"),
             _ if rest.starts_with("\r\n") => ('\n', 2),
             (Some(character), _) => (character, character.len_utf8()),
         };

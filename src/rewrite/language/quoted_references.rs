@@ -4,7 +4,7 @@ use super::Origin;
 use super::leftovers::shown;
 use crate::codebase::File;
 use crate::finding::{Outcome, code};
-use crate::hcl::{Block, Expr, ExprKind, is_identifier, quoted};
+use crate::hcl::{Block, Document, Expr, ExprKind, is_identifier, quoted};
 use crate::rewrite::changes::Changes;
 
 pub fn unquote(changes: &mut Changes, origin: &Origin) {
@@ -84,7 +84,9 @@ fn replace<'a>(changes: &mut Changes<'a>, file: File<'a>, address: &Expr, refere
 /// A segment that is no name starts a map's key, which may have dots in it.
 fn reference(path: &str) -> Option<String> {
     if path.contains('[') {
-        return Some(path.to_owned()).filter(|path| crate::hcl::Document::parse(format!("a = {path}")).is_ok());
+        let document = Document::parse(format!("a = {path}")).ok()?;
+        let value = document.body.value("a")?;
+        return (value.as_reference().is_some() && document.source(&value.span) == path).then(|| path.to_owned());
     }
     let segments: Vec<&str> = path.split('.').collect();
     let is_step = |segment: &&str| is_identifier(segment) || segment.parse::<usize>().is_ok();
