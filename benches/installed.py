@@ -5,7 +5,7 @@ import urllib.request
 from rig import open_rig
 from rig.gitea import Gitea
 from rig.process import eventually
-from rig.service import Service
+from rig.service import ADMIN_TOKEN, Service
 
 CODE = """terraform {
   required_providers {
@@ -38,8 +38,9 @@ def main() -> None:
         code = gitea.file("infra", pull["head"]["ref"], "main.tf")
         assert "set = [" in code and '"~> 3.1"' in code, code
         assert pull["body"].startswith("**Valid"), pull["body"]
-        for path, part in [("login", "<form"), ("assets/base.css", "body"), ("assets/icon.svg", "<svg")]:
-            assert part in urllib.request.urlopen(f"{service.url}/{path}").read().decode(), path
+        for path, part in [("repositories", "acme/infra"), ("assets/base.css", "body"), ("assets/icon.svg", "<svg")]:
+            request = urllib.request.Request(f"{service.url}/{path}", None, {"Authorization": f"Bearer {ADMIN_TOKEN}"})
+            assert part in urllib.request.urlopen(request).read().decode(), path
         print(f"opened “{pull['title']}”")
 
 
