@@ -122,7 +122,11 @@ impl Bot {
             | Job::Review { repository_id, .. }
             | Job::Obey { repository_id, .. } => (repository_id, true),
         };
-        let mut lock = if needs_lock { Some(self.store.lock_repository(id).await.inspect_err(log)?) } else { None };
+        let mut lock = if needs_lock {
+            Some(self.store.lock_repository(id).await.map_err(|error| self.explain(error)).inspect_err(log)?)
+        } else {
+            None
+        };
         let Some(site) = self.site(id).await.inspect_err(log)? else { return Ok(Vec::new()) };
         let work = async {
             let data_dir = &self.config.server.data_dir;

@@ -48,6 +48,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     bot.store.record_module_calls(stored.id, &module_calls(&base)).await?;
     let inputs = site.inputs(&visit.branches, &providers).await?;
     let (mut agenda, instructions) = agenda_after_plans(&base).await?;
+    crate::disk::ensure_none_blames(agenda.findings.iter().map(|finding| &finding.message))?;
     let mut instructions = agenda.still_needed(&instructions);
     let mut inventory = Inventory::of(&base, &agenda, &instructions).await;
     let mut errors = std::mem::take(&mut agenda.errors);

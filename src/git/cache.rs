@@ -34,3 +34,22 @@ pub fn change(repository: &Repository, write: impl FnOnce() -> Result<()>) -> Re
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clone_is_kept_unless_a_write_was_cut_short() {
+        let folder = tempfile::tempdir().unwrap();
+        let (folder, lock) = (folder.path(), folder.path().join("shallow.lock"));
+        let repository = open(folder).unwrap();
+        change(&repository, || Ok(fs::write(&lock, "")?)).unwrap();
+        open(folder).unwrap();
+        assert!(lock.exists());
+        change(&repository, || anyhow::bail!("no space")).unwrap_err();
+        change(&repository, || Ok(())).unwrap();
+        open(folder).unwrap();
+        assert!(!lock.exists());
+    }
+}

@@ -80,6 +80,7 @@ impl Base<'_> {
         Round::current()?.mind_commands().await?;
         journal::turn_to(branch);
         let (title, findings) = (title(&change.subject, &change.upgrade), change.upgrade.findings_in_changed_stacks());
+        crate::disk::ensure_none_blames(findings.iter().map(|finding| &finding.message))?;
         let claims: Vec<_> = change.upgrade.claims().into_iter().map(|claim| (claim.module, claim.after)).collect();
         let tasks =
             findings.iter().filter(|finding| !finding.is_edit()).map(|finding| (&finding.file, &finding.message));

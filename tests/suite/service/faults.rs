@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, geteuid};
+use regrade::store::{Job, Store};
 use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -98,10 +99,11 @@ async fn a_job_that_always_crashes_is_set_aside_and_the_one_beside_it_finishes()
 #[tokio::test]
 async fn what_is_too_large_or_panics_is_set_aside_and_the_others_carry_on() {
     let (forge, bomb) = (GitHub::start(true), outdated());
-    // Twenty objects stand for a million folders.
+    // Three objects stand for a million files.
     bomb.commit();
-    let double = "t=$(git rev-parse HEAD:); for _ in $(seq 20); do t=$(printf '40000 tree %s\\t%s\\n' $t a $t b | git mktree); done; echo $t";
-    let tree = Ran::of(bomb.command("sh").args(["-c", double])).exits(0).stdout;
+    let nest = "t=$(git rev-parse HEAD:main.tf) kind='100644 blob'; for _ in 1 2 3; do
+                t=$(seq 100 | sed \"s/^/$kind $t\t/\" | git mktree) kind='40000 tree'; done; echo $t";
+    let tree = Ran::of(bomb.command("sh").args(["-c", nest])).exits(0).stdout;
     bomb.git(&format!("update-ref HEAD {}", bomb.git(&format!("commit-tree -m Many {tree}"))));
     let plain = format!("[[forge]]\nname = \"plain\"\nkind = \"git\"\nrepositories = [{:?}]\n", bomb.dir());
     let mut story = Story::new(&forge, &format!("{UNPROVED}[limits]\nrepository_size = \"300 KiB\"\n{plain}")).await;
@@ -219,4 +221,15 @@ async fn a_full_disk_is_named_and_the_work_is_done_once_there_is_room() {
     service.scanned(&push().await).await;
     assert_eq!(service.api("jobs?status=failed").await["total"], 0);
     service.stop();
+}
+
+#[tokio::test]
+async fn a_waiting_job_keeps_its_place_when_it_is_queued_again() {
+    let database = Database::start().await;
+    let store = Store::open(database.url.parse().unwrap()).await.unwrap();
+    for repository_id in [1, 2, 1] {
+        store.enqueue(Job::Scan { repository_id }, None).await.unwrap();
+    }
+    let order = sqlx::query_scalar::<_, String>("SELECT queue_name FROM graphile_worker.jobs ORDER BY run_at");
+    assert_eq!(order.fetch_all(&database.pool).await.unwrap(), ["repository:1", "repository:2"]);
 }
