@@ -107,12 +107,16 @@ class Run:
 
     def settle(self) -> None:
         """One rescan must make up for all that was lost. A restart brings it about, in place of the hourly timer."""
+        # A repository's comments are searched only once its first scan has shown that it uses a provider.
+        self.drain()
         self.say("waiting for a rescan")
         before = self.postgres.query("SELECT started_at FROM rescans")
         self.services[0].stop()
         self.services[0].start()
         eventually("the rescan", lambda: self.postgres.query("SELECT started_at FROM rescans") != before)
-        time.sleep(1)
+        self.drain()
+
+    def drain(self) -> None:
         pending = "SELECT count(*) FROM graphile_worker.jobs WHERE attempts < max_attempts OR locked_at IS NOT NULL"
 
         def is_idle() -> bool:
