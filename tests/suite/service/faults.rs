@@ -97,7 +97,7 @@ async fn a_job_that_always_crashes_is_set_aside_and_the_one_beside_it_finishes()
 }
 
 #[tokio::test]
-async fn what_is_too_large_or_panics_is_set_aside_and_the_others_carry_on() {
+async fn what_is_too_large_is_set_aside_and_the_others_carry_on() {
     let (forge, bomb) = (GitHub::start(true), outdated());
     // Three objects stand for a million files.
     bomb.commit();
@@ -115,33 +115,23 @@ async fn what_is_too_large_or_panics_is_set_aside_and_the_others_carry_on() {
     let heavy = story.create("infra-heavy", with_file((0..1 << 20).map(|_| rand::random()).collect())).await;
     let sparse = story.create("infra-sparse", with_file(vec![0; 1 << 20])).await;
     let fine = story.create("infra-fine", with_file(vec![0; 290 << 10])).await;
-    // git2 panics at the name of a reference that is not UTF-8.
-    let latin = story.create("infra-latin", outdated()).await;
-    let push = |source: &str| {
-        let script = format!("git push --quiet origin \"{source}:refs/tags/$(printf 'caf\\351')\"");
-        Ran::of(latin.clone.command("sh").args(["-c", &script])).exits(0);
-    };
-    push("HEAD");
+    // A reference's name need not be UTF-8.
+    Ran::of(fine.clone.command("sh").args(["-c", "git push --quiet origin HEAD:refs/tags/$(printf 'caf\\351')"]))
+        .exits(0);
     story.start().await;
     let service = story.service();
     fine.only_pull().await;
     let page = service.page("/").await;
-    for (name, error, attempts) in [
-        ("infra-heavy", "too large: fetching it takes more than 300.0 KiB", 1),
-        ("infra-sparse", "too large: its files hold more than 300.0 KiB", 1),
-        ("repository", "too large: it has more than 500000 files", 1),
-        ("infra-latin", "set aside, since it crashed 5 times", 6),
+    for (name, error) in [
+        ("infra-heavy", "too large: fetching it takes more than 300.0 KiB"),
+        ("infra-sparse", "too large: its files hold more than 300.0 KiB"),
+        ("repository", "too large: it has more than 500000 files"),
     ] {
         let job = failure(service, error).await;
         assert!(job["repository"].as_str().unwrap().ends_with(name), "{job}");
         assert_has(&page, error);
-        assert_eq!(
-            service.api(&format!("jobs?repository={}", job["repository_id"])).await["total"],
-            attempts,
-            "{name}"
-        );
+        assert_eq!(service.api(&format!("jobs?repository={}", job["repository_id"])).await["total"], 1, "{name}");
     }
-    assert_has(&service.api("jobs").await.to_string(), "regrade panicked, which is a bug in it");
 
     // A retry on the dashboard starts it again, and a command gets the reason at once.
     let job = failure(service, "its files hold").await;
