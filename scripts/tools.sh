@@ -165,17 +165,17 @@ install_for_tests() {
   browser
 }
 
-# renovate VERSION: from its makers' package on npm, with the Node.js that it asks for.
-renovate() {
-  local home=$tools/packages/renovate-$1
+# node_program NAME VERSION: from its makers' package on npm, with the Node.js that Renovate asks for.
+node_program() {
+  local home=$tools/packages/$1-$2
   program node nodejs 24.16.0
   if [ ! -e "$home/.complete" ]; then
-    say "installing renovate $1"
+    say "installing $1 $2"
     mkdir -p "$home"
-    PATH=$prefix/bin:$PATH npm install --prefix "$home" --ignore-scripts --no-audit --no-fund "renovate@$1" >&2
+    PATH=$prefix/bin:$PATH npm install --prefix "$home" --ignore-scripts --no-audit --no-fund "$1@$2" >&2
     touch "$home/.complete"
   fi
-  ln -sf "$home/node_modules/.bin/renovate" "$tools/bin/renovate"
+  ln -sf "$home/node_modules/.bin/$1" "$tools/bin/$1"
 }
 
 # What everything on benches/rig needs.

@@ -161,14 +161,12 @@ fn if_one_file_cannot_be_written_none_is() {
     command.args(["upgrade", "--terraform", "../bin/terraform", "--pass-env", "SIGNALS", "--allow-read", "../bin"]);
     command.env("SIGNALS", project.outside("bin")).env("TMPDIR", project.outside("bin"));
     let upgrade = std::thread::spawn(move || Ran::of(&mut command));
-    let copies = || {
-        walkdir::WalkDir::new(project.outside("bin"))
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.path().ends_with(".terraform.lock.hcl"))
-            .count()
+    // The first scratch copy of the code is made after the files were read.
+    let is_being_proved = || {
+        let mut entries = walkdir::WalkDir::new(project.outside("bin")).into_iter().flatten();
+        entries.any(|entry| entry.path().ends_with("versions.tf"))
     };
-    while copies() < 2 && !upgrade.is_finished() {
+    while !is_being_proved() && !upgrade.is_finished() {
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
     project.write("versions.tf", "# saved meanwhile\n");
