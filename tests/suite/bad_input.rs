@@ -154,17 +154,17 @@ fn if_one_file_cannot_be_written_none_is() {
     // Stands in for terraform, and saves a file meanwhile as a person might.
     project.write(
         "../bin/terraform",
-        "#!/bin/sh\n[ \"$1\" = version ] || exit 0\nuntil [ -s \"$SIGNALS/saved\" ]; do sleep 0.05; done\n",
+        "#!/bin/sh\n[ \"$1\" = version ] || exit 0\nuntil [ -s \"${0%/*}/saved\" ]; do sleep 0.05; done\n",
     );
     std::fs::set_permissions(project.outside("bin/terraform"), std::fs::Permissions::from_mode(0o755)).unwrap();
     let mut command = project.command(REGRADE);
-    command.args(["upgrade", "--terraform", "../bin/terraform", "--pass-env", "SIGNALS", "--allow-read", "../bin"]);
-    command.env("SIGNALS", project.outside("bin")).env("TMPDIR", project.outside("bin"));
+    command.args(["upgrade", "--terraform", "../bin/terraform", "--allow-read", "../bin"]);
+    command.env("TMPDIR", project.outside("bin"));
     let upgrade = std::thread::spawn(move || Ran::of(&mut command));
-    // The first scratch copy of the code is made after the files were read.
+    // The first scratch folder for terraform is made after the files were read.
     let is_being_proved = || {
         let mut entries = walkdir::WalkDir::new(project.outside("bin")).into_iter().flatten();
-        entries.any(|entry| entry.path().ends_with("versions.tf"))
+        entries.any(|entry| entry.path().ends_with("code"))
     };
     while !is_being_proved() && !upgrade.is_finished() {
         std::thread::sleep(std::time::Duration::from_millis(20));
