@@ -79,7 +79,7 @@ def measure(rig: Rig) -> Iterator[Row]:
     def count(rows: str) -> int:
         return int(postgres.query(f"SELECT count(*) FROM {rows}"))
 
-    waiting, proved = count("graphile_worker.jobs"), count("runs WHERE proofs <> '[]'")
+    waiting, proved = count("graphile_worker.jobs"), count("proofs")
     eventually("the queue to empty", lambda: count("graphile_worker.jobs") == 0, 600)
     if not waiting or not proved or any(len(gitea.pulls(name)) != 1 for name in names):
         raise RuntimeError(f"the workers were not busy, or did not finish: {waiting} jobs waited, {proved} proofs")

@@ -9,7 +9,7 @@ use crate::finding::{Finding, Outcome, counted, printable};
 use crate::proof::{Comparison, Proof};
 
 pub fn check(report: &Report) -> String {
-    let mut text: String = report.findings.iter().map(|finding| snippet(report, finding, true)).collect();
+    let mut text = crate::parallel::map(&report.findings, |finding| snippet(report, finding, true)).concat();
     let modules = counted(report.module_count, "module");
     if report.findings.is_empty() {
         return format!("No findings in {modules}.\n");

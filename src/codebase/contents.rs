@@ -162,7 +162,7 @@ impl<'a> Module<'a> {
 
     fn documents(self) -> Documents {
         let paths = self.outline.files.iter().chain(&self.outline.json);
-        let found = paths.filter_map(|path| self.codebase.documents.get_key_value(path.as_str()));
+        let found = paths.filter_map(|path| self.codebase.document(path));
         found.map(|(path, document)| (path.clone(), document.clone())).collect()
     }
 }

@@ -70,10 +70,11 @@ fn own_files(module: Module<'_>) -> Vec<(&str, &str)> {
 
 /// Whether a file that cannot be tied to one module mentions the variable. It may be meant for this one.
 fn may_be_set_elsewhere(module: Module, name: &str) -> bool {
+    let code = module.codebase.whole();
     let declares = |holder: Module| holder.blocks_named("variable", &[name]).next().is_some();
-    let is_loose = |path: &str| !path.contains(".tfvars") || !holder(module.codebase, path).is_some_and(declares);
-    let search = || module.codebase.variable_files.iter().any(|(path, text)| text.contains(name) && is_loose(path));
-    !module.codebase.variable_files.is_empty() && *module.codebase.remember("set elsewhere", name.to_owned(), search)
+    let is_loose = |path: &str| !path.contains(".tfvars") || !holder(code, path).is_some_and(declares);
+    let search = || code.variable_files.iter().any(|(path, text)| text.contains(name) && is_loose(path));
+    !code.variable_files.is_empty() && *code.remember("set elsewhere", name.to_owned(), search)
 }
 
 /// Terraform loads some files by itself. Each other one is taken for an environment.

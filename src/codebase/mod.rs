@@ -5,6 +5,7 @@ mod constraint;
 mod contents;
 mod dialect;
 mod environments;
+mod islands;
 mod json;
 mod lines;
 mod lock;
@@ -23,7 +24,7 @@ mod version;
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use address::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 pub use constraint::Constraint;
@@ -64,6 +65,10 @@ pub struct Codebase {
     /// The text of every file that can give variables their values, wherever it lies.
     variable_files: Arc<BTreeMap<String, String>>,
     remotes: Arc<Remotes>,
+    /// The folders of each island.
+    groups: Arc<OnceLock<Vec<Vec<Arc<str>>>>>,
+    /// Set on an island, whose `documents` are only those that changed on it.
+    whole: Option<Arc<Codebase>>,
 }
 
 #[derive(Clone)]
@@ -109,12 +114,18 @@ impl Codebase {
     }
 
     pub fn module(&self, dir: &str) -> Option<Module<'_>> {
-        let (dir, Folder { outline, contents }) = self.folders.get_key_value(dir)?;
+        let Some((dir, Folder { outline, contents })) = self.folders.get_key_value(dir) else {
+            return self.whole.as_ref()?.module(dir);
+        };
         Some(Module { codebase: self, dir, outline, contents })
     }
 
     pub fn file(&self, path: &str) -> Option<File<'_>> {
-        self.documents.get_key_value(path).map(|(path, document)| File { path, document })
+        self.document(path).map(|(path, document)| File { path, document })
+    }
+
+    fn document(&self, path: &str) -> Option<(&Arc<str>, &Arc<Document>)> {
+        self.documents.get_key_value(path).or_else(|| self.whole.as_ref()?.document(path))
     }
 
     pub fn text(&self, path: &str) -> Option<&str> {
@@ -150,7 +161,8 @@ impl Codebase {
 
     /// A file that is new joins the module of its folder.
     pub fn set(&mut self, path: &str, document: Document) {
-        let is_new = self.put(path, Some(Arc::new(document))).is_none() && !gives_variables(path);
+        let is_new = self.document(path).is_none() && !gives_variables(path);
+        self.put(path, Some(Arc::new(document)));
         if let Some(folder) = Arc::make_mut(&mut self.folders).get_mut(parent(path)).filter(|_| is_new) {
             Arc::make_mut(&mut folder.outline).files.insert(0, path.to_owned());
         }
@@ -158,11 +170,11 @@ impl Codebase {
 
     /// Puts `path` back as it is in `earlier`.
     pub fn restore(&mut self, path: &str, earlier: &Self) {
-        self.put(path, earlier.documents.get(path).cloned());
+        self.put(path, earlier.document(path).map(|(_, document)| document.clone()));
     }
 
-    /// The only way that a file changes, so that nothing stays remembered of the old one, which is returned.
-    fn put(&mut self, path: &str, document: Option<Arc<Document>>) -> Option<Arc<Document>> {
+    /// The only way that a file changes, so that nothing stays remembered of the old one.
+    fn put(&mut self, path: &str, document: Option<Arc<Document>>) {
         self.answers = Arc::default();
         let (folders, documents) = (Arc::make_mut(&mut self.folders), Arc::make_mut(&mut self.documents));
         for dir in self.linkers.get(path).into_iter().flatten().map(String::as_str).chain([parent(path)]) {
@@ -171,7 +183,7 @@ impl Codebase {
         match document {
             Some(document) => documents.insert(path.into(), document),
             None => documents.remove(path),
-        }
+        };
     }
 
     pub fn is_linked(&self, path: &str) -> bool {

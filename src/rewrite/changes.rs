@@ -67,6 +67,32 @@ impl Rewrite {
         Self { original: original.clone(), codebase: original.clone(), findings, needs, crossings, proved_old }
     }
 
+    /// Does `work` on each [island](Codebase::islands) with a module that `is_wanted`. That spreads it over the cores, and
+    /// keeps what an edit costs apart from the size of the repository.
+    pub(super) fn on_islands<T: Send>(
+        &mut self,
+        is_wanted: impl Fn(&str) -> bool,
+        work: impl Fn(&mut Self) -> T + Sync,
+    ) -> Vec<T> {
+        let done = parallel::map_at_once(&self.codebase.islands(is_wanted), |code| {
+            let mut island =
+                Self { codebase: code.clone(), proved_old: among(code, &self.proved_old), ..Self::new(&self.original) };
+            (work(&mut island), island)
+        });
+        let rejoin = |(result, island): (T, Self)| {
+            self.codebase.rejoin(island.codebase);
+            island.findings.into_iter().for_each(|(dir, found)| self.findings.entry(dir).or_default().extend(found));
+            island
+                .crossings
+                .into_iter()
+                .for_each(|(since, dirs)| self.crossings.entry(since).or_default().extend(dirs));
+            self.needs.extend(island.needs);
+            self.proved_old.extend(island.proved_old);
+            result
+        };
+        done.into_iter().map(rejoin).collect()
+    }
+
     /// Carries out edits that were made against `before`, and returns the paths that they changed.
     /// A module's edits belong together, so where one file refuses them, all of that module's stay as they are.
     pub fn absorb(&mut self, all: Vec<Changes>, before: &Codebase) -> BTreeSet<String> {
@@ -115,6 +141,11 @@ impl Rewrite {
             self.findings.entry(module).or_default().push(finding);
         }
     }
+}
+
+/// Those of `dirs` that are on the island.
+pub(super) fn among(island: &Codebase, dirs: &BTreeSet<String>) -> BTreeSet<String> {
+    island.modules().filter_map(|module| dirs.get(module.dir).cloned()).collect()
 }
 
 /// A linked file is edited once, so every module that it is part of must want the same edits.

@@ -8,7 +8,7 @@ use semver::Version;
 use similar::TextDiff;
 
 use super::language::{Facts, Knowledge, Old, read_as_0_11};
-use super::{Catalog, Example, InUse, Journey, Pack, Rewrite, Rule, Stage, settings};
+use super::{Catalog, Example, InUse, Journey, Leg, Pack, Rewrite, Rule, Stage, settings};
 use crate::codebase::schema::Schema;
 use crate::codebase::{
     Address, Codebase, Constraint, Outline, Range, gives_variables, local_sources, parent, parse_file,
@@ -142,7 +142,8 @@ fn run(subject: Subject, files: &Files, constraint: &str) -> Result<Rewrite> {
     let family: Vec<Address> = [pack.provider.clone()].into_iter().chain(sisters).collect();
     let (first, later): (Vec<&Rule>, Vec<&Rule>) = rules.into_iter().partition(|rule| rule.stage == Stage::First);
     for (rules, provider) in [&first, &later].into_iter().flat_map(|rules| family.iter().map(move |it| (rules, it))) {
-        rewrite.run(&Journey { provider, target: &pack.since, in_use: in_use.clone(), scope: &scope }, pack, rules);
+        let journey = Journey { provider, target: &pack.since, in_use: in_use.clone(), scope: &scope };
+        rewrite.run(&Leg::for_each([&journey], pack, rules));
     }
     Ok(rewrite)
 }

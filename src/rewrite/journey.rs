@@ -9,7 +9,7 @@ use super::changes::{Changes, Rewrite};
 use super::first;
 use super::pack::{Operation, Pack, Rule, Stage};
 use super::pass::{Era, Pass, Release};
-use super::subject::{Due, types_in};
+use super::subject::{Due, Types, types_in};
 use super::survey::Survey;
 use crate::codebase::{Address, Codebase, Module, Range};
 use crate::parallel;
@@ -33,9 +33,36 @@ pub struct Journey<'a> {
     pub scope: &'a BTreeSet<&'a str>,
 }
 
+/// Some of a pack's rules, which are all of the stage `first` or all of others.
+pub struct Leg<'a> {
+    pub journey: &'a Journey<'a>,
+    pub pack: &'a Pack,
+    pub rules: Vec<&'a Rule>,
+}
+
+impl<'a> Leg<'a> {
+    pub fn for_each(
+        journeys: impl IntoIterator<Item = &'a Journey<'a>>,
+        pack: &'a Pack,
+        rules: &[&'a Rule],
+    ) -> Vec<Self> {
+        journeys.into_iter().map(|journey| Self { journey, pack, rules: rules.to_vec() }).collect()
+    }
+}
+
 impl Rewrite {
-    /// Runs some of a pack's rules, which are all of the stage `first` or all of others.
-    pub fn run(&mut self, journey: &Journey, pack: &Pack, rules: &[&Rule]) {
+    pub fn run(&mut self, legs: &[Leg]) {
+        if legs.is_empty() {
+            return;
+        }
+        let anywhere = types_in(&self.codebase);
+        self.on_islands(
+            |dir| legs.iter().any(|leg| leg.journey.in_use.contains_key(dir)),
+            |island| legs.iter().for_each(|leg| island.run_leg(leg, &anywhere)),
+        );
+    }
+
+    fn run_leg(&mut self, Leg { journey, pack, rules }: &Leg, anywhere: &Types) {
         let (provider, since) = (journey.provider, &pack.since);
         let release = Release { publisher: &pack.provider, since, target: journey.target };
         let is_first = rules.iter().any(|rule| rule.stage == Stage::First);
@@ -47,14 +74,23 @@ impl Rewrite {
         let survey = Survey::new(&before, provider, &journey.in_use, release);
         let due = |code: &Codebase| -> Vec<Due> {
             let types = types_in(code);
-            rules.iter().filter_map(|rule| rule.due(&types)).collect()
+            let may_find = |rule: &Rule, name: &str| {
+                types.contains_key(name) || (anywhere.contains_key(name) && rule.looks_further())
+            };
+            rules.iter().filter_map(|rule| rule.due(|name| may_find(rule, name))).collect()
         };
-        let passes = survey.passes(&due(&before), &mut self.proved_old);
+        let due_at_first = due(&before);
+        let passes = survey.passes(&due_at_first, &mut self.proved_old);
         let eras: Vec<(&str, Era)> = passes.iter().map(|pass| (pass.module.dir, pass.era)).collect();
+        let crossing = eras.iter().filter(|(_, era)| *era != Era::New).map(|(dir, _)| (*dir).to_owned());
+        self.crossings.entry(since.clone()).or_default().extend(crossing);
+        if due_at_first.is_empty() {
+            return;
+        }
         let mut changed = self.absorb_passes(journey, passes, &before, &is_too_late);
         let mut types = types_in(&self.codebase);
         for rule in rules {
-            if rule.due(&types).is_none() {
+            if rule.due(|name| types.contains_key(name)).is_none() {
                 continue;
             }
             for operation in rule.operations.iter().filter(|operation| operation.runs_alone()) {
@@ -82,8 +118,6 @@ impl Rewrite {
                 with_eras(&code, &eras).map(|(module, era)| Pass::new(module, provider, release, era).switch(rules));
             changed.extend(self.absorb_passes(journey, passes.collect(), &code, &is_too_late));
         }
-        let crossing = eras.iter().filter(|(_, era)| *era != Era::New).map(|(dir, _)| (*dir).to_owned());
-        self.crossings.entry(since.clone()).or_default().extend(crossing);
         if *since > Range::ANY.low && !is_first {
             self.needs.extend(changed.into_iter().map(|path| (path, since.clone())));
         }

@@ -59,6 +59,6 @@ pub use explanation::Explanation;
 pub use first::markers;
 pub use harness::{check_example, run_example};
 pub use intent::Intent;
-pub use journey::{InUse, Journey};
+pub use journey::{InUse, Journey, Leg};
 pub use order::as_frozen;
 pub use pack::{Conversion, OnManual, Operation, Pack, Rule, Shape, Stage, Subject};

@@ -207,11 +207,7 @@ impl<'a> Pass<'a> {
         }
         let types: FxHashSet<(&str, &str)> = self.module.tree().into_iter().flat_map(Module::types).collect();
         let work = rules.iter().map(|Due { rule, subjects }| {
-            // These also look for a value that a caller may have passed in.
-            let looks_further = rule
-                .operations
-                .iter()
-                .any(|operation| matches!(operation, Operation::Convert(..) | Operation::Unwrap(_)));
+            let looks_further = rule.looks_further();
             let is_due = |subject: &&Subject| {
                 looks_further || matches!(subject, Subject::Call(_)) || types.contains(&subject.key())
             };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::pack::{Rule, Subject};
+use super::pack::{Operation, Rule, Subject};
 use crate::codebase::{Address, Codebase, File, Module};
 use crate::hcl::Block;
 
@@ -30,10 +30,15 @@ pub struct Due<'a> {
 }
 
 impl Rule {
-    pub fn due(&self, types: &Types) -> Option<Due<'_>> {
-        let is_there = |subject: &&Subject| matches!(subject, Subject::Call(_)) || types.contains_key(subject.key().1);
+    pub fn due(&self, has_type: impl Fn(&str) -> bool) -> Option<Due<'_>> {
+        let is_there = |subject: &&Subject| matches!(subject, Subject::Call(_)) || has_type(subject.key().1);
         let subjects: Vec<&Subject> = self.subjects.iter().filter(is_there).collect();
         (!subjects.is_empty()).then_some(Due { rule: self, subjects })
+    }
+
+    /// Whether it also looks for a value that a caller may have passed in.
+    pub fn looks_further(&self) -> bool {
+        self.operations.iter().any(|operation| matches!(operation, Operation::Convert(..) | Operation::Unwrap(_)))
     }
 }
 

@@ -26,7 +26,7 @@ impl<'a> Survey<'a> {
         release: Release<'a>,
     ) -> Self {
         let modules: Vec<(Module, &InUse)> =
-            in_use.iter().filter_map(|(dir, range)| Some((codebase.module(dir)?, range))).collect();
+            codebase.modules().filter_map(|module| Some((module, in_use.get(module.dir)?))).collect();
         let tops = modules.iter().filter(|(module, _)| module.stands_alone());
         let trees = tops.map(|(top, _)| top.tree().iter().map(|module| module.dir).collect()).collect();
         Self { provider, release, modules, trees }

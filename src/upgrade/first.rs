@@ -14,7 +14,7 @@ use crate::codebase::{Address, Module, Requirements};
 use crate::finding::{Builtin, Finding, Outcome, Place, code};
 use crate::hcl::{Edits, quoted};
 use crate::registry::Releases;
-use crate::rewrite::{Journey, Pack, Rewrite, Stage, Subject, markers};
+use crate::rewrite::{Journey, Leg, Pack, Rewrite, Stage, Subject, markers};
 
 impl<'a> ProviderUpgrade<'a> {
     /// Where this edits anything, the result ships alone.
@@ -26,9 +26,7 @@ impl<'a> ProviderUpgrade<'a> {
     ) -> Result<Option<(Draft<'a>, Moved)>> {
         let target = journeys[0].target;
         let Some(pack) = self.packs_with_first_stage(target).find(|pack| {
-            journeys.iter().for_each(|journey| {
-                rewrite.run(journey, pack, &self.rules_of(pack, target, |stage| stage == Stage::First))
-            });
+            rewrite.run(&Leg::for_each(journeys, pack, &self.rules_of(pack, target, |stage| stage == Stage::First)));
             rewrite.codebase.changed_since(self.original).next().is_some()
         }) else {
             return Ok(None);

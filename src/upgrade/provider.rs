@@ -15,7 +15,7 @@ use crate::codebase::{Address, Codebase, Module, Series};
 use crate::finding::{Builtin, Finding, Outcome, code, folder};
 use crate::registry::{Registry, Releases};
 use crate::rewrite::language::CONVERSION;
-use crate::rewrite::{Journey, Pack, Rewrite, Rule, Stage, schema};
+use crate::rewrite::{Journey, Leg, Pack, Rewrite, Rule, Stage, schema};
 
 pub struct ProviderUpgrade<'a> {
     pub provider: &'a Address,
@@ -58,12 +58,17 @@ impl<'a> ProviderUpgrade<'a> {
         let leaves_0_11 = |version: &Version| self.overlap().is_none_or(|overlap| overlap.until <= *version);
         let (late, early): (Vec<&Pack>, Vec<&Pack>) =
             self.packs.iter().filter(|pack| pack.since <= *target).partition(|pack| leaves_0_11(&pack.since));
-        let run = |rewrite: &mut Rewrite, pack: &Pack| {
-            let covered =
-                journeys.iter().filter(|journey| pack.covers(journey.provider) || pack.provider == *journey.provider);
-            covered.for_each(|journey| rewrite.run(journey, pack, &self.rules_of(pack, target, is_due)));
+        let run = |rewrite: &mut Rewrite, packs: &[&Pack]| {
+            let mut legs = Vec::new();
+            for pack in packs {
+                let covered = journeys
+                    .iter()
+                    .filter(|journey| pack.covers(journey.provider) || pack.provider == *journey.provider);
+                legs.extend(Leg::for_each(covered, pack, &self.rules_of(pack, target, is_due)));
+            }
+            rewrite.run(&legs);
         };
-        early.iter().for_each(|pack| run(&mut rewrite, pack));
+        run(&mut rewrite, &early);
         let was_0_11 = self.settle_dialect(&mut rewrite, leaves_0_11(target).then_some(target), &mut must_wait).await;
         rewrite.proved_old.extend(was_0_11.clone());
         let reshaped = rewrite.codebase.clone();
@@ -78,7 +83,7 @@ impl<'a> ProviderUpgrade<'a> {
             .next()
             .map(|schema| schema::pack(schema, self.provider, Series::of(target).0, &uncovered));
         let late: Vec<&Pack> = late.into_iter().chain(&from_schema).collect();
-        late.iter().for_each(|pack| run(&mut rewrite, pack));
+        run(&mut rewrite, &late);
         must_wait.extend(self.reasons_to_wait(&rewrite));
         let (needs, crossings) = (rewrite.needs.clone(), rewrite.crossings.clone());
         let mut draft = Draft { was_0_11, ..Draft::of(self.original, rewrite) };
@@ -222,7 +227,7 @@ impl<'a> ProviderUpgrade<'a> {
             for (pack, rules) in &packs {
                 let rules: Vec<&Rule> =
                     rules.iter().copied().filter(|rule| (rule.stage == Stage::First) == is_first).collect();
-                self.journeys(&pack.since).iter().for_each(|journey| rewrite.run(journey, pack, &rules));
+                rewrite.run(&Leg::for_each(&self.journeys(&pack.since), pack, &rules));
             }
             // What must be applied first ships alone.
             if rewrite.codebase.changed_since(self.original).next().is_some() {

@@ -15,7 +15,7 @@ use semver::Version;
 pub use dialect::{Old, read_as_0_11};
 pub use from_0_11::RULE as CONVERSION;
 
-use super::changes::{Changes, Rewrite};
+use super::changes::{Changes, Rewrite, among};
 use super::{Rule, Stage, settings};
 use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Module};
@@ -75,7 +75,18 @@ const CLEAN_UPS: [(&str, CleanUp); 7] = [
 impl Rewrite {
     /// Converts the modules that are known to be in 0.11 or prove to be, and finishes them with the clean-up `rules`.
     /// Undecided ones get only the `harmless` rules, and only if both languages read them alike.
-    pub fn convert(
+    pub fn convert(&mut self, old: &Old, knowledge: &Knowledge, rules: &[&Rule], harmless: &[&Rule]) -> Converted {
+        let convert = |island: &mut Self| {
+            let [suspects, known] = [&old.suspects, &old.known].map(|dirs| among(&island.codebase, dirs));
+            let Converted { done, stuck } = island.convert_island(&Old { suspects, known }, knowledge, rules, harmless);
+            (done, stuck)
+        };
+        let (done, stuck): (Vec<_>, Vec<_>) =
+            self.on_islands(|dir| old.suspects.contains(dir) || old.known.contains(dir), convert).into_iter().unzip();
+        Converted { done: done.into_iter().flatten().collect(), stuck: stuck.into_iter().flatten().collect() }
+    }
+
+    fn convert_island(
         &mut self,
         Old { suspects, known }: &Old,
         knowledge: &Knowledge,
@@ -131,13 +142,17 @@ impl Rewrite {
         self.report(findings, &before);
         self.run_on(&dirs, CONVERSION, require_modern_terraform);
         self.run_clean_up(&dirs, rules, &Origin { facts: knowledge.facts, was_0_11: true });
-        self.clean_up(&alike, harmless, knowledge.facts);
+        self.run_clean_up(&alike, harmless, &Origin { facts: knowledge.facts, was_0_11: false });
         Converted { done: dirs, stuck }
     }
 
     /// Runs the language's clean-up rules among `rules` on modern modules.
     pub fn clean_up(&mut self, dirs: &BTreeSet<String>, rules: &[&Rule], facts: &Facts) {
-        self.run_clean_up(dirs, rules, &Origin { facts, was_0_11: false });
+        let origin = Origin { facts, was_0_11: false };
+        self.on_islands(
+            |dir| dirs.contains(dir),
+            |island| island.run_clean_up(&among(&island.codebase, dirs), rules, &origin),
+        );
     }
 
     fn run_clean_up(&mut self, dirs: &BTreeSet<String>, rules: &[&Rule], origin: &Origin) {

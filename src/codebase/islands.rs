@@ -1,0 +1,63 @@
+//! Groups of modules that share no call and no file, so that each can be rewritten by itself.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Codebase;
+
+impl Codebase {
+    /// Those with a module that `is_wanted`, the largest first. An island lists only its own modules, and edits only
+    /// those. Asked for any other by name, it gives that as it is now.
+    pub fn islands(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
+        let whole = Arc::new(self.clone());
+        let groups = self.groups.get_or_init(|| self.find_groups()).iter();
+        let island = |dirs: &Vec<Arc<str>>| Self {
+            documents: Arc::default(),
+            folders: Arc::new(dirs.iter().map(|dir| (dir.clone(), self.folders[dir].clone())).collect()),
+            answers: Arc::default(),
+            groups: Arc::default(),
+            whole: Some(whole.clone()),
+            ..self.clone()
+        };
+        groups.filter(|dirs| dirs.iter().any(|dir| is_wanted(dir))).map(island).collect()
+    }
+
+    /// Takes over what was changed on one of its islands.
+    pub fn rejoin(&mut self, island: Self) {
+        if !island.documents.is_empty() {
+            self.answers = Arc::default();
+            Arc::make_mut(&mut self.documents).extend(Arc::unwrap_or_clone(island.documents));
+            Arc::make_mut(&mut self.folders).extend(Arc::unwrap_or_clone(island.folders));
+        }
+    }
+
+    /// For an island, the code that it was parted from.
+    pub(super) fn whole(&self) -> &Self {
+        self.whole.as_deref().unwrap_or(self)
+    }
+
+    fn find_groups(&self) -> Vec<Vec<Arc<str>>> {
+        let (mut groups, mut seen, mut shared_files) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        for start in self.folders.keys() {
+            let (mut group, mut pending): (Vec<Arc<str>>, Vec<&str>) = (Vec::new(), vec![start]);
+            while let Some(next) = pending.pop() {
+                let Some((dir, folder)) = self.folders.get_key_value(next).filter(|_| seen.insert(next)) else {
+                    continue;
+                };
+                group.push(dir.clone());
+                let callers = self.callers.get(next).into_iter().flat_map(|callers| callers.keys());
+                pending.extend(folder.outline.calls.values().chain(callers).map(String::as_str));
+                let paths = folder.outline.files.iter().chain(&folder.outline.json);
+                let linked = paths.filter(|path| self.is_linked(path) && shared_files.insert(*path));
+                pending.extend(linked.flat_map(|path| self.holders(path)));
+            }
+            groups.extend((!group.is_empty()).then_some(group));
+        }
+        let bytes = |dir: &Arc<str>| -> usize {
+            self.folders[dir].outline.files.iter().filter_map(|path| self.text(path)).map(str::len).sum()
+        };
+        groups.sort_by_cached_key(|group| Reverse(group.iter().map(bytes).sum::<usize>()));
+        groups
+    }
+}
