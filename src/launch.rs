@@ -33,6 +33,10 @@ impl Launch {
 pub fn become_child(mut arguments: impl Iterator<Item = OsString>) -> Result<()> {
     let launch: Launch = serde_json::from_slice(arguments.next().unwrap_or_default().as_encoded_bytes())?;
     let program = PathBuf::from(arguments.next().unwrap_or_default());
+    if matches!(launch, Launch::Confined { .. }) {
+        // Proofs take every core, and webhooks and pages should not wait for them. A host may forbid this.
+        _ = rustix::process::nice(10);
+    }
     platform::prepare(&launch, &program)?;
     Err(std::process::Command::new(&program).args(arguments).exec())
         .with_context(|| format!("cannot start {}", program.display()))

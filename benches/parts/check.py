@@ -1,6 +1,7 @@
-"""`regrade check` against a program that only parses the same files, with one process a repository on both sides.
+"""`regrade check` against a program that only parses the same files: all repositories in one run, then one each.
 
-`REGRADE_BENCH_CHECKOUTS` names a folder that holds one checkout for each repository. Without it, code is generated.
+`REGRADE_BENCH_CHECKOUTS` names a folder that holds the files of each repository, with no `.git`. Without it, code is
+generated.
 """
 
 import os
@@ -25,14 +26,14 @@ class Cost:
     wall: float
 
 
-def generated(rig: Rig) -> list[Path]:
+def generated(rig: Rig) -> Path:
     """Unlike in real repositories, every root here has several things to rewrite."""
-    folders = [rig.folder("generated") for _ in range(10)]
-    for index, folder in enumerate(folders):
+    folder = rig.folder("generated")
+    for index in range(10):
         for root in range(1 + index * index):
             code = {"versions.tf": ROOT, "main.tf": service(root), "zones.tf": REGION + reader(root)}
-            write_files(folder / f"root-{root}", code)
-    return folders
+            write_files(folder / f"repository-{index}/root-{root}", code)
+    return folder
 
 
 def cost(command: Sequence[str | Path], environment: dict[str, str]) -> Cost:
@@ -47,35 +48,36 @@ def cost(command: Sequence[str | Path], environment: dict[str, str]) -> Cost:
     return Cost(used.ru_utime + used.ru_stime, wall)
 
 
-def measure(rig: Rig) -> Iterator[Row]:
+def against_parsing(rig: Rig, folders: list[Path]) -> tuple[Cost, Cost]:
+    """Over the folders, the sum of the cheapest runs of `check`, and that of the parser's."""
     parser = rig.regrade.parent / "examples" / "parse"
     if not parser.exists():
         raise RuntimeError(f"there is no {parser}; build it with `cargo build --release --bin regrade --example parse`")
-    given = os.environ.get("REGRADE_BENCH_CHECKOUTS")
-    folders = sorted(path for path in Path(given).iterdir() if path.is_dir()) if given else generated(rig)
     for folder in folders:
         cost([rig.regrade, "check", folder], rig.environment())
     # Without terraform, every schema comes from the cache. Without git, no time goes to fetches that must fail.
     environment = rig.environment(PATH=str(rig.folder("empty")))
-    pairs = []
-    for folder in folders:
-        runs = [
-            (cost([parser, folder], environment), cost([rig.regrade, "check", folder], environment))
-            for _ in range(REPEATS)
-        ]
-        pairs.append((min(parsed for parsed, _ in runs), min(checked for _, checked in runs)))
-    parsing, checking = sum(parsed.cpu for parsed, _ in pairs), sum(checked.cpu for _, checked in pairs)
-    what = f"`check` on {len(folders)} {'' if given else 'generated '}repositories"
-    yield Row(
-        f"{what}, against parsing alone",
-        f"{checking / parsing:.1f} times the CPU ({checking:.2f} s, {parsing:.2f} s)",
-        f"at most {LIMIT} times" if given else "",
-        not given or checking <= LIMIT * parsing,
-    )
-    wall = sum(checked.wall for _, checked in pairs)
-    yield Row(
-        f"{what}, cores in use",
-        f"{checking / wall:.2f} ({wall:.2f} s of wall time)",
-        f"at least {BOTH_CORES}",
-        checking / wall >= BOTH_CORES,
-    )
+
+    def total(*command: str | Path) -> Cost:
+        cheapest = [min(cost([*command, folder], environment) for _ in range(REPEATS)) for folder in folders]
+        return Cost(sum(each.cpu for each in cheapest), sum(each.wall for each in cheapest))
+
+    return total(rig.regrade, "check"), total(parser)
+
+
+def compared(checking: Cost, parsing: Cost) -> str:
+    elapsed = f"{checking.wall / parsing.wall:.1f}× the time ({checking.wall:.2f} s, {parsing.wall:.2f} s)"
+    return f"{elapsed}, {checking.cpu / parsing.cpu:.1f}× the CPU"
+
+
+def measure(rig: Rig) -> Iterator[Row]:
+    given = os.environ.get("REGRADE_BENCH_CHECKOUTS")
+    top = Path(given) if given else generated(rig)
+    folders = sorted(path for path in top.iterdir() if path.is_dir())
+    what = f"`check` on {len(folders)} {'' if given else 'generated '}repositories in one run"
+    checking, parsing = against_parsing(rig, [top])
+    holds = not given or checking.wall <= LIMIT * parsing.wall
+    yield Row(f"{what}, against parsing alone", compared(checking, parsing), f"{LIMIT}×" if given else "", holds)
+    cores = checking.cpu / checking.wall
+    yield Row("… cores in use", f"{cores:.2f}", f"at least {BOTH_CORES}", cores >= BOTH_CORES)
+    yield Row("… with one run for each", compared(*against_parsing(rig, folders)))

@@ -1,10 +1,12 @@
 //! Keeps what a job logs, as it happens, for the dashboard. A job that says nothing and succeeds leaves no trace.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::{Instant, timeout_at};
 use tracing::field::Field;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::layer::{Context, Layer};
@@ -16,6 +18,8 @@ use crate::store::{Job, LogLine, Store};
 pub const RESULT: &str = "regrade::result";
 const MAX_LINES: usize = 3000;
 const MAX_LINE_CHARS: usize = 8000;
+/// How long a line waits for others to be written with.
+const GATHER: Duration = Duration::from_millis(250);
 
 tokio::task_local! {
     static JOURNAL: Journal;
@@ -81,8 +85,19 @@ pub async fn kept<T>(store: &Store, job: &Job, work: impl Future<Output = Result
 
 async fn write(store: Store, job: Job, started_at: DateTime<Utc>, mut pending: UnboundedReceiver<Entry>) -> Result<()> {
     let (mut attempt, mut unwritten, mut count, mut last) = (None, Vec::new(), 0, String::new());
+    let mut write_at: Option<Instant> = None;
     loop {
-        let entry = pending.recv().await;
+        let entry = match attempt.filter(|_| !unwritten.is_empty()) {
+            None => pending.recv().await,
+            Some(id) => match timeout_at(*write_at.get_or_insert(Instant::now() + GATHER), pending.recv()).await {
+                Ok(entry) => entry,
+                Err(_) => {
+                    store.add_log_lines(id, &std::mem::take(&mut unwritten)).await?;
+                    write_at = None;
+                    continue;
+                }
+            },
+        };
         let is_worth_keeping = match &entry {
             Some(Entry::Line(line)) => line.level == "step",
             Some(Entry::End { error }) => error.is_some(),
@@ -103,21 +118,14 @@ async fn write(store: Store, job: Job, started_at: DateTime<Utc>, mut pending: U
             }
             (Some(Entry::Run(run)), Some(id)) => store.link_run(id, run).await?,
             (Some(Entry::End { error }), Some(id)) => {
-                write_lines(&store, id, &mut unwritten).await?;
+                store.add_log_lines(id, &unwritten).await?;
                 return store.end_attempt(id, if error.is_some() { "failed" } else { "done" }, error.as_deref()).await;
             }
-            (None, Some(id)) => return store.end_attempt(id, "interrupted", None).await,
+            (None, Some(id)) => {
+                store.add_log_lines(id, &unwritten).await?;
+                return store.end_attempt(id, "interrupted", None).await;
+            }
             (_, None) => return store.supersede_attempts(&job).await,
         }
-        if let Some(id) = attempt {
-            write_lines(&store, id, &mut unwritten).await?;
-        }
     }
-}
-
-async fn write_lines(store: &Store, attempt: i64, lines: &mut Vec<LogLine>) -> Result<()> {
-    for line in std::mem::take(lines) {
-        store.add_log_line(attempt, &line).await?;
-    }
-    Ok(())
 }

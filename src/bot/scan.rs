@@ -57,8 +57,10 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     let (mut is_settled, mut is_crowded, mut shown_at) = (agenda.is_settled, false, None);
     for change in &agenda.changes {
         // Proofs take minutes, and the dashboard need not wait for the last.
-        if shown_at.is_none_or(|moment: Instant| moment.elapsed() > SHOW_PROGRESS_EVERY) {
+        let is_stale = shown_at.is_none_or(|moment: Instant| moment.elapsed() > SHOW_PROGRESS_EVERY);
+        if is_stale && bot.config.proof.runs_terraform() {
             site.record_inventory(&inventory, &commit).await?;
+            site.record_standing().await?;
             shown_at = Some(Instant::now());
         }
         let proposed = match base.propose(change, Occasion::Routine).await {

@@ -23,11 +23,11 @@ struct Latest<'a> {
 }
 
 impl Site<'_> {
+    /// The dashboard shows it from the next [`Self::record_standing`], with which every job ends.
     pub(super) async fn record_inventory(&self, inventory: &Inventory, commit: &str) -> Result<()> {
         let source =
             self.repository.web_url.as_ref().map(|url| format!("{url}/{}/{commit}/", self.forge.source_path()));
-        self.bot.store.record_inventory(self.stored.id, inventory, source.as_deref()).await?;
-        self.record_standing().await
+        self.bot.store.record_inventory(self.stored.id, inventory, source.as_deref()).await
     }
 
     pub(super) async fn record_standing(&self) -> Result<()> {

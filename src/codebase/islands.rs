@@ -61,3 +61,35 @@ impl Codebase {
         groups
     }
 }
+
+#[test]
+fn calls_and_links_make_one_island_whose_edits_are_rejoined() {
+    use super::Outline;
+    use crate::hcl::Document;
+
+    let layout = [
+        ("app", "app/main.tf", Some("shared")),
+        ("db", "db/main.tf", Some("shared")),
+        ("shared", "shared/main.tf", None),
+        ("lender", "lender/main.tf", None),
+        ("linker", "lender/main.tf", None),
+        ("alone", "alone/main.tf", None),
+    ];
+    let documents = layout.map(|(_, path, _)| (path.to_owned(), Arc::new(Document::parse("locals {}\n").unwrap())));
+    let outlines = layout.map(|(dir, path, callee)| {
+        let calls = callee.map(|callee| ("call".to_owned(), callee.to_owned())).into_iter().collect();
+        (dir.to_owned(), Outline { files: vec![path.to_owned()], calls, ..Outline::default() })
+    });
+    let mut code = Codebase::new(documents.into(), outlines.into());
+    let mut islands = code.islands(|dir| dir != "alone");
+    let dirs: Vec<Vec<&str>> = islands.iter().map(|island| island.modules().map(|it| it.dir).collect()).collect();
+    assert_eq!(dirs, [vec!["app", "db", "shared"], vec!["lender", "linker"]]);
+    assert!(islands[0].module("alone").is_some());
+
+    let count = |code: &Codebase, dir: &str| code.module(dir).unwrap().blocks("locals").count();
+    assert_eq!(count(&code, "linker"), 1);
+    islands[0].set("db/new.tf", Document::parse("locals {}\n").unwrap());
+    islands[1].set("lender/main.tf", Document::parse("").unwrap());
+    islands.into_iter().for_each(|island| code.rejoin(island));
+    assert_eq!(["app", "db", "lender", "linker", "alone"].map(|dir| count(&code, dir)), [1, 2, 0, 0, 1]);
+}

@@ -1,27 +1,30 @@
 //! Follows findings from one state of the code to another.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::Codebase;
 use crate::finding::Finding;
 use crate::hcl::Span;
+use crate::parallel;
 
 /// How far from a changed stretch an edited line is looked for.
 const REACH: usize = 12;
 
 /// Moves findings whose lines count in `from` to the lines that correspond in `to`.
 pub fn relocate<'a>(findings: impl IntoIterator<Item = &'a mut Finding>, from: &Codebase, to: &Codebase) {
-    let mut diffs: HashMap<String, LineDiff> = HashMap::new();
-    for finding in findings {
-        let (Some(old), Some(new)) = (from.text(&finding.file), to.text(&finding.file)) else { continue };
-        if !std::ptr::eq(old, new) {
-            let diff = diffs.entry(finding.file.clone()).or_insert_with(|| LineDiff::new(old, new));
-            finding.line = diff.follow(finding.line.saturating_sub(1)).map_or(finding.line, |index| index + 1);
-        }
-    }
+    let texts = |path: &str| from.text(path).zip(to.text(path)).filter(|(old, new)| !std::ptr::eq(*old, *new));
+    let mut findings: Vec<&mut Finding> =
+        findings.into_iter().filter(|finding| texts(&finding.file).is_some()).collect();
+    findings.sort_by(|a, b| a.file.cmp(&b.file));
+    let by_file: Vec<&[&mut Finding]> = findings.chunk_by(|a, b| a.file == b.file).collect();
+    let lines = parallel::map(&by_file, |found| -> Vec<usize> {
+        let diff = texts(&found[0].file).map(|(old, new)| LineDiff::new(old, new));
+        let follow = |line: usize| Some(diff.as_ref()?.follow(line.saturating_sub(1))? + 1);
+        found.iter().map(|finding| follow(finding.line).unwrap_or(finding.line)).collect()
+    });
+    findings.into_iter().zip(lines.concat()).for_each(|(finding, line)| finding.line = line);
 }
 
 struct LineDiff {

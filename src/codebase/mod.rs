@@ -156,7 +156,7 @@ impl Codebase {
 
     /// Whether the repository shows signs of being run with OpenTofu.
     pub fn uses_opentofu(&self) -> bool {
-        self.modules().any(|module| module.uses_opentofu())
+        *self.remember("OpenTofu", String::new(), || self.modules().any(|module| module.uses_opentofu()))
     }
 
     /// A file that is new joins the module of its folder.

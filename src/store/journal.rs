@@ -46,11 +46,19 @@ impl Store {
         Ok(())
     }
 
-    pub async fn add_log_line(&self, attempt: i64, line: &LogLine) -> Result<()> {
-        let query =
-            sqlx::query("INSERT INTO log_lines (attempt_id, at, level, branch, text) VALUES ($1, $2, $3, $4, $5)");
-        let query = query.bind(attempt).bind(line.at).bind(&line.level).bind(&line.branch);
-        query.bind(storable(&line.text)).execute(&self.pool).await?;
+    pub async fn add_log_lines(&self, attempt: i64, lines: &[LogLine]) -> Result<()> {
+        if lines.is_empty() {
+            return Ok(());
+        }
+        let query = sqlx::query(
+            "INSERT INTO log_lines (attempt_id, at, level, branch, text)
+             SELECT $1, * FROM unnest($2::timestamptz[], $3::text[], $4::text[], $5::text[])",
+        );
+        let (times, levels, branches, texts): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = lines
+            .iter()
+            .map(|line| (line.at, line.level.as_str(), line.branch.as_deref(), storable(&line.text)))
+            .collect();
+        query.bind(attempt).bind(times).bind(levels).bind(branches).bind(texts).execute(&self.pool).await?;
         Ok(())
     }
 

@@ -39,6 +39,8 @@ pub use starts::Start;
 
 /// More than a process ever runs at once.
 const MOST_JOBS: u32 = 1024;
+/// A pool tests each connection that it gets back. Postgres cannot restart sooner after that than this.
+const JUST_TESTED: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Store {
@@ -54,7 +56,14 @@ impl Store {
     pub async fn open(options: PgConnectOptions) -> Result<Self> {
         // A pool would retry until its timeout and then hide the cause.
         connect(&options).await?;
-        let pool = || PgPoolOptions::new().acquire_timeout(Duration::from_secs(10));
+        let pool = || {
+            let options = PgPoolOptions::new().acquire_timeout(Duration::from_secs(10)).test_before_acquire(false);
+            options.before_acquire(|connection, state| {
+                Box::pin(
+                    async move { Ok(state.idle_for < JUST_TESTED || sqlx::Connection::ping(connection).await.is_ok()) },
+                )
+            })
+        };
         // Compiling one of their queries, or starting helpers for it, takes longer than running it.
         let readers = pool().max_connections(6).after_connect(|connection, _| {
             let settings = "SET jit = off; SET max_parallel_workers_per_gather = 0; SET work_mem = '16MB'";

@@ -7,6 +7,7 @@ use semver::Version;
 use super::Request;
 use crate::codebase::{Address, Codebase, Constraint, Module, Range, parent};
 use crate::finding::Place;
+use crate::parallel;
 use crate::registry::Releases;
 use crate::rewrite::InUse;
 
@@ -49,7 +50,7 @@ pub fn stacks<'a>(
             (top.tree_constraint(provider), earlier.unwrap_or(top).tree_constraint(provider));
         Some(Stack { top, modules, constraint, known_version, place, earlier, written_for })
     };
-    tops(codebase).into_iter().filter_map(stack).collect()
+    parallel::map(&tops(codebase), |top| stack(*top)).into_iter().flatten().collect()
 }
 
 /// The modules that stand alone, less folders that only hold files for others to link to.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use semver::Version;
 
 use super::{CONVERSION, Facts, Overlap};
-use crate::codebase::{Codebase, Module, Range, ToolPin, as_0_11};
+use crate::codebase::{Codebase, File, Module, Range, ToolPin, as_0_11};
 use crate::finding::{Finding, Outcome, Place, folder, printable};
 use crate::hcl::legacy::Strings;
 use crate::hcl::{Document, ExprKind};
@@ -114,8 +114,9 @@ pub fn connected(codebase: &Codebase, within: &BTreeSet<String>, seeds: BTreeSet
 pub fn read_as_0_11(codebase: &Codebase, dirs: &BTreeSet<String>) -> Codebase {
     let mut read = codebase.clone();
     let files = dirs.iter().filter_map(|dir| codebase.module(dir)).flat_map(Module::files);
-    for file in files.filter(|file| !file.document.is_legacy()) {
-        as_0_11(file.path, file.document).into_iter().for_each(|document| read.set(file.path, document));
+    let files: Vec<File> = files.filter(|file| !file.document.is_legacy()).collect();
+    for (file, document) in files.iter().zip(parallel::map(&files, |file| as_0_11(file.path, file.document))) {
+        document.into_iter().for_each(|document| read.set(file.path, document));
     }
     read
 }
