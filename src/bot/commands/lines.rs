@@ -23,7 +23,7 @@ pub fn command_lines(comment: &str) -> Vec<String> {
         // GitLab quotes all between two such lines.
         is_in_long_quote ^= line.trim().len() >= 3 && line.trim().bytes().all(|byte| byte == b'>');
         if !is_in_long_quote && is_for_regrade(line) && own.iter().any(|range| range.contains(&first)) {
-            lines.push(printable(line).chars().take(MAX_LINE_CHARS).collect());
+            lines.push(printable(&line.replace(char::is_whitespace, " ")).chars().take(MAX_LINE_CHARS).collect());
         }
     }
     lines
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn only_a_line_that_begins_with_the_name_is_a_command() {
-        let cases: [(&str, &[&str]); 13] = [
+        let cases: [(&str, &[&str]); 14] = [
             ("/regrade plan", &["/regrade plan"]),
             (
                 "\u{feff}\r\nThanks!\r\n  /Regrade\u{a0}\tPLAN  \r\n\r\n/regrade rebase\r\n",
@@ -77,6 +77,7 @@ mod tests {
             ),
             ("> /regrade recreate\n\n/regrade rebase", &["/regrade rebase"]),
             ("<details>\n\n/regrade recreate\n\n</details>\n\n/regrade plan", &["/regrade plan"]),
+            ("\u{2004}/regrade\u{3000}plan\u{2009}", &["/regrade plan"]),
             ("/regarde plan", &["/regarde plan"]),
             ("/degrade the service", &[]),
             ("/regrades", &[]),
