@@ -1,6 +1,6 @@
 //! Spreads work over the cores, once it has proved to be worth a thread.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -10,14 +10,27 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub const STACK_BYTES: usize = 16 << 20;
 /// Most lists are done sooner than this, and waking a thread would cost those more than it saves.
 const ALONE_FOR: Duration = Duration::from_micros(400);
+/// A thread of the pool only has to offer the work, and goes on with it meanwhile.
+const ALONE_IN_POOL_FOR: Duration = Duration::from_micros(30);
 
-static POOL: LazyLock<Option<ThreadPool>> =
-    LazyLock::new(|| ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok());
+static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
+
+fn pool(builder: ThreadPoolBuilder) -> Option<&'static ThreadPool> {
+    // A pool of only the enlisted thread would never get to another thread's work.
+    let build = || builder.stack_size(STACK_BYTES).build().ok().filter(|pool| pool.current_num_threads() > 1);
+    POOL.get_or_init(build).as_ref()
+}
+
+/// Makes this thread one of the pool's, for a command that does all its work on it. Call it before any other function.
+pub fn enlist_this_thread() {
+    pool(ThreadPoolBuilder::new().use_current_thread());
+}
 
 /// The results are in the order of the items. A waiting thread takes up other work, so hold no lock around this.
 pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
     let (start, mut results) = (Instant::now(), Vec::with_capacity(items.len()));
-    while let Some(item) = items.get(results.len()).filter(|_| start.elapsed() < ALONE_FOR) {
+    let alone_for = if rayon::current_thread_index().is_some() { ALONE_IN_POOL_FOR } else { ALONE_FOR };
+    while let Some(item) = items.get(results.len()).filter(|_| start.elapsed() < alone_for) {
         results.push(work(item));
     }
     results.extend(map_at_once(&items[results.len()..], work));
@@ -26,7 +39,7 @@ pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Syn
 
 /// For items of which even the first may take long.
 pub fn map_at_once<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
-    match (items.len() > 1).then(|| POOL.as_ref()).flatten() {
+    match (items.len() > 1).then(|| pool(ThreadPoolBuilder::new())).flatten() {
         // Their costs differ too much to be dealt out in runs.
         Some(pool) => pool.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
         None => items.iter().map(work).collect(),

@@ -57,6 +57,9 @@ fn run(command: Command) -> Result<Answer> {
         .enable_all()
         .thread_stack_size(crate::parallel::STACK_BYTES)
         .build()?;
+    if matches!(command, Command::Check(_) | Command::Upgrade(_)) {
+        crate::parallel::enlist_this_thread();
+    }
     match command {
         Command::Check(check) => runtime.block_on(progress::show(local::check(check))),
         Command::Upgrade(upgrade) => runtime.block_on(progress::show(local::upgrade(*upgrade))),

@@ -52,6 +52,7 @@ impl Codebase {
                 let linked = paths.filter(|path| self.is_linked(path) && shared_files.insert(*path));
                 pending.extend(linked.flat_map(|path| self.holders(path)));
             }
+            group.sort_unstable();
             groups.extend((!group.is_empty()).then_some(group));
         }
         let bytes = |dir: &Arc<str>| -> usize {

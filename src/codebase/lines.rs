@@ -74,9 +74,7 @@ impl Squeezed {
         let mut words = String::with_capacity(text.len());
         let add = |line: &str| {
             let start = words.len();
-            line.split(|c: char| !c.is_alphanumeric())
-                .filter(|word| !word.is_empty())
-                .for_each(|word| words.push_str(word));
+            words.extend(line.chars().filter(|letter| letter.is_alphanumeric()));
             start..words.len()
         };
         let spans = text.lines().map(str::trim_ascii_start).map(add).collect();

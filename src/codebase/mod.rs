@@ -26,6 +26,9 @@ use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 pub use address::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 pub use constraint::Constraint;
 pub use contents::run;
@@ -48,19 +51,23 @@ pub use version::{Range, Series, parse_version};
 use contents::Contents;
 
 use crate::hcl::Document;
+use crate::parallel;
 
+/// Paths start alike, so a tree would compare the same bytes at each level.
+type ByPath<T> = IndexMap<Arc<str>, T, FxBuildHasher>;
 type Answers = HashMap<(&'static str, String), Arc<dyn Any + Send + Sync>>;
 
 /// Paths are relative to the repository's root, with `/` and with links resolved; the root itself is `.`.
 /// Cloning is cheap.
 #[derive(Clone, Default)]
 pub struct Codebase {
-    documents: Arc<BTreeMap<Arc<str>, Arc<Document>>>,
-    folders: Arc<BTreeMap<Arc<str>, Folder>>,
+    documents: Arc<ByPath<Arc<Document>>>,
+    /// Sorted.
+    folders: Arc<ByPath<Folder>>,
     /// By module, each caller with the names of its calls to it.
-    callers: Arc<BTreeMap<String, BTreeMap<String, Vec<String>>>>,
+    callers: Arc<ByPath<BTreeMap<String, Vec<String>>>>,
     /// By file, the modules in other folders that link to it.
-    linkers: Arc<BTreeMap<String, Vec<String>>>,
+    linkers: Arc<ByPath<Vec<String>>>,
     answers: Arc<Mutex<Answers>>,
     /// The text of every file that can give variables their values, wherever it lies.
     variable_files: Arc<BTreeMap<String, String>>,
@@ -79,14 +86,14 @@ struct Folder {
 
 impl Codebase {
     pub fn new(documents: BTreeMap<String, Arc<Document>>, outlines: BTreeMap<String, Outline>) -> Self {
-        let mut callers: BTreeMap<String, BTreeMap<String, Vec<String>>> = BTreeMap::new();
-        let mut linkers: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        let mut callers: ByPath<BTreeMap<String, Vec<String>>> = ByPath::default();
+        let mut linkers: ByPath<Vec<String>> = ByPath::default();
         for (dir, outline) in &outlines {
             for (name, callee) in outline.calls.iter().filter(|(_, callee)| *callee != dir) {
-                callers.entry(callee.clone()).or_default().entry(dir.clone()).or_default().push(name.clone());
+                callers.entry(callee.as_str().into()).or_default().entry(dir.clone()).or_default().push(name.clone());
             }
             for path in outline.files.iter().chain(&outline.json).filter(|path| parent(path) != dir) {
-                linkers.entry(path.clone()).or_default().push(dir.clone());
+                linkers.entry(path.as_str().into()).or_default().push(dir.clone());
             }
         }
         let folder = |outline: Outline| Folder { outline: Arc::new(outline), contents: Arc::default() };
@@ -129,7 +136,7 @@ impl Codebase {
     }
 
     pub fn text(&self, path: &str) -> Option<&str> {
-        self.file(path).map(|file| &file.document.text).or(self.variable_files.get(path)).map(String::as_str)
+        self.file(path).map(|file| &file.document.text).or_else(|| self.variable_files.get(path)).map(String::as_str)
     }
 
     pub fn providers<'a>(modules: impl Iterator<Item = Module<'a>>) -> BTreeSet<Address> {
@@ -156,7 +163,8 @@ impl Codebase {
 
     /// Whether the repository shows signs of being run with OpenTofu.
     pub fn uses_opentofu(&self) -> bool {
-        *self.remember("OpenTofu", String::new(), || self.modules().any(|module| module.uses_opentofu()))
+        let each = || parallel::map(&self.modules().collect::<Vec<Module>>(), |module| module.uses_opentofu());
+        *self.remember("OpenTofu", String::new(), || each().contains(&true))
     }
 
     /// A file that is new joins the module of its folder.
@@ -182,7 +190,7 @@ impl Codebase {
         }
         match document {
             Some(document) => documents.insert(path.into(), document),
-            None => documents.remove(path),
+            None => documents.shift_remove(path),
         };
     }
 
@@ -195,16 +203,15 @@ impl Codebase {
         self.linkers.get(path).into_iter().flatten().map(String::as_str).chain([parent(path)])
     }
 
-    /// The paths whose text is not what it was in `earlier`.
+    /// The paths whose text is not what it was in `earlier`, sorted.
     pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a str> {
-        // Both are sorted, and most documents are shared.
-        let mut known = earlier.documents.iter().peekable();
-        let changed = self.documents.iter().filter(move |(path, now)| {
-            while known.next_if(|(other, _)| !Arc::ptr_eq(other, path) && other < path).is_some() {}
-            known.next_if(|(_, then)| Arc::ptr_eq(then, now)).is_none()
-                && earlier.text(path).is_none_or(|then| now.text != then)
-        });
-        changed.map(|(path, _)| &**path)
+        // Most documents are shared, and keep their position.
+        let is_shared = |at: usize, path: &Arc<str>, now: &Arc<Document>| {
+            earlier.documents.get_index(at).is_some_and(|(other, then)| Arc::ptr_eq(then, now) && other == path)
+        };
+        let others = self.documents.iter().enumerate().filter(|(at, (path, now))| !is_shared(*at, path, now));
+        let changed = others.filter(|(_, (path, now))| earlier.text(path).is_none_or(|then| now.text != then));
+        changed.map(|(_, (path, _))| &**path).collect::<BTreeSet<&str>>().into_iter()
     }
 }
 

@@ -9,7 +9,7 @@ use super::changes::{Changes, Rewrite};
 use super::first;
 use super::pack::{Operation, Pack, Rule, Stage};
 use super::pass::{Era, Pass, Release};
-use super::subject::{Due, Types, types_in};
+use super::subject::{RulesByType, types_in};
 use super::survey::Survey;
 use crate::codebase::{Address, Codebase, Module, Range};
 use crate::parallel;
@@ -56,13 +56,14 @@ impl Rewrite {
             return;
         }
         let anywhere = types_in(&self.codebase);
+        let indexes: Vec<RulesByType> = legs.iter().map(|leg| RulesByType::new(&leg.rules, &anywhere)).collect();
         self.on_islands(
             |dir| legs.iter().any(|leg| leg.journey.in_use.contains_key(dir)),
-            |island| legs.iter().for_each(|leg| island.run_leg(leg, &anywhere)),
+            |island| legs.iter().zip(&indexes).for_each(|(leg, index)| island.run_leg(leg, index)),
         );
     }
 
-    fn run_leg(&mut self, Leg { journey, pack, rules }: &Leg, anywhere: &Types) {
+    fn run_leg(&mut self, Leg { journey, pack, rules }: &Leg, index: &RulesByType) {
         let (provider, since) = (journey.provider, &pack.since);
         let release = Release { publisher: &pack.provider, since, target: journey.target };
         let is_first = rules.iter().any(|rule| rule.stage == Stage::First);
@@ -72,14 +73,7 @@ impl Rewrite {
         };
         let before = self.codebase.clone();
         let survey = Survey::new(&before, provider, &journey.in_use, release);
-        let due = |code: &Codebase| -> Vec<Due> {
-            let types = types_in(code);
-            let may_find = |rule: &Rule, name: &str| {
-                types.contains_key(name) || (anywhere.contains_key(name) && rule.looks_further())
-            };
-            rules.iter().filter_map(|rule| rule.due(|name| may_find(rule, name))).collect()
-        };
-        let due_at_first = due(&before);
+        let due_at_first = index.due(&types_in(&before));
         let passes = survey.passes(&due_at_first, &mut self.proved_old);
         let eras: Vec<(&str, Era)> = passes.iter().map(|pass| (pass.module.dir, pass.era)).collect();
         let crossing = eras.iter().filter(|(_, era)| *era != Era::New).map(|(dir, _)| (*dir).to_owned());
@@ -88,11 +82,9 @@ impl Rewrite {
             return;
         }
         let mut changed = self.absorb_passes(journey, passes, &before, &is_too_late);
-        let mut types = types_in(&self.codebase);
-        for rule in rules {
-            if rule.due(|name| types.contains_key(name)).is_none() {
-                continue;
-            }
+        let mut present = index.present(&types_in(&self.codebase));
+        while let Some(position) = present.pop_first() {
+            let rule = rules[position];
             for operation in rule.operations.iter().filter(|operation| operation.runs_alone()) {
                 let code = self.codebase.clone();
                 let introduced = if let Operation::Fill(fill) = operation { fill.introduced.as_ref() } else { None };
@@ -105,12 +97,12 @@ impl Rewrite {
                 });
                 changed.extend(self.absorb_passes(journey, passes, &code, &is_too_late));
                 if matches!(operation, Operation::Extract(_) | Operation::Retype(_)) {
-                    types = types_in(&self.codebase);
+                    present = index.present(&types_in(&self.codebase)).split_off(&(position + 1));
                 }
             }
         }
         // It needs to see the blocks that the others have made.
-        let rules = &due(&self.codebase);
+        let rules = &index.due(&types_in(&self.codebase));
         if rules.iter().flat_map(|due| &due.rule.operations).any(|operation| matches!(operation, Operation::Switch(_)))
         {
             let code = self.codebase.clone();

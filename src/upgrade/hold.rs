@@ -1,11 +1,13 @@
 //! Takes back the edits that cannot stand. Stacks that share an edited file move together, or not at all.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
 use super::stacks::Stack;
+use crate::codebase::Module;
 use crate::finding::{Builtin, Finding, Place, code, code_list};
 
 /// Why a stack cannot be edited.
@@ -29,14 +31,15 @@ pub fn settle<'s, 'a>(
         let paths = modules.flat_map(|module| &module.outline.files).map(String::as_str).chain(stack.paths());
         paths.filter_map(|path| changed.get(path).copied()).collect()
     };
-    let paths = edited.modules().filter(|module| scope.contains(module.dir)).flat_map(|module| module.all_paths());
-    let covered: FxHashSet<&str> = paths.collect();
+    let in_scope = || edited.modules().filter(|module| scope.contains(module.dir));
+    let covered: LazyCell<FxHashSet<&str>, _> = LazyCell::new(|| in_scope().flat_map(Module::all_paths).collect());
     let mut moving: Vec<(&Stack, BTreeSet<&str>)> = Vec::new();
     // For each file that must stay as it is, the stacks that are the cause.
     let mut frozen: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     let mut held: Vec<(&Stack, Option<Finding>)> = Vec::new();
     for (stack, edits) in stacks.iter().map(|stack| (stack, edits_of(stack))).filter(|(_, edits)| !edits.is_empty()) {
-        let reaches_out = !edits.iter().all(|path| covered.contains(path));
+        let is_inside = stack.modules.iter().all(|module| scope.contains(module.dir));
+        let reaches_out = !is_inside && !edits.iter().all(|path| covered.contains(path));
         let Some(obstacle) = reaches_out.then_some(Obstacle::Silent).or_else(|| obstacle(stack)) else {
             moving.push((stack, edits));
             continue;
@@ -47,7 +50,7 @@ pub fn settle<'s, 'a>(
     // A module that was asked for may have no stack of its own, only callers outside.
     let asked = stacks.iter().filter(|stack| scope.contains(stack.top.dir));
     let in_a_stack: BTreeSet<&str> = asked.flat_map(|stack| &stack.modules).map(|module| module.dir).collect();
-    for module in edited.modules().filter(|module| scope.contains(module.dir) && !in_a_stack.contains(module.dir)) {
+    for module in in_scope().take_while(|_| !frozen.is_empty()).filter(|module| !in_a_stack.contains(module.dir)) {
         if let Some((path, causes)) = module.paths().find_map(|path| frozen.get_key_value(path)) {
             let stack = stacks.iter().find(|stack| causes.contains(stack.top.dir));
             held.extend(stack.map(|stack| (stack, Some(shared(Place::line(path, 1), module.dir, path, causes)))));

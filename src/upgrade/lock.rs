@@ -10,6 +10,7 @@ use super::stacks::Stack;
 use crate::codebase::{Address, Constraint, Module, Product};
 use crate::finding::{Builtin, Finding, Outcome, cause, code, code_list, counted};
 use crate::hcl::Edits;
+use crate::parallel;
 use crate::registry::{Hashes, Registry};
 
 /// With no `registry`, as in a preview, no package is fetched for its hash.
@@ -21,16 +22,19 @@ pub async fn update(
     registry: Option<&Registry>,
 ) -> Result<()> {
     let code_now = draft.code.clone();
+    let written = |top: Module| -> Constraint {
+        [top.tree_constraint(provider), top.remote_modules().constraint(provider)].iter().collect()
+    };
+    let locked = parallel::map(stacks, |stack| {
+        let top = code_now.module(stack.top.dir)?;
+        let (lock, entry) = top.lock().zip(top.locked(provider))?;
+        let constraint: Constraint = [written(top), stack.unread_constraint(provider)].iter().collect();
+        Some((stack, top, lock, entry, constraint))
+    });
     let mut hashes_by_entry: BTreeMap<(&str, Vec<&str>), Result<Hashes>> = BTreeMap::new();
     let mut edits: BTreeMap<String, Edits> = BTreeMap::new();
     let mut findings: Vec<(String, Finding)> = Vec::new();
-    for stack in stacks {
-        let Some(top) = code_now.module(stack.top.dir) else { continue };
-        let Some((lock, entry)) = top.lock().zip(top.locked(provider)) else { continue };
-        let written = |top: Module| -> Constraint {
-            [top.tree_constraint(provider), top.remote_modules().constraint(provider)].iter().collect()
-        };
-        let constraint: Constraint = [written(top), stack.unread_constraint(provider)].iter().collect();
+    for (stack, top, lock, entry, constraint) in locked.into_iter().flatten() {
         let edits = edits.entry(lock.path.to_owned()).or_default();
         if entry.version == *target {
             if written(top).normal_form() != written(stack.top).normal_form() {

@@ -57,10 +57,11 @@ pub struct Upgrader {
 
 impl Upgrader {
     pub async fn upgrade(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
-        let mut providers = chosen_providers(worktree, request)?;
+        let in_use = providers_in_scope(worktree);
+        let mut providers = chosen_providers(worktree, &in_use, request)?;
         let rules = self.chosen_rules(request, &providers)?;
         let mut upgrade = Upgrade::new(worktree, &self.catalog, request.is_preview);
-        providers.retain(|provider| !self.follows_another(worktree, provider, request, &mut upgrade));
+        providers.retain(|provider| !self.follows_another(worktree, &in_use, provider, request, &mut upgrade));
         // A first stage may need 0.11, which another provider's upgrade would leave.
         let has_first_stage = |provider: &Address| {
             self.catalog.packs_for(provider).iter().flat_map(|pack| &pack.rules).any(|rule| rule.stage == Stage::First)
@@ -224,13 +225,12 @@ pub fn providers_in_scope(worktree: &Worktree) -> BTreeSet<Address> {
     Codebase::providers(worktree.scope.iter().filter_map(|dir| worktree.codebase.module(dir)))
 }
 
-fn chosen_providers(worktree: &Worktree, request: &Request) -> Result<Vec<Address>> {
-    let used = providers_in_scope(worktree);
-    let Some(name) = request.provider.as_deref().map(str::trim) else { return Ok(used.into_iter().collect()) };
+fn chosen_providers(worktree: &Worktree, used: &BTreeSet<Address>, request: &Request) -> Result<Vec<Address>> {
+    let Some(name) = request.provider.as_deref().map(str::trim) else { return Ok(used.iter().cloned().collect()) };
     let chosen: Vec<Address> = used.iter().filter(|provider| provider.is_called(name)).cloned().collect();
     // The provider may be in a file that could not be read, which is reported.
     if chosen.is_empty() && worktree.problems.is_empty() {
-        let found = if used.is_empty() { "none".to_owned() } else { code_list(&used) };
+        let found = if used.is_empty() { "none".to_owned() } else { code_list(used) };
         anyhow::bail!("no module here uses a provider called `{name}`; the providers in use are: {found}");
     }
     ensure!(

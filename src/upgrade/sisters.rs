@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::stacks::{Stack, stacks, top_dirs};
-use super::{Request, Upgrade, Upgrader, providers_in_scope};
+use super::{Request, Upgrade, Upgrader};
 use crate::codebase::{Address, Codebase};
 use crate::finding::{Builtin, Outcome, code};
 use crate::worktree::Worktree;
@@ -33,12 +33,13 @@ impl Upgrader {
     pub(super) fn follows_another(
         &self,
         worktree: &Worktree,
+        in_use: &BTreeSet<Address>,
         provider: &Address,
         request: &Request,
         upgrade: &mut Upgrade,
     ) -> bool {
-        let leads = |other: &Address| self.sisters(other, request).any(|sister| sister == *provider);
-        let Some(leader) = providers_in_scope(worktree).into_iter().find(leads) else { return false };
+        let leads = |other: &&Address| self.sisters(other, request).any(|sister| sister == *provider);
+        let Some(leader) = in_use.iter().find(leads) else { return false };
         let scope: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
         let stacks = stacks(&worktree.codebase, provider, &scope, request);
         if let Some(stack) = stacks

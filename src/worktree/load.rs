@@ -18,6 +18,7 @@ use crate::finding::{Builtin, Finding, Outcome, Place, cause, code};
 use crate::hcl::Document;
 use crate::parallel;
 
+const READ_EXTENSIONS: [&str; 4] = ["tf", "tofu", "hcl", "json"];
 const UNREAD_SUFFIXES: [&str; 4] = [".tf.json", ".tofu.json", ".tftest.hcl", ".tofutest.hcl"];
 
 /// Paths are absolute until the root is known.
@@ -62,6 +63,7 @@ pub fn load(top: &Path, asked: &Path, follows_calls_out: bool) -> Result<Worktre
             pending.extend(loader.read_module(&dir));
         }
     }
+    loader.read_decoded();
     Ok(loader.finish(asked))
 }
 
@@ -81,6 +83,7 @@ impl Loader {
         if self.walked.may_have(dir, "tests") {
             paths.extend(self.walked.paths_in(&dir.join("tests")));
         }
+        paths.retain(|path| path.extension().is_some_and(|end| READ_EXTENSIONS.iter().any(|known| end == *known)));
         paths.sort_by_cached_key(|path| {
             (is_override(&path.to_string_lossy()), path.strip_prefix(dir).map(Path::to_owned).ok())
         });
@@ -112,11 +115,19 @@ impl Loader {
         }
         outline.pins = self.read_pins(dir);
         self.check_lock(dir, &outline);
-        let decoded = outline.files.iter().flat_map(|path| decoded_files(&self.documents[path]));
-        outline.decoded = decoded.map(|path| (path.clone(), self.read_data(&dir.join(path)))).collect();
         let callees = self.resolve_calls(dir, &mut outline);
         self.outlines.insert(key(dir), outline);
         callees.into_iter().chain(source).collect()
+    }
+
+    /// The data files that each module's code reads.
+    fn read_decoded(&mut self) {
+        let modules: Vec<(&String, &Outline)> = self.outlines.iter().collect();
+        let texts = parallel::map(&modules, |(dir, outline)| {
+            let paths = outline.files.iter().flat_map(|path| decoded_files(&self.documents[path]));
+            paths.map(|path| (path.clone(), self.read_data(&Path::new(dir).join(path)))).collect()
+        });
+        self.outlines.values_mut().zip(texts).for_each(|(outline, texts)| outline.decoded = texts);
     }
 
     /// Returns the folder of the unit's source, if that is another in this repository.
