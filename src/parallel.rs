@@ -46,6 +46,13 @@ pub fn map_at_once<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) ->
     }
 }
 
+/// Frees something large on another core, where the pool has this thread and so is at hand.
+pub fn discard(value: impl Send + 'static) {
+    if rayon::current_thread_index().is_some() {
+        rayon::spawn(|| drop(value));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

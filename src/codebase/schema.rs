@@ -64,16 +64,13 @@ impl Schema {
         schemas.provider_schemas.into_iter().map(|(address, schema)| Ok((address.parse()?, schema))).collect()
     }
 
-    /// Adds one type, from the JSON that the whole schema has for it.
-    pub fn add(&mut self, kind: &str, name: &str, json: &[u8]) -> Result<()> {
-        let nested = serde_json::from_slice(json).context(UNKNOWN_FORM)?;
+    pub fn add(&mut self, kind: &str, name: &str, nested: Nested) {
         match kind {
             "provider" => self.provider = nested,
             "resource" => drop(self.resource_schemas.insert(name.to_owned(), nested)),
             "data" => drop(self.data_source_schemas.insert(name.to_owned(), nested)),
             _ => drop(self.ephemeral_resource_schemas.insert(name.to_owned(), nested)),
         }
-        Ok(())
     }
 
     /// `kind` is `provider`, `resource`, `data` or `ephemeral`.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
 use semver::Version;
 
 use super::adopt::adopt;
@@ -55,12 +56,15 @@ impl Rewrite {
         if legs.is_empty() {
             return;
         }
-        let anywhere = types_in(&self.codebase);
+        let whole = self.codebase.clone();
+        let types = parallel::map(&whole.modules().collect::<Vec<Module>>(), |module| module.types());
+        let anywhere: FxHashSet<&str> = types.into_iter().flatten().map(|(_, name)| name).collect();
         let indexes: Vec<RulesByType> = legs.iter().map(|leg| RulesByType::new(&leg.rules, &anywhere)).collect();
         self.on_islands(
             |dir| legs.iter().any(|leg| leg.journey.in_use.contains_key(dir)),
             |island| legs.iter().zip(&indexes).for_each(|(leg, index)| island.run_leg(leg, index)),
         );
+        parallel::discard(whole);
     }
 
     fn run_leg(&mut self, Leg { journey, pack, rules }: &Leg, index: &RulesByType) {

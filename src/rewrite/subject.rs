@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pack::{Operation, Rule, Subject};
 use crate::codebase::{Address, Codebase, File, Module};
@@ -35,7 +35,7 @@ pub struct Due<'a> {
 pub struct RulesByType<'a> {
     rules: &'a [&'a Rule],
     /// The types of the whole repository.
-    anywhere: &'a Types,
+    anywhere: &'a FxHashSet<&'a str>,
     positions: FxHashMap<&'a str, Vec<usize>>,
     /// The rules about calls, which have no type.
     about_calls: Vec<usize>,
@@ -44,10 +44,10 @@ pub struct RulesByType<'a> {
 }
 
 impl<'a> RulesByType<'a> {
-    pub fn new(rules: &'a [&'a Rule], anywhere: &'a Types) -> Self {
+    pub fn new(rules: &'a [&'a Rule], anywhere: &'a FxHashSet<&'a str>) -> Self {
         // Asking a built-in rule makes it read its operations.
         let looks_further = |rule: &&Rule| {
-            rule.subjects.iter().any(|subject| anywhere.contains_key(subject.key().1)) && rule.looks_further()
+            rule.subjects.iter().any(|subject| anywhere.contains(subject.key().1)) && rule.looks_further()
         };
         let further = parallel::map(rules, looks_further).into_iter().enumerate();
         let looking_further = further.filter_map(|(position, looks)| looks.then_some(position)).collect();
@@ -75,7 +75,7 @@ impl<'a> RulesByType<'a> {
         let mut positions = self.present(types);
         positions.extend(&self.looking_further);
         let due = |rule: &'a Rule| {
-            rule.due(|name| types.contains_key(name) || (self.anywhere.contains_key(name) && rule.looks_further()))
+            rule.due(|name| types.contains_key(name) || (self.anywhere.contains(name) && rule.looks_further()))
         };
         positions.into_iter().filter_map(|position| due(self.rules[position])).collect()
     }

@@ -40,6 +40,7 @@ pub use target::Wanted;
 use crate::cache::Cache;
 use crate::codebase::{Address, Codebase, Module, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 use crate::finding::{Builtin, Finding, Outcome, cause, code_list};
+use crate::parallel;
 use crate::registry::{Registry, Releases};
 use crate::rewrite::{Catalog, Rewrite, Rule, Stage};
 use crate::runner::Runner;
@@ -110,6 +111,7 @@ impl Upgrader {
                     .extend(waiting.map(|module| module.dir.to_owned()).filter(|dir| draft.was_0_11.contains(dir)));
             }
             upgrade.absorb(draft, moved, &self.catalog);
+            parallel::discard(original);
         }
         let code = upgrade.after.clone();
         upgrade.absorb(

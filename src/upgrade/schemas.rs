@@ -13,6 +13,7 @@ use serde_json::value::RawValue;
 use super::Upgrader;
 use crate::codebase::schema::{Schema, UNKNOWN_FORM};
 use crate::codebase::{Address, Module};
+use crate::parallel;
 use crate::proof::errors;
 use crate::runner::{Access, Session, Tool};
 
@@ -129,7 +130,7 @@ fn store(json: &str, provider: &Address, to: &mut impl Write) -> Result<()> {
 fn load(stored: impl Read + Seek, wanted: Option<&Types>) -> Result<Schema> {
     let (mut stored, mut line, mut schema) = (BufReader::new(stored), String::new(), Schema::default());
     stored.read_line(&mut line)?;
-    let mut skipped = 0;
+    let (mut skipped, mut types) = (0, Vec::new());
     for (kind, name, length) in serde_json::from_str::<Vec<(&str, &str, u32)>>(&line)? {
         if wanted.is_some_and(|wanted| !wanted.contains(&(kind, name))) {
             skipped += i64::from(length);
@@ -138,7 +139,11 @@ fn load(stored: impl Read + Seek, wanted: Option<&Types>) -> Result<Schema> {
         let mut json = vec![0; length as usize];
         stored.seek_relative(std::mem::take(&mut skipped))?;
         stored.read_exact(&mut json)?;
-        schema.add(kind, name, &json)?;
+        types.push((kind, name, json));
+    }
+    for ((kind, name, _), nested) in types.iter().zip(parallel::map(&types, |(.., json)| serde_json::from_slice(json)))
+    {
+        schema.add(kind, name, nested.context(UNKNOWN_FORM)?);
     }
     Ok(schema)
 }

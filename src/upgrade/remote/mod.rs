@@ -54,7 +54,8 @@ impl Upgrader {
     pub async fn read_remote_modules(&self, worktree: &mut Worktree) {
         let is_in_scope = |dir: &str| worktree.is_in_scope(dir);
         let related = worktree.codebase.modules().filter(|top| top.tree().iter().any(|module| is_in_scope(module.dir)));
-        let remotes = self.module_reader(worktree).read_all(related.flat_map(|top| top.remote_calls()).collect()).await;
+        let calls = crate::parallel::map(&related.collect::<Vec<_>>(), |top| top.remote_calls());
+        let remotes = self.module_reader(worktree).read_all(calls.into_iter().flatten().collect()).await;
         worktree.codebase.add_remotes(remotes);
         let mut notes: Vec<(String, Finding)> = Vec::new();
         for module in worktree.scope.iter().filter_map(|dir| worktree.codebase.module(dir)) {
