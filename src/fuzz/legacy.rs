@@ -71,6 +71,8 @@ fn odd_code_that_0_11_accepts_is_converted() {
     let cases = [
         (&*waiting("\"b.c[0]\", \"d#[e\""), &*waiting("b.c[0], \"d#[e\"")),
         ("locals {\n  a = <<1ST\nb\n1ST\n}\n", "locals {\n  a = <<_1ST\nb\n_1ST\n}\n"),
+        ("locals {\n  a = <<E\nb\rc\n\rE\n}\n", "locals {\n  a = <<E\nb${\"\\r\"}c\n${\"\\r\"}${\"\"~}\nE\n}\n"),
+        ("locals {\n  a = <<-E\n\u{c}b\n\u{c}E\n}\n", "locals {\n  a = <<-E\nb\nE\n}\n"),
         ("locals {\r\r\n  a\r= 1\r\n}\r", "locals {\r\n  a = 1\r\n}"),
         ("locals {\n  /* a\r\n  b */\n  c = 010\n}\n", "locals {\n  /* a\n  b */\n  c = 8\n}\n"),
         (
@@ -81,6 +83,29 @@ fn odd_code_that_0_11_accepts_is_converted() {
     for (code, expected) in cases {
         check(code);
         assert_eq!(converted(code, "").unwrap().codebase.text("main.tf"), Some(expected));
+    }
+}
+
+#[test]
+fn members_of_one_name_take_one_form_and_none_is_lost() {
+    let members = [
+        "a { Name = \"one\" }",
+        "a { name = \"one\" }",
+        "a { b { name = \"one\" } }",
+        "a \"b\" { name = \"one\" }",
+        "a = [{ name = \"one\" }]",
+        "a = [\"${var.one}\"]",
+    ];
+    for (first, second) in members.iter().flat_map(|first| members.map(|second| (first, second))) {
+        let second = second.replace("one", "two");
+        let code = format!("resource \"no_schema\" \"b\" {{\n  {first}\n  {second}\n}}\n");
+        let rewrite = converted(&code, "").unwrap();
+        let text = rewrite.codebase.text("main.tf").unwrap();
+        let says = |words: &str| rewrite.findings["."].iter().any(|it| it.message.contains(words));
+        assert_eq!(says("as a block and as a value"), first.contains('$') != second.contains('$'), "{code}");
+        let is_reported = says("0.11 joined the values");
+        assert!(!is_reported || first.contains('[') != second.contains('['), "{code}");
+        assert!(is_reported || ["one", "two"].iter().all(|it| text.matches(it).count() == 1), "{code}{text}");
     }
 }
 

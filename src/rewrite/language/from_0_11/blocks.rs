@@ -53,12 +53,13 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// It is the same for all members of one name, since an argument stands for its earlier namesakes.
     pub fn role<'f>(self, member: &Member, siblings: &[Member], fields: Option<&'f Fields>) -> Role<'f> {
+        let namesakes = || siblings.iter().filter(|other| other.name() == member.name());
+        let is_empty = |member: &Member| matches!(&member.value.kind, NodeKind::List(items) if items.is_empty());
         match fields.and_then(|fields| fields.get(member.name())) {
             // An empty list clears a list of objects, where having no blocks would leave it alone.
-            Some(Field { is_block: false, kind, .. }) if matches!(&member.value.kind, NodeKind::List(items) if items.is_empty()) => {
-                Role::Argument(kind.clone())
-            }
+            Some(Field { is_block: false, kind, .. }) if namesakes().all(is_empty) => Role::Argument(kind.clone()),
             Some(Field { kind, is_block, .. }) if let Some(fields) = kind.block_fields() => {
                 if *is_block && member.has_equals {
                     self.note_only_0_11_accepts_this();
@@ -66,16 +67,12 @@ impl<'a> Scope<'a> {
                 Role::Blocks(Some(fields))
             }
             Some(field) => Role::Argument(field.kind.clone()),
-            None => self.role_without_schema(member, siblings),
+            None => self.role_without_schema(member, &namesakes().collect::<Vec<&Member>>()),
         }
     }
 
-    fn role_without_schema<'f>(self, member: &Member, siblings: &[Member]) -> Role<'f> {
-        let objects: Vec<&Node> = match &member.value.kind {
-            NodeKind::Object(_) => vec![&member.value],
-            NodeKind::List(items) => items.iter().filter(|item| item.is_object()).collect(),
-            _ => Vec::new(),
-        };
+    fn role_without_schema<'f>(self, member: &Member, namesakes: &[&Member]) -> Role<'f> {
+        let objects: Vec<&Node> = namesakes.iter().flat_map(|member| objects_of(member)).collect();
         let members = || objects.iter().flat_map(|object| object.members());
         let is_usual_map = self.converter.knowledge.facts.maps.iter().any(|name| name == member.name());
         // A provider's maps are flat, and the names in its blocks are identifiers in lower case.
@@ -83,11 +80,19 @@ impl<'a> Scope<'a> {
         let has_free_keys = members().any(|inner| {
             !inner.name().bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
         });
-        let is_repeated =
-            objects.len() > 1 || siblings.iter().filter(|other| other.name() == member.name()).count() > 1;
+        let is_repeated = objects.len() > 1;
+        let is_labelled = namesakes.iter().any(|member| !member.labels.is_empty());
         match objects.first() {
             None => Role::Argument(Type::Unknown),
-            _ if is_nested || !member.labels.is_empty() || member.name() == "timeouts" => Role::Blocks(None),
+            _ if namesakes.iter().any(|member| objects_of(member).is_empty()) => {
+                let message = format!(
+                    "{} is given as a block and as a value, and no schema says which it is.",
+                    code(member.name())
+                );
+                self.manual(&member.span, message, "Look it up, and write all of them in that form.");
+                Role::Argument(Type::Unknown)
+            }
+            _ if is_nested || is_labelled || member.name() == "timeouts" => Role::Blocks(None),
             _ if has_free_keys || (is_usual_map && !is_repeated) => Role::Argument(Type::Map(Box::new(Type::Text))),
             _ if is_repeated => Role::Blocks(None),
             _ => {
@@ -117,5 +122,13 @@ impl<'a> Scope<'a> {
         let ends_in_comment =
             last.is_some_and(|comment| items.last().is_none_or(|item| item.span.end <= comment.start));
         format!("{}{}", text.trim(), if ends_in_comment { "\n" } else { "" })
+    }
+}
+
+fn objects_of(member: &Member) -> Vec<&Node> {
+    match &member.value.kind {
+        NodeKind::Object(_) => vec![&member.value],
+        NodeKind::List(items) => items.iter().filter(|item| item.is_object()).collect(),
+        _ => Vec::new(),
     }
 }

@@ -207,7 +207,13 @@ impl<'a> Scope<'a> {
         let namesakes: Vec<&Member> = siblings.iter().filter(|other| other.name() == member.name()).collect();
         let is_joined =
             joining_function(&namesakes).is_some() && !self.is_constant && plain_items(&namesakes).is_none();
-        if joining_function(&namesakes).is_none() {
+        let is_collection = |member: &Member| matches!(member.value.kind, NodeKind::Object(_) | NodeKind::List(_));
+        let mut later = namesakes.iter().filter(|other| other.span.start > member.span.start);
+        let is_dropped = joining_function(&namesakes).is_none();
+        if is_dropped && is_collection(member) && later.any(|other| is_collection(other)) {
+            let message = format!("{} is given in several forms, and 0.11 joined the values.", code(member.name()));
+            self.manual(&member.span, message, "Write them as one. Only the last is kept.");
+        } else if is_dropped {
             self.report(
                 &member.span,
                 crate::finding::Outcome::Rewritten,

@@ -91,7 +91,7 @@ impl<'a> Scope<'a> {
             match piece {
                 Piece::Code(code) => push_code(last, code),
                 Piece::Literal(value) => {
-                    let mut split = value.split('\n').map(without_directives);
+                    let mut split = value.split('\n').map(heredoc_line);
                     last.extend(split.next());
                     lines.extend(split);
                 }
@@ -143,4 +143,15 @@ fn push_code(text: &mut String, code: &str) {
         *text += &format!("${{\"{dollars}\"}}");
     }
     *text += code;
+}
+
+/// Only 0.11 allowed a CR that ends no line.
+fn heredoc_line(literal: &str) -> String {
+    let mut parts = literal.split('\r').map(without_directives);
+    let mut line = parts.next().unwrap_or_default();
+    for part in parts {
+        push_code(&mut line, "${\"\\r\"}");
+        line += &part;
+    }
+    line
 }
