@@ -120,6 +120,11 @@ impl Codebase {
         self.folders.iter().map(|(dir, Folder { outline, contents })| Module { codebase: self, dir, outline, contents })
     }
 
+    /// What `work` gives for each module, in their order, spread over the cores.
+    pub fn map_modules<'a, T: Send>(&'a self, work: impl Fn(Module<'a>) -> T + Sync) -> Vec<T> {
+        parallel::map(&self.modules().collect::<Vec<Module>>(), |module| work(*module))
+    }
+
     pub fn module(&self, dir: &str) -> Option<Module<'_>> {
         let Some((dir, Folder { outline, contents })) = self.folders.get_key_value(dir) else {
             return self.whole.as_ref()?.module(dir);
@@ -163,8 +168,7 @@ impl Codebase {
 
     /// Whether the repository shows signs of being run with OpenTofu.
     pub fn uses_opentofu(&self) -> bool {
-        let each = || parallel::map(&self.modules().collect::<Vec<Module>>(), |module| module.uses_opentofu());
-        *self.remember("OpenTofu", String::new(), || each().contains(&true))
+        *self.remember("OpenTofu", String::new(), || self.map_modules(Module::uses_opentofu).contains(&true))
     }
 
     /// A file that is new joins the module of its folder.

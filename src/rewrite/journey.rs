@@ -57,7 +57,7 @@ impl Rewrite {
             return;
         }
         let whole = self.codebase.clone();
-        let types = parallel::map(&whole.modules().collect::<Vec<Module>>(), |module| module.types());
+        let types = whole.map_modules(Module::types);
         let anywhere: FxHashSet<&str> = types.into_iter().flatten().map(|(_, name)| name).collect();
         let indexes: Vec<RulesByType> = legs.iter().map(|leg| RulesByType::new(&leg.rules, &anywhere)).collect();
         self.on_islands(

@@ -223,7 +223,7 @@ impl Upgrader {
     }
 }
 
-pub fn providers_in_scope(worktree: &Worktree) -> BTreeSet<Address> {
+fn providers_in_scope(worktree: &Worktree) -> BTreeSet<Address> {
     Codebase::providers(worktree.scope.iter().filter_map(|dir| worktree.codebase.module(dir)))
 }
 

@@ -76,9 +76,8 @@ fn find_tops(codebase: &Codebase) -> Vec<String> {
             && module.outline.unit.is_none()
             && module.paths().all(|path| parent(path) == module.dir && linked.contains(path))
     };
-    let modules: Vec<Module> = codebase.modules().collect();
-    let top = |module: &Module| (module.stands_alone() && !only_lends(module)).then(|| module.dir.to_owned());
-    parallel::map(&modules, top).into_iter().flatten().collect()
+    let top = |module: Module| (module.stands_alone() && !only_lends(&module)).then(|| module.dir.to_owned());
+    codebase.map_modules(top).into_iter().flatten().collect()
 }
 
 /// A module that several stacks call may be running on the version of any of them.

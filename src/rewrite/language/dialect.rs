@@ -27,9 +27,8 @@ impl Old {
 
     /// `on_old_provider` run on a release that needs 0.11.
     pub fn find_given(codebase: &Codebase, facts: &Facts, on_old_provider: &BTreeSet<&str>) -> Self {
-        let all: Vec<Module> = codebase.modules().collect();
         let possible: Vec<Module> =
-            parallel::map(&all, |module| could_run(*module, facts).then_some(*module)).into_iter().flatten().collect();
+            codebase.map_modules(|module| could_run(module, facts).then_some(module)).into_iter().flatten().collect();
         let those = |test: &dyn Fn(Module) -> bool| -> BTreeSet<String> {
             possible.iter().filter(|module| test(**module)).map(|module| module.dir.to_owned()).collect()
         };

@@ -1,6 +1,7 @@
 //! The body of a block that a provider reads. HCL1 had one form for maps and blocks; the schema tells them apart.
 
 use super::Scope;
+use super::data::namesakes;
 use super::gaps::Separator;
 use crate::codebase::{Field, Fields, Type};
 use crate::finding::code;
@@ -55,11 +56,12 @@ impl<'a> Scope<'a> {
 
     /// It is the same for all members of one name, since an argument stands for its earlier namesakes.
     pub fn role<'f>(self, member: &Member, siblings: &[Member], fields: Option<&'f Fields>) -> Role<'f> {
-        let namesakes = || siblings.iter().filter(|other| other.name() == member.name());
         let is_empty = |member: &Member| matches!(&member.value.kind, NodeKind::List(items) if items.is_empty());
         match fields.and_then(|fields| fields.get(member.name())) {
             // An empty list clears a list of objects, where having no blocks would leave it alone.
-            Some(Field { is_block: false, kind, .. }) if namesakes().all(is_empty) => Role::Argument(kind.clone()),
+            Some(Field { is_block: false, kind, .. }) if namesakes(member, siblings).into_iter().all(is_empty) => {
+                Role::Argument(kind.clone())
+            }
             Some(Field { kind, is_block, .. }) if let Some(fields) = kind.block_fields() => {
                 if *is_block && member.has_equals {
                     self.note_only_0_11_accepts_this();
@@ -67,7 +69,7 @@ impl<'a> Scope<'a> {
                 Role::Blocks(Some(fields))
             }
             Some(field) => Role::Argument(field.kind.clone()),
-            None => self.role_without_schema(member, &namesakes().collect::<Vec<&Member>>()),
+            None => self.role_without_schema(member, &namesakes(member, siblings)),
         }
     }
 

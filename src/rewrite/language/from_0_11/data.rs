@@ -170,7 +170,7 @@ impl<'a> Scope<'a> {
     /// The value of a name among its `siblings`, or nothing where a later one of that name stands for it.
     /// Of repeated scalars the last one counted, and repeated maps and lists were joined.
     pub fn value_of(self, member: &'a Member, siblings: &'a [Member], kind: &Type) -> Option<Written> {
-        let namesakes: Vec<&Member> = siblings.iter().filter(|other| other.name() == member.name()).collect();
+        let namesakes = namesakes(member, siblings);
         if namesakes.last().is_some_and(|last| last.span != member.span) {
             return None;
         }
@@ -204,12 +204,11 @@ impl<'a> Scope<'a> {
 
     /// What stays where a repeated name stood: the comments that did not go along with its value.
     pub fn remains_of(self, member: &Member, siblings: &[Member]) -> String {
-        let namesakes: Vec<&Member> = siblings.iter().filter(|other| other.name() == member.name()).collect();
-        let is_joined =
-            joining_function(&namesakes).is_some() && !self.is_constant && plain_items(&namesakes).is_none();
+        let namesakes = namesakes(member, siblings);
+        let is_dropped = joining_function(&namesakes).is_none();
+        let is_joined = !is_dropped && !self.is_constant && plain_items(&namesakes).is_none();
         let is_collection = |member: &Member| matches!(member.value.kind, NodeKind::Object(_) | NodeKind::List(_));
         let mut later = namesakes.iter().filter(|other| other.span.start > member.span.start);
-        let is_dropped = joining_function(&namesakes).is_none();
         if is_dropped && is_collection(member) && later.any(|other| is_collection(other)) {
             let message = format!("{} is given in several forms, and 0.11 joined the values.", code(member.name()));
             self.manual(&member.span, message, "Write them as one. Only the last is kept.");
@@ -231,6 +230,11 @@ impl<'a> Scope<'a> {
             Written::new(format!("{{ {} = {} }}", quoted(&label.name), inner.text), value, Old::Text, &inner.span)
         })
     }
+}
+
+/// Those of `siblings` that have the member's name, itself included.
+pub fn namesakes<'m>(member: &Member, siblings: &'m [Member]) -> Vec<&'m Member> {
+    siblings.iter().filter(|other| other.name() == member.name()).collect()
 }
 
 fn joining_function(namesakes: &[&Member]) -> Option<&'static str> {
