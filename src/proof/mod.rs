@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use semver::Version;
 
-pub use compare::Comparison;
+pub use compare::{Comparison, Gap};
 pub use diagnostic::{Diagnostic, errors};
 pub use ledger::{Entry, Ledger, RESULTS_LAST, Shelf};
 pub use reported::{ReportedPlan, with_reported};
@@ -130,7 +130,20 @@ impl Prover<'_> {
             }
         }
         let tasks = pending.iter().map(|(claim, proof)| (*claim, (**proof).clone())).collect();
-        let work = async |root: &Root, proof: &mut Proof| compare::compare(self.runner, root, proof).await;
+        let work = async |root: &Root, proof: &mut Proof| {
+            let compare::Compared { comparison, errors } = compare::compare(self.runner, root).await?;
+            if !errors.is_empty() || !comparison.differences.is_empty() {
+                (proof.level, proof.passed, proof.errors) = (Level::Compare, false, errors);
+            } else if let Some(gap) = comparison.gaps.first() {
+                proof.stop(gap.to_string());
+            } else if comparison.compared == 0 {
+                proof.stop("no resource was planned on both sides".to_owned());
+            } else {
+                proof.level = Level::Compare;
+            }
+            proof.comparison = Some(comparison);
+            Ok(())
+        };
         let compared = self.each_root(Step::Compare, sides, tasks, work).await?;
         pending.into_iter().zip(compared).for_each(|((_, proof), compared)| *proof = compared);
         Ok(())

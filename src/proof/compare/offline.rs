@@ -29,12 +29,10 @@ impl Offline {
         Ok(Self { document, values })
     }
 
-    /// With no `stand_in`, there is no network to shut off.
-    pub fn environment(&self, stand_in: Option<&str>) -> BTreeMap<String, String> {
-        let variables = pairs(self.document.body.value("environment"))
-            .filter(|(_, value)| stand_in.is_some() || !value.contains("STAND_IN"));
-        variables
-            .map(|(name, value)| (name.to_owned(), value.replace("STAND_IN", stand_in.unwrap_or_default())))
+    /// `STAND_IN` in a value is for the address of the loopback server.
+    pub fn environment(&self) -> BTreeMap<String, String> {
+        pairs(self.document.body.value("environment"))
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .collect()
     }
 

@@ -21,6 +21,9 @@ pub struct Comparison {
     pub compared: usize,
     pub not_compared: Vec<String>,
     pub differences: Vec<Difference>,
+    /// What the upgrade touched, and was not compared.
+    #[serde(default)]
+    pub gaps: Vec<Gap>,
     pub invented_variables: Vec<String>,
     pub variable_file: Option<String>,
     /// The data sources whose answers were invented.
@@ -36,6 +39,23 @@ pub struct Difference {
     pub after: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Gap {
+    pub address: String,
+    /// Empty where it is about the whole block.
+    pub attribute: String,
+    /// Backticks mark code.
+    pub reason: String,
+}
+
+/// Backticks mark code.
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let dot = if self.attribute.is_empty() { "" } else { "." };
+        write!(f, "{} was not compared: {}", code(format!("{}{dot}{}", self.address, self.attribute)), self.reason)
+    }
+}
+
 /// A root module, and its plan.
 pub struct Outcome<'a> {
     pub top: Module<'a>,
@@ -43,8 +63,7 @@ pub struct Outcome<'a> {
     pub is_complete: bool,
 }
 
-/// Also returns the resources that were rewritten and could not be compared.
-pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison, Vec<String>) {
+pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> Comparison {
     let (mut differences, mut compared) = (BTreeSet::new(), BTreeSet::new());
     let mut arrived: BTreeSet<String> = BTreeSet::new();
     let mut remote: BTreeSet<(&[String], &str, &str)> = BTreeSet::new();
@@ -89,18 +108,24 @@ pub fn compare(old: &Outcome, new: &Outcome, intents: &[Intent]) -> (Comparison,
     differences.extend(added.map(|(address, _)| Difference::of_whole(address, "not planned", "planned")));
     let mut comparison =
         Comparison { compared: remote.len(), differences: differences.into_iter().collect(), ..Comparison::default() };
-    let (mut unproved, old_texts) = (Vec::new(), resources(old.top));
+    let old_texts = resources(old.top);
     for (key @ (dir, kind, name), text) in resources(new.top) {
         let shown =
             printable(&if dir == new.top.dir { format!("{kind}.{name}") } else { format!("{kind}.{name} in {dir}") });
         if compared.contains(&key) {
             comparison.compared += 1;
         } else {
-            unproved.extend(old_texts.get(&key).is_some_and(|old| *old != text).then(|| shown.clone()));
+            let is_rewritten = old_texts.get(&key).is_some_and(|old| *old != text);
+            let reason = if is_rewritten {
+                "it was rewritten, and not planned on both sides"
+            } else {
+                "it was not planned on both sides"
+            };
+            comparison.gaps.push(Gap { address: shown.clone(), attribute: String::new(), reason: reason.to_owned() });
             comparison.not_compared.push(shown);
         }
     }
-    (comparison, unproved)
+    comparison
 }
 
 /// The text of each resource without its blanks, by folder, type and name.

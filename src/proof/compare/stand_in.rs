@@ -1,5 +1,6 @@
 //! A loopback server that refuses everything at once, as a proxy too. It gives only the token that azurerm starts with.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 
 use anyhow::{Context, Result};
@@ -11,15 +12,37 @@ use serde_json::json;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
-pub struct StandIn {
-    pub url: String,
+use crate::finding::cause;
+use crate::proof::Diagnostic;
+use crate::proof::side::Side;
+
+/// `STAND_IN` in a value of `environment` becomes the server's address.
+pub async fn plan(
+    side: &Side<'_>,
+    variable_files: &[&str],
+    environment: &BTreeMap<String, String>,
+) -> (Option<String>, Vec<Diagnostic>) {
+    let server = match StandIn::start().await {
+        Ok(server) => server,
+        Err(error) => return (None, vec![Diagnostic { summary: cause(&error), ..Diagnostic::default() }]),
+    };
+    let mut environment = environment.clone();
+    match &server {
+        Some(server) => environment.values_mut().for_each(|value| *value = value.replace("STAND_IN", &server.url)),
+        None => environment.retain(|_, value| !value.contains("STAND_IN")),
+    }
+    side.plan_from_nothing(variable_files, &environment).await
+}
+
+struct StandIn {
+    url: String,
     /// Dropping it stops the server.
     _server: JoinSet<std::io::Result<()>>,
 }
 
 impl StandIn {
     /// Nothing where even loopback is down, and so nothing can be reached.
-    pub async fn start() -> Result<Option<Self>> {
+    async fn start() -> Result<Option<Self>> {
         let listener = match TcpListener::bind("127.0.0.1:0").await {
             Err(error) if error.kind() == ErrorKind::AddrNotAvailable => return Ok(None),
             listener => listener.context("cannot listen on loopback")?,
