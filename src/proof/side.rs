@@ -1,5 +1,6 @@
 //! The code before or after an upgrade, in a scratch copy that no other root uses.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use super::schemas::{ByProvider, Schemas};
 use super::summary::PlanSummary;
 use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Codebase, LOCK_FILE, LockEntry, Module};
+use crate::registry::FetchError;
 use crate::runner::{Access, Output, Plugins, Runner, Session, Tool};
 
 pub const BEFORE: usize = 0;
@@ -34,6 +36,7 @@ pub struct Side<'a> {
     root: &'a Root<'a>,
     /// [`BEFORE`] or [`AFTER`].
     side: usize,
+    fetch_error: RefCell<Option<FetchError>>,
 }
 
 impl<'a> Side<'a> {
@@ -47,7 +50,7 @@ impl<'a> Side<'a> {
         code: &Codebase,
     ) -> Result<Self> {
         let session = Session::sharing(runner, access, plugins)?;
-        let side = Self { session, has_credentials: !access.is_empty(), root, side };
+        let side = Self { session, has_credentials: !access.is_empty(), root, side, fetch_error: RefCell::default() };
         root.footprints[side.side].write(code, &side.session.code())?;
         if let Some(module) = code.module(side.module()) {
             side.add_file(LOCK_FILE, &side.lock_file(module))?;
@@ -76,8 +79,16 @@ impl<'a> Side<'a> {
         replace(&path, text)
     }
 
+    /// What kept a provider or a module from this side, if anything has. Its errors then say nothing of the code.
+    pub fn fetch_error(&self) -> Option<FetchError> {
+        self.fetch_error.borrow().clone()
+    }
+
     /// Why a command failed.
     fn errors(&self, output: Result<Output>) -> Vec<Diagnostic> {
+        if let Some(error) = output.as_ref().err().and_then(FetchError::of) {
+            self.fetch_error.replace(Some(error));
+        }
         let errors = errors(&self.session, self.module(), output);
         if errors.iter().any(Diagnostic::may_be_outage) {
             self.root.doubt();

@@ -3,6 +3,7 @@
 mod allowed;
 mod checksums;
 mod cli_config;
+mod fetch_error;
 mod folder;
 mod hash;
 mod modules;
@@ -24,6 +25,7 @@ use url::Url;
 pub use allowed::Allowed;
 pub use cli_config::CliConfig;
 use cli_config::Source;
+pub use fetch_error::FetchError;
 pub use platforms::Hashes;
 pub use programs::Downloads;
 use web::Web;
