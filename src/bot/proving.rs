@@ -42,7 +42,8 @@ impl Site<'_> {
             if !claims.is_empty() {
                 let (access, workspace) = &grant.map(|it| (it.access(), it.workspace())).unwrap_or_default();
                 let level = grant.map_or(config.level, |_| Level::Plan);
-                let prover = self.bot.upgrader.prover(&results, access, workspace, level);
+                let upgrader = self.bot.upgrader.on_behalf_of(&self.full_name());
+                let prover = upgrader.prover(&results, access, workspace, level);
                 proofs.extend(round.unless_commanded(Box::pin(prove(prover, &claims))).await?);
             }
         }

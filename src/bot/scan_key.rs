@@ -6,7 +6,6 @@ use sha2::{Digest, Sha256};
 use super::Site;
 use crate::git::Branches;
 use crate::store::Job;
-use crate::worktree::Origin;
 
 /// Ends the key of a scan that held a pull request back for its organisation's limits.
 const CROWDED: &str = " crowded";
@@ -42,11 +41,14 @@ impl Site<'_> {
             bot.store.rollouts(stored.id).await?,
         ));
         for provider in providers {
-            let releases = bot.upgrader.registry.releases(provider).await.ok().map(|releases| releases.versions);
+            let releases = self.registry().releases(provider).await.ok().map(|releases| releases.versions);
             digest.update(format!("\n{provider} {releases:?}"));
         }
         let calls = bot.store.module_calls(stored.id).await?;
-        let origin = if calls.is_empty() { Origin::Service(None) } else { self.origin().await? };
+        if calls.is_empty() {
+            return Ok(Inputs(digest));
+        }
+        let origin = self.origin().await?;
         for (host, call) in calls {
             digest.update(format!("\n{} {:?}", call.source, bot.upgrader.module_releases(&origin, &host, &call).await));
         }

@@ -10,6 +10,7 @@ use super::Site;
 use crate::config::{SETTINGS_FILE, Settings};
 use crate::forge::PullRequest;
 use crate::git::{Branches, Git, NewCommit, Remote};
+use crate::registry::Registry;
 use crate::scratch::{self, Scratch};
 use crate::upgrade::Upgrade;
 use crate::worktree::{ForgeAccess, Origin, Worktree};
@@ -151,10 +152,21 @@ impl<'a> Visit<'a> {
 
 impl Site<'_> {
     pub(super) async fn origin(&self) -> Result<Origin> {
-        Ok(Origin::Service(match self.forge.remote(&self.repository).await? {
+        let forge = match self.forge.remote(&self.repository).await? {
             Remote::Http { url, login } => Some(ForgeAccess::new(&url, &self.repository.name, login)),
             Remote::Path(_) => None,
-        }))
+        };
+        Ok(Origin::Service { repository: self.full_name(), forge })
+    }
+
+    /// As `forge/owner/name`.
+    pub(super) fn full_name(&self) -> String {
+        format!("{}/{}", self.stored.forge, self.repository.name)
+    }
+
+    /// With the tokens that serve this repository.
+    pub(super) fn registry(&self) -> Registry {
+        self.bot.upgrader.registry.on_behalf_of(&self.full_name())
     }
 }
 

@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 
 pub use trim::{hold, trim};
 
+#[derive(Clone)]
 pub struct Cache(pub PathBuf);
 
 impl Cache {
@@ -68,6 +69,10 @@ impl Cache {
             fs::rename(partial.path(), &path)?;
         }
         Ok(path)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.path(key).exists()
     }
 
     fn path(&self, key: &str) -> PathBuf {

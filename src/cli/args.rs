@@ -52,12 +52,21 @@ pub struct Packs {
 }
 
 #[derive(Args)]
+pub struct Providers {
+    /// Use only providers that match, such as 'hashicorp/*'. Where there is no sandbox, no provider runs without it
+    #[arg(long = "allow-provider", value_name = "PATTERN")]
+    pub allowed: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct Check {
     /// A repository, or any module in one
     #[arg(default_value = ".")]
     pub dir: PathBuf,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: CheckFormat,
+    #[command(flatten)]
+    pub providers: Providers,
     #[command(flatten)]
     pub packs: Packs,
 }
@@ -104,6 +113,8 @@ pub struct Upgrade {
     /// A file or folder outside the repository to let terraform read
     #[arg(long = "allow-read", value_name = "PATH")]
     pub readable: Vec<PathBuf>,
+    #[command(flatten)]
+    pub providers: Providers,
     #[command(flatten)]
     pub packs: Packs,
 }

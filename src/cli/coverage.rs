@@ -11,7 +11,7 @@ use crate::rewrite::coverage::{Coverage, Entry, Side};
 pub async fn run(boundary: Boundary, packs: &Packs) -> Result<Answer> {
     let Boundary { provider, from, to, format } = boundary;
     ensure!(from < to, "`--from` must be an earlier release than `--to`");
-    let upgrader = super::local::upgrader(packs, &[], None)?;
+    let upgrader = super::local::upgrader(packs, &[provider.to_string()], &[], None)?;
     let tool = upgrader.runner.tool(false)?;
     let (old, new) = (
         upgrader.schema_by(&provider, &from, async { Ok(tool.clone()) }).await?,

@@ -90,10 +90,12 @@ async fn terraform(report: &mut Report, config: &Config, upgrader: &Upgrader) {
         report.check("terraform", Ok(((), "not needed, since proof is switched off".into())), "");
         return;
     }
-    let confined =
-        if crate::launch::can_confine() { "Landlock confines it" } else { "none, as `proof.allow_unconfined` allows" };
+    let confined = match crate::launch::missing_confinement() {
+        None => "Landlock confines its files, and seccomp takes its network",
+        Some(_) => "none, as `proof.allow_unconfined` allows; only the providers in `allow.providers` are run",
+    };
     let sandbox = upgrader.runner.check_sandbox().map(|()| ((), confined.to_owned()));
-    if report.check("sandbox", sandbox, "Run regrade on Linux 5.13 or later, with Landlock on.").is_some() {
+    if report.check("sandbox", sandbox, "Run regrade on Linux 5.13 or later, with Landlock and seccomp on.").is_some() {
         let tools = upgrader.runner.available().await.map(|tools| ((), tools.join(", ")));
         report.check("terraform", tools, "Install terraform or tofu, set `proof.terraform`, or allow a `[download]`.");
     }

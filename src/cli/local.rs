@@ -11,12 +11,13 @@ use super::{Answer, sarif, text};
 use crate::config::DEFAULT_TIMEOUT;
 use crate::finding::Outcome;
 use crate::proof::{Level, Shelf, Workspace};
+use crate::registry::{Allowed, CliConfig};
 use crate::runner::{Access, Settings};
 use crate::upgrade::{Request, Upgrader};
 use crate::worktree::{Worktree, write_all};
 
 pub async fn check(args: args::Check) -> Result<Answer> {
-    let upgrader = upgrader(&args.packs, &[], None)?;
+    let upgrader = upgrader(&args.packs, &args.providers.allowed, &[], None)?;
     let worktree = read(&args.dir, &upgrader).await?;
     let upgrade =
         upgrader.upgrade(&worktree, &Request { cleanup: true, is_preview: true, ..Request::default() }).await?;
@@ -34,7 +35,7 @@ pub async fn check(args: args::Check) -> Result<Answer> {
 
 pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
     let access = access(&args)?;
-    let upgrader = upgrader(&args.packs, &args.lock_platforms, args.terraform)?;
+    let upgrader = upgrader(&args.packs, &args.providers.allowed, &args.lock_platforms, args.terraform)?;
     let worktree = read(&args.dir, &upgrader).await?;
     let request = Request {
         provider: args.provider,
@@ -75,14 +76,20 @@ fn cache_folder() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("there is no cache folder; set XDG_CACHE_HOME")?.join("regrade"))
 }
 
-pub fn upgrader(packs: &args::Packs, platforms: &[String], program: Option<PathBuf>) -> Result<Upgrader> {
+pub fn upgrader(
+    packs: &args::Packs,
+    providers: &[String],
+    platforms: &[String],
+    program: Option<PathBuf>,
+) -> Result<Upgrader> {
     let cache = cache_folder()?;
-    let (allowed, downloads) = Default::default();
-    // People run their own code here, also on systems that have no Landlock.
+    let (allowed, downloads) = (Allowed::only_providers(providers).context("--allow-provider")?, Default::default());
+    // Where there is no sandbox, terraform still runs, with just the providers that the person names.
     super::upgrader(
         packs,
         &cache,
         platforms,
+        CliConfig::from_environment()?,
         Settings { program, timeout: DEFAULT_TIMEOUT, parallel: None, allow_unconfined: true, allowed, downloads },
     )
 }

@@ -113,13 +113,19 @@ fn catalog(packs: &Packs) -> Result<Catalog> {
     Catalog::new(&files)
 }
 
-fn upgrader(packs: &Packs, cache: &Path, platforms: &[String], settings: runner::Settings) -> Result<Upgrader> {
-    let config = CliConfig::from_environment()?;
+fn upgrader(
+    packs: &Packs,
+    cache: &Path,
+    platforms: &[String],
+    config: CliConfig,
+    settings: runner::Settings,
+) -> Result<Upgrader> {
+    let registry = Registry::new(config, settings.allowed.clone(), cache, platforms)?;
     Ok(Upgrader {
-        catalog: catalog(packs)?,
+        catalog: catalog(packs)?.into(),
         cache: Cache(cache.join("schemas")),
         modules: Cache(cache.join("modules")),
-        registry: Registry::new(config.clone(), settings.allowed.clone(), cache, platforms)?,
-        runner: Runner::new(settings, &config, cache)?,
+        runner: Runner::new(settings, registry.clone(), cache)?,
+        registry,
     })
 }

@@ -40,7 +40,7 @@ pub use lock::{LOCK_FILE, LockEntry};
 pub use mentions::Statement;
 pub use module::{File, Generated, Module, Outline, UNIT_CALL, Unit, is_local, is_override, local_sources};
 pub use nullness::is_never_null;
-pub use remote::{Call, CallSite, NestedCall, Reached, RemoteModule, Remotes};
+pub use remote::{Call, CallSite, Gap, NestedCall, Reached, RemoteModule, Remotes};
 pub use requirements::{Requirement, Requirements, VersionSite};
 pub use source::{Package, Source, tagged};
 pub use tooling::{Product, ToolPin, VERSION_FILES};

@@ -1,5 +1,6 @@
 //! `module` blocks, and what is known of the remote modules behind them.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -55,7 +56,18 @@ pub struct RemoteModule {
 }
 
 /// For each call, its module or why that could not be read.
-pub type Remotes = BTreeMap<Call, Result<Arc<RemoteModule>, String>>;
+pub type Remotes = BTreeMap<Call, Result<Arc<RemoteModule>, Gap>>;
+
+/// Why a module could not be read.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Gap {
+    pub cause: Cow<'static, str>,
+    /// Whether its host was out of reach, so that it may be read later.
+    pub is_passing: bool,
+}
+
+static NOT_FETCHED: Gap = Gap { cause: Cow::Borrowed("it was not fetched"), is_passing: false };
 
 impl Call {
     /// A token can be a URL's user, its password or a part of its query.
@@ -144,7 +156,7 @@ impl<'a> Module<'a> {
 pub struct Reached<'a> {
     pub modules: Vec<&'a RemoteModule>,
     /// Why the others could not be read.
-    pub gaps: Vec<&'a str>,
+    pub gaps: Vec<&'a Gap>,
 }
 
 impl<'a> Reached<'a> {
@@ -158,7 +170,7 @@ impl<'a> Reached<'a> {
                     reached.modules.push(module);
                 }
                 Some(Err(cause)) => reached.gaps.push(cause),
-                None => reached.gaps.push("it was not fetched"),
+                None => reached.gaps.push(&NOT_FETCHED),
             }
         }
         reached

@@ -1,6 +1,7 @@
 //! The service's configuration file. `config.example.toml` explains each key.
 
 mod proof;
+mod registry;
 mod schedule;
 mod secret;
 mod settings;
@@ -23,6 +24,9 @@ pub use settings::{SETTINGS_FILE, Settings, Split};
 
 use crate::registry::{Allowed, Downloads};
 
+/// The forge that `--repo` adds.
+pub const COMMAND_LINE_FORGE: &str = "command-line";
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
@@ -34,6 +38,8 @@ pub struct Config {
     pub upgrade: Upgrade,
     pub limits: Limits,
     pub allow: Allowed,
+    #[serde(rename = "registry")]
+    pub registries: Vec<registry::Registry>,
     pub download: Downloads,
     pub defaults: Settings,
     /// `defaults` as it was written, for a repository's file to be laid over.
@@ -142,6 +148,9 @@ impl Config {
             ensure!(names.insert(name), "two forges are called `{name}`");
         }
         config.proof.check(&names)?;
+        for registry in &config.registries {
+            registry.check(&names)?;
+        }
         ensure!(
             config.server.public_url.is_some() || config.forges.iter().all(|forge| forge.client_id.is_none()),
             "`client_id` needs `server.public_url`, to which the forge sends people back"

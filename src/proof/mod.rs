@@ -35,7 +35,7 @@ use crate::codebase::Codebase;
 use crate::finding::folder;
 use crate::registry::Registry;
 use crate::rewrite::Intent;
-use crate::runner::{Access, Plugins, Runner, Tool};
+use crate::runner::{Access, Runner, Tool};
 use crate::worktree::Worktree;
 
 /// A module to prove, and the versions to judge each side on.
@@ -99,13 +99,10 @@ impl Prover<'_> {
         let unproved =
             |claim: &Claim| Proof { workspace: self.workspace.label().to_owned(), ..Proof::unproved(&claim.module) };
         let tasks = claims.iter().filter(|_| self.level != Level::None).map(|claim| (claim, unproved(claim)));
-        // With credentials the shared cache is not used. The roots then run in turn, so they can share their downloads.
-        let plugins = [(); 2].map(|()| self.reaches_out(Step::Validate).then(Plugins::default));
         let schemas = Schemas::new(self.schemas);
         let work = async |root: &Root, proof: &mut Proof| {
-            let [before, after] = [BEFORE, AFTER].map(|side| {
-                Side::prepare(self.runner, self.access, plugins[side].as_ref(), root, side, root.code()[side])
-            });
+            let [before, after] =
+                [BEFORE, AFTER].map(|side| Side::prepare(self.runner, self.access, root, side, root.code()[side]));
             let judged = self.judge(root, [&before?, &after?], &schemas).await;
             *proof = Proof { workspace: proof.workspace.clone(), ..judged };
             Ok(())

@@ -16,7 +16,7 @@ use super::summary::PlanSummary;
 use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Codebase, LOCK_FILE, LockEntry, Module};
 use crate::registry::FetchError;
-use crate::runner::{Access, Output, Plugins, Runner, Session, Tool};
+use crate::runner::{Access, Locked, Output, Runner, Session, Tool};
 
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
@@ -44,18 +44,20 @@ impl<'a> Side<'a> {
     pub fn prepare(
         runner: &'a Runner,
         access: &'a Access,
-        plugins: Option<&Plugins>,
         root: &'a Root<'a>,
         side: usize,
         code: &Codebase,
     ) -> Result<Self> {
-        let session = Session::sharing(runner, access, plugins)?;
-        let side = Self { session, has_credentials: !access.is_empty(), root, side, fetch_error: RefCell::default() };
+        let (session, has_credentials) = (Session::new(runner, access)?, !access.is_empty());
+        let mut side = Self { session, has_credentials, root, side, fetch_error: RefCell::default() };
         root.footprints[side.side].write(code, &side.session.code())?;
         if let Some(module) = code.module(side.module()) {
-            side.add_file(LOCK_FILE, &side.lock_file(module))?;
-            missing_aliases(module).iter().try_for_each(|providers| side.add_file("regrade-aliases.tf", providers))?;
-            side.session.supply(module)?;
+            let locked = side.locked(module);
+            side.add_file(LOCK_FILE, &lock_file(&locked, &root.tool))?;
+            if let Some(providers) = missing_aliases(module) {
+                side.add_file("regrade-aliases.tf", &providers)?;
+            }
+            side.session.supply(module, locked)?;
         }
         Ok(side)
     }
@@ -77,6 +79,10 @@ impl<'a> Side<'a> {
             std::fs::remove_file(link)?;
         }
         replace(&path, text)
+    }
+
+    pub fn add_program(&self, name: &str, script: &str) -> Result<()> {
+        self.session.add_program(name, script)
     }
 
     /// What kept a provider or a module from this side, if anything has. Its errors then say nothing of the code.
@@ -146,7 +152,7 @@ impl<'a> Side<'a> {
         for arguments in
             [&["init", "-input=false", "-no-color"], &plan[..], &["show", "-json", ".terraform/regrade.tfplan"]]
         {
-            let mut output = self.session.run_with(tool, module, arguments, env).await;
+            let mut output = self.session.run_on_real_state(tool, module, arguments, env).await;
             if let Some(output) = output.as_mut().ok().filter(|output| output.succeeded) {
                 json = std::mem::take(&mut output.stdout);
             }
@@ -218,25 +224,35 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// Hashes stay only where they guard credentials: a lock file made on one platform often fails on another.
-    fn lock_file(&self, module: Module) -> String {
-        let tool = &self.root.tool;
-        let mut entries: BTreeMap<Address, (Version, Vec<&str>)> = BTreeMap::new();
+    /// The lock file's entries, with the pins laid over them.
+    fn locked(&self, module: Module) -> BTreeMap<Address, Locked> {
+        let own_host = self.root.tool.registry();
+        let mut entries: BTreeMap<Address, Locked> = BTreeMap::new();
         for entry in module.lock().iter().flat_map(|lock| LockEntry::all(lock.document)) {
-            entries
-                .insert(entry.provider, (entry.version, if self.has_credentials { entry.hashes } else { Vec::new() }));
-        }
-        for (provider, version) in self.pins() {
-            if entries.get(provider).is_none_or(|(locked, _)| locked != version) {
-                entries.insert(provider.clone(), (version.clone(), Vec::new()));
+            // A file that both tools have written has an entry for each registry.
+            if entries.get(&entry.provider).is_none_or(|earlier| earlier.host != own_host) {
+                let hashes = entry.hashes.into_iter().map(str::to_owned).collect();
+                entries
+                    .insert(entry.provider, Locked { host: entry.host.to_lowercase(), version: entry.version, hashes });
             }
         }
-        let blocks = entries.iter().map(|(provider, (version, hashes))| {
-            let hashes = if hashes.is_empty() { String::new() } else { format!("hashes = {hashes:?}\n") };
-            format!("provider \"{}\" {{\nversion = \"{version}\"\n{hashes}}}\n", provider.on(tool.registry()))
-        });
-        blocks.collect()
+        for (provider, version) in self.pins() {
+            if entries.get(provider).is_none_or(|locked| locked.version != *version) {
+                let pinned = Locked { host: own_host.to_owned(), version: version.clone(), hashes: Vec::new() };
+                entries.insert(provider.clone(), pinned);
+            }
+        }
+        entries
     }
+}
+
+/// It needs no hashes, since terraform sees only packages that were held against them.
+fn lock_file(locked: &BTreeMap<Address, Locked>, tool: &Tool) -> String {
+    let mut text = String::new();
+    for (provider, Locked { version, .. }) in locked {
+        text += &format!("provider \"{}\" {{\nversion = \"{version}\"\n}}\n", provider.on(tool.registry()));
+    }
+    text
 }
 
 fn as_diagnostic(error: anyhow::Error) -> Vec<Diagnostic> {

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 
+use super::FetchError;
 use crate::codebase::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 use crate::finding::code;
 
@@ -21,28 +22,40 @@ pub struct Allowed {
 /// Globs that match an address, or its leading parts.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-struct Prefixes {
+pub struct Prefixes {
     written: Vec<String>,
     globs: GlobSet,
 }
 
 impl Allowed {
+    /// With no patterns, there is no limit.
+    pub fn only_providers(patterns: &[String]) -> Result<Self> {
+        let providers = if patterns.is_empty() { None } else { Some(patterns.to_vec().try_into()?) };
+        Ok(Self { providers, ..Self::default() })
+    }
+
     pub fn check_provider(&self, provider: &Address) -> Result<()> {
-        let names = [provider.to_string(), provider.on(TERRAFORM_REGISTRY), provider.on(OPENTOFU_REGISTRY)];
         ensure!(
-            self.providers.as_ref().is_none_or(|allowed| names.iter().any(|name| allowed.matches(name))),
-            "the provider {} is not in the operator's `allow.providers`",
-            code(provider)
+            self.providers.is_none() || self.names_provider(provider),
+            FetchError::Refused(format!(
+                "the provider {} is not in the operator's `allow.providers` or `--allow-provider`",
+                code(provider)
+            ))
         );
         Ok(())
+    }
+
+    /// Whether the operator has allowed it, and not just set no limit.
+    pub fn names_provider(&self, provider: &Address) -> bool {
+        let names = [provider.to_string(), provider.on(TERRAFORM_REGISTRY), provider.on(OPENTOFU_REGISTRY)];
+        self.providers.as_ref().is_some_and(|allowed| names.iter().any(|name| allowed.matches(name)))
     }
 
     /// `location` is `host/path`.
     pub fn check_module(&self, location: &str) -> Result<()> {
         ensure!(
             self.modules.as_ref().is_none_or(|allowed| allowed.matches(location)),
-            "{} is not in the operator's `allow.modules`",
-            code(location)
+            FetchError::Refused(format!("{} is not in the operator's `allow.modules`", code(location)))
         );
         Ok(())
     }
@@ -57,7 +70,11 @@ impl Allowed {
 }
 
 impl Prefixes {
-    fn matches(&self, address: &str) -> bool {
+    pub fn written(&self) -> &[String] {
+        &self.written
+    }
+
+    pub(super) fn matches(&self, address: &str) -> bool {
         Path::new(address).ancestors().any(|prefix| self.globs.is_match(prefix))
     }
 }

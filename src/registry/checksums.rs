@@ -7,7 +7,7 @@ use std::io::Seek;
 use anyhow::{Context, Result, ensure};
 use pgp::composed::{Deserializable, DetachedSignature, SignedPublicKey};
 
-use super::hash;
+use super::{FetchError, hash};
 use crate::finding::code;
 
 /// As `zh:` hashes, by file name.
@@ -19,7 +19,7 @@ impl Checksums {
         let signatures: Vec<DetachedSignature> = DetachedSignature::from_reader_many(signature)
             .and_then(|(signatures, _)| signatures.collect())
             .ok()
-            .context("the signature of the checksums cannot be read")?;
+            .context(refused("the signature of the checksums cannot be read"))?;
         let keys =
             keys.iter().flat_map(|armored| SignedPublicKey::from_string_many(armored)).flat_map(|(keys, _)| keys);
         let is_signed = keys.flatten().any(|key| {
@@ -30,7 +30,7 @@ impl Checksums {
                     || subkeys().any(|subkey| signature.verify(&subkey.key, text).is_ok())
             })
         });
-        ensure!(is_signed, "the checksums are not signed by the publisher's key");
+        ensure!(is_signed, refused("the checksums are not signed by the publisher's key"));
         Self::unsigned(text)
     }
 
@@ -42,12 +42,19 @@ impl Checksums {
         };
         let text = String::from_utf8_lossy(text);
         let entries: Option<_> = text.lines().filter(|line| !line.trim().is_empty()).map(entry).collect();
-        entries.map(Self).context("the checksum file is not in the format of `sha256sum`")
+        entries.map(Self).context(refused("the checksum file is not in the format of `sha256sum`"))
     }
 
     pub fn check(&self, name: &str, archive: &mut File) -> Result<()> {
         let actual = hash::of_archive(&*archive)?;
-        ensure!(self.0.get(name) == Some(&actual), "{} does not match its published checksum", code(name));
+        ensure!(
+            self.0.get(name) == Some(&actual),
+            refused(format!("{} does not match its published checksum", code(name)))
+        );
         Ok(archive.rewind()?)
     }
+}
+
+pub fn refused(reason: impl Into<String>) -> FetchError {
+    FetchError::Refused(reason.into())
 }

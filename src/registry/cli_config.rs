@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use secrecy::ExposeSecret;
+use anyhow::{Context, Result, ensure};
 use url::Url;
 
-use super::tokens::{self, Tokens};
+use super::tokens::{self, TokenGrant, Tokens};
 use crate::codebase::TERRAFORM_REGISTRY;
 use crate::hcl::{Block, Document, quoted};
 
@@ -16,9 +15,11 @@ pub struct CliConfig {
     methods: Vec<Method>,
     /// By host and name, from `host` blocks, which take the place of service discovery.
     pub services: BTreeMap<(String, String), Url>,
+    /// Those that may be sent. In the service there are none but on behalf of a repository.
     pub(super) tokens: Tokens,
+    grants: Vec<TokenGrant>,
     /// The `host` blocks as written.
-    hosts: String,
+    pub hosts: String,
 }
 
 #[derive(Clone)]
@@ -79,7 +80,7 @@ impl CliConfig {
             }
             hosts += &format!("{}\n", document.source(&host.span));
         }
-        Ok(Self { methods, services, tokens: tokens::find(&document), hosts })
+        Ok(Self { methods, services, tokens: tokens::find(&document), grants: Vec::new(), hosts })
     }
 
     /// `provider` is `host/namespace/type`.
@@ -104,76 +105,47 @@ impl CliConfig {
         })
     }
 
-    /// Whether terraform needs a token to install it.
-    pub fn is_private(&self, provider: &str) -> bool {
-        self.sources(provider).any(|source| match source {
-            Source::Registry => self.tokens.contains_key(super::host_of(provider)),
-            source => self.is_private_mirror(source),
-        })
+    /// For the service, where a token serves only the owners of a grant.
+    pub fn with_grants(mut self, mut grants: Vec<TokenGrant>) -> Result<Self> {
+        for TokenGrant { host, token, .. } in &mut grants {
+            *token = token.take().or_else(|| self.tokens.get(host).cloned());
+            ensure!(token.is_some(), "the `[[registry]]` of `{host}` has no `token`, and Terraform has none for it");
+        }
+        for host in std::mem::take(&mut self.tokens).into_keys() {
+            if grants.iter().all(|grant| grant.host != host) {
+                tracing::warn!("the token for {host} serves no repository; give its `owners` in a `[[registry]]`");
+            }
+        }
+        Ok(Self { grants, ..self })
     }
 
-    fn is_private_mirror(&self, source: &Source) -> bool {
-        matches!(source, Source::Mirror(url) if self.tokens.contains_key(url.authority()))
+    /// `repository` is `forge/owner/name`. For each host, the first grant that matches counts.
+    pub(super) fn on_behalf_of(&self, repository: &str) -> Self {
+        let mut tokens = Tokens::new();
+        for grant in self.grants.iter().filter(|grant| grant.owners.matches(repository)) {
+            if let Some(token) = &grant.token {
+                tokens.entry(grant.host.clone()).or_insert_with(|| token.clone());
+            }
+        }
+        Self { tokens, ..self.clone() }
     }
 
     /// The sources alone, to tell one configuration from another.
-    pub fn describe(&self) -> String {
-        self.installation("", self.methods.iter(), &[])
-    }
-
-    /// The same sources after the folder `stock`, for a terraform that must see neither tokens nor development
-    /// overrides. What needs a token can then only come from `stock`; with `only_private`, nothing else does.
-    pub fn for_sandbox(&self, stock: Option<&Path>, only_private: bool) -> String {
-        let private: Vec<String> = self.tokens.keys().map(|host| format!("{host}/*/*")).collect();
-        let has_private_mirror = self.methods.iter().any(|method| self.is_private_mirror(&method.source));
-        let first = match (stock, only_private && !has_private_mirror) {
-            (Some(stock), false) => Method::folder(stock, Vec::new()).written(&[]),
-            (Some(stock), true) if !private.is_empty() => Method::folder(stock, private.clone()).written(&[]),
-            _ => String::new(),
-        };
-        self.installation(
-            &first,
-            self.methods.iter().filter(|method| !self.is_private_mirror(&method.source)),
-            &private,
-        )
-    }
-
-    /// With the tokens, for a terraform that runs no repository's code.
-    pub fn with_tokens(&self, stock: &Path) -> String {
-        let credentials = self.tokens.iter().map(|(host, token)| {
-            format!("credentials {} {{\ntoken = {}\n}}\n", quoted(host), quoted(token.expose_secret()))
-        });
-        self.installation(&Method::folder(stock, Vec::new()).written(&[]), self.methods.iter(), &[])
-            + &credentials.collect::<String>()
-    }
-
-    fn installation<'a>(
-        &self,
-        first: &str,
-        methods: impl Iterator<Item = &'a Method>,
-        not_direct: &[String],
-    ) -> String {
-        let methods: String = methods.map(|method| method.written(not_direct)).collect();
-        format!("provider_installation {{\n{first}{methods}}}\n{}", self.hosts)
+    pub(super) fn describe(&self) -> String {
+        let mut text = self.hosts.clone();
+        for Method { source, include, exclude } in &self.methods {
+            let source = match source {
+                Source::Folder(path) => quoted(&path.to_string_lossy()),
+                Source::Mirror(url) => url.to_string(),
+                Source::Registry => "direct".to_owned(),
+            };
+            text += &format!("{source} {include:?} {exclude:?}\n");
+        }
+        text
     }
 }
 
 impl Method {
-    fn folder(path: &Path, include: Vec<String>) -> Self {
-        Self { source: Source::Folder(path.to_owned()), include, exclude: Vec::new() }
-    }
-
-    fn written(&self, not_direct: &[String]) -> String {
-        let (opening, more) = match &self.source {
-            Source::Folder(path) => {
-                (format!("filesystem_mirror {{\npath = {}", quoted(&path.to_string_lossy())), &[][..])
-            }
-            Source::Mirror(url) => (format!("network_mirror {{\nurl = {}", quoted(url.as_str())), &[][..]),
-            Source::Registry => ("direct {".to_owned(), not_direct),
-        };
-        format!("{opening}\ninclude = {:?}\nexclude = {:?}\n}}\n", self.include, [&self.exclude, more].concat())
-    }
-
     fn read(block: &Block) -> Result<Option<Self>> {
         let setting = |name: &str| block.body.text(name).with_context(|| format!("`{}` needs a `{name}`", block.kind));
         let source = match block.kind.as_str() {

@@ -1,5 +1,13 @@
 //! Why a provider, a module or a program could not be had, where the code that asks for it is not invalid.
 
+use std::time::Duration;
+
+use anyhow::Result;
+
+/// Between the attempts. A longer outage is left to the job's own retry, or to the person.
+const PAUSES: [Duration; 3] = [Duration::from_millis(200), Duration::from_millis(600), Duration::from_millis(1800)];
+const LONGEST_PAUSE: Duration = Duration::from_secs(20);
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FetchError {
     /// No connection, a timeout, 429 or 5xx, at each of several attempts. It may work later.
@@ -13,7 +21,27 @@ pub enum FetchError {
     Missing(String),
 }
 
+/// A server's `Retry-After`, as the context of an error.
+#[derive(Debug, thiserror::Error)]
+#[error("told to wait {} s", .0.as_secs())]
+pub(super) struct RetryAfter(pub Duration);
+
 impl FetchError {
+    pub fn is_passing(error: &anyhow::Error) -> bool {
+        matches!(error.downcast_ref(), Some(Self::Unavailable(_)))
+    }
+
+    /// For git and terraform, which tell an outage from a refusal only in words.
+    pub fn is_named_passing(output: &str) -> bool {
+        const SIGNS: &str = "could not resolve host|no such host|failed to connect|connection refused|connection reset\
+            |network is unreachable|timed out|i/o timeout|handshake timeout|gateway timeout|deadline exceeded\
+            |early eof|unexpected eof|giving up after|error: 429|error: 50\
+            |code: 429|code: 50|too many requests|internal server error|bad gateway|service unavailable";
+        // Terraform wraps its lines.
+        let words = output.split_whitespace().collect::<Vec<&str>>().join(" ").to_lowercase();
+        SIGNS.split('|').any(|sign| words.contains(sign))
+    }
+
     /// The one behind `error`, with all of that error's text.
     pub fn of(error: &anyhow::Error) -> Option<Self> {
         let text = crate::finding::cause(error);
@@ -23,4 +51,21 @@ impl FetchError {
             Self::Missing(_) => Self::Missing(text),
         })
     }
+}
+
+/// Repeats `attempt` while it fails with [`FetchError::Unavailable`].
+pub async fn retrying<T, F: Future<Output = Result<T>>>(attempt: impl Fn() -> F) -> Result<T> {
+    for pause in PAUSES {
+        let error = match attempt().await {
+            Err(error) if FetchError::is_passing(&error) => error,
+            done => return done,
+        };
+        let pause = error.downcast_ref().map_or(pause, |RetryAfter(asked)| pause.max(*asked));
+        if pause > LONGEST_PAUSE {
+            return Err(error);
+        }
+        tracing::debug!("trying again: {}", crate::finding::cause(&error));
+        tokio::time::sleep(pause).await;
+    }
+    attempt().await
 }

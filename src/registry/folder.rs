@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -43,17 +44,39 @@ pub fn versions(mirror: &Path, provider: &str) -> Result<Vec<Version>> {
     Ok(packages(mirror, provider)?.into_iter().map(|(version, _)| version).collect())
 }
 
+/// A zip file or a folder.
+pub fn package(mirror: &Path, provider: &str, version: &Version, platform: &str) -> Result<Option<PathBuf>> {
+    let is_for_platform =
+        |path: &Path| path.ends_with(platform) || path.to_string_lossy().ends_with(&format!("_{platform}.zip"));
+    let found = packages(mirror, provider)?.into_iter().filter(|(it, path)| it == version && is_for_platform(path));
+    Ok(found.map(|(_, path)| path).min())
+}
+
 pub async fn hashes(mirror: &Path, provider: &str, version: &Version, cache: &Cache) -> Result<BTreeSet<String>> {
     let mut hashes = BTreeSet::new();
     for (_, package) in packages(mirror, provider)?.iter().filter(|(found, _)| found == version) {
-        let files = walkdir::WalkDir::new(package).follow_links(true).sort_by_file_name().into_iter().flatten();
-        let stamps = files.filter_map(|file| Some((file.metadata().ok()?, file.into_path())));
-        let stamps: Vec<_> = stamps.map(|(metadata, path)| (path, metadata.len(), metadata.modified().ok())).collect();
-        let hash = async {
-            if package.is_dir() { hash::of_folder(package) } else { hash::of_archive_contents(File::open(package)?) }
-        };
-        let hash = cache.get_or(&format!("{stamps:?}"), Duration::MAX, hash).await;
-        hashes.insert(hash.with_context(|| format!("cannot hash {}", package.display()))?);
+        hashes.insert(hash_of(package, cache).await?);
     }
     Ok(hashes)
+}
+
+/// Its `h1:` hash, which is worked out again only when its files have changed.
+pub async fn hash_of(package: &Path, cache: &Cache) -> Result<String> {
+    let path = package.to_owned();
+    let work =
+        move || if path.is_dir() { hash::of_folder(&path) } else { hash::of_archive_contents(File::open(path)?) };
+    let hash = async { tokio::task::spawn_blocking(work).await? };
+    let hash = cache.get_or(&stamp(package), Duration::MAX, hash).await;
+    hash.with_context(|| format!("cannot hash {}", package.display()))
+}
+
+/// Changes when the package does, also where a file's old date is put back.
+pub fn stamp(package: &Path) -> String {
+    let mut stamp = String::new();
+    for file in walkdir::WalkDir::new(package).follow_links(true).sort_by_file_name().into_iter().flatten() {
+        if let Ok(it) = fs::metadata(file.path()) {
+            stamp += &format!("{:?} {} {} {}\n", file.path(), it.len(), it.ctime(), it.ctime_nsec());
+        }
+    }
+    stamp
 }

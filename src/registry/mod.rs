@@ -6,28 +6,35 @@ mod cli_config;
 mod fetch_error;
 mod folder;
 mod hash;
+mod locked;
 mod modules;
+mod packages;
 mod platforms;
 mod programs;
 mod protocol;
 mod tokens;
 mod web;
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Utc};
 use semver::Version;
+use sha2::{Digest, Sha256};
 use url::Url;
 
-pub use allowed::Allowed;
+pub use allowed::{Allowed, Prefixes};
 pub use cli_config::CliConfig;
 use cli_config::Source;
-pub use fetch_error::FetchError;
+pub use fetch_error::{FetchError, retrying};
+pub use locked::LockedHashes;
+pub use packages::ProviderPackage;
 pub use platforms::Hashes;
 pub use programs::Downloads;
+pub use tokens::TokenGrant;
 use web::Web;
 pub use web::client_builder;
 
@@ -36,18 +43,25 @@ use crate::cache::Cache;
 pub const LISTING_MAX_AGE: Duration = Duration::from_secs(10 * 60);
 
 /// Providers are named `host/namespace/type` here.
+#[derive(Clone)]
 pub struct Registry {
     pub allowed: Allowed,
-    config: CliConfig,
+    pub config: CliConfig,
     web: Web,
     cache: Cache,
+    /// Where providers are unpacked.
+    packages: PathBuf,
     platforms: Vec<String>,
+    /// The mirrors' packages that were reported as running without a hash in a lock file.
+    unlocked_builds: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 pub struct Releases {
     pub versions: BTreeSet<Version>,
     /// Whether the provider's own registry was asked. A mirror may hold only some releases.
     pub is_complete: bool,
+    /// The plugin protocols of each, such as `5.0`. Only a registry names them.
+    pub protocols: BTreeMap<Version, Vec<String>>,
 }
 
 impl Registry {
@@ -60,8 +74,12 @@ impl Registry {
         let wrong = platforms.iter().find(|name| !is_platform(name));
         ensure!(wrong.is_none(), "`{}` is not a platform such as linux_amd64", wrong.map_or("", String::as_str));
         let platforms: BTreeSet<String> = platforms.iter().cloned().chain([own_platform()]).collect();
+        let cache = std::path::absolute(cache)?;
         Ok(Self {
             allowed,
+            // Two mirrors may hold different builds of one version.
+            packages: cache.join("providers").join(&hex::encode(Sha256::digest(config.describe()))[..20]),
+            unlocked_builds: Arc::default(),
             config,
             web: Web::default(),
             cache: Cache(cache.join("registry")),
@@ -69,38 +87,55 @@ impl Registry {
         })
     }
 
+    /// With just the tokens that were given for `repository`, which is `forge/owner/name`.
+    pub fn on_behalf_of(&self, repository: &str) -> Self {
+        Self { config: self.config.on_behalf_of(repository), ..self.clone() }
+    }
+
+    /// Equal where the same sources answer, to the same tokens, within the same limits. It holds no secret.
+    pub fn identity(&self) -> String {
+        let tokens: Vec<String> = self.config.tokens.keys().map(|host| self.web_for(host).cache_key(host)).collect();
+        hex::encode(Sha256::digest(format!("{} {tokens:?} {:?}", self.config.describe(), self.allowed)))
+    }
+
+    /// A cache key for what is made from a provider's package, which only those with the same tokens share.
+    pub fn provider_key(&self, provider: &str) -> String {
+        let mut key = provider.to_owned();
+        for source in self.config.sources(provider) {
+            key = match source {
+                Source::Folder(_) => key,
+                Source::Mirror(mirror) => self.web_for(mirror.authority()).cache_key(key),
+                Source::Registry => self.web_for(host_of(provider)).cache_key(key),
+            };
+        }
+        key
+    }
+
     pub async fn releases(&self, provider: &str) -> Result<Releases> {
         self.allowed.check_provider(&provider.parse()?)?;
-        let mut releases = Releases { versions: BTreeSet::new(), is_complete: false };
+        let mut releases = Releases { versions: BTreeSet::new(), is_complete: false, protocols: BTreeMap::new() };
         for source in self.config.sources(provider) {
-            releases.is_complete |= matches!(source, Source::Registry);
-            releases.versions.extend(match source {
-                Source::Folder(mirror) => folder::versions(mirror, provider)?,
+            match source {
+                Source::Folder(mirror) => releases.versions.extend(folder::versions(mirror, provider)?),
                 Source::Mirror(mirror) => {
-                    let url = mirror.join(&format!("./{provider}/"))?;
-                    self.cache
-                        .get_or(
-                            url.as_str(),
-                            LISTING_MAX_AGE,
-                            protocol::mirror_versions(&self.web_for(mirror.authority()), &url),
-                        )
-                        .await?
+                    let (web, url) = (self.web_for(mirror.authority()), mirror.join(&format!("./{provider}/"))?);
+                    let list = protocol::mirror_versions(&web, &url);
+                    releases.versions.extend(self.cache.get_or(&web.cache_key(&url), LISTING_MAX_AGE, list).await?);
                 }
                 Source::Registry => {
-                    let url = self.registry_url(provider).await?;
-                    self.cache
-                        .get_or(
-                            url.as_str(),
-                            LISTING_MAX_AGE,
-                            protocol::registry_versions(&self.web_for(host_of(provider)), &url),
-                        )
-                        .await?
+                    let (web, url) = (self.web_for(host_of(provider)), self.registry_url(provider).await?);
+                    let list = protocol::registry_versions(&web, &url);
+                    releases.protocols = self.cache.get_or(&web.cache_key(&url), LISTING_MAX_AGE, list).await?;
+                    releases.versions.extend(releases.protocols.keys().cloned());
+                    releases.is_complete = true;
                 }
-            });
+            }
         }
         ensure!(
             !releases.versions.is_empty(),
-            "no registry or mirror in the Terraform CLI configuration has this provider"
+            FetchError::Missing(
+                "no registry or mirror in the Terraform CLI configuration has this provider".to_owned()
+            )
         );
         Ok(releases)
     }
@@ -109,10 +144,8 @@ impl Registry {
     pub async fn published_at(&self, provider: &str, version: &Version) -> Option<DateTime<Utc>> {
         self.config.sources(provider).into_iter().find(|source| matches!(source, Source::Registry))?;
         let url = self.registry_url(provider).await.ok()?.join(&version.to_string()).ok()?;
-        self.cache
-            .get_or(url.as_str(), Duration::MAX, protocol::published_at(&self.web_for(host_of(provider)), &url))
-            .await
-            .ok()?
+        let web = self.web_for(host_of(provider));
+        self.cache.get_or(&web.cache_key(&url), Duration::MAX, protocol::published_at(&web, &url)).await.ok()?
     }
 
     async fn registry_url(&self, provider: &str) -> Result<Url> {
@@ -124,9 +157,9 @@ impl Registry {
         if let Some(url) = self.config.services.get(&(host.to_owned(), name.to_owned())) {
             return Ok(url.clone());
         }
-        self.cache
-            .get_or(&format!("{host} {name}"), LISTING_MAX_AGE, protocol::discover(&self.web_for(host), host, name))
-            .await
+        let web = self.web_for(host);
+        let key = web.cache_key(format!("{host} {name}"));
+        self.cache.get_or(&key, LISTING_MAX_AGE, protocol::discover(&web, host, name)).await
     }
 
     fn web_for(&self, host: &str) -> Web {

@@ -35,7 +35,7 @@ impl Registry {
                 listing.modules.into_iter().take(1).flat_map(|module| module.versions).map(|release| release.version);
             Ok(names.filter_map(|name| Some((name.trim_start_matches('v').parse().ok()?, name))).collect())
         };
-        self.cache.get_or(url.as_str(), LISTING_MAX_AGE, list).await
+        self.cache.get_or(&self.web_for(host).cache_key(&url), LISTING_MAX_AGE, list).await
     }
 
     /// The `source` of a release's package. It may hold a short-lived signature, so it is not kept.

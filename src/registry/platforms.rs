@@ -7,11 +7,11 @@ use anyhow::{Result, bail};
 use semver::Version;
 
 use super::cli_config::Source;
-use super::{LISTING_MAX_AGE, Registry, folder, host_of, protocol};
+use super::{FetchError, LISTING_MAX_AGE, Registry, folder, host_of, protocol};
 use crate::codebase::OPENTOFU_REGISTRY;
 
 /// Each one that is tried costs a download, so the likeliest come first.
-const USUAL_PLATFORMS: &str = "darwin_arm64 linux_amd64 darwin_amd64 windows_amd64 linux_arm64 windows_arm64 linux_arm \
+pub(super) const USUAL_PLATFORMS: &str = "darwin_arm64 linux_amd64 darwin_amd64 windows_amd64 linux_arm64 windows_arm64 linux_arm \
     linux_386 windows_386 freebsd_amd64 freebsd_arm64 freebsd_arm freebsd_386 openbsd_amd64 solaris_amd64";
 
 #[derive(Default)]
@@ -20,6 +20,11 @@ pub struct Hashes {
     /// The team's platforms that the release has no build for.
     pub missing: Vec<String>,
     /// How many of the old entry's `h1:` hashes belong to no build that the registry has.
+    pub unidentified: usize,
+}
+
+pub(super) struct Identified<'a> {
+    platforms: BTreeSet<&'a str>,
     pub unidentified: usize,
 }
 
@@ -38,7 +43,9 @@ impl Registry {
                 return Ok(hashes);
             }
         }
-        bail!("no registry or mirror in the Terraform CLI configuration has this release")
+        bail!(FetchError::Missing(
+            "no registry or mirror in the Terraform CLI configuration has this release".to_owned()
+        ))
     }
 
     async fn served_hashes(
@@ -48,21 +55,13 @@ impl Registry {
         version: &Version,
         old: (&Version, &[&str]),
     ) -> Result<Hashes> {
-        // A lock file does not name its platforms. Hashing the old release shows which they are.
-        let mut unknown: BTreeSet<&str> = old.1.iter().copied().filter(|hash| hash.starts_with("h1:")).collect();
-        let mut platforms: BTreeSet<&str> = self.platforms.iter().map(String::as_str).collect();
         let configured = self.platforms.iter().map(String::as_str);
-        for platform in configured.chain(USUAL_PLATFORMS.split_whitespace()) {
-            if unknown.is_empty() {
-                break;
-            }
-            // An old release may be gone, or signed by a key that was withdrawn.
-            let Ok(known) = self.platform_hashes(source, provider, old.0, platform).await else { break };
-            let count = unknown.len();
-            unknown.retain(|hash| !known.iter().any(|known| known == hash));
-            platforms.extend((unknown.len() < count).then_some(platform));
-        }
-        let unidentified = if matches!(source, Source::Registry) { unknown.len() } else { 0 };
+        let candidates = configured.clone().chain(USUAL_PLATFORMS.split_whitespace()).collect();
+        let hashes = old.1.iter().copied().filter(|hash| hash.starts_with("h1:")).collect();
+        let Identified { mut platforms, unidentified } =
+            self.identify(source, provider, old.0, hashes, candidates).await?;
+        platforms.extend(configured);
+        let unidentified = if matches!(source, Source::Registry) { unidentified } else { 0 };
         let mut hashes = Hashes { unidentified, ..Hashes::default() };
         for platform in platforms {
             let found = self.platform_hashes(source, provider, version, platform).await?;
@@ -70,6 +69,35 @@ impl Registry {
             hashes.all.extend(found);
         }
         Ok(hashes)
+    }
+
+    /// A lock file does not name its platforms. Hashing the release shows which of `candidates` they are.
+    pub(super) async fn identify<'a>(
+        &self,
+        source: &Source,
+        provider: &str,
+        version: &Version,
+        mut hashes: BTreeSet<&str>,
+        candidates: Vec<&'a str>,
+    ) -> Result<Identified<'a>> {
+        let mut platforms = BTreeSet::new();
+        for platform in candidates {
+            if hashes.is_empty() {
+                break;
+            }
+            let known = match self.platform_hashes(source, provider, version, platform).await {
+                Ok(known) => known,
+                Err(error) if FetchError::is_passing(&error) => return Err(error),
+                // An old release may be gone, or signed by a key that was withdrawn.
+                Err(_) => break,
+            };
+            let count = hashes.len();
+            hashes.retain(|hash| !known.iter().any(|known| known == hash));
+            if hashes.len() < count {
+                platforms.insert(platform);
+            }
+        }
+        Ok(Identified { platforms, unidentified: hashes.len() })
     }
 
     async fn platform_hashes(
@@ -83,7 +111,8 @@ impl Registry {
             Source::Mirror(mirror) => (mirror.join(&format!("./{provider}/"))?, mirror.authority()),
             _ => (self.registry_url(provider).await?, host_of(provider)),
         };
-        let (web, key) = (self.web_for(host), format!("verified {url} {version} {platform}"));
+        let web = self.web_for(host);
+        let key = web.cache_key(format!("verified {url} {version} {platform}"));
         let hash = async {
             match source {
                 Source::Mirror(_) => protocol::mirror_hashes(&web, &url, version, platform).await,

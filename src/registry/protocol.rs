@@ -1,6 +1,8 @@
 //! The provider registry protocol, and the network mirror protocol.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Seek;
 
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Utc};
@@ -9,20 +11,21 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use url::Url;
 
-use super::checksums::Checksums;
+use super::checksums::{Checksums, refused};
 use super::cli_config::folder_url;
-use super::{hash, web::Web};
+use super::{FetchError, hash, web::Web};
 
 /// Where a host offers a service, such as `providers.v1`.
 pub async fn discover(web: &Web, host: &str, service: &str) -> Result<Url> {
     let found: Option<(serde_json::Value, Url)> =
         web.json(&format!("https://{host}/.well-known/terraform.json").parse()?).await?;
     let url = found.and_then(|(services, base)| base.join(services.get(service)?.as_str()?).ok());
-    folder_url(url.with_context(|| format!("{host} is no registry with the service `{service}`"))?.as_str())
+    let missing = || FetchError::Missing(format!("{host} is no registry with the service `{service}`"));
+    folder_url(url.ok_or_else(missing)?.as_str())
 }
 
-/// `provider` is the registry's URL for one provider.
-pub async fn registry_versions(web: &Web, provider: &Url) -> Result<Vec<Version>> {
+/// `provider` is the registry's URL for one provider. Each release comes with its plugin protocols.
+pub async fn registry_versions(web: &Web, provider: &Url) -> Result<BTreeMap<Version, Vec<String>>> {
     #[derive(Deserialize)]
     struct Listing {
         versions: Vec<Release>,
@@ -30,12 +33,13 @@ pub async fn registry_versions(web: &Web, provider: &Url) -> Result<Vec<Version>
     #[derive(Deserialize)]
     struct Release {
         version: String,
+        protocols: Option<Vec<String>>,
     }
     let listing: Option<(Listing, Url)> = web.json(&provider.join("versions")?).await?;
     Ok(listing
         .iter()
         .flat_map(|(listing, _)| &listing.versions)
-        .filter_map(|release| release.version.parse().ok())
+        .filter_map(|release| Some((release.version.parse().ok()?, release.protocols.clone().unwrap_or_default())))
         .collect())
 }
 
@@ -48,8 +52,14 @@ pub async fn published_at(web: &Web, release: &Url) -> Result<Option<DateTime<Ut
     Ok(web.json::<Release>(release).await?.and_then(|(release, _)| release.published_at))
 }
 
+/// A zip file that matches the release's signed checksums.
+pub struct Archive {
+    pub file: File,
+    /// `zh:` for all platforms, and whatever `h1:` the registry lists with them.
+    published: Vec<String>,
+}
+
 /// `h1:` for one platform, and `zh:` for all. Empty where the release has no build for the platform.
-/// OpenTofu's registry lacks the keys of some publishers, and `tofu` then does without: that is `may_lack_keys`.
 pub async fn registry_hashes(
     web: &Web,
     provider: &Url,
@@ -57,6 +67,20 @@ pub async fn registry_hashes(
     platform: &str,
     may_lack_keys: bool,
 ) -> Result<Vec<String>> {
+    let Some(archive) = registry_archive(web, provider, version, platform, may_lack_keys).await? else {
+        return Ok(Vec::new());
+    };
+    Ok([archive.published, vec![hash::of_archive_contents(archive.file)?]].concat())
+}
+
+/// OpenTofu's registry lacks the keys of some publishers, and `tofu` then does without: that is `may_lack_keys`.
+pub async fn registry_archive(
+    web: &Web,
+    provider: &Url,
+    version: &Version,
+    platform: &str,
+    may_lack_keys: bool,
+) -> Result<Option<Archive>> {
     #[derive(Deserialize)]
     struct Package {
         filename: String,
@@ -82,29 +106,29 @@ pub async fn registry_hashes(
         hashes: Vec<String>,
     }
     let url = provider.join(&format!("{version}/download/{}", platform.replacen('_', "/", 1)))?;
-    let Some((package, base)) = web.json::<Package>(&url).await? else { return Ok(Vec::new()) };
+    let Some((package, base)) = web.json::<Package>(&url).await? else { return Ok(None) };
     let keys = package.signing_keys.and_then(|keys| keys.gpg_public_keys).unwrap_or_default();
     let keys: Vec<String> = keys.into_iter().map(|key| key.ascii_armor).collect();
     let sums = web.bytes(&base.join(&package.shasums_url)?).await?;
     let checksums = if keys.is_empty() && may_lack_keys {
         Checksums::unsigned(&sums)?
     } else {
-        let signature = package.shasums_signature_url.context("the registry gives no signature for the checksums")?;
+        let signature =
+            package.shasums_signature_url.context(refused("the registry gives no signature for the checksums"))?;
         Checksums::signed(&sums, &web.bytes(&base.join(&signature)?).await?, &keys)?
     };
     let mut archive = web.download(&base.join(&package.download_url)?).await?;
     checksums.check(&package.filename, &mut archive)?;
     ensure!(
         checksums.0.get(&package.filename) == Some(&format!("zh:{}", package.shasum.to_lowercase())),
-        "the registry's checksum of the {platform} package is not the signed one"
+        refused(format!("the registry's checksum of the {platform} package is not the signed one"))
     );
     let mut hashes: Vec<String> = checksums.0.into_values().collect();
     let listed = package.packages.into_iter().flatten().map(|(_, listed)| listed.hashes);
     let vouched: Vec<String> =
         listed.filter(|listed| listed.iter().any(|hash| hashes.contains(hash))).flatten().collect();
     hashes.extend(vouched.into_iter().filter(|hash| hash.starts_with("h1:")));
-    hashes.push(hash::of_archive_contents(archive)?);
-    Ok(hashes)
+    Ok(Some(Archive { file: archive, published: hashes }))
 }
 
 pub async fn mirror_versions(web: &Web, provider: &Url) -> Result<Vec<Version>> {
@@ -116,29 +140,53 @@ pub async fn mirror_versions(web: &Web, provider: &Url) -> Result<Vec<Version>> 
     Ok(index.iter().flat_map(|(index, _)| index.versions.keys()).filter_map(|version| version.parse().ok()).collect())
 }
 
+#[derive(Deserialize)]
+struct MirrorRelease {
+    archives: BTreeMap<String, MirrorArchive>,
+}
+
+#[derive(Deserialize)]
+struct MirrorArchive {
+    url: String,
+    #[serde(default)]
+    hashes: Vec<String>,
+}
+
 /// The hashes that the mirror lists for any platform, and `h1:` for this one if it lists none. Empty where it lacks this one.
 pub async fn mirror_hashes(web: &Web, provider: &Url, version: &Version, platform: &str) -> Result<Vec<String>> {
-    #[derive(Deserialize)]
-    struct Release {
-        archives: BTreeMap<String, Archive>,
-    }
-    #[derive(Deserialize)]
-    struct Archive {
-        url: String,
-        #[serde(default)]
-        hashes: Vec<String>,
-    }
-    let Some((release, base)) = web.json::<Release>(&provider.join(&format!("{version}.json"))?).await? else {
-        return Ok(Vec::new());
-    };
-    if !release.archives.contains_key(platform) {
-        return Ok(Vec::new());
-    }
+    let Some((release, base)) = mirror_release(web, provider, version).await? else { return Ok(Vec::new()) };
+    let Some(archive) = release.archives.get(platform) else { return Ok(Vec::new()) };
     let mut hashes: Vec<String> = release.archives.values().flat_map(|archive| archive.hashes.clone()).collect();
-    if let Some(archive) =
-        release.archives.get(platform).filter(|archive| !archive.hashes.iter().any(|hash| hash.starts_with("h1:")))
-    {
-        hashes.push(hash::of_archive_contents(web.download(&base.join(&archive.url)?).await?)?);
+    if !archive.hashes.iter().any(|hash| hash.starts_with("h1:")) {
+        hashes.push(hash::of_archive_contents(archive.download(web, &base).await?)?);
     }
     Ok(hashes)
+}
+
+pub async fn mirror_archive(web: &Web, provider: &Url, version: &Version, platform: &str) -> Result<Option<File>> {
+    let Some((release, base)) = mirror_release(web, provider, version).await? else { return Ok(None) };
+    let Some(archive) = release.archives.get(platform) else { return Ok(None) };
+    archive.download(web, &base).await.map(Some)
+}
+
+async fn mirror_release(web: &Web, provider: &Url, version: &Version) -> Result<Option<(MirrorRelease, Url)>> {
+    web.json(&provider.join(&format!("{version}.json"))?).await
+}
+
+impl MirrorArchive {
+    /// It must match each kind of hash that the mirror lists for it.
+    async fn download(&self, web: &Web, base: &Url) -> Result<File> {
+        let mut file = web.download(&base.join(&self.url)?).await?;
+        for kind in ["zh:", "h1:"] {
+            if self.hashes.iter().any(|hash| hash.starts_with(kind)) {
+                let actual = if kind == "zh:" { hash::of_archive(&file) } else { hash::of_archive_contents(&file) };
+                ensure!(
+                    actual.is_ok_and(|actual| self.hashes.contains(&actual)),
+                    refused("its package does not match the hashes that the mirror lists")
+                );
+                file.rewind()?;
+            }
+        }
+        Ok(file)
+    }
 }

@@ -5,10 +5,21 @@ use std::collections::BTreeMap;
 use secrecy::SecretString;
 use serde::Deserialize;
 
+use super::Prefixes;
 use crate::hcl::Document;
 
 /// By host, in lower case.
 pub type Tokens = BTreeMap<String, SecretString>;
+
+/// Lets the service use a token on behalf of some repositories.
+#[derive(Clone)]
+pub struct TokenGrant {
+    pub host: String,
+    /// Over `forge/owner/name`.
+    pub owners: Prefixes,
+    /// Without it, the one that Terraform has for the host.
+    pub token: Option<SecretString>,
+}
 
 /// A later source takes precedence: `terraform login`, `credentials` blocks, then `TF_TOKEN_…`.
 pub fn find(config: &Document) -> Tokens {

@@ -3,22 +3,54 @@
 use anyhow::{Context, Result, bail};
 
 use super::Runner;
-use crate::codebase::{Codebase, Module, is_json, is_local};
+use crate::codebase::{Address, Codebase, Module, is_json, is_local};
 use crate::finding::code;
 use crate::hcl::Document;
+use crate::launch;
+use crate::registry::FetchError;
 
 impl Runner {
+    /// A provider is a program. Where it cannot be confined, it runs only if the operator has named it.
+    pub(super) fn check_provider(&self, provider: &Address) -> Result<()> {
+        self.settings.allowed.check_provider(provider)?;
+        if let Some(missing) = launch::missing_confinement()
+            && !self.settings.allowed.names_provider(provider)
+        {
+            bail!(FetchError::Refused(format!(
+                "this system has no {missing} to confine the provider {}; if you trust it, allow it with \
+                 `--allow-provider`, or for the service in `allow.providers`",
+                code(provider)
+            )));
+        }
+        Ok(())
+    }
+
     pub(super) fn check_allowed(&self, top: Module) -> Result<()> {
+        self.check_sandbox()?;
         let (allowed, remote) = (&self.settings.allowed, top.remote_modules());
         let local = Codebase::providers(top.tree().into_iter());
-        local.iter().chain(remote.providers()).try_for_each(|provider| allowed.check_provider(provider))?;
+        // 0.11 names no publisher, so its providers are judged by where they are found.
+        let is_0_11 = top.tree().iter().any(|module| module.is_0_11());
+        for provider in local.iter().chain(remote.providers()) {
+            if !is_0_11 && !provider.is_builtin() {
+                self.check_provider(provider)?;
+            }
+        }
+        if let Some(missing) = launch::missing_confinement()
+            && may_run_a_command(top)
+        {
+            bail!(FetchError::Refused(format!(
+                "it has an `encryption` block or an unreadable file, and so may run a command that this system has no {missing} to confine"
+            )));
+        }
         if !allowed.limits_modules() {
             return Ok(());
         }
         // Terraform would fetch whatever regrade has not seen.
         const UNCHECKED: &str = "its modules cannot be held against `allow.modules`";
         if let Some(gap) = remote.gaps.first() {
-            bail!("it calls a module that may not or cannot be fetched: {gap}");
+            let reason = format!("it calls a module that may not or cannot be fetched: {gap}");
+            bail!(if gap.is_passing { FetchError::Unavailable(reason) } else { FetchError::Refused(reason) });
         }
         if let Some(module) = top.tree().into_iter().find(|module| !module.is_fully_read()) {
             bail!("{UNCHECKED}: a file in {} cannot be read", code(module.dir));
@@ -37,4 +69,15 @@ impl Runner {
         }
         Ok(())
     }
+}
+
+/// OpenTofu's `external` key provider and method start a program without any provider.
+fn may_run_a_command(top: Module) -> bool {
+    let may_run_one = |module: Module| {
+        let mut encryption = module.blocks("terraform").flat_map(|(_, block)| block.body.blocks_of("encryption"));
+        encryption.any(|it| it.body.blocks().any(|part| part.labels.first().is_some_and(|kind| kind == "external")))
+            || module.outline.unread.iter().any(|(path, text)| is_json(path) && text.contains("encryption"))
+            || !module.is_fully_read()
+    };
+    [top].into_iter().chain(top.unit_source()).any(may_run_one)
 }

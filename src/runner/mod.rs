@@ -2,46 +2,46 @@
 //! folder, an empty environment, its own CLI configuration, limits on time and output, and a sandbox.
 
 mod guard;
+mod install;
 mod legacy;
 pub mod process;
 mod session;
-mod stock;
 mod supply;
 mod tools;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use secrecy::SecretString;
-use sha2::{Digest, Sha256};
 use tokio::sync::{Mutex, Semaphore, SemaphorePermit};
 
 pub use process::Output;
-pub use session::{NETWORK_VARIABLES, Plugins, Session};
+pub use session::{NETWORK_VARIABLES, Session};
+pub use supply::Locked;
 
 use crate::cache::Cache;
 use crate::codebase::{OPENTOFU_REGISTRY, Product, TERRAFORM_REGISTRY};
 use crate::launch;
-use crate::registry::{Allowed, CliConfig, Downloads};
+use crate::registry::{Allowed, Downloads, FetchError, Registry};
 
+/// Its clones share their turns.
+#[derive(Clone)]
 pub struct Runner {
-    settings: Settings,
+    settings: Arc<Settings>,
     regrade: PathBuf,
     /// Two builds from source may have one version number.
     own_size: u64,
-    cli_config: CliConfig,
-    mirrors: Vec<PathBuf>,
-    /// The provider cache that all jobs share.
-    providers: PathBuf,
+    registry: Registry,
     /// Of downloaded programs.
     cache: Cache,
     /// What each program said that it is, and when its file last changed.
-    names: Mutex<BTreeMap<(PathBuf, SystemTime), String>>,
+    names: Arc<Mutex<BTreeMap<(PathBuf, SystemTime), String>>>,
     /// One for each root that is being proved, whichever job it belongs to.
-    turns: Semaphore,
+    turns: Arc<Semaphore>,
 }
 
 pub struct Settings {
@@ -70,20 +70,22 @@ pub struct Tool {
 }
 
 impl Runner {
-    pub fn new(settings: Settings, config: &CliConfig, cache: &Path) -> Result<Self> {
+    pub fn new(settings: Settings, registry: Registry, cache: &Path) -> Result<Self> {
         let cache = std::path::absolute(cache)?;
         Ok(Self {
-            turns: Semaphore::new(settings.roots_at_once()),
-            settings,
+            turns: Semaphore::new(settings.roots_at_once()).into(),
+            settings: settings.into(),
             regrade: std::env::current_exe()?,
             own_size: std::fs::metadata(std::env::current_exe()?)?.len(),
-            mirrors: config.folders().map(Path::to_owned).collect(),
-            // Two mirrors may hold different builds of one version.
-            providers: cache.join("providers").join(&hex::encode(Sha256::digest(config.describe()))[..20]),
-            cli_config: config.clone(),
+            registry,
             cache: Cache(cache.join("programs")),
-            names: Mutex::default(),
+            names: Arc::default(),
         })
+    }
+
+    /// The same, with its providers from `registry`.
+    pub fn with_registry(&self, registry: Registry) -> Self {
+        Self { registry, ..self.clone() }
     }
 
     /// For work that belongs to no module. Others get theirs from [`Self::tool_for`].
@@ -115,19 +117,17 @@ impl Runner {
     /// What tells this regrade, the tool's build and the operator's sources from others, alike on every worker.
     pub fn identity(&self, tool: &Tool) -> Result<String> {
         let sizes = (self.own_size, std::fs::metadata(&tool.path)?.len());
-        Ok(format!(
-            "{} {sizes:?} {} {:?}",
-            env!("CARGO_PKG_VERSION"),
-            self.cli_config.describe(),
-            self.settings.allowed
-        ))
+        Ok(format!("{} {sizes:?} {}", env!("CARGO_PKG_VERSION"), self.registry.identity()))
     }
 
     pub fn check_sandbox(&self) -> Result<()> {
-        ensure!(
-            self.settings.allow_unconfined || launch::can_confine(),
-            "this system has no Landlock to confine terraform; set `proof.allow_unconfined` to run it anyway"
-        );
+        if let Some(missing) = launch::missing_confinement()
+            && !self.settings.allow_unconfined
+        {
+            bail!(FetchError::Refused(format!(
+                "this system has no {missing} to confine terraform; set `proof.allow_unconfined` to run it anyway"
+            )));
+        }
         Ok(())
     }
 }

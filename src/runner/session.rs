@@ -1,165 +1,90 @@
 //! One scratch copy of a repository, and the terraform commands run in it.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use secrecy::ExposeSecret;
 use semver::Version;
 
-use super::stock::requiring;
 use super::supply::Supplied;
 use super::{Access, Output, Runner, Tool, process};
 use crate::codebase::{Address, LOCK_FILE, LockEntry};
-use crate::hcl::Document;
-use crate::launch::Launch;
+use crate::hcl::{Document, quoted};
+use crate::launch::{Launch, Network};
+use crate::registry::ProviderPackage;
 use crate::scratch::{self, Scratch};
 
 /// What programs need in order to start, resolve names and check certificates.
 const SYSTEM: &str = "/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/bin \
     /usr/local/lib /usr/local/libexec /usr/local/share /nix/store /etc/alternatives /etc/ca-certificates /etc/pki/ca-trust \
-    /etc/pki/tls/certs /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/gitconfig /etc/group /etc/hosts \
+    /etc/pki/tls/certs /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/group /etc/hosts \
     /etc/ld.so.cache /etc/localtime /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /dev/random /dev/urandom";
+/// It may hold a token, so it serves only commands that fetch.
+const GIT_CONFIG: &str = "/etc/gitconfig";
 const CLI_CONFIG: &str = "cli.tfrc";
+const PROGRAMS: &str = "bin";
 pub const NETWORK_VARIABLES: [&str; 8] =
     ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR"];
 
 pub struct Session<'a> {
     pub(super) runner: &'a Runner,
-    access: &'a Access,
-    scratch: Scratch,
+    pub(super) access: &'a Access,
+    pub(super) scratch: Scratch,
     /// Providers listen on sockets here, and a socket's path must be short.
     temporary: Scratch,
-    /// Holds the CLI configuration, outside the folders that providers can write.
+    /// Holds the CLI configuration, the mirror and stand-in programs, outside the folders that providers can write.
     settings: Scratch,
-    readable: Vec<PathBuf>,
-    /// By module.
-    supplied: Mutex<BTreeMap<String, Supplied>>,
-    plugins: PathBuf,
+    /// Those that the mirror links to.
+    packages: Mutex<Vec<ProviderPackage>>,
+    pub(super) supplied: Supplied,
+    pub(super) is_installed: OnceLock<()>,
 }
-
-/// A plugin cache for sessions that follow one another. It is not safe for two at once.
-#[derive(Default)]
-pub struct Plugins(OnceCell<Scratch>);
 
 impl<'a> Session<'a> {
     pub fn new(runner: &'a Runner, access: &'a Access) -> Result<Self> {
-        Self::sharing(runner, access, None)
-    }
-
-    pub fn sharing(runner: &'a Runner, access: &'a Access, plugins: Option<&Plugins>) -> Result<Self> {
-        // Where the cache cannot be written, each session installs for itself.
-        let stock = fs::create_dir_all(&runner.providers).is_ok().then_some(runner.providers.as_path());
-        // A run that has credentials checks the lock file's hashes. An unpacked package cannot match a `zh:` one.
-        let sources = runner.cli_config.for_sandbox(stock, !access.is_empty());
-        Self::open(runner, access, &std::env::temp_dir(), &sources, plugins)
-    }
-
-    /// With registry tokens, and beside the shared cache, so that what it installs can be moved there.
-    pub(super) fn for_stocking(runner: &'a Runner, access: &'a Access) -> Result<Self> {
-        let beside = runner.providers.parent().context("the cache has no folder")?;
-        Self::open(runner, access, beside, &runner.cli_config.with_tokens(&runner.providers), None)
-    }
-
-    fn open(
-        runner: &'a Runner,
-        access: &'a Access,
-        within: &Path,
-        sources: &str,
-        plugins: Option<&Plugins>,
-    ) -> Result<Self> {
         runner.check_sandbox()?;
-        let (scratch, temporary) = (scratch::folder(within)?, scratch::folder(scratch::SHORT)?);
-        let settings = scratch::folder(std::env::temp_dir())?;
-        let mut readable: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
-        let certificates = NETWORK_VARIABLES.iter().filter(|name| name.starts_with("SSL_"));
-        readable.extend(certificates.filter_map(std::env::var_os).map(PathBuf::from));
-        readable.extend(runner.mirrors.iter().flat_map(|mirror| mirror_and_links(mirror)));
-        readable.extend([runner.providers.clone(), settings.path().join(CLI_CONFIG)]);
-        let plugins = match plugins {
-            Some(Plugins(shared)) => {
-                let fresh = scratch::folder(within)?;
-                shared.get_or_init(|| fresh).path().to_owned()
-            }
-            None => scratch.path().join("providers"),
+        let session = Self {
+            runner,
+            access,
+            scratch: scratch::folder(std::env::temp_dir())?,
+            temporary: scratch::folder(scratch::SHORT)?,
+            settings: scratch::folder(std::env::temp_dir())?,
+            packages: Mutex::default(),
+            supplied: Supplied::default(),
+            is_installed: OnceLock::new(),
         };
-        let session =
-            Self { runner, access, scratch, temporary, settings, readable, supplied: Mutex::default(), plugins };
         fs::create_dir(session.scratch.path().join("home"))?;
-        fs::create_dir_all(session.own_providers())?;
-        let cache = crate::hcl::quoted(&session.own_providers().to_string_lossy());
-        let text = format!("plugin_cache_dir = {cache}\nplugin_cache_may_break_dependency_lock_file = true\n{sources}");
+        fs::create_dir(session.mirror())?;
+        let (mirror, hosts) = (quoted(&session.mirror().to_string_lossy()), &runner.registry.config.hosts);
+        let text = format!("provider_installation {{\nfilesystem_mirror {{\npath = {mirror}\n}}\n}}\n{hosts}");
         fs::write(session.settings.path().join(CLI_CONFIG), text)?;
         Ok(session)
     }
 
-    /// This session's own plugin cache.
-    pub(super) fn own_providers(&self) -> PathBuf {
-        self.plugins.clone()
+    /// Links to the packages that this session may run. It can read no others.
+    pub(super) fn mirror(&self) -> PathBuf {
+        self.settings.path().join("mirror")
     }
 
-    pub(super) fn supplied(&self) -> MutexGuard<'_, BTreeMap<String, Supplied>> {
-        self.supplied.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn keep(&self, package: ProviderPackage) {
+        self.packages.lock().unwrap_or_else(PoisonError::into_inner).push(package);
+    }
+
+    /// Puts a script on `PATH`, ahead of the system's programs.
+    pub fn add_program(&self, name: &str, script: &str) -> Result<()> {
+        let folder = self.settings.path().join(PROGRAMS);
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join(name), script)?;
+        Ok(fs::set_permissions(folder.join(name), Permissions::from_mode(0o755))?)
     }
 
     /// Where the repository's copy goes. Write to it only before the first command, which may leave links there.
     pub fn code(&self) -> PathBuf {
         self.scratch.path().join("code")
-    }
-
-    /// Installs modules and providers, without the backend.
-    pub async fn install(&self, tool: &Tool, module: &str) -> Result<Output> {
-        let mut wanted: BTreeMap<Address, String> = BTreeMap::new();
-        for (provider, constraint) in self.supplied().get(module).iter().flat_map(|supplied| &supplied.providers) {
-            let locked = self.locked(module).unwrap_or_default().into_iter().find(|(locked, _)| locked == provider);
-            match locked {
-                Some((_, version)) => wanted.insert(provider.clone(), version.to_string()),
-                None if self.is_private(tool, provider) => wanted.insert(provider.clone(), constraint.to_string()),
-                None => None,
-            };
-        }
-        if let Some(failure) = self.stock(tool, wanted).await? {
-            return Ok(failure);
-        }
-        let output = self.init(tool, module, &[]).await?;
-        if output.succeeded {
-            // No provider has been started yet, and the lock file names all that would be. Later jobs will want them too.
-            let installed = self.locked(module).unwrap_or_default().into_iter();
-            self.stock(tool, installed.map(|(provider, version)| (provider, version.to_string())).collect()).await?;
-        }
-        Ok(output)
-    }
-
-    /// Fails for a provider that is not allowed. Returns terraform's output where a private one cannot be had.
-    async fn stock(&self, tool: &Tool, wanted: BTreeMap<Address, String>) -> Result<Option<Output>> {
-        for (provider, constraint) in &wanted {
-            self.runner.settings.allowed.check_provider(provider)?;
-            if self.is_private(tool, provider) {
-                if let Some(failure) = self.runner.stock(tool, provider, constraint, self.access).await? {
-                    return Ok(Some(failure));
-                }
-            } else if self.access.is_empty() {
-                // The module's own `init` can fetch it too, and reports what goes wrong.
-                _ = self.runner.stock(tool, provider, constraint, self.access).await;
-            }
-        }
-        Ok(None)
-    }
-
-    fn is_private(&self, tool: &Tool, provider: &Address) -> bool {
-        self.runner.cli_config.is_private(&provider.on(tool.registry()))
-    }
-
-    pub(super) async fn init(&self, tool: &Tool, module: &str, flags: &[String]) -> Result<Output> {
-        let arguments: Vec<&str> = ["init", "-backend=false", "-input=false", "-no-color"]
-            .into_iter()
-            .chain(flags.iter().map(String::as_str))
-            .collect();
-        self.run(tool, module, &arguments).await
     }
 
     /// The providers that `install` selected for the module.
@@ -170,6 +95,7 @@ impl<'a> Session<'a> {
         Ok(LockEntry::all(&lock).map(|entry| (entry.provider, entry.version)).collect())
     }
 
+    /// With no network, as is the next.
     pub async fn run(&self, tool: &Tool, module: &str, arguments: &[&str]) -> Result<Output> {
         self.run_with(tool, module, arguments, &BTreeMap::new()).await
     }
@@ -181,50 +107,52 @@ impl<'a> Session<'a> {
         arguments: &[&str],
         env: &BTreeMap<String, String>,
     ) -> Result<Output> {
-        let wants_backend = arguments[0] == "init" && !arguments.contains(&"-backend=false");
-        ensure!(
-            !(wants_backend && self.supplied().get(module).is_some_and(|supplied| supplied.is_unit)),
-            "only Terragrunt knows this unit's backend and inputs, so its plan must come from your own CI"
-        );
-        self.start(tool, module, arguments, env).await
+        self.start(tool, module, arguments, Network::Closed, env).await
     }
 
-    /// In a module itself, terraform would first want its backend. So it is asked in an empty one beside the code.
-    pub async fn schemas_of(&self, tool: &Tool, releases: &[(Address, Version)]) -> Result<Output> {
-        let wanted = || releases.iter().map(|(provider, version)| (provider, version.to_string()));
-        if let Some(failure) =
-            self.stock(tool, wanted().map(|(provider, version)| (provider.clone(), version)).collect()).await?
-        {
-            return Ok(failure);
-        }
-        let folder = tempfile::tempdir_in(self.scratch.path())?;
-        File::create_new(folder.path().join("main.tf"))?.write_all(requiring(wanted()).as_bytes())?;
-        let module = folder.path().to_string_lossy();
-        let installed = self.init(tool, &module, &[]).await?;
-        if installed.succeeded {
-            self.run(tool, &module, &["providers", "schema", "-json"]).await
-        } else {
-            Ok(installed)
-        }
-    }
-
-    async fn start(
+    /// For the commands of a real plan, which are the only ones that run a provider with a network.
+    pub async fn run_on_real_state(
         &self,
         tool: &Tool,
         module: &str,
         arguments: &[&str],
         env: &BTreeMap<String, String>,
     ) -> Result<Output> {
-        let own = [self.scratch.path(), self.temporary.path(), &self.plugins, Path::new("/dev/null")];
-        let launch = Launch::Confined {
-            readable: self.readable.iter().chain(&self.access.readable).chain([&tool.path]).cloned().collect(),
-            writable: own.into_iter().map(Path::to_owned).collect(),
-        };
+        ensure!(
+            !self.supplied.is_unit,
+            "only Terragrunt knows this unit's backend and inputs, so its plan must come from your own CI"
+        );
+        if arguments[0] == "init" {
+            self.init(tool, module, arguments, Network::Open, env).await
+        } else {
+            self.start(tool, module, arguments, Network::Open, env).await
+        }
+    }
+
+    pub(super) async fn start(
+        &self,
+        tool: &Tool,
+        module: &str,
+        arguments: &[&str],
+        network: Network,
+        env: &BTreeMap<String, String>,
+    ) -> Result<Output> {
+        let mut readable: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
+        readable.extend([tool.path.clone(), self.settings.path().to_owned()]);
+        readable.extend(self.access.readable.iter().cloned().chain(links_in(&self.mirror())));
+        // A proxy's address may hold a password.
+        let mut inherited = Vec::new();
+        if network == Network::Open {
+            inherited.extend(NETWORK_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+            let certificates = inherited.iter().filter(|(name, _)| name.starts_with("SSL_"));
+            readable.extend(certificates.map(|(_, path)| PathBuf::from(path)).chain([GIT_CONFIG.into()]));
+        }
+        let own = [self.scratch.path(), self.temporary.path(), Path::new("/dev/null")];
+        let launch = Launch::Confined { readable, writable: own.into_iter().map(Path::to_owned).collect(), network };
         let mut command = launch.command(&self.runner.regrade, &tool.path)?;
-        let inherited = NETWORK_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         command.args(arguments).current_dir(self.code().join(module)).envs(inherited);
         command
-            .env("PATH", "/usr/local/bin:/usr/bin:/bin")
+            .env("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", self.settings.path().join(PROGRAMS).display()))
             .env("HOME", self.scratch.path().join("home"))
             .env("TMPDIR", self.temporary.path());
         command.envs([
@@ -262,9 +190,9 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Package managers fill a mirror with links, and the sandbox judges a link by its target.
-fn mirror_and_links(mirror: &Path) -> impl Iterator<Item = PathBuf> {
+/// The sandbox judges a link by its target. Package managers make links of a package's files too.
+fn links_in(mirror: &Path) -> impl Iterator<Item = PathBuf> {
     const HOST_TO_BINARY: usize = 6;
     let entries = walkdir::WalkDir::new(mirror).follow_links(true).max_depth(HOST_TO_BINARY).into_iter().flatten();
-    entries.filter(|entry| entry.depth() == 0 || entry.path().is_symlink()).map(|entry| entry.into_path())
+    entries.filter(|entry| entry.path().is_symlink()).map(|entry| entry.into_path())
 }

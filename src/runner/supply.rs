@@ -5,26 +5,40 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use semver::Version;
 use serde_json::{Value, json};
 
 use super::Session;
-use crate::codebase::{Address, Codebase, Constraint, LOCK_FILE, Module, NestedCall};
+use crate::codebase::{Address, Codebase, Constraint, Gap, LOCK_FILE, Module, NestedCall};
 use crate::worktree::copy_folder;
 
 const MODULES: &str = ".terraform/modules";
 /// Remote modules may call one another in a circle.
 const MAX_RECORDS: usize = 10_000;
 
-/// What `install` and `run` must know of a module.
+/// What `install` and `run` must know of the module.
 #[derive(Default)]
 pub struct Supplied {
     pub is_unit: bool,
     pub providers: BTreeMap<Address, Constraint>,
+    pub locked: BTreeMap<Address, Locked>,
+    pub has_remote_modules: bool,
+    /// Whether it may call a module that regrade has not fetched.
+    pub has_unread_modules: bool,
+    pub gaps: Vec<Gap>,
+}
+
+/// The release of a provider that a module is to run.
+pub struct Locked {
+    /// The public registry that the hashes are from, for a provider that names no other.
+    pub host: String,
+    pub version: Version,
+    pub hashes: Vec<String>,
 }
 
 impl Session<'_> {
     /// Call it once the code is in place, and before the first command.
-    pub fn supply(&self, top: Module) -> Result<()> {
+    pub fn supply(&mut self, top: Module, locked: BTreeMap<Address, Locked>) -> Result<()> {
         let (dir, remote) = (self.code().join(top.dir), top.remote_modules());
         if let Some(source) = top.unit_source() {
             link_entries(&self.code().join(source.dir), &dir)?;
@@ -37,8 +51,17 @@ impl Session<'_> {
         let providers = local.iter().chain(remote.providers()).map(|provider| {
             (provider.clone(), [top.tree_constraint(provider), remote.constraint(provider)].iter().collect())
         });
-        let supplied = Supplied { is_unit: top.outline.unit.is_some(), providers: providers.collect() };
-        self.supplied().insert(top.dir.to_owned(), supplied);
+        let mut tests = [top].into_iter().chain(top.unit_source()).flat_map(|module| &module.outline.unread);
+        self.supplied = Supplied {
+            is_unit: top.outline.unit.is_some(),
+            providers: providers.collect(),
+            locked,
+            has_remote_modules: !remote.modules.is_empty(),
+            has_unread_modules: !remote.gaps.is_empty()
+                || top.tree().iter().any(|module| !module.is_fully_read())
+                || tests.any(|(path, text)| path.contains("test.") && text.contains("module")),
+            gaps: remote.gaps.iter().copied().cloned().collect(),
+        };
         Ok(())
     }
 }

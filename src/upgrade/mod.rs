@@ -24,6 +24,7 @@ mod uncovered;
 mod unedited;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use futures_util::future::join_all;
@@ -44,10 +45,12 @@ use crate::parallel;
 use crate::registry::{Registry, Releases};
 use crate::rewrite::{Catalog, Rewrite, Rule, Stage};
 use crate::runner::Runner;
-use crate::worktree::Worktree;
+use crate::worktree::{Origin, Worktree};
 
+#[derive(Clone)]
 pub struct Upgrader {
-    pub catalog: Catalog,
+    pub catalog: Arc<Catalog>,
+    /// In the service it has no tokens, but [on behalf of](Self::on_behalf_of) a repository.
     pub registry: Registry,
     pub runner: Runner,
     /// Of schemas.
@@ -57,7 +60,27 @@ pub struct Upgrader {
 }
 
 impl Upgrader {
+    /// With the registry tokens that serve `repository`, which is `forge/owner/name`.
+    pub fn on_behalf_of(&self, repository: &str) -> Self {
+        self.with_registry(self.registry.on_behalf_of(repository))
+    }
+
+    fn with_registry(&self, registry: Registry) -> Self {
+        Self { runner: self.runner.with_registry(registry.clone()), registry, ..self.clone() }
+    }
+
+    fn registry_for(&self, origin: &Origin) -> Registry {
+        match origin {
+            Origin::Person => self.registry.clone(),
+            Origin::Service { repository, .. } => self.registry.on_behalf_of(repository),
+        }
+    }
+
     pub async fn upgrade(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
+        self.with_registry(self.registry_for(&worktree.origin)).run(worktree, request).await
+    }
+
+    async fn run(&self, worktree: &Worktree, request: &Request) -> Result<Upgrade> {
         let in_use = providers_in_scope(worktree);
         let mut providers = chosen_providers(worktree, &in_use, request)?;
         let rules = self.chosen_rules(request, &providers)?;

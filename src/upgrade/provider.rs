@@ -9,11 +9,12 @@ use super::bump::Bump;
 use super::draft::Draft;
 use super::hold::{Obstacle, settle};
 use super::language::Language;
+use super::lock::HashSource;
 use super::stacks::{Stack, in_use, top_dirs, tops};
 use super::{ModuleReader, Move, Request, Upgrader, lock};
 use crate::codebase::{Address, Codebase, Module, Series};
 use crate::finding::{Builtin, Finding, Outcome, code, folder};
-use crate::registry::{Registry, Releases};
+use crate::registry::Releases;
 use crate::rewrite::language::CONVERSION;
 use crate::rewrite::{Journey, Leg, Pack, Rewrite, Rule, Stage, schema};
 
@@ -98,8 +99,10 @@ impl<'a> ProviderUpgrade<'a> {
             self.audit(&mut draft, &uncovered, schema, target);
         }
         let blocked = self.move_modules(&mut draft, target).await?;
-        self.move_versions(&mut draft, target, &needs, Some(&upgrader.registry).filter(|_| !self.request.is_preview))
-            .await?;
+        let lists_target = releases.is_some_and(|releases| releases.versions.contains(target));
+        let source = HashSource { registry: &upgrader.registry, lists_target };
+        let source = if self.request.is_preview { None } else { Some(source) };
+        let without_hashes = self.move_versions(&mut draft, target, &needs, source).await?;
         let crossed = |stack: &Stack| -> Vec<&Pack> {
             let crosses = |pack: &&Pack| {
                 crossings
@@ -124,7 +127,7 @@ impl<'a> ProviderUpgrade<'a> {
                 return Some(Obstacle::Silent);
             }
             let waiting = stack.modules.iter().find_map(|module| must_wait.get(module.dir));
-            let waiting = waiting.or_else(|| blocked.get(stack.top.dir)?.first());
+            let waiting = waiting.or_else(|| blocked.get(stack.top.dir)?.first()).or(without_hashes.get(stack.top.dir));
             let now = reshaped.module(stack.top.dir).filter(|_| is_own(stack));
             waiting.map(|finding| Obstacle::Reported(Box::new(finding.clone()))).or_else(|| {
                 let sisters = of_sisters.get(stack.top.dir).into_iter().flatten().copied();
@@ -167,13 +170,15 @@ impl<'a> ProviderUpgrade<'a> {
             .collect()
     }
 
+    /// Returns the roots whose lock file cannot follow, each with the reason.
     async fn move_versions(
         &self,
         draft: &mut Draft<'_>,
         target: &Version,
         needs: &BTreeMap<String, Version>,
-        registry: Option<&Registry>,
-    ) -> Result<()> {
+        hashes: Option<HashSource<'_>>,
+    ) -> Result<BTreeMap<String, Finding>> {
+        let mut without_hashes = BTreeMap::new();
         let dirs: BTreeSet<&str> =
             self.stacks.iter().flat_map(|stack| &stack.modules).map(|module| module.dir).collect();
         let family: Vec<&Address> =
@@ -183,9 +188,9 @@ impl<'a> ProviderUpgrade<'a> {
                 self.packs.first().map(|pack| &pack.provider).filter(|source| source.namespace != provider.namespace);
             Bump { provider, source: source.unwrap_or(provider), family: &family, target, needs }
                 .apply(draft, &dirs)?;
-            lock::update(draft, self.stacks, provider, target, registry).await?;
+            without_hashes.extend(lock::update(draft, self.stacks, provider, target, hashes).await?);
         }
-        Ok(())
+        Ok(without_hashes)
     }
 
     pub(super) fn rules_of<'p>(

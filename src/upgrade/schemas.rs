@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use super::Upgrader;
 use crate::codebase::schema::{Schema, UNKNOWN_FORM};
-use crate::codebase::{Address, Module};
+use crate::codebase::{Address, Module, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY};
 use crate::parallel;
 use crate::proof::errors;
 use crate::runner::{Access, Session, Tool};
@@ -61,8 +61,12 @@ impl Upgrader {
             store(kept.insert(json), provider, &mut file)?;
             Ok(file.into_inner()?.sync_all()?)
         };
+        // The tool is not known yet, and with it the public registry.
+        let sources =
+            [TERRAFORM_REGISTRY, OPENTOFU_REGISTRY].map(|host| self.registry.provider_key(&provider.on(host)));
+        let key = format!("types of {} {version}", sources.join(" or "));
         // Where the cache cannot be written, the work is still done.
-        let json = match (self.cache.folder(&format!("types of {provider} {version}"), fill).await, tool, fetched) {
+        let json = match (self.cache.folder(&key, fill).await, tool, fetched) {
             (Ok(folder), ..) => {
                 let loaded = File::open(folder.join(FILE)).map_err(Into::into).and_then(|file| load(file, wanted));
                 return loaded.with_context(|| format!("the cached schema is damaged; delete {}", folder.display()));

@@ -7,7 +7,11 @@ use url::Url;
 pub enum Origin {
     /// With their own git and SSH setup.
     Person,
-    Service(Option<ForgeAccess>),
+    Service {
+        /// As `forge/owner/name`.
+        repository: String,
+        forge: Option<ForgeAccess>,
+    },
 }
 
 #[derive(Clone)]
@@ -23,7 +27,10 @@ impl Origin {
     /// Equal for repositories that may read the same modules.
     pub fn identity(&self) -> String {
         match self {
-            Self::Service(Some(forge)) => format!("{}{}", forge.url, forge.owner),
+            Self::Service { repository, forge: Some(forge) } => {
+                // Two forges may have one address, and different tokens.
+                format!("{} {}{}", repository.split('/').next().unwrap_or_default(), forge.url, forge.owner)
+            }
             _ => String::new(),
         }
     }

@@ -154,27 +154,27 @@ fn terraform_sees_only_the_environment_that_it_is_given() {
 }
 
 #[tokio::test]
+#[cfg(target_os = "linux")]
 async fn a_terraform_that_hangs_is_stopped_with_its_children() {
-    // The child holds a connection open for as long as it lives.
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let port = listener.local_addr().unwrap().port();
-    let project = with_fake_terraform(&format!("bash -c 'exec sleep 600 3<>/dev/tcp/127.0.0.1/{port}' & wait"));
+    // The child has a name by which it can be found.
+    let name = format!("regrade-test-child-{}", std::process::id());
+    let project = with_fake_terraform(&format!("bash -c 'exec -a {name} sleep 600' & wait"));
+    let is_running = || {
+        let mut commands =
+            std::fs::read_dir("/proc").unwrap().flatten().flat_map(|it| std::fs::read(it.path().join("cmdline")));
+        commands.any(|command| command.starts_with(name.as_bytes()))
+    };
     project.commit();
     configure(
         &project,
         "admin_token = { env = \"REGRADE_ADMIN_TOKEN\" }\n[proof]\nterraform = \"../terraform\"\ntimeout = \"1s\"",
     );
     let service = Service::start(&project, "--repo .");
+    eventually("its child to start", async || is_running().then_some(())).await;
     let run = service.run(1).await;
     assert_has(run["description"].as_str().unwrap(), "it was stopped after 1s");
     assert_eq!(run["is_draft"], true);
-    listener.set_nonblocking(true).unwrap();
-    let children: Vec<_> = listener.incoming().map_while(Result::ok).collect();
-    assert!(!children.is_empty());
-    for mut child in children {
-        child.set_nonblocking(true).unwrap();
-        eventually("its child to end", async || std::io::Read::read(&mut child, &mut [0]).ok()).await;
-    }
+    eventually("its child to end", async || (!is_running()).then_some(())).await;
 }
 
 #[test]

@@ -153,13 +153,39 @@ fn a_package_or_a_checksum_file_that_was_tampered_with_is_never_locked() {
         let (project, publisher) = (locked_widget(), registry());
         publisher.put(&path, publisher.get(&path.replace("2.0.0", "1.0.0")));
         project.configure_terraform(&publisher.hosts());
-        assert_has(&project.upgrade("").message("regrade/lock-file"), cause);
-        assert!(!project.read(LOCK).contains("hashes"));
+        let before = project.snapshot();
+        assert_has(&project.upgrade("").exits(1).message("regrade/lock-file"), cause);
+        assert_eq!(project.snapshot(), before);
     }
 }
 
 #[test]
-fn with_the_registry_down_check_still_shows_old_code_and_a_named_version_still_works() {
+fn a_passing_fault_at_any_step_is_retried_and_a_lasting_one_changes_nothing() {
+    let publisher = registry();
+    let locked = || {
+        let project = Project::new(&[("main.tf", &requiring("acme/widget", "1.0.0"))]);
+        project.configure_terraform(&publisher.hosts());
+        project.terraform(&format!("providers lock -platform={OTHER}"));
+        project
+    };
+    let (undisturbed, project, broken_off) = (locked(), locked(), locked());
+    undisturbed.upgrade("").exits(0);
+    for part in ["/versions", "/1.0.0/download/windows", "/2.0.0/download/", "2.0.0_SHA256SUMS.sig", &package_path()] {
+        let status = if part == "/versions" { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::SERVICE_UNAVAILABLE };
+        publisher.fail(part, status, 1);
+    }
+    project.upgrade("").exits(0);
+    assert_eq!(project.read(LOCK), undisturbed.read(LOCK));
+
+    // Without the old release's hashes, the new entry would lose that platform.
+    publisher.fail("/1.0.0/download/windows", StatusCode::SERVICE_UNAVAILABLE, usize::MAX);
+    let before = broken_off.snapshot();
+    assert_has(&broken_off.upgrade("").exits(2).stderr, "503 Service Unavailable");
+    assert_eq!(broken_off.snapshot(), before);
+}
+
+#[test]
+fn with_the_registry_down_check_still_shows_old_code_and_a_named_version_moves_all_but_the_lock() {
     let project = Project::new(&[("versions.tf", &helm("~> 2.17")), ("main.tf", RELEASE)]);
     project.lock(".");
     project
@@ -168,11 +194,13 @@ fn with_the_registry_down_check_still_shows_old_code_and_a_named_version_still_w
     assert_has(&checked.message("regrade/versions-unknown"), "503 Service Unavailable");
     assert_has(&checked.message("helm/set-lists"), "becomes");
     assert_eq!(project.upgrade("").exits(1).json()["changed_files"], json!([]));
-    let named = project.upgrade("--provider helm --to 3.1.2").exits(0);
+    let lock = project.read(LOCK);
+    let named = project.upgrade("--provider helm --to 3.1.2").exits(1);
     assert_has(&named.message("regrade/versions-unknown"), "was skipped");
-    assert_has(&named.message("regrade/lock-file"), "were skipped");
+    assert_has(&named.message("regrade/lock-file"), "The lock stays on 2.17.0");
+    assert_eq!(project.read(LOCK), lock);
     project.use_mirror(&tool("mirror"));
-    project.terraform("init");
+    project.terraform("init -upgrade");
     project.terraform("validate");
 }
 

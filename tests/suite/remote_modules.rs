@@ -128,6 +128,36 @@ fn a_private_registry_gets_its_token_and_the_repositorys_code_does_not() {
     assert!(!publisher.requests("/files/").contains(&true), "downloads go without the token");
 }
 
+#[test]
+fn an_archive_must_match_its_checksum_and_a_passing_fault_is_retried() {
+    let publisher = Publisher::start();
+    let archive = zipped(&[("main.tf", b"")]);
+    let sum = hex::encode(<sha2::Sha256 as sha2::Digest>::digest(&archive));
+    publisher.put("/app.zip", archive);
+    let upgrade = |sum: &str| {
+        let call = calling(&format!("{}/app.zip?checksum=sha256:{sum}", publisher.url));
+        Project::new(&[("main.tf", &(requiring("hashicorp/random", "3.1.0") + &call))])
+            .regrade("upgrade --proof validate")
+    };
+    assert_has(&upgrade(&"0".repeat(64)).exits(1).stdout, "does not match the `checksum` in its source");
+    publisher.fail("/app.zip", axum::http::StatusCode::BAD_GATEWAY, 1);
+    assert!(!upgrade(&sum).exits(0).stdout.contains("regrade/unreadable"));
+}
+
+#[test]
+fn terraform_fetches_a_module_that_regrade_cannot_and_gets_its_providers() {
+    let publisher = Publisher::start();
+    // Its constraint excludes the newest release, and regrade does not check this kind of checksum.
+    let archive = zipped(&[("main.tf", requiring("hashicorp/random", "< 3.2").as_bytes())]);
+    let sum = aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA1_FOR_LEGACY_USE_ONLY, &archive);
+    publisher.put("/app.zip", archive);
+    let call = calling(&format!("{}/app.zip?checksum=sha1:{}", publisher.url, hex::encode(sum)));
+    let project = Project::new(&[("main.tf", &(helm("~> 2.17") + &call))]);
+    let ran = project.regrade("upgrade --proof validate --format json").exits(0);
+    assert_has(&ran.message("regrade/unreadable"), "sha256 and sha512");
+    assert_eq!(ran.json()["proofs"][0]["valid_before"], true);
+}
+
 fn publish(publisher: &Publisher, name: &str, project: &Project) {
     project.commit();
     project.git(&format!("clone --quiet --bare . {}", publisher.repository(name).display()));

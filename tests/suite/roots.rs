@@ -189,11 +189,16 @@ async fn eight_jobs_at_once_share_one_provider_cache() {
 
 #[test]
 fn no_command_in_a_repository_can_write_the_shared_cache_or_the_cli_configuration() {
-    let project = Project::new(&[("main.tf", &random("3.1.0"))]);
+    let (project, publisher) = (Project::new(&[("main.tf", &random("3.1.0"))]), Publisher::start());
+    for version in ["3.1.0", "3.9.0"] {
+        publisher.dummy_provider("hashicorp/random", version, &[&platform()]);
+    }
+    project.configure_terraform(&publisher.hosts());
     let script = r#"#!/bin/sh
-shared=$(sed -n 's/^path = "\(.*\)"$/\1/p' "$TF_CLI_CONFIG_FILE" | head -n 1)
+mirror=$(sed -n 's/^path = "\(.*\)"$/\1/p' "$TF_CLI_CONFIG_FILE")
+shared=$(readlink "$mirror"/*/hashicorp/random/*/*)
 case $shared in */regrade/providers/*) ls "$shared" >/dev/null || exit 7 ;; *) exit 8 ;; esac
-if touch "$shared/canary" || (echo >>"$TF_CLI_CONFIG_FILE"); then exit 9; fi 2>/dev/null
+if ls "$shared/../.." || touch "$shared/canary" || touch "$mirror/canary" || (echo >>"$TF_CLI_CONFIG_FILE"); then exit 9; fi 2>/dev/null
 echo '{"valid":true,"diagnostics":[]}'
 "#;
     project.write_script("../terraform", script);

@@ -31,7 +31,7 @@ impl<'a> Targets<'a> {
         instructions: &Instructions,
         asked: Option<&str>,
     ) -> Result<Self> {
-        let releases = base.visit.site.bot.upgrader.registry.releases(&base.address(provider)).await?.versions;
+        let releases = base.visit.site.registry().releases(&base.address(provider)).await?.versions;
         let exact = asked.and_then(|asked| Version::parse(asked).ok());
         let is_wanted = |release: &Version| match (asked, &exact) {
             (_, Some(exact)) => release == exact,
@@ -111,7 +111,7 @@ impl<'a> Targets<'a> {
             return Ok(true);
         }
         let address = self.base.address(self.provider);
-        let since = match bot.upgrader.registry.published_at(&address, release).await {
+        let since = match self.base.visit.site.registry().published_at(&address, release).await {
             Some(time) => Some(time),
             None => bot.store.first_seen(&address, &self.releases).await?.remove(&release.to_string()),
         };

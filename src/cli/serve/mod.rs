@@ -17,15 +17,14 @@ use tokio::net::TcpListener;
 use super::args::Part;
 use super::{Answer, args, interrupted, print};
 use crate::bot::Bot;
-use crate::config::{self, Config, Secret};
+use crate::config::{self, COMMAND_LINE_FORGE, Config, Secret};
 use crate::forge::{self, Forge};
+use crate::registry::CliConfig;
 use crate::runner::Settings;
 use crate::store::{Cluster, Store};
 use crate::upgrade::Upgrader;
 use crate::{disk, web};
 
-/// The forge that `--repo` adds.
-const COMMAND_LINE_FORGE: &str = "command-line";
 /// How long requests that are under way may take after the signal to stop.
 const REQUEST_GRACE: Duration = Duration::from_secs(10);
 const QUEUE_PAUSE: Duration = Duration::from_secs(2);
@@ -56,10 +55,14 @@ pub async fn serve(args: args::Serve) -> Result<Answer> {
     if config.proof.runs_terraform() && args.only != Some(Part::Web) {
         match upgrader.runner.check_tools().and_then(|()| upgrader.runner.check_sandbox()) {
             Err(error) => tracing::warn!("upgrades will be drafts, since they cannot be proved: {error:#}"),
-            Ok(()) if !crate::launch::can_confine() => {
-                tracing::warn!("this system has no Landlock, so repository code can read all that regrade can")
+            Ok(()) => {
+                if let Some(missing) = crate::launch::missing_confinement() {
+                    tracing::warn!(
+                        "this system has no {missing}, so repository code can read all that regrade can, or reach \
+                         all that it can; only the providers in `allow.providers` are run"
+                    )
+                }
             }
-            Ok(()) => {}
         }
     }
     let listeners = if args.once { None } else { Some(Listeners::bind(&config.server).await?) };
@@ -106,6 +109,7 @@ pub fn upgrader(config: &Config) -> Result<Upgrader> {
         &args::Packs { folders: config.upgrade.rule_folders.clone(), skipped: Vec::new() },
         &config.server.data_dir.join("cache"),
         &config.upgrade.lock_platforms,
+        CliConfig::from_environment()?.with_grants(config.registries.iter().map(|it| it.grant()).collect())?,
         Settings {
             program: terraform.clone(),
             timeout: *timeout,

@@ -47,7 +47,7 @@ pub async fn compare(runner: &Runner, root: &Root<'_>) -> Result<Compared> {
     let environment = offline.environment();
     let (variables, mut answers) = (&variables::choose(old, &offline), trial::Answers::new());
     let mut prepare = |side: usize, top: Module| -> Result<Side> {
-        let side = Side::prepare(runner, &access, None, root, side, &trial::trial(top, &offline, &mut answers)?)?;
+        let side = Side::prepare(runner, &access, root, side, &trial::trial(top, &offline, &mut answers)?)?;
         side.add_file(INVENTED, &serde_json::to_string(&variables.invented)?)?;
         offline.files().try_for_each(|(path, text)| side.add_file(path, text))?;
         Ok(side)

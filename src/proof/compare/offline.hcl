@@ -1,4 +1,4 @@
-# How `compare` plans with no account and no network. `STAND_IN` is the address of its loopback server.
+# How `compare` plans with no account and no network. `STAND_IN` is an address at which nothing can listen.
 
 environment = {
   # Nothing leaves the machine, and no provider waits for an answer.
@@ -22,9 +22,7 @@ environment = {
   ARM_CLIENT_ID                    = "11111111-1111-1111-1111-111111111111"
   ARM_SUBSCRIPTION_ID              = "11111111-1111-1111-1111-111111111111"
   ARM_TENANT_ID                    = "11111111-1111-1111-1111-111111111111"
-  ARM_USE_MSI                      = "true"
-  ARM_USE_CLI                      = "false"
-  ARM_MSI_ENDPOINT                 = "STAND_IN/token"
+  ARM_USE_CLI                      = "true"
   ARM_SKIP_PROVIDER_REGISTRATION   = "true"
   ARM_PROVIDER_ENHANCED_VALIDATION = "false"
 

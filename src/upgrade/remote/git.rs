@@ -12,7 +12,7 @@ use tokio::process::Command;
 use url::Url;
 
 use crate::finding::{code, printable};
-use crate::registry::Allowed;
+use crate::registry::{Allowed, FetchError, retrying};
 use crate::runner::{NETWORK_VARIABLES, process};
 use crate::worktree::Origin;
 
@@ -29,7 +29,7 @@ impl Upstream {
     /// The service has no SSH key, so it reaches everything over HTTP. Its token serves only the caller's own forge, and
     /// there only what has the same owner or what the operator shares: the caller's code gets to read the module.
     pub fn new(url: &Url, origin: &Origin, allowed: &Allowed) -> Result<Self> {
-        let Origin::Service(forge) = origin else {
+        let Origin::Service { forge, .. } = origin else {
             return Ok(Self { url: url.clone(), login: None, is_for_service: false });
         };
         let host = url
@@ -56,8 +56,9 @@ impl Upstream {
     }
 
     /// What one caller may see is not shown to another through the cache.
-    pub fn cache_key(&self) -> String {
-        format!("git {} {}", self.url, self.login.is_some())
+    pub fn cache_key(&self, origin: &Origin) -> String {
+        let reader = if self.login.is_some() { origin.identity() } else { String::new() };
+        format!("git {} for {reader}", self.url)
     }
 
     /// The commit of each branch and tag, and of `HEAD`.
@@ -91,6 +92,10 @@ impl Upstream {
     }
 
     async fn git(&self, dir: &Path, arguments: &[&str]) -> Result<String> {
+        retrying(|| self.git_once(dir, arguments)).await
+    }
+
+    async fn git_once(&self, dir: &Path, arguments: &[&str]) -> Result<String> {
         let mut command = Command::new(which::which("git").ok().context("`git` is not on PATH")?);
         if self.is_for_service {
             let inherited =
@@ -127,7 +132,9 @@ impl Upstream {
                 .iter()
                 .filter(|secret| secret.len() >= 6)
                 .fold(said.to_owned(), |said, secret| said.replace(secret, "[redacted]"));
-            bail!("git says {}", code(printable(&said)));
+            let said = format!("git says {}", code(printable(&said)));
+            ensure!(!FetchError::is_named_passing(&output.stderr), FetchError::Unavailable(said));
+            bail!(said);
         }
         Ok(output.stdout)
     }

@@ -18,9 +18,9 @@ use tokio::sync::Mutex;
 use git::Upstream;
 
 use super::Upgrader;
-use crate::codebase::{Call, Constraint, Package, RemoteModule, Remotes, Source, tagged};
+use crate::codebase::{Call, Constraint, Gap, Package, RemoteModule, Remotes, Source, tagged};
 use crate::finding::{Builtin, Finding, Outcome, cause, code};
-use crate::registry::LISTING_MAX_AGE;
+use crate::registry::{FetchError, LISTING_MAX_AGE, Registry};
 use crate::worktree::{Origin, Worktree};
 
 const FETCHES_AT_ONCE: usize = 6;
@@ -29,6 +29,8 @@ const MAX_MODULES: usize = 1000;
 /// Reads on behalf of one repository, and asks for nothing twice.
 pub struct ModuleReader<'a> {
     upgrader: &'a Upgrader,
+    /// With the tokens that serve this repository.
+    registry: Registry,
     origin: &'a Origin,
     public_host: &'a str,
     known: Mutex<Remotes>,
@@ -41,7 +43,15 @@ impl Upgrader {
     }
 
     fn reader<'a>(&'a self, origin: &'a Origin, public_host: &'a str) -> ModuleReader<'a> {
-        ModuleReader { upgrader: self, origin, public_host, known: Mutex::default(), releases: Mutex::default() }
+        let registry = self.registry_for(origin);
+        ModuleReader {
+            upgrader: self,
+            registry,
+            origin,
+            public_host,
+            known: Mutex::default(),
+            releases: Mutex::default(),
+        }
     }
 
     /// All that the call could move to, without a checkout. `None` if they cannot be listed.
@@ -86,11 +96,15 @@ impl ModuleReader<'_> {
         remotes
     }
 
-    async fn read_once(&self, call: Call) -> (Call, Result<Arc<RemoteModule>, String>) {
+    async fn read_once(&self, call: Call) -> (Call, Result<Arc<RemoteModule>, Gap>) {
         let known = self.known.lock().await.get(&call).cloned();
         let module = match known {
             Some(module) => module,
-            None => self.read(&call).await.map(Arc::new).map_err(|error| cause(&error)),
+            None => self
+                .read(&call)
+                .await
+                .map(Arc::new)
+                .map_err(|error| Gap { cause: cause(&error).into(), is_passing: FetchError::is_passing(&error) }),
         };
         self.known.lock().await.insert(call.clone(), module.clone());
         (call, module)
@@ -99,7 +113,7 @@ impl ModuleReader<'_> {
     async fn read(&self, call: &Call) -> Result<RemoteModule> {
         let source: Source = call.source.parse()?;
         let location = source.location(self.public_host);
-        self.upgrader.registry.allowed.check_module(&location)?;
+        self.registry.allowed.check_module(&location)?;
         tracing::info!("reading the module {}", code(&location));
         let (version, (package, subdir)) =
             self.select(&source, &call.version).await.with_context(|| code(&location))?;
@@ -129,11 +143,12 @@ impl ModuleReader<'_> {
             };
             return Ok((version, (self.fetch(&source.package, None).await?, source.subdir.clone())));
         };
-        let (registry, host) = (&self.upgrader.registry, host.as_deref().unwrap_or(self.public_host));
+        let (registry, host) = (&self.registry, host.as_deref().unwrap_or(self.public_host));
         let (allowed, releases) = (Constraint::of_terraform(constraint)?, registry.module_releases(host, path).await?);
         let selected = releases.iter().rfind(|(version, _)| allowed.allows(version));
         let (version, name) = selected.with_context(|| format!("it has no release that fits {}", code(constraint)))?;
-        let release = format!("{host}/{path} {version}");
+        // Its package may be one that only some tokens unlock.
+        let release = format!("{host}/{path} {version} {}", registry.identity());
         let locate = async {
             let inner: Source = registry.module_source(host, path, name).await?.parse()?;
             Ok((self.fetch(&inner.package, Some(&release)).await?, inner.subdir))
@@ -147,13 +162,20 @@ impl ModuleReader<'_> {
 
     /// `release` names the content of an archive whose URL may change.
     async fn fetch(&self, package: &Package, release: Option<&str>) -> Result<PathBuf> {
-        let (cache, registry) = (&self.upgrader.modules, &self.upgrader.registry);
+        let (cache, registry) = (&self.upgrader.modules, &self.registry);
         match package {
             Package::Registry { .. } => bail!("its registry points to another registry"),
             Package::Archive(url) => {
-                let unpack = async |folder: PathBuf| package::unpack(registry.download(url).await?, &folder);
+                let unpack = async |folder: PathBuf| {
+                    let (url, checksum) = package::split_checksum(url);
+                    let mut archive = registry.download(&url).await?;
+                    if let Some(checksum) = checksum {
+                        package::check(&mut archive, &checksum)?;
+                    }
+                    package::unpack(archive, &folder)
+                };
                 // Nothing says that a plain URL keeps its content.
-                let today = || format!("{url} {}", chrono::Utc::now().date_naive());
+                let today = || format!("checked {url} {}", chrono::Utc::now().date_naive());
                 cache.folder(&release.map_or_else(today, str::to_owned), unpack).await
             }
             Package::Git { url, reference } => {
@@ -173,9 +195,12 @@ impl ModuleReader<'_> {
     }
 
     async fn references(&self, url: &url::Url) -> Result<(Upstream, BTreeMap<String, String>)> {
-        let upstream = Upstream::new(url, self.origin, &self.upgrader.registry.allowed)?;
-        let references =
-            self.upgrader.modules.get_or(&upstream.cache_key(), LISTING_MAX_AGE, upstream.references()).await?;
+        let upstream = Upstream::new(url, self.origin, &self.registry.allowed)?;
+        let references = self
+            .upgrader
+            .modules
+            .get_or(&upstream.cache_key(self.origin), LISTING_MAX_AGE, upstream.references())
+            .await?;
         Ok((upstream, references))
     }
 }

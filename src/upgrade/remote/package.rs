@@ -6,6 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256, Sha512};
+use url::Url;
 
 use crate::codebase::{Codebase, NestedCall};
 use crate::finding::code;
@@ -19,6 +21,34 @@ pub struct Contents {
     pub providers: Vec<(String, String)>,
     pub terraform: String,
     pub calls: Vec<NestedCall>,
+}
+
+/// `checksum` in a source's query is meant for Terraform, not for the server.
+pub fn split_checksum(url: &Url) -> (Url, Option<String>) {
+    let checksum = url.query_pairs().find(|(name, _)| name == "checksum").map(|(_, value)| value.into_owned());
+    let pairs = url.query().unwrap_or_default().split('&');
+    let rest = pairs.filter(|pair| !pair.starts_with("checksum=")).collect::<Vec<&str>>().join("&");
+    let mut url = url.clone();
+    url.set_query(if rest.is_empty() { None } else { Some(&rest) });
+    (url, checksum)
+}
+
+/// `checksum` is such as `sha256:…`. Without the name, its length tells the kind.
+pub fn check(archive: &mut File, checksum: &str) -> Result<()> {
+    fn digest<D: Digest + sha2::digest::Update>(archive: &mut File) -> Result<String> {
+        let mut hasher = digest_io::IoWrapper(D::new());
+        std::io::copy(archive, &mut hasher)?;
+        archive.rewind()?;
+        Ok(hex::encode(hasher.0.finalize()))
+    }
+    let (kind, expected) = checksum.split_once(':').unwrap_or(("", checksum));
+    let actual = match (kind, expected.len()) {
+        ("sha256", _) | ("", 64) => digest::<Sha256>(archive)?,
+        ("sha512", _) | ("", 128) => digest::<Sha512>(archive)?,
+        _ => bail!("regrade checks only a `checksum` of the kinds sha256 and sha512"),
+    };
+    ensure!(actual.eq_ignore_ascii_case(expected), "its package does not match the `checksum` in its source");
+    Ok(())
 }
 
 /// Registries often give an archive no telling name, so its first bytes decide.

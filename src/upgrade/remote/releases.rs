@@ -45,15 +45,14 @@ impl ModuleReader<'_> {
 
     /// Asks no host that the operator rules out.
     pub(super) async fn listed_releases(&self, call: &Call) -> Result<Vec<(Version, Call)>> {
-        self.upgrader.registry.allowed.check_module(&call.source.parse::<Source>()?.location(self.public_host))?;
+        self.registry.allowed.check_module(&call.source.parse::<Source>()?.location(self.public_host))?;
         self.releases_of(call).await
     }
 
     async fn releases_of(&self, call: &Call) -> Result<Vec<(Version, Call)>> {
         match call.source.parse::<Source>()?.package {
             Package::Registry { host, path } => {
-                let all =
-                    self.upgrader.registry.module_releases(host.as_deref().unwrap_or(self.public_host), &path).await?;
+                let all = self.registry.module_releases(host.as_deref().unwrap_or(self.public_host), &path).await?;
                 let written = Constraint::of_terraform(&call.version)?;
                 let selecting = |release: &Version| {
                     // In the style that it has, unless that would select a later release.

@@ -36,6 +36,7 @@ mod gitlab;
 mod limits;
 mod manners;
 mod others_pull_requests;
+mod registry_tokens;
 mod reports;
 mod rescans;
 pub mod story;

@@ -74,16 +74,6 @@ async fn a_first_stage_is_released_once_a_real_plan_of_the_base_is_a_no_op() {
     service.stop();
 }
 
-/// As on a kernel without it, for this thread and what it starts.
-#[cfg(target_os = "linux")]
-fn hide_landlock() {
-    use nix::libc::{ENOSYS, SYS_landlock_create_ruleset};
-    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-    let (calls, machine) = ([(SYS_landlock_create_ruleset, Vec::new())], std::env::consts::ARCH.try_into().unwrap());
-    let filter = SeccompFilter::new(calls.into(), SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32), machine);
-    seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
-}
-
 #[tokio::test]
 #[cfg(target_os = "linux")]
 async fn without_a_sandbox_no_code_is_run_until_the_operator_accepts_that() {
@@ -93,11 +83,8 @@ async fn without_a_sandbox_no_code_is_run_until_the_operator_accepts_that() {
     let serve = |rest: &str| {
         let proof = format!("[proof]\nlevel = \"validate\"\nterraform = \"../terraform\"\n{rest}");
         configure(&project, &format!("[database]\nurl = {:?}\n{proof}", database.url));
-        let run = || {
-            hide_landlock();
-            project.regrade("serve --config ../config.toml --repo . --once").exits(0).stderr
-        };
-        std::thread::scope(|scope| scope.spawn(run).join().unwrap())
+        let serve = || project.regrade("serve --config ../config.toml --repo . --once");
+        without_call(nix::libc::SYS_landlock_create_ruleset, serve).exits(0).stderr
     };
     let log = serve("");
     assert_has(
@@ -108,6 +95,8 @@ async fn without_a_sandbox_no_code_is_run_until_the_operator_accepts_that() {
     assert!(!trace.exists());
     let log = serve("allow_unconfined = true");
     assert_has(&log, "repository code can read all that regrade can");
+    assert_has(&log, "Not proved");
+    let log = serve("allow_unconfined = true\n[allow]\nproviders = [\"hashicorp/*\"]");
     assert_has(&log, "Valid.");
     assert!(trace.exists());
 }

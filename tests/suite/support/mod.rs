@@ -1,6 +1,8 @@
 pub mod browser;
 mod forge;
 pub mod gitea;
+#[cfg(target_os = "linux")]
+mod kernel;
 pub mod moto;
 mod project;
 mod proxy;
@@ -13,6 +15,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use forge::*;
+#[cfg(target_os = "linux")]
+pub use kernel::*;
 pub use project::*;
 pub use proxy::*;
 pub use publisher::*;

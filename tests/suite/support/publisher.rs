@@ -41,6 +41,8 @@ struct State {
     listings: BTreeMap<String, Vec<Value>>,
     /// Each path, and whether it came with credentials.
     requests: Vec<(String, bool)>,
+    /// By a part of the path: the answer, and how many more times it is given.
+    faults: BTreeMap<String, (StatusCode, usize)>,
 }
 
 pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
@@ -53,12 +55,23 @@ pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
+pub fn random_program(version: &str) -> Vec<u8> {
+    let slot = format!("mirror/registry.terraform.io/hashicorp/random/{version}/{}", platform());
+    std::fs::read(tool(&format!("{slot}/terraform-provider-random_v{version}"))).unwrap()
+}
+
 impl Publisher {
     pub fn start() -> Self {
         let (state, repositories) = (Arc::<Mutex<State>>::default(), tempfile::tempdir().unwrap());
         let (shared, root) = (state.clone(), repositories.path().to_owned());
         let answer = move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| async move {
             shared.lock().unwrap().requests.push((uri.path().to_owned(), headers.contains_key("authorization")));
+            for (part, (status, times)) in &mut shared.lock().unwrap().faults {
+                if uri.path().contains(part.as_str()) && *times > 0 {
+                    *times -= 1;
+                    return status.into_response();
+                }
+            }
             match uri.path().contains(".git/") {
                 true => answer_git(root, &method, &uri, &headers, &body),
                 false => shared.lock().unwrap().answer(uri.path(), &headers),
@@ -97,6 +110,11 @@ impl Publisher {
         self.state.lock().unwrap().files[path].to_vec()
     }
 
+    /// Answers the next requests whose path has `part` with `status`.
+    pub fn fail(&self, part: &str, status: StatusCode, times: usize) {
+        self.state.lock().unwrap().faults.insert(part.to_owned(), (status, times));
+    }
+
     /// For each request whose path has `part`, whether it came with credentials.
     pub fn requests(&self, part: &str) -> Vec<bool> {
         let state = self.state.lock().unwrap();
@@ -112,14 +130,10 @@ impl Publisher {
 
     /// The real `hashicorp/random`, under any address of that type.
     pub fn random_provider(&self, provider: &str, version: &str) {
-        let path = format!(
-            "mirror/registry.terraform.io/hashicorp/random/{version}/{}/terraform-provider-random_v{version}",
-            platform()
-        );
-        self.provider(provider, version, vec![(&platform(), std::fs::read(tool(&path)).unwrap())]);
+        self.provider(provider, version, vec![(&platform(), random_program(version))]);
     }
 
-    fn provider(&self, provider: &str, version: &str, programs: Vec<(&str, Vec<u8>)>) {
+    pub fn provider(&self, provider: &str, version: &str, programs: Vec<(&str, Vec<u8>)>) {
         let (base, name) = (place("providers", provider), provider.rsplit('/').next().unwrap());
         let (stem, mut sums, mut platforms) = (format!("{name}_{version}"), String::new(), Vec::new());
         for (platform, program) in programs {

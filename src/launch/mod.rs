@@ -1,6 +1,9 @@
 //! Children are started through regrade's own binary, which prepares the process and then becomes the child.
 //! That keeps the preparation out of a forked, threaded process, where it would be unsafe.
 
+#[cfg(target_os = "linux")]
+mod seccomp;
+
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -13,10 +16,16 @@ pub const MARKER: &str = "--launch-child";
 
 #[derive(Serialize, Deserialize)]
 pub enum Launch {
-    /// Sees only these paths, where the kernel can enforce that.
-    Confined { readable: Vec<PathBuf>, writable: Vec<PathBuf> },
+    /// Sees only these paths, and the network only if it is to, where the kernel can enforce that.
+    Confined { readable: Vec<PathBuf>, writable: Vec<PathBuf>, network: Network },
     /// Does not run as root, can use this folder, and shuts down when regrade ends.
     Unprivileged { home: PathBuf },
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Network {
+    Open,
+    Closed,
 }
 
 impl Launch {
@@ -42,7 +51,8 @@ pub fn become_child(mut arguments: impl Iterator<Item = OsString>) -> Result<()>
         .with_context(|| format!("cannot start {}", program.display()))
 }
 
-pub use platform::can_confine;
+/// What this system lacks in order to confine a child.
+pub use platform::missing_confinement;
 
 #[cfg(target_os = "linux")]
 mod platform {
@@ -59,16 +69,32 @@ mod platform {
     use nix::sys::{prctl, signal::Signal};
     use nix::unistd::{User, geteuid, setgid, setgroups, setuid};
 
-    use super::Launch;
+    use super::{Launch, Network, seccomp};
 
-    pub fn can_confine() -> bool {
+    pub fn missing_confinement() -> Option<&'static str> {
+        if !has_landlock() {
+            Some("Landlock")
+        } else if !seccomp::is_available() {
+            Some("seccomp")
+        } else {
+            None
+        }
+    }
+
+    fn has_landlock() -> bool {
         let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
         ruleset.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create).is_ok()
     }
 
     pub fn prepare(launch: &Launch, program: &Path) -> Result<()> {
         let on_parent_death = match launch {
-            Launch::Confined { readable, writable } => confine(readable, writable).map(|()| Signal::SIGKILL)?,
+            Launch::Confined { readable, writable, network } => {
+                confine(readable, writable)?;
+                if *network == Network::Closed {
+                    seccomp::close_network()?;
+                }
+                Signal::SIGKILL
+            }
             Launch::Unprivileged { home } => leave_root(home, program).map(|()| Signal::SIGINT)?,
         };
         Ok(prctl::set_pdeathsig(on_parent_death)?)
@@ -87,7 +113,7 @@ mod platform {
                 AccessFs::from_all(RULES) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
             ))?
             .restrict_self()?;
-        ensure!(status.ruleset != RulesetStatus::NotEnforced || !can_confine(), "the sandbox was not enforced");
+        ensure!(status.ruleset != RulesetStatus::NotEnforced || !has_landlock(), "the sandbox was not enforced");
         Ok(())
     }
 
@@ -123,8 +149,8 @@ mod platform {
 
 #[cfg(not(target_os = "linux"))]
 mod platform {
-    pub fn can_confine() -> bool {
-        false
+    pub fn missing_confinement() -> Option<&'static str> {
+        Some("Landlock")
     }
 
     pub fn prepare(_: &super::Launch, _: &std::path::Path) -> anyhow::Result<()> {
