@@ -1,182 +1,161 @@
-//! Keeps each pull request's verdict in step with the real plans of its head, and sets it to merge where they allow.
+//! Keeps each pull request's verdict in step with its head and that commit's real plans, and sets it to merge where
+//! they allow.
 
 use anyhow::{Context, Result};
 use chrono::Utc;
 use git2::Oid;
 
 use super::agenda::Layout;
-use super::description::{first_line, has_plan, on_top_of, proof_section, with_new_proof, with_ticks};
-use super::verdict::Verdict;
+use super::head::{Head, Record};
+use super::proving::outage;
+use super::rounds::{GaveWay, Reuse};
 use super::visit::{BRANCH_PREFIX, Visit};
-use super::{Site, unless_refused};
-use crate::config::Settings;
+use super::{Site, journal, unless_refused};
 use crate::finding::printable;
-use crate::forge::{Proposal, PullRequest, Thread, Tracker};
-use crate::proof::Proof;
-use crate::store::{NewRun, Run};
+use crate::forge::{PullRequest, StatusState};
+use crate::proof::{Proof, Verdict};
+use crate::store::{Edit, Run};
 
-/// The subject of the comment on a person's pull request.
-const PLANS: &str = "plans";
-
-/// The tip of one branch.
-struct Head<'a> {
-    visit: &'a Visit<'a>,
-    site: &'a Site<'a>,
-    settings: &'a Settings,
-    branch: &'a str,
-    commit: Oid,
-    /// `None` where the forge has no pull requests.
-    pull: Option<&'a PullRequest>,
-}
+const NOT_OURS: &str = "regrade did not make this pull request and has not checked it, so it does not hold it up.";
 
 pub async fn conclude(site: &Site<'_>) -> Result<()> {
+    let Site { bot, forge, stored, repository } = site;
     let Some(visit) = &Visit::open(site).await? else { return Ok(()) };
-    let Ok(settings) = &visit.settings().await? else { return Ok(()) };
     let mut pulls = Vec::new();
-    let branches: Vec<(&String, Option<&PullRequest>)> = match site.forge.tracker() {
+    let branches: Vec<(&str, Option<&PullRequest>)> = match forge.tracker() {
         Some(tracker) => {
-            pulls.extend(tracker.open_pulls(&site.repository).await?);
-            pulls.iter().filter(|pull| !pull.is_from_fork).map(|pull| (&pull.branch, Some(pull))).collect()
+            pulls.extend(tracker.open_pulls(repository).await?);
+            pulls.iter().filter(|pull| !pull.is_from_fork).map(|pull| (pull.branch.as_str(), Some(pull))).collect()
         }
-        None => visit.own_branches().map(|(branch, _)| (branch, None)).collect(),
+        None => visit.own_branches().map(|(branch, _)| (branch.as_str(), None)).collect(),
     };
-    let mut result = Ok(());
+    bot.store.forget_heads_except(stored.id, &branches.iter().map(|(branch, _)| *branch).collect::<Vec<_>>()).await?;
+    let Ok(settings) = &visit.settings().await? else { return site.let_others_pass(&pulls).await };
+    bot.store.record_auto_merge(stored.id, settings.auto_merge).await?;
+    // Proofs take minutes, so all else goes first.
+    let (mut result, mut unproved) = (Ok(()), Vec::new());
     for (branch, pull) in branches {
         let Some(commit) = visit.branches.tips.get(branch).copied() else { continue };
-        let concluded = Head { visit, site, settings, branch, commit, pull }.conclude().await;
-        result = result.and(concluded.with_context(|| printable(branch)));
+        let head = Head { visit, settings, branch, commit, pull };
+        match head.bring_up_to_date().await {
+            Ok(Concluded::Yes) => {}
+            Ok(Concluded::NeedsProof) => unproved.push(head),
+            Err(error) => result = result.and(Err(error.context(printable(branch)))),
+        }
+    }
+    result = result.and(site.let_others_pass(&pulls).await);
+    for head in unproved {
+        site.record_standing().await?;
+        match Box::pin(head.prove_and_show()).await {
+            Err(error) if error.is::<GaveWay>() => return Err(error),
+            proved => result = result.and(proved.with_context(|| printable(head.branch))),
+        }
     }
     result
 }
 
+enum Concluded {
+    Yes,
+    NeedsProof,
+}
+
 impl Head<'_> {
-    async fn conclude(&self) -> Result<()> {
-        let Site { bot, stored, .. } = self.site;
-        let own =
-            bot.store.latest_run(stored.id, self.branch).await?.filter(|_| self.branch.starts_with(BRANCH_PREFIX));
-        // A scan was cut short while it published, and will go on.
-        if own.as_ref().is_some_and(|run| run.head_commit.is_none() && run.waiting.is_none()) {
-            return self.cancel_merge().await;
+    async fn bring_up_to_date(&self) -> Result<Concluded> {
+        let (site, run) = (self.visit.site, self.run().await?);
+        if self.branch.starts_with(BRANCH_PREFIX) {
+            self.visit.fetch(self.branch).await?;
+            if self.visit.git.as_sealed(self.branch, self.commit)?.is_some() {
+                return self.conclude_proposal(run).await.map(|()| Concluded::Yes);
+            }
         }
-        let own = own.filter(|run| run.pull_number == self.pull.map(|pull| pull.number));
-        let Some(run) = self.run(own.as_ref()).await? else { return self.cancel_merge().await };
-        let own = if run.modules.is_empty() { own.as_ref() } else { Some(&run) };
-        let proofs = self.site.with_reported(&run.proofs, &run.modules, Some(self.commit), self.settings).await?;
-        let verdict = Verdict::new(&proofs, run.manual.try_into()?);
-        // Only regrade's own commit: a plan does not show all that somebody else's may hold.
-        let may_merge = self.settings.auto_merge && verdict.is_harmless() && !run.modules.is_empty();
-        if !may_merge {
-            self.cancel_merge().await?;
+        let is_followed = self.is_followed().await?;
+        let is_proved = |run: &Run| run.proofs.iter().all(|proof| proof.is_final() && !proof.is_awaited());
+        match run {
+            Some(run) if !is_followed || is_proved(&run) => _ = self.show(&run, false).await?,
+            _ if is_followed => {
+                site.withdraw(self.branch, self.commit, self.pull).await?;
+                return Ok(Concluded::NeedsProof);
+            }
+            _ => self.show_reported_plans().await?,
         }
-        let is_shown_anew = self.show(&run, own, &proofs, &verdict).await?;
-        // A draft that regrade did not just lift is a person's word.
-        let is_ready = |pull: &&PullRequest| !pull.is_draft || is_shown_anew && run.is_draft;
-        match self.pull.filter(is_ready).filter(|_| may_merge && self.settings.schedule.includes(Utc::now())) {
-            Some(pull) => self.site.merge_when_green(pull.number, self.commit).await,
-            None => Ok(()),
+        Ok(Concluded::Yes)
+    }
+
+    /// Only regrade's own commit is set to merge: a plan does not show all that somebody else's may hold.
+    async fn conclude_proposal(&self, run: Option<Run>) -> Result<()> {
+        let site = self.visit.site;
+        // A scan proves it, or was cut short while it published and will go on.
+        let Some(run) = run.filter(|run| run.pull_number == self.pull.map(|pull| pull.number)) else {
+            let Some(pull) = self.pull else { return Ok(()) };
+            return site.cancel_merge(pull.number).await;
+        };
+        let (verdict, is_draft) = self.show(&run, false).await?;
+        let may_merge = self.settings.auto_merge && verdict.is_harmless() && !is_draft && !run.modules.is_empty();
+        match self.pull {
+            Some(pull) if may_merge && self.settings.schedule.includes(Utc::now()) => {
+                site.merge_when_green(pull.number, self.commit).await
+            }
+            _ => Ok(()),
         }
     }
 
-    /// A commit that regrade has not proved gets a run once it has a plan, or once it outdates one.
-    async fn run(&self, own: Option<&Run>) -> Result<Option<Run>> {
-        let (Site { bot, stored, .. }, commit) = (self.site, &self.commit.to_string());
-        if let Some(run) = bot.store.run_at(stored.id, self.branch, commit).await? {
-            return Ok(Some(run));
+    async fn prove_and_show(&self) -> Result<()> {
+        journal::turn_to(self.branch);
+        let merge_base = self.visit.merge_base([self.branch, self.base()]).await?;
+        let needs = self.needs(merge_base.context("it shares no history with its base")?, None).await?;
+        let run = self.prove(&needs, Reuse::Allowed).await?;
+        self.show(&run, true).await?;
+        outage(&run.proofs).map_or(Ok(()), Err)
+    }
+
+    /// A person's commit that regrade was not asked to prove gets a run once it has a plan.
+    async fn show_reported_plans(&self) -> Result<()> {
+        let site @ Site { bot, stored, .. } = self.visit.site;
+        let plans = bot.store.reported_plans(stored.id, &self.commit.to_string()).await?;
+        if plans.is_empty() {
+            if let Some(pull) = self.pull
+                && super::verdict::has_label(pull)
+            {
+                site.withdraw(self.branch, self.commit, self.pull).await?;
+            }
+            return Ok(());
         }
-        let plans = bot.store.reported_plans(stored.id, commit).await?;
-        let outdates_one = own.is_some() && self.pull.is_some_and(|pull| has_plan(&pull.description));
-        if plans.is_empty() && !outdates_one {
-            return Ok(None);
-        }
-        let base = self.pull.map_or(&self.visit.branches.default, |pull| &pull.base);
-        let Some(merge_base) = self.visit.merge_base([self.branch, base]).await? else { return Ok(None) };
+        let Some(merge_base) = self.visit.merge_base([self.branch, self.base()]).await? else { return Ok(()) };
         let checkout = self.visit.checkout(self.commit).await?;
         let layout = Layout { worktree: &checkout.worktree, settings: self.settings };
         let mut roots = layout.roots_touched_by(&self.visit.git.changed_paths(merge_base, self.commit)?);
         roots.retain(|root| root.is_root() || plans.iter().any(|plan| plan.module == root.dir));
-        let mut proofs: Vec<Proof> = roots.iter().map(|root| Proof::awaited(root.dir)).collect();
-        if let Some(own) = own.filter(|_| proofs.is_empty()) {
-            proofs.extend(own.modules.iter().map(|module| Proof::awaited(module)));
+        let proofs: &Vec<Proof> = &roots.iter().map(|root| Proof::awaited(root.dir)).collect();
+        if proofs.is_empty() {
+            return Ok(());
         }
-        let title = format!("Plans of {}", printable(self.branch));
-        let (branch, base) = (self.branch.to_owned(), base.clone());
-        let run = NewRun {
-            repository_id: stored.id,
-            base_commit: commit,
-            fingerprint: &title.clone(),
-            provider: None,
-            target: None,
-            modules: Vec::new(),
-            waiting: None,
-            proposal: &Proposal { branch, base, title, description: String::new(), is_draft: false },
-            verdict: "",
-            diff: "",
-            proofs: &proofs,
-            manual: 0,
-        };
-        if !proofs.is_empty() {
-            bot.store.record_published(bot.store.record_run(run).await?, commit, self.pull).await?;
-        }
-        bot.store.run_at(stored.id, self.branch, commit).await
-    }
-
-    /// Returns whether there was anything new. The run is written last, so that an attempt which fails is repeated.
-    async fn show(&self, run: &Run, own: Option<&Run>, proofs: &[Proof], verdict: &Verdict) -> Result<bool> {
-        let store = &self.site.bot.store;
-        let text_of = async |run: &Run| anyhow::Ok(store.run(run.id).await?.context("the run is gone")?.1.description);
-        let is_proposal = !run.modules.is_empty();
-        let basis = if is_proposal { on_top_of(&run.base_commit) } else { format!("at `{:.7}`", self.commit) };
-        let (section, old) = (proof_section(proofs, &basis), text_of(run).await?);
-        let description = with_new_proof(&old, verdict, &section);
-        let is_recorded = description == old || (run.reported_plans.is_empty() && !old.is_empty());
-        // The branch may have been forced back to this commit from another.
-        let is_of_another = |pull: &PullRequest| {
-            own.is_some() && has_plan(&pull.description) && !pull.description.contains(first_line(verdict).trim_end())
-        };
-        if is_recorded && !self.pull.is_some_and(is_of_another) {
-            return Ok(false);
-        }
-        if let Some((tracker, pull)) = self.site.forge.tracker().zip(self.pull) {
-            if let Some(own) = own {
-                let whole = with_new_proof(&text_of(own).await?, verdict, &section);
-                // With somebody else's commit, a pull request is theirs to call ready.
-                let is_draft = match is_proposal && verdict.is_draft != run.is_draft {
-                    true => verdict.is_draft,
-                    false => pull.is_draft || verdict.destroys(),
-                };
-                self.site.describe(tracker, pull, own.id, &whole, is_draft).await?;
-            } else {
-                let text = self.site.shortened(&format!("{}{section}", first_line(verdict)), run.id);
-                self.site.say(Thread::Pull(pull.number), PLANS, &text).await?;
-            }
-            self.site.set_label(pull, verdict).await?;
-            self.site.set_status(self.branch, self.commit, verdict, self.site.bot.link_to_run(run.id)).await?;
-        }
-        store.record_verdict(run.id, &verdict.text, verdict.is_draft, &description).await?;
-        tracing::info!("{}: {}", printable(self.branch), verdict.text);
-        Ok(true)
-    }
-
-    async fn cancel_merge(&self) -> Result<()> {
-        let Some(pull) = self.pull else { return Ok(()) };
-        self.site.cancel_merge(pull.number).await
+        let modules: Vec<String> = roots.iter().map(|root| root.dir.to_owned()).collect();
+        let shown = &self.with_plans(proofs, &modules, false).await?;
+        let (title, verdict) = (format!("Plans of {}", printable(self.branch)), &Verdict::new(shown, 0, 0));
+        let (description, diff, edit) = (String::new(), String::new(), Edit::default());
+        let run = self.record(Record { title, description, diff, verdict, proofs, shown, edit }).await?;
+        self.show(&run, true).await.map(drop)
     }
 }
 
 impl Site<'_> {
-    /// Gives regrade's own pull request another description, and leaves its title and its ticks.
-    pub async fn describe(
-        &self,
-        tracker: &dyn Tracker,
-        pull: &PullRequest,
-        run_id: i64,
-        description: &str,
-        is_draft: bool,
-    ) -> Result<()> {
-        let description = with_ticks(&self.pull_description(description, run_id), &pull.description);
-        let (branch, base, title) = (pull.branch.clone(), pull.base.clone(), pull.title.clone());
-        let proposal = Proposal { branch, base, title, description, is_draft };
-        if pull.shows(&proposal) { Ok(()) } else { tracker.update_pull(&self.repository, pull, &proposal).await }
+    /// With `auto_merge`, the branch's protection should require regrade's status, and so every pull request needs one.
+    async fn let_others_pass(&self, open: &[PullRequest]) -> Result<()> {
+        let (store, id) = (&self.bot.store, self.stored.id);
+        if !store.has_auto_merge(id).await? {
+            return Ok(());
+        }
+        // A status belongs to a commit, and anybody can open a second pull request with the head of one of regrade's.
+        let mut judged = Vec::new();
+        for pull in open.iter().filter(|pull| !pull.is_from_fork) {
+            if pull.branch.starts_with(BRANCH_PREFIX) || store.followed_head(id, &pull.branch).await?.is_some() {
+                judged.push(&pull.head);
+            }
+        }
+        for pull in open.iter().filter(|pull| !judged.contains(&&pull.head)) {
+            self.write_status(&pull.branch, &pull.head, StatusState::Success, NOT_OURS, None).await?;
+        }
+        Ok(())
     }
 
     /// Only once, so that what a person cancels stays so. A forge that is not ready yet is asked again.

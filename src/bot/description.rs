@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use git2::Oid;
 
 use super::markdown::{cell, from_message};
-use super::verdict::Verdict;
 use crate::finding::{Builtin, Finding, Outcome, code, printable};
-use crate::proof::{Action, Proof};
+use crate::proof::{Action, Proof, Verdict};
 use crate::rewrite::Catalog;
 use crate::upgrade::Upgrade;
 
@@ -20,7 +19,8 @@ pub struct Description<'a> {
     pub findings: &'a [Finding],
     pub proofs: &'a [Proof],
     pub verdict: &'a Verdict,
-    pub base: Oid,
+    /// What was checked.
+    pub basis: &'a str,
 }
 
 pub fn title(subject: &str, upgrade: &Upgrade) -> String {
@@ -59,7 +59,7 @@ impl Description<'_> {
             ("Good to know", findings_list(self.with(Outcome::Note))),
         ];
         let sections: String = sections.iter().map(|(heading, text)| section(heading, text)).collect();
-        let proof = proof_section(self.proofs, &on_top_of(self.base));
+        let proof = proof_section(self.proofs, self.basis);
         format!("{}{sections}{proof}", first_line(self.verdict))
     }
 
@@ -101,20 +101,31 @@ impl Description<'_> {
     }
 
     fn for_people(&self) -> String {
-        let tasks = list(
-            self.with(Outcome::Manual)
-                .chain(self.with(Outcome::Review))
-                .map(|finding| format!("- [ ] {}", item(finding))),
-        );
+        let tasks = task_list(self.findings);
         let steps = self.upgrade.steps.iter().enumerate();
         let steps: String = steps.map(|(index, step)| format!("{}. {}\n", index + 1, from_message(step))).collect();
-        let tasks = if tasks.is_empty() { "Nothing in the code.\n".to_owned() } else { tasks };
         if steps.is_empty() { tasks } else { format!("{tasks}\nWhen you roll it out:\n\n{steps}") }
     }
 }
 
 pub fn on_top_of(base: impl std::fmt::Display) -> String {
     format!("on top of `{:.7}`", base.to_string())
+}
+
+pub fn at(commit: Oid) -> String {
+    format!("at `{commit:.7}`")
+}
+
+fn task_list(findings: &[Finding]) -> String {
+    let with = |outcome: Outcome| findings.iter().filter(move |finding| finding.outcome == outcome);
+    let tasks = with(Outcome::Manual).chain(with(Outcome::Review));
+    let tasks = list(tasks.map(|finding| format!("- [ ] {}", item(finding))));
+    if tasks.is_empty() { "Nothing in the code.\n".to_owned() } else { tasks }
+}
+
+/// A description that was rendered with the tasks `old`, with `new` in their place.
+pub fn with_tasks(description: &str, old: &[Finding], new: &[Finding]) -> String {
+    description.replacen(&task_list(old), &task_list(new), 1)
 }
 
 pub fn first_line(verdict: &Verdict) -> String {
@@ -130,11 +141,6 @@ pub fn with_new_proof(description: &str, verdict: &Verdict, proof_section: &str)
     let rest = description.split_once('\n').map_or("", |(_, rest)| rest);
     let end = [PLAN_HEADING, PROOF_HEADING].iter().find_map(|heading| rest.find(&format!("\n## {heading}\n")));
     format!("{}{}{proof_section}", first_line(verdict), &rest[..end.unwrap_or(rest.len())])
-}
-
-/// Whether a description or a comment has a plan in it.
-pub fn has_plan(description: &str) -> bool {
-    description.lines().any(|line| line.strip_prefix("## ") == Some(PLAN_HEADING))
 }
 
 /// `new`, with the tasks ticked that people have ticked in `old`.
@@ -169,7 +175,7 @@ pub fn proof_section(proofs: &[Proof], basis: &str) -> String {
         "--:|".repeat(actions.len())
     );
     let mut sorted: Vec<&Proof> = proofs.iter().collect();
-    sorted.sort_by_key(|proof| proof.passed);
+    sorted.sort_by_key(|proof| proof.grade());
     for proof in &sorted {
         let count = |action: &Action| {
             format!(" {} |", proof.plan.as_ref().map_or("–".to_owned(), |plan| plan.count(*action).to_string()))
@@ -190,7 +196,7 @@ pub fn proof_section(proofs: &[Proof], basis: &str) -> String {
 }
 
 fn details(proof: &Proof) -> String {
-    let limit = proof.limit.iter().map(|limit| format!("The proof went no further: {limit}."));
+    let limit = proof.limit().into_iter().map(|limit| format!("The proof went no further: {limit}."));
     let errors = proof.errors.iter().map(code);
     let compared = proof.comparison.iter().flat_map(|comparison| comparison.details());
     let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string);

@@ -5,6 +5,7 @@ mod commands;
 mod conclude;
 mod description;
 mod discover;
+mod head;
 mod inventory;
 pub mod journal;
 pub mod markdown;
@@ -114,9 +115,10 @@ impl Bot {
                 let work = self.guarded(bar, self.discover(forge));
                 return journal::kept(&self.store, &job, work).await.inspect_err(log);
             }
-            Job::Sweep { repository_id } | Job::Glance { repository_id } | Job::Acknowledge { repository_id, .. } => {
-                (repository_id, false)
-            }
+            Job::Sweep { repository_id }
+            | Job::Glance { repository_id }
+            | Job::Acknowledge { repository_id, .. }
+            | Job::Withdraw { repository_id, .. } => (repository_id, false),
             Job::Scan { repository_id }
             | Job::Conclude { repository_id }
             | Job::Review { repository_id, .. }
@@ -140,7 +142,8 @@ impl Bot {
                 Job::Glance { .. } => Box::pin(site.glance()).await,
                 Job::Acknowledge { comment, .. } => commands::acknowledge(&site, comment).await,
                 Job::Obey { comment, .. } => Box::pin(commands::obey(&site, comment, attempt)).await,
-                Job::Conclude { .. } => Box::pin(conclude::conclude(&site)).await.map(|()| Vec::new()),
+                Job::Withdraw { number, .. } => Box::pin(head::after_push(&site, *number)).await,
+                Job::Conclude { .. } => rounds::conclude(&site, attempt).await,
                 Job::Review { number, .. } => Box::pin(review::review(&site, *number)).await.map(|()| Vec::new()),
                 Job::Scan { .. } => rounds::scan(&site, attempt).await,
             }
@@ -160,9 +163,9 @@ impl Bot {
         };
         let result = journal::kept(&self.store, &job, work).await;
         let mut next = result.inspect_err(|_| site.forge.forget_token(&site.repository))?;
-        // A new head outdates the plans of the last, and a merge that the forge refused is asked for again.
-        let has_looked = matches!(job, Job::Scan { .. } | Job::Review { .. } | Job::Glance { .. }) && next.is_empty();
-        if has_looked && self.store.has_plans(id).await? {
+        // A new head is proved, and a merge that the forge refused is asked for again.
+        let has_looked = matches!(job, Job::Scan { .. } | Job::Glance { .. }) && next.is_empty();
+        if has_looked && self.store.has_verdicts_to_follow(id).await? {
             next.push(Job::Conclude { repository_id: id });
         }
         Ok(next)

@@ -9,7 +9,8 @@ use super::Site;
 use super::rounds::{Reuse, Round};
 use super::visit::Base;
 use crate::config::{PlanGrant, Settings};
-use crate::proof::{Claim, DEFAULT_WORKSPACE, Level, Proof, Prover, with_reported};
+use crate::forge::PullRequest;
+use crate::proof::{Claim, DEFAULT_WORKSPACE, Grade, Level, Proof, Prover, StopReason, with_awaited, with_reported};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Code {
@@ -74,12 +75,33 @@ impl Site<'_> {
         let awaited = lacking.filter(|_| !proofs.is_empty() || !plans.is_empty()).map(|module| Proof::awaited(module));
         let mut proofs: Vec<Proof> = proofs.iter().cloned().chain(awaited).collect();
         proofs.sort_by(|a, b| a.module.cmp(&b.module));
+        let seen = self.bot.store.reported_workspaces(self.stored.id).await?;
         let known = |root: &str| {
             let granted = self.grants(root, Code::Merged).into_iter().map(|grant| grant.workspace().label().to_owned());
-            let names: BTreeSet<String> = granted.chain(settings.workspaces(root)).collect();
-            if names.is_empty() { [DEFAULT_WORKSPACE.to_owned()].into() } else { names }
+            let mut names: BTreeSet<String> = granted.chain(settings.workspaces(root)).collect();
+            if names.is_empty() {
+                names.insert(DEFAULT_WORKSPACE.to_owned());
+            }
+            // Whichever plan comes in first must not speak for the workspaces that CI is known to plan.
+            if settings.workspaces(root).next().is_none() {
+                names.extend(seen.iter().filter(|(module, _)| module == root).map(|(_, name)| name.clone()));
+            }
+            names
         };
         Ok(with_reported(&proofs, &plans, known))
+    }
+
+    /// Adds the plans that a commit needs because of what its pull request showed before.
+    pub async fn with_awaited(
+        &self,
+        proofs: Vec<Proof>,
+        modules: &[String],
+        pull: Option<&PullRequest>,
+        is_proposed: bool,
+    ) -> Result<Vec<Proof>> {
+        let Some(pull) = pull else { return Ok(proofs) };
+        let latest = self.bot.store.latest_run_on(self.stored.id, pull.number).await?;
+        Ok(with_awaited(proofs, modules, latest.as_ref().map_or(&[], |run| run.evidence()), is_proposed))
     }
 
     /// Whatever of the operator's configuration bears on a run's result.
@@ -96,7 +118,7 @@ impl Base<'_> {
     pub async fn is_applied_in(&self, root: &str) -> Result<bool> {
         let (site, worktree) = (self.visit.site, &self.checkout.worktree);
         let plan = async |prover: Prover<'_>, claims: &[Claim]| match prover.level {
-            Level::Plan => prover.prove_without_comparing(worktree, &worktree.codebase, claims).await,
+            Level::Plan => prover.prove_without_comparing([(worktree, &worktree.codebase); 2], claims).await,
             _ => Ok(Vec::new()),
         };
         let claim = Claim { module: root.to_owned(), ..Claim::default() };
@@ -104,17 +126,23 @@ impl Base<'_> {
         // The service may lack what the repository's CI has.
         proofs.retain(|proof| proof.plan.is_some());
         let proofs = site.with_reported(&proofs, &[root.to_owned()], Some(self.commit), &self.settings).await?;
-        Ok(!proofs.is_empty() && proofs.iter().all(Proof::shows_no_changes))
+        Ok(!proofs.is_empty() && proofs.iter().all(|proof| proof.grade() == Grade::NoChanges))
     }
 }
 
 /// A proof that ran out of space says nothing about the code, so it fails the job and is shown to no reviewer.
 fn unless_disk_was_full(proofs: Vec<Proof>) -> Result<Vec<Proof>> {
-    let said = proofs.iter().flat_map(|proof| proof.errors.iter().map(ToString::to_string).chain(proof.limit.clone()));
+    let said = proofs.iter().flat_map(|proof| proof.errors.iter().map(ToString::to_string).chain(proof.limit()));
     match said.into_iter().find(|text| crate::disk::is_named_full(text)) {
         Some(text) => anyhow::bail!("the proof could not be finished: {text}"),
         None => Ok(proofs),
     }
+}
+
+/// What was out of reach for the first proof that met an outage. A job that has one fails, and so is tried again.
+pub fn outage(proofs: &[Proof]) -> Option<anyhow::Error> {
+    let stop = proofs.iter().find_map(|proof| proof.stopped_by(StopReason::Outage))?;
+    Some(anyhow::anyhow!("the proof could not be finished: {}", stop.detail))
 }
 
 pub fn modules_of(claims: &[Claim]) -> Vec<String> {

@@ -1,4 +1,4 @@
-//! A round is one scan or one command, over as many jobs as its proofs take. Each root's result is stored at once, so
+//! A round is one scan, one command or one look at new commits, over as many jobs as its proofs take. Each root's result is stored at once, so
 //! a job can give way to waiting work, or be killed, and the next goes on from there.
 
 use std::cell::{Cell, RefCell};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use async_trait::async_trait;
 
-use super::{Site, scan};
+use super::{Site, conclude, scan};
 use crate::proof::{Entry, Ledger, Proof};
 use crate::store::{Attempt, Job, Store};
 
@@ -59,6 +59,13 @@ pub struct Results {
 pub async fn scan(site: &Site<'_>, attempt: Attempt) -> Result<Vec<Job>> {
     match Round::new(site, "scan".to_owned(), attempt).run(Box::pin(scan::scan(site))).await {
         Err(error) if error.is::<GaveWay>() => Ok(vec![Job::Scan { repository_id: site.stored.id }]),
+        result => result.map(|()| Vec::new()),
+    }
+}
+
+pub async fn conclude(site: &Site<'_>, attempt: Attempt) -> Result<Vec<Job>> {
+    match Round::new(site, "conclude".to_owned(), attempt).run(Box::pin(conclude::conclude(site))).await {
+        Err(error) if error.is::<GaveWay>() => Ok(vec![Job::Conclude { repository_id: site.stored.id }]),
         result => result.map(|()| Vec::new()),
     }
 }

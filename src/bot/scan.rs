@@ -28,6 +28,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
     if site.is_scanned(&known_inputs, &visit.branches).await? {
         return Ok(());
     }
+    visit.withdraw_outdated(&open).await?;
     tracing::info!("fetching {}", code(&visit.branches.default));
     let settings = match visit.settings().await? {
         Ok(settings) => settings,
@@ -41,6 +42,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
         }
     };
     settings_issue::withdraw(&visit).await?;
+    bot.store.record_auto_merge(stored.id, settings.auto_merge).await?;
     tracing::info!("reading the modules");
     let base = visit.base(settings, open).await?;
     let providers = base.provider_addresses();
@@ -71,6 +73,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
         is_crowded |= proposed.as_ref().is_ok_and(Proposed::is_crowded_out);
         match proposed {
             Ok(Proposed::Declined(_)) => instructions.wishes.retain(|wish| Some(wish) != change.wish.as_ref()),
+            Ok(Proposed::Offered { outage: Some(error), .. }) => errors.push(error.context(change.branch.clone())),
             Ok(proposed) => is_settled &= proposed.is_settled(),
             Err(error) => errors.push(error.context(change.branch.clone())),
         }

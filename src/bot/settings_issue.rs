@@ -4,11 +4,10 @@ use anyhow::Result;
 
 use super::Site;
 use super::markdown::from_message;
-use super::verdict::Verdict;
 use super::visit::Visit;
 use crate::config::SETTINGS_FILE;
 use crate::finding::code;
-use crate::forge::{Issue, is_refusal, is_same_text};
+use crate::forge::{Issue, StatusState, is_refusal, is_same_text};
 
 const TITLE: &str = "regrade cannot read .regrade.toml";
 
@@ -39,8 +38,9 @@ pub async fn report(visit: &Visit<'_>, error: &str) -> Result<()> {
     match report.await {
         // Issues are switched off.
         Err(refusal) if is_refusal(&refusal) => {
-            let verdict = Verdict { text: format!("{SETTINGS_FILE}: {error}"), is_draft: true, label: None, manual: 0 };
-            visit.site.set_status(&visit.branches.default, visit.branches.default_tip(), &verdict, None).await
+            let (branch, commit) = (&visit.branches.default, visit.branches.default_tip().to_string());
+            let text = format!("{SETTINGS_FILE}: {error}");
+            visit.site.write_status(branch, &commit, StatusState::Failure, &text, None).await
         }
         reported => reported,
     }

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::Site;
-use super::inventory::{Due, Fate, Inventory};
+use super::inventory::{Due, Fate, Inventory, located};
 use crate::codebase::{Series, parse_version};
 use crate::finding::{code, printable};
-use crate::proof::{PlanSummary, Proof};
+use crate::proof::{self, Proof, StopReason, Verdict};
 use crate::store::standing::{Proposal, Standing, Task, Usage};
 use crate::store::{Grade, Need, Run, State};
 
@@ -17,9 +17,13 @@ struct Latest<'a> {
     run: Run,
     due: &'a Due,
     is_offered: bool,
-    /// Of the branch's tip, which may be a person's commit: the proofs, and the verdict.
+    /// Whether the branch's tip is somebody else's commit. The rest is about the tip.
+    has_later_commit: bool,
+    tip_run_id: i64,
     proofs: Vec<Proof>,
-    verdict: String,
+    verdict: Verdict,
+    /// The first thing that a person must do or check.
+    concern: Option<String>,
 }
 
 impl Site<'_> {
@@ -42,10 +46,11 @@ impl Site<'_> {
             let is_offered = open.contains(branch) || self.forge.tracker().is_none() && run.head_commit.is_some();
             // Otherwise it is the run of a pull request that is merged or closed.
             if is_offered || run.head_commit.is_none() && due.fate != Some(Fate::Declined) {
-                let on_top = if due.fate == Some(Fate::Theirs) { store.run_on_top_of(&run).await? } else { None };
-                let tip = on_top.as_ref().unwrap_or(&run);
-                let (proofs, verdict) = (tip.evidence(), tip.verdict.clone());
-                latest.insert(branch.as_str(), Latest { run, due, is_offered, proofs, verdict });
+                let mut entry = Latest::of(run, due, is_offered);
+                if let Some(head) = store.followed_head(id, branch).await?.filter(|_| is_offered) {
+                    entry.move_to(store.run_at(id, branch, &head.commit).await?);
+                }
+                latest.insert(branch.as_str(), entry);
             }
         }
         let mut standing = join(&inventory, &latest);
@@ -74,13 +79,14 @@ fn join(inventory: &Inventory, latest: &BTreeMap<&str, Latest>) -> Standing {
         standing.usages.push(usage);
     }
     for latest in latest.values() {
-        let (Latest { run, due, is_offered, .. }, verdict) = (latest, latest.grade());
+        let (Latest { run, is_offered, .. }, verdict) = (latest, latest.grade());
         let target = run.target.as_deref().and_then(|target| parse_version(target).ok());
         standing.proposals.push(Proposal {
             run_id: run.id,
             provider: run.provider.clone(),
             series: target.map(|(target, _)| Series::of(&target).to_string()),
             verdict,
+            evidence: latest.verdict.text.clone(),
             is_offered: *is_offered,
             roots: run.modules.len(),
         });
@@ -91,13 +97,13 @@ fn join(inventory: &Inventory, latest: &BTreeMap<&str, Latest>) -> Standing {
             Grade::Review | Grade::Unproved if *is_offered => Need::Review,
             _ => continue,
         };
-        let detail = match (&run.error, &due.concern) {
+        let detail = match (latest.error(), &latest.concern) {
             (Some(error), _) => error.replace('`', "'"),
             (None, Some(concern)) if matches!(verdict, Grade::Manual | Grade::Review) => concern.clone(),
-            _ => latest.verdict.clone(),
+            _ => latest.verdict.text.clone(),
         };
         let task = task(inventory, kind, &run.title, detail, run.modules.len());
-        standing.tasks.push(Task { run_id: Some(run.id), since: Some(run.created_at), ..task });
+        standing.tasks.push(Task { run_id: Some(latest.tip_run_id), since: Some(run.created_at), ..task });
     }
     for (title, obstacle) in &inventory.obstacles {
         standing.tasks.push(task(inventory, obstacle.kind, title, obstacle.detail.clone(), obstacle.roots));
@@ -107,48 +113,51 @@ fn join(inventory: &Inventory, latest: &BTreeMap<&str, Latest>) -> Standing {
 
 /// Lets the branch that moves a root module decide its state.
 fn follow(usage: &mut Usage, fate: Option<Fate>, latest: Option<&Latest>) {
-    usage.run_id = latest.map(|latest| latest.run.id);
-    let own = || latest.into_iter().flat_map(|latest| latest.proofs.iter()).filter(|proof| proof.module == usage.dir);
-    let plans = || latest.into_iter().flat_map(Latest::plans).filter(|(module, _)| *module == usage.dir);
+    usage.run_id = latest.map(|latest| latest.tip_run_id);
+    if usage.state == State::Manual && latest.is_some_and(|it| it.has_later_commit && it.verdict.manual == 0) {
+        (usage.state, usage.causes) = (State::Ready, Vec::new());
+    }
+    let own = latest.into_iter().flat_map(|latest| &latest.proofs).filter(|proof| proof.module == usage.dir);
+    let worst = own.min_by_key(|proof| proof.grade());
+    let grade = worst.map(Proof::grade);
     let (state, cause) = match latest {
         _ if fate == Some(Fate::Declined) => (State::Ignored, "Its pull request was closed".to_owned()),
         _ if fate == Some(Fate::Failed) => {
             (State::Failed, "The branch or the pull request could not be written".into())
         }
-        _ if plans().any(|(_, plan)| plan.destroys()) => {
-            (State::Manual, "The plan replaces or destroys resources".into())
-        }
+        _ if grade == Some(proof::Grade::Destroys) => (State::Manual, "The plan replaces or destroys resources".into()),
         _ if usage.state == State::Manual => return,
-        _ if let Some(proof) = own().find(|proof| has_failed(proof)) => (State::Failed, failure(proof)),
+        _ if let Some(proof) = worst.filter(|proof| proof.grade().is_failure()) => (State::Failed, failure(proof)),
         None => (State::Waiting, "regrade is still working on it".to_owned()),
         Some(Latest { run, is_offered: false, .. }) => {
             (State::Waiting, format!("Not opened: {}", run.waiting.as_deref().unwrap_or("it is being published")))
         }
         _ if usage.state == State::Review => return,
-        _ if fate == Some(Fate::Theirs) => (State::Review, "Its branch has someone else's commits".to_owned()),
-        _ if plans().any(|(_, plan)| has_changes(plan)) => (State::Review, "The plan has changes".to_owned()),
-        Some(latest) => match latest.grade() {
-            Grade::Ready => return,
-            Grade::Unproved => (State::Review, "It is not proved".to_owned()),
-            _ => (State::Review, "Another module in its pull request needs a person".to_owned()),
-        },
+        Some(latest) if latest.grade() == Grade::Ready => return,
+        Some(latest) if latest.is_unseen() => (State::Review, "Its branch has someone else's commits".to_owned()),
+        Some(_) => (State::Review, shortfall(grade).to_owned()),
     };
     (usage.state, usage.causes) = (state, vec![cause]);
 }
 
-fn failure(proof: &Proof) -> String {
-    match proof.errors.iter().find(|error| !error.is_preexisting).or(proof.errors.first()) {
-        Some(error) => format!("Terraform says {}", code(error.summary.chars().take(120).collect::<String>())),
-        None => format!("The proof: {}", proof.headline()),
+/// Why a root with that grade, whose proof did not fail, is not ready.
+fn shortfall(grade: Option<proof::Grade>) -> &'static str {
+    match grade {
+        Some(grade) if grade.is_ready() => "Another module in its pull request needs a person",
+        Some(proof::Grade::PlanChanges) => "The plan has changes",
+        Some(proof::Grade::NotCompared) => "Not all that the upgrade touches was compared",
+        Some(proof::Grade::NotPlanned) => "It needs a plan on the real state",
+        Some(proof::Grade::ValidOnly) => "It is only known to be valid",
+        _ => "It is not proved",
     }
 }
 
-fn has_failed(proof: &Proof) -> bool {
-    !proof.passed && !proof.is_awaited()
-}
-
-fn has_changes(plan: &PlanSummary) -> bool {
-    !plan.from_empty_state && !plan.is_no_op()
+fn failure(proof: &Proof) -> String {
+    match proof.errors.iter().find(|error| !error.is_preexisting).or(proof.errors.first()) {
+        _ if proof.stopped_by(StopReason::Outage).is_some() => "A download is out of reach".to_owned(),
+        Some(error) => format!("Terraform says {}", code(error.summary.chars().take(120).collect::<String>())),
+        None => format!("The proof: {}", proof.headline()),
+    }
 }
 
 fn task(inventory: &Inventory, kind: Need, title: &str, detail: String, roots: usize) -> Task {
@@ -156,26 +165,52 @@ fn task(inventory: &Inventory, kind: Need, title: &str, detail: String, roots: u
     Task { kind, urgency: kind as u8, title, detail, roots, run_id: None, reviewers, since: None }
 }
 
-impl Latest<'_> {
-    /// Each with its module.
-    fn plans(&self) -> impl Iterator<Item = (&str, &PlanSummary)> {
-        self.proofs.iter().filter_map(|proof| Some((proof.module.as_str(), proof.plan.as_ref()?)))
+impl<'a> Latest<'a> {
+    fn of(run: Run, due: &'a Due, is_offered: bool) -> Self {
+        let (proofs, concern) = (run.evidence().to_vec(), due.concern.clone());
+        let verdict = if run.waiting.is_some() && proofs.is_empty() { Verdict::not_yet() } else { run.judged() };
+        Self { due, is_offered, has_later_commit: false, tip_run_id: run.id, proofs, verdict, concern, run }
+    }
+
+    /// `tip` is the run of a later commit, once that is proved.
+    fn move_to(&mut self, tip: Option<Run>) {
+        self.has_later_commit = true;
+        let Some(tip) = tip else {
+            self.proofs.clear();
+            self.verdict = Verdict { manual: self.verdict.manual, ..Verdict::not_yet() };
+            return;
+        };
+        self.concern = tip.edit.open_tasks.iter().min_by_key(|task| task.outcome).map(located);
+        (self.tip_run_id, self.proofs, self.verdict) = (tip.id, tip.evidence().to_vec(), tip.judged());
+    }
+
+    /// Why regrade's own commit could not be published.
+    fn error(&self) -> Option<&String> {
+        self.run.error.as_ref().filter(|_| !self.has_later_commit)
+    }
+
+    /// Whether the branch has a commit that the verdict is not about.
+    fn is_unseen(&self) -> bool {
+        self.due.fate == Some(Fate::Theirs) && !self.has_later_commit
     }
 
     fn grade(&self) -> Grade {
-        let Self { run, due, .. } = self;
-        if self.plans().any(|(_, plan)| plan.destroys()) {
+        let verdict = &self.verdict;
+        let is_astray = self.is_unseen() || matches!(self.due.fate, Some(Fate::Declined | Fate::Failed));
+        if verdict.grade == proof::Grade::Destroys {
             Grade::Destroys
-        } else if run.manual > 0 && run.error.is_none() {
-            Grade::Manual
-        } else if run.error.is_some() || self.proofs.iter().any(has_failed) {
+        } else if self.error().is_some() {
             Grade::Failed
-        } else if due.concern.is_some() || due.fate.is_some() || self.plans().any(|(_, plan)| has_changes(plan)) {
+        } else if verdict.manual > 0 {
+            Grade::Manual
+        } else if verdict.grade.is_failure() {
+            Grade::Failed
+        } else if self.concern.is_some() || is_astray || verdict.grade == proof::Grade::PlanChanges {
             Grade::Review
-        } else if run.is_draft || self.proofs.is_empty() || self.proofs.iter().any(Proof::is_awaited) {
-            Grade::Unproved
-        } else {
+        } else if verdict.is_ready {
             Grade::Ready
+        } else {
+            Grade::Unproved
         }
     }
 }

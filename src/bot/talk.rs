@@ -4,9 +4,10 @@ use anyhow::Result;
 use git2::Oid;
 
 use super::markdown::{abridged, fit};
-use super::verdict::{LABELS, Verdict};
+use super::verdict::{LABELS, label};
 use super::{Site, unless_refused};
-use crate::forge::{Comment, PullRequest, Status, Thread, is_same_text};
+use crate::forge::{Comment, Label, PullRequest, Status, StatusState, Thread, is_same_text};
+use crate::proof::{Grade, Verdict};
 
 /// GitHub's limit, and the lowest.
 const MAX_STATUS_CHARS: usize = 140;
@@ -41,21 +42,44 @@ impl Site<'_> {
     }
 
     pub async fn set_status(&self, branch: &str, commit: Oid, verdict: &Verdict, link: Option<String>) -> Result<()> {
+        let state = match verdict.grade {
+            Grade::Pending => StatusState::Pending,
+            _ if verdict.needs_person() => StatusState::Failure,
+            _ => StatusState::Success,
+        };
+        self.write_status(branch, &commit.to_string(), state, &verdict.text, link).await
+    }
+
+    pub async fn write_status(
+        &self,
+        branch: &str,
+        commit: &str,
+        state: StatusState,
+        text: &str,
+        link: Option<String>,
+    ) -> Result<()> {
         let Some(tracker) = self.forge.tracker() else { return Ok(()) };
-        let mut description = verdict.text.replace('`', "");
+        let mut description = text.replace('`', "");
         if description.chars().count() > MAX_STATUS_CHARS {
             description = description.chars().take(MAX_STATUS_CHARS - 1).chain(['…']).collect();
         }
-        let status = Status { commit: &commit.to_string(), branch, is_good: !verdict.is_draft, description, link };
+        let status = Status { commit, branch, state, description, link };
         unless_refused(tracker.ensure_status(&self.repository, &status).await)
     }
 
     pub async fn set_label(&self, pull: &PullRequest, verdict: &Verdict) -> Result<()> {
+        self.write_label(pull, label(verdict)).await
+    }
+
+    pub async fn remove_label(&self, pull: &PullRequest) -> Result<()> {
+        self.write_label(pull, None).await
+    }
+
+    async fn write_label(&self, pull: &PullRequest, wanted: Option<Label>) -> Result<()> {
         let Some(tracker) = self.forge.tracker() else { return Ok(()) };
         let has = |name: &str| pull.labels.iter().any(|label| label == name);
-        let outdated = LABELS.iter().filter(|label| has(label.name) && Some(**label) != verdict.label);
-        let (old, new) =
-            (outdated.map(|label| label.name).collect::<Vec<_>>(), verdict.label.filter(|it| !has(it.name)));
+        let outdated = LABELS.iter().filter(|label| has(label.name) && Some(**label) != wanted);
+        let (old, new) = (outdated.map(|label| label.name).collect::<Vec<_>>(), wanted.filter(|it| !has(it.name)));
         if old.is_empty() && new.is_none() {
             return Ok(());
         }

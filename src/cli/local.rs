@@ -9,8 +9,7 @@ use super::args::{self, CheckFormat, Format};
 use super::outcome::Report;
 use super::{Answer, sarif, text};
 use crate::config::DEFAULT_TIMEOUT;
-use crate::finding::Outcome;
-use crate::proof::{Level, Shelf, Workspace};
+use crate::proof::{Level, Shelf, Verdict, Workspace};
 use crate::registry::{Allowed, CliConfig};
 use crate::runner::{Access, Settings};
 use crate::upgrade::{Request, Upgrader};
@@ -56,8 +55,7 @@ pub async fn upgrade(args: args::Upgrade) -> Result<Answer> {
         write_all(&worktree.root, &upgrade.before, &upgrade.after)?;
     }
     let report = Report::of_upgrade(&worktree, &upgrade, proofs, args.dry_run);
-    let needs_person = report.findings.iter().any(|finding| finding.outcome == Outcome::Manual)
-        || report.proofs.iter().any(|proof| !proof.passed);
+    let needs_person = report.verdict.as_ref().is_some_and(Verdict::needs_person);
     let output = match args.format {
         Format::Text => text::upgrade(&report),
         Format::Json => report.to_json()?,

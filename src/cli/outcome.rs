@@ -5,8 +5,8 @@ use semver::Version;
 use serde::Serialize;
 
 use crate::codebase::Codebase;
-use crate::finding::Finding;
-use crate::proof::Proof;
+use crate::finding::{Finding, Outcome};
+use crate::proof::{Proof, Verdict};
 use crate::upgrade::{Move, Upgrade};
 use crate::worktree::Worktree;
 
@@ -16,6 +16,8 @@ pub struct Report<'a> {
     root: String,
     pub findings: Vec<Finding>,
     pub proofs: Vec<Proof>,
+    /// `None` for `check`, and where there is nothing to change and nothing for a person.
+    pub verdict: Option<Verdict>,
     pub upgrades: Vec<Moved<'a>>,
     /// The upgrades that wait until this change has been applied.
     pub prepares: Vec<Moved<'a>>,
@@ -53,7 +55,10 @@ impl<'a> Report<'a> {
 
     pub fn of_upgrade(worktree: &Worktree, upgrade: &'a Upgrade, proofs: Vec<Proof>, is_dry_run: bool) -> Self {
         let report = Self::new(worktree, upgrade, if is_dry_run { &upgrade.before } else { &upgrade.after });
-        Self { proofs, changed_files: upgrade.changed_files(), diff: is_dry_run.then(|| upgrade.diff()), ..report }
+        let changed_files = upgrade.changed_files();
+        let is_manual = report.findings.iter().any(|finding| finding.outcome == Outcome::Manual);
+        let verdict = (is_manual || !changed_files.is_empty()).then(|| Verdict::of(&proofs, &report.findings));
+        Self { proofs, verdict, changed_files, diff: is_dry_run.then(|| upgrade.diff()), ..report }
     }
 
     fn new(worktree: &Worktree, upgrade: &'a Upgrade, code: &'a Codebase) -> Self {
@@ -69,6 +74,7 @@ impl<'a> Report<'a> {
             root: worktree.root.display().to_string(),
             findings: upgrade.findings_in(code),
             proofs: Vec::new(),
+            verdict: None,
             upgrades: upgrade.moves.iter().map(shown).collect(),
             prepares: upgrade.prepares.iter().map(shown).collect(),
             steps: &upgrade.steps,

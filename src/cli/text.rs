@@ -59,16 +59,18 @@ fn summary(report: &Report) -> String {
         if report.proofs.is_empty() && !report.changed_files.is_empty() { " The result was not proved." } else { "" };
     let manual = report.findings.iter().filter(|finding| finding.outcome == Outcome::Manual).count();
     let left = if manual > 0 { format!(" Left for a person: {}.", counted(manual, "place")) } else { String::new() };
-    format!("{moves}{changed}{unproved}{left}\n")
+    match report.verdict.as_ref().filter(|_| !report.proofs.is_empty()) {
+        Some(verdict) => format!("{}\n{moves}{changed}\n", verdict.text),
+        None => format!("{moves}{changed}{unproved}{left}\n"),
+    }
 }
 
 fn proof(proof: &Proof) -> String {
     let tool = proof.tool.as_ref().map(|tool| format!(" ({tool})")).unwrap_or_default();
     let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string);
     let details = proof
-        .limit
-        .iter()
-        .cloned()
+        .limit()
+        .into_iter()
         .chain(proof.errors.iter().map(ToString::to_string))
         .chain(changes)
         .chain(proof.comparison.iter().flat_map(Comparison::details));

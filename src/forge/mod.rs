@@ -25,8 +25,8 @@ pub use api::{is_refusal, limited_until};
 pub use issuer::Issuer;
 pub use login::{Grant, Login, is_logged_out};
 pub use tracker::{
-    Activity, Comment, Issue, Label, Proposal, PullRequest, PullState, Reaction, Status, Thread, Tracker, User,
-    is_same_text,
+    Activity, Comment, Issue, Label, Proposal, PullRequest, PullState, Reaction, Status, StatusState, Thread, Tracker,
+    User, is_same_text,
 };
 pub use webhook::{Delivery, Event, Refusal};
 

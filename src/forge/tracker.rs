@@ -100,10 +100,17 @@ pub struct Label {
     pub color: &'static str,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum StatusState {
+    Pending,
+    Success,
+    Failure,
+}
+
 pub struct Status<'a> {
     pub commit: &'a str,
     pub branch: &'a str,
-    pub is_good: bool,
+    pub state: StatusState,
     /// At most 140 characters.
     pub description: String,
     pub link: Option<String>,

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::summary::counts;
-use super::{Level, PlanSummary, Proof};
+use super::{Failure, Level, PlanSummary, Proof, StopReason};
 use crate::finding::{code, printable};
 
 const MAX_NAME_BYTES: usize = 500;
@@ -75,29 +75,66 @@ pub fn with_reported(proofs: &[Proof], plans: &[ReportedPlan], known: impl Fn(&s
     all
 }
 
+/// A new commit does not wipe out what the plans of the last one showed. `earlier` are that one's proofs, and `modules`
+/// all that the new one bears on. A workspace whose plan destroyed something needs a plan again. So does each that had
+/// a reported one, unless the commit `is_proposed` by regrade.
+pub fn with_awaited(mut proofs: Vec<Proof>, modules: &[String], earlier: &[Proof], is_proposed: bool) -> Vec<Proof> {
+    for old in earlier.iter().filter(|old| modules.contains(&old.module)) {
+        let has_destroyed = old.real_plan().is_some_and(PlanSummary::destroys)
+            || old.stopped_by(StopReason::DestroyedEarlier).is_some();
+        let was_reported =
+            (old.is_reported && old.real_plan().is_some()) || old.stopped_by(StopReason::ReportedEarlier).is_some();
+        if !has_destroyed && (is_proposed || !was_reported) {
+            continue;
+        }
+        let known = proofs.iter().position(|proof| (&proof.module, &proof.workspace) == (&old.module, &old.workspace));
+        let index = known.unwrap_or_else(|| {
+            let other = proofs.iter().find(|proof| proof.module == old.module).cloned();
+            proofs.push(other.unwrap_or_else(|| Proof::awaited(&old.module)).for_another(old.workspace.clone()));
+            proofs.len() - 1
+        });
+        let proof = &mut proofs[index];
+        if proof.real_plan().is_some() {
+            continue;
+        }
+        proof.stops.retain(|stop| stop.reason != StopReason::AwaitsPlan);
+        proof.asked = Level::Plan;
+        if has_destroyed {
+            proof.stop(StopReason::DestroyedEarlier, "the plan of an earlier commit replaced or destroyed something");
+        } else {
+            proof.stop(StopReason::ReportedEarlier, "there is no plan of the latest commit");
+        }
+    }
+    proofs.sort_by(|a, b| (&a.module, &a.workspace).cmp(&(&b.module, &b.workspace)));
+    proofs
+}
+
 impl Proof {
     /// What holds in every workspace.
     fn for_another(&self, workspace: String) -> Self {
         let mut proof = Self { workspace, ..self.clone() };
-        if self.level == Level::Plan {
-            proof = Self { level: Level::Validate, passed: true, errors: Vec::new(), plan: None, ..proof };
+        if self.real_plan().is_some() || self.failure == Some(Failure::Plan) {
+            (proof.level, proof.failure, proof.errors) = (Level::Validate, None, Vec::new());
+            proof.await_plan();
+        } else if self.plan.is_some() {
+            proof.level = if self.comparison.is_some() { Level::Compare } else { Level::Validate };
         }
-        proof
+        Self { plan: None, ..proof }
     }
 
     /// A plan on the existing state outweighs a comparison. Of two such plans, the graver counts.
     fn take(&mut self, plan: &PlanSummary) {
         let gravity = |plan: &PlanSummary| (!plan.from_empty_state, plan.destroys(), !plan.is_no_op());
-        let is_weaker = plan.from_empty_state && !self.passed && !self.is_awaited();
-        if is_weaker || self.plan.as_ref().is_some_and(|own| gravity(own) >= gravity(plan)) {
+        if self.plan.as_ref().is_some_and(|own| gravity(own) >= gravity(plan)) {
             return;
         }
-        self.plan = Some(plan.clone());
+        (self.plan, self.is_reported) = (Some(plan.clone()), true);
         // Terraform drops an unknown key without a word, so a plan does not answer every error.
-        if !self.passed && self.errors.iter().any(|error| !error.is_preexisting) {
+        if plan.from_empty_state || matches!(self.failure, Some(Failure::Validate | Failure::Plan)) {
             return;
         }
-        (self.level, self.passed, self.limit) = (Level::Plan, !plan.destroys(), None);
+        (self.level, self.failure) = (Level::Plan, None);
+        self.stops.clear();
         self.errors.clear();
     }
 }

@@ -3,11 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Diagnostic, PlanSummary};
-use crate::finding::{code, folder};
+use super::stored::ProofJson;
+use super::{Comparison, Diagnostic, Gap, Grade, PlanSummary, Stop, StopReason};
 
 pub const DEFAULT_WORKSPACE: &str = "default";
-const AWAITED: &str = "no plan of this commit has been made or reported";
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
@@ -25,54 +24,93 @@ pub enum Level {
     Plan,
 }
 
+/// Only facts. What they come to is [`Proof::grade`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "ProofJson", into = "ProofJson")]
 pub struct Proof {
     pub module: String,
     pub workspace: String,
+    pub asked: Level,
     /// The highest level that gave a verdict.
     pub level: Level,
-    pub passed: bool,
     /// Such as "Terraform 1.15.5".
     pub tool: Option<String>,
     /// `None` where the old code could not be judged.
     pub valid_before: Option<bool>,
-    /// Why it did not reach the level that was asked for.
-    pub limit: Option<String>,
+    pub failure: Option<Failure>,
+    pub stops: Vec<Stop>,
     pub errors: Vec<Diagnostic>,
     pub plan: Option<PlanSummary>,
+    /// Whether the repository's CI made the plan.
+    pub is_reported: bool,
     /// Also where it covers too little to raise the level.
-    #[serde(default)]
     pub comparison: Option<Comparison>,
 }
 
-impl Proof {
-    /// Adds a reason why it got no higher.
-    pub(super) fn stop(&mut self, reason: String) {
-        self.limit = Some(self.limit.take().map_or(reason.clone(), |earlier| format!("{earlier}; {reason}")));
-    }
+/// The check that the new code failed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Failure {
+    Validate,
+    /// With no error but those that the old code has too.
+    ValidateBeforeToo,
+    /// The plan that `compare` makes.
+    PlanWithStandIns,
+    Values,
+    Plan,
+}
 
-    pub(super) fn unproved(module: &str) -> Self {
+impl Proof {
+    pub(super) fn unproved(module: &str, workspace: &str, asked: Level) -> Self {
         Self {
             module: module.to_owned(),
-            workspace: DEFAULT_WORKSPACE.to_owned(),
+            workspace: workspace.to_owned(),
+            asked,
             level: Level::None,
-            passed: false,
             tool: None,
             valid_before: None,
-            limit: None,
+            failure: None,
+            stops: Vec::new(),
             errors: Vec::new(),
             plan: None,
+            is_reported: false,
             comparison: None,
         }
     }
 
-    /// For a commit that regrade has not looked at.
+    /// For a module that regrade does not prove itself.
     pub fn awaited(module: &str) -> Self {
-        Self { limit: Some(AWAITED.to_owned()), ..Self::unproved(module) }
+        let mut proof = Self::unproved(module, DEFAULT_WORKSPACE, Level::Plan);
+        proof.await_plan();
+        proof
     }
 
+    /// For a module on which terraform was not run.
+    pub fn stopped(module: &str, asked: Level, reason: StopReason, detail: &str) -> Self {
+        Self { stops: vec![Stop::new(reason, detail)], ..Self::unproved(module, DEFAULT_WORKSPACE, asked) }
+    }
+
+    pub(super) fn await_plan(&mut self) {
+        self.asked = Level::Plan;
+        self.stop(StopReason::AwaitsPlan, "no plan of this commit has been made or reported");
+    }
+
+    pub(super) fn stop(&mut self, reason: StopReason, detail: impl Into<String>) {
+        self.stops.push(Stop::new(reason, detail));
+    }
+
+    pub fn stopped_by(&self, reason: StopReason) -> Option<&Stop> {
+        self.stops.iter().find(|stop| stop.reason == reason)
+    }
+
+    /// Whether terraform was never meant to run on it here.
     pub fn is_awaited(&self) -> bool {
-        self.limit.as_deref() == Some(AWAITED)
+        self.level == Level::None && !self.stops.is_empty() && self.stops.iter().all(|stop| stop.reason.wants_plan())
+    }
+
+    /// Whether proving the same commit again would give the same.
+    pub fn is_final(&self) -> bool {
+        !self.stops.iter().any(|stop| stop.reason.may_pass())
     }
 
     /// Only a plan on the existing state says anything about running infrastructure.
@@ -80,35 +118,50 @@ impl Proof {
         self.plan.as_ref().filter(|plan| !plan.from_empty_state)
     }
 
-    pub fn shows_no_changes(&self) -> bool {
-        self.passed && self.real_plan().is_some_and(PlanSummary::is_no_op)
-    }
-
-    /// The module, and the workspace unless it is the default one. Backticks mark code.
-    pub fn place(&self) -> String {
-        match self.workspace.as_str() {
-            DEFAULT_WORKSPACE => folder(&self.module),
-            workspace => format!("{} ({})", folder(&self.module), code(workspace)),
+    /// Tells the errors that the old code has too from the new ones.
+    pub(super) fn mark_errors(&mut self, old_errors: &[Diagnostic]) {
+        for error in &mut self.errors {
+            error.is_preexisting = old_errors.iter().any(|old| old.is_same_as(error));
         }
     }
 
-    /// What was shown, in a few words.
-    pub fn headline(&self) -> String {
-        let is_old_fault = self.errors.iter().all(|error| error.is_preexisting);
-        match (self.level, self.passed, &self.plan) {
-            (_, _, Some(plan)) => format!("valid, and {}", plan.headline()),
-            (Level::Compare, passed, _) => {
-                let coverage = self.comparison.as_ref().map(Comparison::coverage).unwrap_or_default();
-                format!("valid, {} planned values; {coverage}", if passed { "with the same" } else { "but with other" })
-            }
-            (Level::None, ..) => "not proved".to_owned(),
-            (Level::Validate, true, _) => "valid; not planned".to_owned(),
-            (Level::Validate, false, _) if is_old_fault => {
-                "not proved: it fails `validate` before the upgrade too".to_owned()
-            }
-            (Level::Validate, false, _) => "fails `validate`".to_owned(),
-            (Level::Plan, ..) => "valid, but `plan` fails".to_owned(),
+    pub(super) fn has_new_errors(&self) -> bool {
+        self.errors.iter().any(|error| !error.is_preexisting)
+    }
+
+    /// Takes over the comparison of `earlier`, which was made of the same code.
+    pub fn compare_as(&mut self, earlier: &Self) {
+        if self.is_to_be_compared() && earlier.level != Level::None {
+            (self.level, self.failure) = (self.level.max(earlier.level.min(Level::Compare)), earlier.failure);
+            (self.stops, self.errors) = (earlier.stops.clone(), earlier.errors.clone());
+            self.comparison = earlier.comparison.clone();
         }
+    }
+
+    /// For a change that is no upgrade. Its differences are listed, and are no fault.
+    pub fn excuse_authors_changes(&mut self) {
+        if matches!(self.grade(), Grade::ValuesDiffer | Grade::NotCompared) {
+            (self.level, self.failure) = (self.level_without_comparison(), None);
+            self.stops = vec![Stop::new(StopReason::NoUpgrade, "it moves no version, so its changes are its author's")];
+        }
+    }
+
+    /// Counts each difference as not compared, because its cause is not known.
+    pub fn doubt_differences(&mut self, reason: &str) {
+        if self.failure == Some(Failure::Values)
+            && let Some(mut comparison) = self.comparison.take()
+        {
+            for difference in std::mem::take(&mut comparison.differences) {
+                let (address, attribute) = (difference.address, difference.attribute);
+                comparison.gaps.push(Gap { address, attribute, reason: reason.to_owned() });
+            }
+            (self.level, self.failure) = (self.level_without_comparison(), None);
+            self.take_comparison(comparison, Vec::new());
+        }
+    }
+
+    fn level_without_comparison(&self) -> Level {
+        if self.plan.is_some() { Level::Plan } else { Level::Validate }
     }
 }
 

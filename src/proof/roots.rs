@@ -9,9 +9,9 @@ use sha2::{Digest, Sha256};
 
 use super::footprint::{Footprint, Hashes, Snapshot};
 use super::ledger::Entry;
-use super::{Claim, Level, Pins, Proof, Prover, Sides};
+use super::{Claim, Level, Pins, Proof, Prover, Sides, Stop, StopReason};
 use crate::codebase::{Codebase, Module, is_json, is_local};
-use crate::finding::{cause, folder};
+use crate::finding::folder;
 use crate::hcl::Document;
 use crate::runner::Tool;
 
@@ -66,8 +66,8 @@ impl Prover<'_> {
         let (snapshots, hashes) = (sides.map(|(worktree, code)| Snapshot::new(worktree, code)), Hashes::default());
         let (total, done, known, has_stopped) = (tasks.len(), Cell::new(0), Cell::new(0), Cell::new(false));
         let give_up = |proof: &mut Proof, error: anyhow::Error| match step {
-            Step::Validate => proof.stop(cause(&error)),
-            Step::Compare => proof.stop(format!("the values could not be compared: {}", cause(&error))),
+            Step::Validate => proof.stops.push(Stop::of_error(&error, StopReason::NotRun)),
+            Step::Compare => proof.stops.push(Stop::of_error(&error, StopReason::CannotCompare)),
         };
         let one = async |index: usize, claim: &Claim, mut proof: Proof| -> Result<Proof> {
             let keyed = self.root(step, &snapshots, claim).await;
@@ -90,7 +90,9 @@ impl Prover<'_> {
                 root.doubt();
                 give_up(&mut proof, error);
             }
-            let is_lasting = !root.is_doubted.get() && root.footprints.iter().all(|side| side.is_unchanged(&hashes));
+            let is_lasting = proof.is_final()
+                && !root.is_doubted.get()
+                && root.footprints.iter().all(|side| side.is_unchanged(&hashes));
             let subject = format!("{step:?} {} {} {:?}", claim.module, self.workspace.label(), claim.after);
             self.ledger.keep(Entry { key: &key, subject: &subject, proof: &proof, is_lasting }).await?;
             Ok(proof)
@@ -117,7 +119,12 @@ impl Prover<'_> {
         step == Step::Validate && (self.level == Level::Plan || !self.access.is_empty())
     }
 
-    async fn root<'s>(&self, step: Step, snapshots: &'s [Snapshot<'s>; 2], claim: &Claim) -> Result<Root<'s>> {
+    pub(super) async fn root<'s>(
+        &self,
+        step: Step,
+        snapshots: &'s [Snapshot<'s>; 2],
+        claim: &Claim,
+    ) -> Result<Root<'s>> {
         let [old, new] = snapshots.each_ref().map(|snapshot| snapshot.code.module(&claim.module));
         let tool = self.runner.tool_for(new.ok_or_else(|| anyhow::anyhow!("it is no module"))?).await?;
         let tool_name = self.runner.name_of(&tool, self.access).await?;
@@ -131,6 +138,13 @@ impl Prover<'_> {
             .map(|side| if self.reaches_out(step) { side.whole() } else { side.footprint(&claim.module) });
         let claim = with_own_intents(claim, [old, new].into_iter().flatten());
         Ok(Root { claim, tool, tool_name, footprints, providers, is_doubted: is_doubted.into() })
+    }
+
+    /// The release of each provider that the root is on. It is empty where no terraform runs the root.
+    pub async fn selected_releases(&self, top: Option<Module<'_>>, pins: &Pins) -> Pins {
+        let Some(module) = top else { return Pins::new() };
+        let Ok(tool) = self.runner.tool_for(module).await else { return Pins::new() };
+        self.selected(top, pins, &tool).await
     }
 
     /// A provider that nothing pins is on its newest release that fits. One that cannot be listed is left out.

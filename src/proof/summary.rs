@@ -59,6 +59,33 @@ struct Plan {
     resource_changes: Vec<ResourceChange>,
     #[serde(default)]
     output_changes: BTreeMap<String, PlannedChange>,
+    #[serde(default)]
+    prior_state: State,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct State {
+    values: Modules,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Modules {
+    root_module: ListedModule,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ListedModule {
+    resources: Vec<ListedResource>,
+    child_modules: Vec<ListedModule>,
+}
+
+#[derive(Deserialize)]
+struct ListedResource {
+    address: String,
+    mode: String,
 }
 
 #[derive(Deserialize)]
@@ -90,6 +117,10 @@ impl PlanSummary {
         let plan: Plan =
             serde_json::from_str(json).ok().context("terraform's plan is not in a form that regrade knows")?;
         ensure!(!plan.errored, "the plan is incomplete");
+        ensure!(
+            !plan.leaves_resources_out(),
+            "the plan leaves resources out, as it does with `-target` or `-refresh-only`"
+        );
         let managed: Vec<&ResourceChange> =
             plan.resource_changes.iter().filter(|resource| resource.mode == "managed").collect();
         let mut changes = Vec::new();
@@ -163,6 +194,26 @@ impl PlanSummary {
             (false, true) => "planned on existing state: no changes".to_owned(),
             (false, false) => format!("planned on existing state: {}", parts.join(", ")),
         }
+    }
+}
+
+impl Plan {
+    /// A whole plan has an entry, if only a no-op, for each instance in the state. Only recent Terraform says by
+    /// itself that a plan is not whole, and never of one that only refreshes.
+    fn leaves_resources_out(&self) -> bool {
+        let mut planned: BTreeSet<&String> = BTreeSet::new();
+        for resource in &self.resource_changes {
+            planned.insert(&resource.address);
+            planned.extend(&resource.previous_address);
+        }
+        let mut modules = vec![&self.prior_state.values.root_module];
+        while let Some(module) = modules.pop() {
+            if module.resources.iter().any(|it| it.mode == "managed" && !planned.contains(&it.address)) {
+                return true;
+            }
+            modules.extend(&module.child_modules);
+        }
+        false
     }
 }
 

@@ -81,7 +81,7 @@ impl Store {
             let id = |repository: &Repository| stored[&(forge.clone(), repository.id.clone())];
             match &delivery.event {
                 Event::Changed(repository) => Job::Scan { repository_id: id(repository) },
-                Event::Proposed(repository, number) => Job::Review { repository_id: id(repository), number: *number },
+                Event::Proposed(repository, number) => Job::Withdraw { repository_id: id(repository), number: *number },
                 Event::Commented(repository, comment) => {
                     Job::Acknowledge { repository_id: id(repository), comment: comment.clone() }
                 }

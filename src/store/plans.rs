@@ -3,8 +3,8 @@
 use anyhow::Result;
 use sqlx::types::Json;
 
-use super::{Job, Store, storable};
-use crate::proof::ReportedPlan;
+use super::{Job, Run, Store, storable};
+use crate::proof::{Proof, ReportedPlan, Verdict};
 
 impl Store {
     /// The ids and forges of the repositories with that name, or with that id on their forge.
@@ -39,10 +39,22 @@ impl Store {
         Ok(plans.into_iter().map(|plan| plan.0).collect())
     }
 
-    /// Whether a plan came in lately, or one of regrade's open pull requests has had one.
-    pub async fn has_plans(&self, repository_id: i64) -> Result<bool> {
+    /// Each root with each workspace of which a plan on the existing state was reported lately, for any commit.
+    pub async fn reported_workspaces(&self, repository_id: i64) -> Result<Vec<(String, String)>> {
+        let query = sqlx::query_as(
+            "SELECT DISTINCT module, workspace FROM plans
+             WHERE repository_id = $1 AND reported_at > now() - interval '30 days' AND summary->'from_empty_state' = 'false'",
+        );
+        Ok(query.bind(repository_id).fetch_all(&self.pool).await?)
+    }
+
+    /// Whether a plan came in lately, one of regrade's open pull requests has had one, a branch has a commit that
+    /// regrade did not propose, or every pull request is to get a status.
+    pub async fn has_verdicts_to_follow(&self, repository_id: i64) -> Result<bool> {
         let query = sqlx::query_scalar(
             "SELECT EXISTS (SELECT FROM plans WHERE repository_id = $1 AND reported_at > now() - interval '1 day')
+             OR EXISTS (SELECT FROM heads WHERE repository_id = $1)
+             OR EXISTS (SELECT FROM repositories WHERE id = $1 AND has_auto_merge)
              OR EXISTS (SELECT FROM pulls JOIN runs r ON r.repository_id = $1 AND pull_number = number
                         WHERE pulls.repository_id = $1 AND is_open
                         AND (EXISTS (SELECT FROM proofs WHERE run_id = r.id AND plan_summary IS NOT NULL)
@@ -51,9 +63,13 @@ impl Store {
         Ok(query.bind(repository_id).fetch_one(&self.pool).await?)
     }
 
-    pub async fn record_verdict(&self, run_id: i64, verdict: &str, is_draft: bool, description: &str) -> Result<()> {
-        let query = sqlx::query("UPDATE runs SET verdict = $2, is_draft = $3, description = $4 WHERE id = $1");
-        query.bind(run_id).bind(verdict).bind(is_draft).bind(storable(description)).execute(&self.pool).await?;
+    /// `shown` are the proofs that it was drawn from.
+    pub async fn record_verdict(&self, run: &Run, verdict: &Verdict, shown: &[Proof], description: &str) -> Result<()> {
+        let query =
+            sqlx::query("UPDATE runs SET verdict = $2, is_draft = $3, shown = $4, description = $5 WHERE id = $1");
+        let query = query.bind(run.id).bind(storable(&verdict.text)).bind(verdict.needs_person());
+        let query = query.bind((shown != run.proofs.as_slice()).then_some(Json(shown)));
+        query.bind(storable(description)).execute(&self.pool).await?;
         Ok(())
     }
 

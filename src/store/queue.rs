@@ -45,7 +45,12 @@ pub enum Job {
         repository_id: i64,
         number: i64,
     },
-    /// Brings verdicts up to date with the real plans, and sets to merge what may be.
+    /// Takes back the verdict on a pull request that was pushed to. It takes no lock.
+    Withdraw {
+        repository_id: i64,
+        number: i64,
+    },
+    /// Brings verdicts up to date with new commits and real plans, and sets to merge what may be.
     Conclude {
         repository_id: i64,
     },
@@ -112,7 +117,7 @@ impl Job {
 
     /// Whether it has the workers that never wait behind proofs.
     pub fn is_quick(&self) -> bool {
-        matches!(self, Self::Acknowledge { .. })
+        matches!(self, Self::Acknowledge { .. } | Self::Withdraw { .. })
     }
 
     fn kind(&self) -> String {
@@ -136,6 +141,7 @@ impl Job {
             Self::Glance { repository_id: id } => (format!("sweep:{id}"), "glance".to_owned(), 0),
             Self::Scan { repository_id: id } => (format!("repository:{id}"), "scan".to_owned(), 0),
             Self::Review { repository_id: id, number } => (format!("repository:{id}"), format!("review:{number}"), 0),
+            Self::Withdraw { repository_id: id, number } => (format!("pushes:{id}"), number.to_string(), 0),
             Self::Conclude { repository_id: id } => (format!("repository:{id}"), "conclude".to_owned(), -1),
             Self::Acknowledge { repository_id: id, comment } => (format!("comments:{id}"), comment.id.to_string(), 0),
             Self::Obey { repository_id: id, comment, is_resumed } => {

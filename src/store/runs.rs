@@ -1,13 +1,19 @@
 //! Runs: one upgrade of one commit, with its proofs and plan summaries.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use semver::Version;
+use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 use sqlx::types::Json;
 
+use super::standing::storable_json;
 use super::{Store, storable};
+use crate::finding::Finding;
 use crate::forge::{Proposal, PullRequest};
-use crate::proof::{Proof, ReportedPlan, with_reported};
+use crate::proof::{Proof, ReportedPlan, Verdict};
 
 #[derive(FromRow)]
 pub struct Run {
@@ -31,15 +37,61 @@ pub struct Run {
     pub proofs: Json<Vec<Proof>>,
     /// Those of `head_commit`.
     pub reported_plans: Json<Vec<ReportedPlan>>,
+    /// The proofs that the verdict was drawn from, where they are not just `proofs`.
+    pub shown: Option<Json<Vec<Proof>>>,
     pub manual: i32,
+    pub review: i32,
+    pub edit: Json<Edit>,
+}
+
+/// What a run knows of the code, beyond its proofs.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Edit {
+    /// What regrade's edit leaves to people.
+    pub tasks: Vec<Task>,
+    /// By root and provider, the release that the old code was judged on.
+    pub versions_before: BTreeMap<String, BTreeMap<String, Version>>,
+    /// On top of a pull request: all that people must still do or check at its commit.
+    pub open_tasks: Vec<Finding>,
+    /// On top of a pull request: the roots that it is about.
+    pub roots: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Task {
+    pub finding: Finding,
+    /// A digest of the code that it is about, where no rule would find that again. It holds until that code changes.
+    pub code: Option<String>,
+}
+
+impl Edit {
+    pub fn findings(&self) -> Vec<Finding> {
+        self.tasks.iter().map(|task| task.finding.clone()).collect()
+    }
 }
 
 impl Run {
-    /// Its own proofs, with the plans that CI reported laid over them.
-    pub fn evidence(&self) -> Vec<Proof> {
-        let awaited = self.modules.iter().filter(|_| self.proofs.is_empty() && !self.reported_plans.is_empty());
-        let own: Vec<Proof> = self.proofs.iter().cloned().chain(awaited.map(|module| Proof::awaited(module))).collect();
-        with_reported(&own, &self.reported_plans, |_| Default::default())
+    /// Its own proofs, with the plans that CI reported laid over them, and those that it still lacks.
+    pub fn evidence(&self) -> &[Proof] {
+        self.shown.as_ref().unwrap_or(&self.proofs)
+    }
+
+    pub fn judged(&self) -> Verdict {
+        let count = |count: i32| usize::try_from(count).unwrap_or_default();
+        Verdict::new(self.evidence(), count(self.manual), count(self.review))
+    }
+
+    /// The roots that it is about, also where it is not a proposal.
+    pub fn roots(&self) -> Vec<String> {
+        let proved = self.proofs.iter().map(|proof| &proof.module);
+        let roots: BTreeSet<&String> = self.modules.iter().chain(&self.edit.roots).chain(proved).collect();
+        roots.into_iter().cloned().collect()
+    }
+
+    /// Whether a job is about to push it or open it, or was cut short at that.
+    pub fn is_publishing(&self) -> bool {
+        self.head_commit.is_none() && self.waiting.is_none() && self.error.is_none()
     }
 }
 
@@ -59,18 +111,19 @@ pub struct NewRun<'a> {
     pub modules: Vec<String>,
     pub waiting: Option<&'a str>,
     pub proposal: &'a Proposal,
-    pub verdict: &'a str,
+    pub verdict: &'a Verdict,
     pub diff: &'a str,
     pub proofs: &'a [Proof],
-    /// How many places need a person.
-    pub manual: usize,
+    /// The proofs that the verdict was drawn from.
+    pub shown: &'a [Proof],
+    pub edit: &'a Edit,
 }
 
 macro_rules! select_runs {
     ($rest:literal) => {
         concat!(
             "SELECT runs.id, repository_id, branch, base_commit, fingerprint, title, verdict,
-                    provider, target, modules, waiting, manual,
+                    provider, target, modules, waiting, manual, review, shown, edit,
                     is_draft, head_commit, pull_number, runs.error, created_at,
                     (SELECT coalesce(jsonb_agg(to_jsonb(p) || jsonb_build_object('plan', plan_summary) ORDER BY module, workspace), '[]')
                      FROM proofs p WHERE run_id = runs.id) AS proofs,
@@ -108,14 +161,32 @@ impl Store {
         Ok(query.bind(repository_id).bind(branch).bind(commit).fetch_optional(&self.pool).await?)
     }
 
-    /// That of a later commit on the same pull request, which a person or a command made.
-    pub async fn run_on_top_of(&self, run: &Run) -> Result<Option<Run>> {
+    /// The latest that regrade proposed, of those that reached the pull request, or the branch where there are none.
+    pub async fn offered_run(&self, repository_id: i64, branch: &str, number: Option<i64>) -> Result<Option<Run>> {
         let query = sqlx::query_as(select_runs!(
-            "WHERE repository_id = $1 AND branch = $2 AND pull_number IS NOT DISTINCT FROM $3 AND created_at > $4
+            "WHERE repository_id = $1 AND branch = $2 AND modules <> '{}'
+               AND (pull_number = $3 OR $3 IS NULL AND head_commit IS NOT NULL)
              ORDER BY created_at DESC LIMIT 1"
         ));
-        let query = query.bind(run.repository_id).bind(&run.branch).bind(run.pull_number);
-        Ok(query.bind(run.created_at).fetch_optional(&self.pool).await?)
+        Ok(query.bind(repository_id).bind(branch).bind(number).fetch_optional(&self.pool).await?)
+    }
+
+    /// The runs in which regrade edited the branch as it now is: its last proposal, and each `migrate` since. Oldest first.
+    pub async fn edits(&self, repository_id: i64, branch: &str, number: Option<i64>) -> Result<Vec<Run>> {
+        let query = sqlx::query_as(select_runs!(
+            "WHERE repository_id = $1 AND branch = $2 AND diff <> '' AND (pull_number = $3 OR $3 IS NULL AND head_commit IS NOT NULL)
+             ORDER BY created_at"
+        ));
+        let mut runs: Vec<Run> = query.bind(repository_id).bind(branch).bind(number).fetch_all(&self.pool).await?;
+        Ok(runs.split_off(runs.iter().rposition(|run| !run.modules.is_empty()).unwrap_or_default()))
+    }
+
+    /// Of any commit of the pull request.
+    pub async fn latest_run_on(&self, repository_id: i64, number: i64) -> Result<Option<Run>> {
+        let query = sqlx::query_as(select_runs!(
+            "WHERE repository_id = $1 AND pull_number = $2 ORDER BY created_at DESC LIMIT 1"
+        ));
+        Ok(query.bind(repository_id).bind(number).fetch_optional(&self.pool).await?)
     }
 
     /// Whether a run was carried through on this pull request.
@@ -139,11 +210,11 @@ impl Store {
         let mut transaction = self.pool.begin().await?;
         let id: i64 = sqlx::query_scalar(
             "INSERT INTO runs (repository_id, branch, base_commit, fingerprint, title, verdict, is_draft, description, diff,
-                               provider, target, modules, waiting, manual)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+                               provider, target, modules, waiting, manual, review, shown, edit)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17::jsonb)
              ON CONFLICT (repository_id, branch, base_commit, fingerprint) DO UPDATE
              SET title = $5, verdict = $6, is_draft = $7, description = $8, waiting = $13, manual = $14,
-                 head_commit = NULL, created_at = now()
+                 review = $15, shown = $16, edit = $17::jsonb, head_commit = NULL, created_at = now()
              RETURNING id",
         )
         .bind(run.repository_id)
@@ -151,7 +222,7 @@ impl Store {
         .bind(run.base_commit)
         .bind(run.fingerprint)
         .bind(&run.proposal.title)
-        .bind(run.verdict)
+        .bind(storable(&run.verdict.text))
         .bind(run.proposal.is_draft)
         .bind(storable(&run.proposal.description))
         .bind(storable(run.diff))
@@ -159,7 +230,10 @@ impl Store {
         .bind(run.target)
         .bind(run.modules)
         .bind(run.waiting)
-        .bind(i32::try_from(run.manual)?)
+        .bind(i32::try_from(run.verdict.manual)?)
+        .bind(i32::try_from(run.verdict.review)?)
+        .bind((run.shown != run.proofs).then_some(Json(run.shown)))
+        .bind(storable_json(run.edit)?)
         .fetch_one(&mut *transaction)
         .await?;
         sqlx::query(
@@ -173,10 +247,11 @@ impl Store {
         .await?;
         sqlx::query("DELETE FROM proofs WHERE run_id = $1").bind(id).execute(&mut *transaction).await?;
         sqlx::query(
-            r#"INSERT INTO proofs (run_id, module, workspace, level, passed, tool, valid_before, "limit", errors, plan_summary, comparison)
+            r#"INSERT INTO proofs (run_id, module, workspace, level, passed, tool, valid_before, "limit", errors, plan_summary, comparison,
+                                   asked, failure, stops)
                SELECT $1, p.* FROM jsonb_to_recordset($2)
                AS p(module text, workspace text, level text, passed boolean, tool text, valid_before boolean, "limit" text,
-                    errors jsonb, plan jsonb, comparison jsonb)"#,
+                    errors jsonb, plan jsonb, comparison jsonb, asked text, failure text, stops jsonb)"#,
         )
         .bind(id)
         .bind(Json(run.proofs))

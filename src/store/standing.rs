@@ -90,6 +90,8 @@ pub struct Proposal {
     pub provider: Option<String>,
     pub series: Option<String>,
     pub verdict: Grade,
+    /// The verdict in words.
+    pub evidence: String,
     pub is_offered: bool,
     pub roots: usize,
 }
@@ -134,7 +136,7 @@ impl Need {
 }
 
 /// Postgres takes no NUL, in JSON either.
-fn storable_json(value: &impl Serialize) -> Result<String> {
+pub(super) fn storable_json(value: &impl Serialize) -> Result<String> {
     let text = serde_json::to_string(value)?;
     let parts: Vec<String> = text.split("\\\\").map(|part| part.replace("\\u0000", "\\ufffd")).collect();
     Ok(parts.join("\\\\"))
@@ -184,7 +186,7 @@ impl Store {
                            FROM given, jsonb_populate_recordset(NULL::roots, s->'roots')),
              new_usages AS (INSERT INTO usages SELECT $1, dir, provider, version, series, target, state, causes, run_id
                             FROM given, jsonb_populate_recordset(NULL::usages, s->'usages')),
-             new_proposals AS (INSERT INTO proposals SELECT $1, run_id, provider, series, verdict, is_offered, roots
+             new_proposals AS (INSERT INTO proposals SELECT $1, run_id, provider, series, verdict, is_offered, roots, evidence
                                FROM given, jsonb_populate_recordset(NULL::proposals, s->'proposals'))
              INSERT INTO tasks SELECT $1, kind, urgency, title, detail, roots, run_id, reviewers,
                                       coalesce(since, (SELECT min(since) FROM old_tasks WHERE title = t.title), now())

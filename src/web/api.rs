@@ -12,7 +12,7 @@ use super::openapi::Description;
 use super::pages::rules::WholeRule;
 use super::viewer::{Viewer, selected};
 use super::{App, Failure, export};
-use crate::proof::{Proof, ReportedPlan};
+use crate::proof::{Proof, ReportedPlan, Verdict};
 use crate::store::LogLine;
 use crate::store::tables::*;
 
@@ -29,6 +29,8 @@ struct WholeRun {
     /// Markdown.
     description: String,
     diff: String,
+    /// What `verdict` says in words.
+    judgement: Verdict,
     /// regrade's own.
     proofs: Vec<Proof>,
     /// Those of `head_commit`, from the repository's CI.
@@ -134,6 +136,7 @@ async fn run(State(app): State<App>, viewer: Viewer, Path(id): Path<String>) -> 
         run,
         description: text.description,
         diff: text.diff,
+        judgement: stored.judged(),
         proofs: stored.proofs.0,
         reported_plans: stored.reported_plans.0,
     }))

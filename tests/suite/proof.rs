@@ -126,7 +126,8 @@ fn repository_code_reads_nothing_outside_unless_it_is_allowed() {
     project.write("../canary", "canary");
     project.write("main.tf", requiring_that(&format!("can(file({:?}))", project.outside("canary"))));
     assert_has(&proof(&project, "", 1)["errors"].to_string(), "Out of reach.");
-    assert_eq!(proof(&project, "--proof plan --allow-read ../canary", 0)["level"], "plan");
+    let allowed = proof(&project, "--proof plan --allow-read ../canary", 1);
+    assert_eq!([&allowed["plan"]["outputs"], &allowed["verdict"]], [&json!(["probe"]), &json!("not_compared")]);
     project.link("link", "../canary");
     project.write("main.tf", requiring_that("can(file(\"link\"))"));
     assert_has(&proof(&project, "--allow-read ../canary", 1)["errors"].to_string(), "Out of reach.");
@@ -223,4 +224,35 @@ fn drift_is_told_from_what_the_upgrade_changes() {
         { "action": "add", "address": "terraform_data.never_applied", "attributes": [], "is_drift": true },
     ]);
     assert_eq!(proof(&project, "--proof plan --rule-folder ../packs", 1)["plan"]["changes"], expected);
+}
+
+#[test]
+fn a_root_that_falls_short_of_the_level_asked_for_is_not_ready() {
+    let verdict = |project: &Project, arguments: &str, code: i32| {
+        let json = project.regrade(&format!("upgrade --dry-run --format json {arguments}")).exits(code).json();
+        assert_eq!(json["verdict"]["grade"], json["proofs"][0]["verdict"]);
+        json!([json["verdict"]["grade"], json["verdict"]["is_ready"], json["proofs"][0]["passed"]])
+    };
+    let empty = random("");
+    assert_eq!(verdict(&empty, "", 1), json!(["not_compared", false, true]));
+    assert_eq!(verdict(&empty, "--proof plan", 1), json!(["not_compared", false, true]));
+    assert_eq!(verdict(&empty, "--proof validate", 0), json!(["valid_only", false, true]));
+    assert_has(&empty.regrade("upgrade --dry-run").exits(1).stdout, "A plan on the real state settles it.");
+
+    // The real plan lacks a variable, and the comparison invents it.
+    let pet = random(
+        "variable \"prefix\" {\n  type = string\n}\nresource \"random_pet\" \"a\" {\n  prefix = var.prefix\n}\n",
+    );
+    assert_eq!(verdict(&pet, "", 0), json!(["same_values", true, true]));
+    assert_eq!(verdict(&pet, "--proof plan", 1), json!(["not_planned", false, true]));
+    assert_eq!(proof(&pet, "--proof plan", 1)["stops"][0]["reason"], "cannot_plan");
+}
+
+#[test]
+fn a_plan_from_empty_state_does_not_take_the_place_of_the_comparison() {
+    let project = random("resource \"random_pet\" \"a\" {\n  prefix = \"a\"\n}\n");
+    let pack = "provider = \"hashicorp/random\"\nsince = \"3.5.0\"\nrule \"r\" {\nresource = \"random_pet\"\nwhy = \"Wrong.\"\nremove { arguments = \"prefix\" }\n}\n";
+    project.write("../packs/random.hcl", pack);
+    let proof = proof(&project, "--proof plan --rule-folder ../packs", 1);
+    assert_eq!([&proof["verdict"], &proof["plan"]["from_empty_state"]], [&json!("values_differ"), &json!(true)]);
 }

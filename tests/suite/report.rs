@@ -131,3 +131,18 @@ async fn the_commands_of_the_ci_snippets_report_the_branchs_commit() {
         assert_eq!(sent["summary"]["has_base"] == true, has_base);
     }
 }
+
+#[test]
+fn a_plan_of_only_some_resources_is_refused_also_where_it_does_not_say_so() {
+    let code = "resource \"terraform_data\" \"a\" {}\nmodule \"app\" {\n  source = \"./app\"\n}\n";
+    let project = Project::new(&[("main.tf", code), ("app/main.tf", "resource \"terraform_data\" \"b\" {}\n")]);
+    let tofu = |arguments: &str| Ran::of(project.command(tool("bin/tofu")).args(arguments.split_whitespace())).exits(0);
+    tofu("init");
+    tofu("apply -auto-approve");
+    for (flag, code) in [("", 0), ("-target=terraform_data.a", 2), ("-exclude=module.app", 2), ("-refresh-only", 2)] {
+        tofu(&format!("plan {flag} -out=../saved"));
+        project.write("../plan.json", tofu("show -json ../saved").stdout);
+        let ran = project.regrade(&format!("report ../plan.json --dry-run --module . --commit {}", "a".repeat(40)));
+        assert_eq!(ran.exits(code).stderr.contains("the plan leaves resources out"), code == 2);
+    }
+}

@@ -2,7 +2,7 @@
 
 mod survey;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -66,15 +66,18 @@ impl Inventory {
                 inventory.usages.push(usage);
             }
         }
+        let mut in_pulls = BTreeSet::new();
         for change in &agenda.changes {
             let findings = change.upgrade.findings_in_changed_stacks();
             let gravest =
                 findings.iter().filter(|finding| finding.outcome <= Outcome::Review).min_by_key(|f| f.outcome);
+            in_pulls.extend(findings.iter().filter(|finding| is_manual(finding)).map(|finding| finding.file.clone()));
             let concern = gravest.map(located);
             inventory.due.insert(change.branch.clone(), Due { concern, fate: None });
         }
         let is_unread = |finding: &&Finding| finding.rule == Builtin::Unreadable.id() && is_manual(finding);
-        let unread: Vec<&Finding> = agenda.findings.iter().filter(is_unread).collect();
+        let unread: Vec<&Finding> =
+            agenda.findings.iter().filter(is_unread).filter(|it| !in_pulls.contains(&it.file)).collect();
         if let Some(first) = unread.first() {
             inventory.note(format!("{} cannot be read", counted(unread.len(), "place")), Need::Manual, located(first));
         }
@@ -132,7 +135,7 @@ fn is_manual(finding: &Finding) -> bool {
     finding.outcome == Outcome::Manual
 }
 
-fn located(finding: &Finding) -> String {
+pub fn located(finding: &Finding) -> String {
     format!("{} {}", code(format!("{}:{}", finding.file, finding.line)), finding.message)
 }
 

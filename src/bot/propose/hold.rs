@@ -87,10 +87,7 @@ impl Offer<'_> {
             _ if *hold == Hold::Observing => Some(self.prove(earlier).await?),
             earlier => earlier.filter(is_proved).map(|run| run.proofs.0),
         };
-        let verdict = proofs.as_ref().map_or_else(
-            || Verdict { text: "Not proved yet.".into(), is_draft: false, label: None, manual: 0 },
-            |proofs| Verdict::of(proofs, &self.findings),
-        );
+        let verdict = proofs.as_ref().map_or_else(Verdict::not_yet, |proofs| Verdict::of(proofs, &self.findings));
         let proofs = proofs.unwrap_or_default();
         self.record(&proofs, &proofs, &verdict, Some(&reason)).await.map(drop)
     }

@@ -10,18 +10,17 @@ use sha2::{Digest, Sha256};
 use hold::Hold;
 
 use super::agenda::Change;
-use super::description::{Description, title};
+use super::description::{Description, on_top_of, title};
 use super::markdown::from_message;
-use super::proving::{Code, modules_of};
+use super::proving::{Code, modules_of, outage};
 use super::rounds::{Reuse, Round};
-use super::verdict::Verdict;
 use super::visit::Base;
 use super::{Site, journal};
 use crate::finding::{Finding, cause};
 use crate::forge::{Proposal, PullRequest, PullState, Thread};
 use crate::git::{Branches, Sealed};
-use crate::proof::{Claim, Level, Proof, Prover};
-use crate::store::{NewRun, Run};
+use crate::proof::{Claim, Level, Proof, Prover, Verdict};
+use crate::store::{Edit, NewRun, Run};
 
 /// The subject of the one comment that regrade makes unasked on its own pull request.
 pub const NOTICE: &str = "notice";
@@ -45,6 +44,8 @@ pub enum Proposed {
         action: Action,
         verdict: String,
         is_settled: bool,
+        /// What kept its proof from an end, if that may be back in a moment.
+        outage: Option<anyhow::Error>,
     },
     Waiting(Hold),
     Declined(PullRequest),
@@ -145,9 +146,15 @@ impl Offer<'_> {
         }
         if let Some(run) = earlier.as_ref().filter(|run| self.is_done(run)) {
             let again = self.prove_on_new_base(run).await?;
-            if !are_final(&again) || again.iter().all(|proof| proof.passed) {
+            if !are_final(&again) || !again.iter().any(falls_short) {
                 let (pull, verdict, is_settled) = (self.open.cloned(), run.verdict.clone(), are_final(&again));
-                return Ok(Proposed::Offered { pull, action: Action::NotPushed, verdict, is_settled });
+                return Ok(Proposed::Offered {
+                    pull,
+                    action: Action::NotPushed,
+                    verdict,
+                    is_settled,
+                    outage: outage(&again),
+                });
             }
         }
         if let Some(hold) = self.hold().await? {
@@ -157,6 +164,7 @@ impl Offer<'_> {
         let proofs = self.prove(earlier).await?;
         let modules = modules_of(&self.change.upgrade.claims());
         let shown = self.site.with_reported(&proofs, &modules, self.current, &self.base.settings).await?;
+        let shown = self.site.with_awaited(shown, &modules, self.open, true).await?;
         let verdict = Verdict::of(&shown, &self.findings);
         let (id, proposal) = self.record(&proofs, &shown, &verdict, None).await?;
         let (head, pull, action) = match self.publish(id, proposal, &verdict, is_unfinished).await {
@@ -164,22 +172,30 @@ impl Offer<'_> {
             Err(error) => return bot.store.record_unpublished(id, &cause(&error)).await.and(Err(error)),
         };
         bot.store.record_published(id, &head.to_string(), pull.as_ref()).await?;
+        bot.store.forget_head(stored.id, &self.change.branch).await?;
         let place = pull.as_ref().map_or(&self.change.branch, |pull| &pull.url);
         tracing::info!(target: journal::RESULT, "{place}: {}. {}", self.title, verdict.text);
-        Ok(Proposed::Offered { pull, action, verdict: verdict.text, is_settled: are_final(&proofs) })
+        Ok(Proposed::Offered {
+            pull,
+            action,
+            verdict: verdict.text,
+            is_settled: are_final(&proofs),
+            outage: outage(&proofs),
+        })
     }
 
-    /// A proof that failed is made again on each new base, which may hold the cure.
+    /// A proof that fell short is made again on each new base, which may hold the cure.
     fn is_done(&self, run: &Run) -> bool {
         let is_on_base = run.base_commit == self.base.commit.to_string();
         self.current.is_some_and(|tip| run.head_commit == Some(tip.to_string()))
             && run.pull_number == self.open.map(|pull| pull.number)
-            && (run.proofs.iter().all(|proof| proof.passed) || is_on_base && are_final(&run.proofs))
+            && are_final(&run.proofs)
+            && (is_on_base || !run.proofs.iter().any(falls_short))
             && self.occasion != Occasion::Reprove
     }
 
     /// A push may break a root without touching the upgrade's own files. Only the roots that can read it cost anything.
-    /// Real plans are not made unasked again, and nothing is written unless a root now fails.
+    /// Real plans are not made unasked again, and nothing is written unless a root now falls short.
     async fn prove_on_new_base(&self, run: &Run) -> Result<Vec<Proof>> {
         if self.occasion != Occasion::Routine || run.base_commit == self.base.commit.to_string() {
             return Ok(Vec::new());
@@ -234,8 +250,14 @@ impl Offer<'_> {
             branch: branch.clone(),
             base: self.base.visit.branches.default.clone(),
             title: self.title.clone(),
-            description: Description { upgrade, catalog, findings, proofs: shown, verdict, base }.render(),
-            is_draft: verdict.is_draft,
+            description: Description { upgrade, catalog, findings, proofs: shown, verdict, basis: &on_top_of(base) }
+                .render(),
+            is_draft: verdict.needs_person(),
+        };
+        let worktree = &self.base.checkout.worktree;
+        let edit = match waiting {
+            Some(_) => Edit::default(),
+            None => self.site.edit_of(upgrade, findings, worktree, &worktree.codebase, &self.base.settings).await?,
         };
         let run = NewRun {
             repository_id: stored.id,
@@ -246,10 +268,11 @@ impl Offer<'_> {
             modules: modules_of(&upgrade.claims()),
             waiting,
             proposal: &proposal,
-            verdict: &verdict.text,
+            verdict,
             diff: &upgrade.diff(),
             proofs,
-            manual: verdict.manual,
+            shown,
+            edit: &edit,
         };
         Ok((bot.store.record_run(run).await.inspect(|id| journal::made_run(*id))?, proposal))
     }
@@ -267,7 +290,10 @@ impl Proposed {
     }
 }
 
-/// An outage, or a missing terraform, may pass. A failure is final only if the old code could at least be installed.
 fn are_final(proofs: &[Proof]) -> bool {
-    proofs.iter().all(|proof| proof.passed || proof.valid_before.is_some())
+    proofs.iter().all(Proof::is_final)
+}
+
+fn falls_short(proof: &Proof) -> bool {
+    proof.grade().falls_short()
 }

@@ -10,7 +10,7 @@ use super::wire::{self, DRAFT, MergeRequest};
 use super::{DEVELOPER, GitLab, path};
 use crate::finding::{cause, code};
 use crate::forge::api::segment;
-use crate::forge::tracker::{OBSOLETE, STATUS_NAME};
+use crate::forge::tracker::{OBSOLETE, STATUS_NAME, StatusState};
 use crate::forge::{
     Activity, Comment, Issue, Label, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User,
 };
@@ -129,10 +129,17 @@ impl Tracker for GitLab {
     }
 
     async fn ensure_status(&self, repository: &Repository, status: &Status<'_>) -> Result<()> {
-        let state = if status.is_good { "success" } else { "failed" };
+        let state = match status.state {
+            StatusState::Pending => "pending",
+            StatusState::Success => "success",
+            StatusState::Failure => "failed",
+        };
         let route = path(repository, format!("repository/commits/{}/statuses", status.commit));
         let latest: Vec<wire::Status> = self.api.list(&route, &[("name", STATUS_NAME)]).await?;
-        if latest.iter().any(|known| known.status == state && known.description.as_ref() == Some(&status.description)) {
+        // GitLab refuses a change from pending to pending.
+        let is_pending = status.state == StatusState::Pending;
+        let is_same = |known: &wire::Status| is_pending || known.description.as_ref() == Some(&status.description);
+        if latest.iter().any(|known| known.status == state && is_same(known)) {
             return Ok(());
         }
         let mut body =

@@ -9,7 +9,7 @@ use http::Method;
 use serde_json::{Value, json};
 
 use super::api::{Api, Paging, segment};
-use super::tracker::{OBSOLETE, STATUS_NAME};
+use super::tracker::{OBSOLETE, STATUS_NAME, StatusState};
 use super::{
     Activity, Comment, Issue, Label, Proposal, PullRequest, Reaction, Repository, Status, Thread, Tracker, User,
 };
@@ -144,7 +144,12 @@ impl<H: Hub> Tracker for H {
     }
 
     async fn ensure_status(&self, repository: &Repository, status: &Status<'_>) -> Result<()> {
-        let (api, state) = (self.api(repository)?, if status.is_good { "success" } else { "failure" });
+        let api = self.api(repository)?;
+        let state = match status.state {
+            StatusState::Pending => "pending",
+            StatusState::Success => "success",
+            StatusState::Failure => "failure",
+        };
         let all: Vec<wire::Status> =
             api.list(&path(repository, format!("commits/{}/statuses", status.commit)), &[]).await?;
         let latest = all.into_iter().filter(|known| known.context == STATUS_NAME).max_by_key(|known| known.id);

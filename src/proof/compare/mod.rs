@@ -40,7 +40,7 @@ pub struct Compared {
 }
 
 /// An error says why the sides could not be planned at all.
-pub async fn compare(runner: &Runner, root: &Root<'_>) -> Result<Compared> {
+pub async fn compare(runner: &Runner, root: &Root<'_>, _schemas: &super::Schemas<'_>) -> Result<Compared> {
     let [old, new] = root.code().map(|code| code.module(&root.claim.module));
     let (old, new) = old.zip(new).context("it is not on both sides")?;
     let (offline, access) = (Offline::read()?, Access::default());

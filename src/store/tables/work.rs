@@ -59,7 +59,8 @@ impl Row for PullRow {
     const TABLE: Table = Table {
         name: "pulls",
         about: "regrade's open pull requests; on plain git, its branches",
-        source: "SELECT x.repository_id, r.name AS repository, run_id, title, x.provider, x.verdict, runs.verdict AS evidence,
+        source: "SELECT x.repository_id, r.name AS repository, run_id, title, x.provider, x.verdict,
+                        coalesce(x.evidence, runs.verdict) AS evidence,
                         roots, branch, pull_number AS number, pull_url AS url, created_at AS updated_at
                  FROM visible r JOIN proposals x ON x.repository_id = r.id LEFT JOIN runs ON runs.id = run_id
                  WHERE is_offered AND {filters}",

@@ -57,7 +57,9 @@ pub async fn show(State(app): State<App>, viewer: Viewer, RawQuery(query): RawQu
         frame: Frame::new(&viewer, "/", "Overview").within(&chosen).refreshing(5, is_busy),
         states: Bar::of_states(&totals.tally, Some(&|state| chosen.with("state", state).at("/modules"))),
         trend: Trend { days },
-        ready: ready.without(&["Verdict"]).or_else("Nothing is ready. A pull request gets here once its proof passes."),
+        ready: ready
+            .without(&["Verdict"])
+            .or_else("Nothing is ready. A pull request gets here once all that it touches is compared or planned."),
         providers: Grid::excerpt(&used, &chosen, "/providers", "Providers"),
         to_set_up: waiting.map(|(name, _)| name.clone()).collect(),
         filters,

@@ -6,7 +6,7 @@ use axum::response::{Html, Redirect};
 use chrono::{TimeDelta, Utc};
 
 use super::{Answer, excerpt};
-use crate::proof::{PlanSummary, Proof};
+use crate::proof::{Grade, Proof};
 use crate::store::tables::*;
 use crate::store::{LogLine, Run};
 use crate::web::actions::{self, Confirmed};
@@ -27,7 +27,7 @@ struct RunPage {
     frame: Frame,
     row: RunRow,
     run: Run,
-    /// Those that failed come first.
+    /// The weakest come first.
     proofs: Vec<Proof>,
     changes: Grid,
     description: String,
@@ -112,8 +112,8 @@ pub async fn run(State(app): State<App>, viewer: Viewer, Path(id): Path<String>)
     for job in jobs {
         journals.push(Journal::read(&app, &viewer, job, Some(&row.branch)).await?);
     }
-    let mut proofs = run.evidence();
-    proofs.sort_by_key(|proof| proof.passed);
+    let mut proofs = run.evidence().to_vec();
+    proofs.sort_by_key(Proof::grade);
     let frame = Frame::new(&viewer, "/runs", &row.title).refreshing(2, is_busy);
     let (description, diff) = (text.description, Diff::of(&text.diff));
     Ok(Html(RunPage { frame, row, run, proofs, changes, description, diff, journals }.render()?))
@@ -141,13 +141,14 @@ pub async fn retry(State(app): State<App>, Path(id): Path<String>, confirmed: Co
 impl RunPage {
     /// The colour behind the verdict, which says the same in words.
     fn tone(&self) -> &'static str {
-        let mut plans = self.proofs.iter().filter_map(Proof::real_plan);
-        match self.row.is_draft {
-            true if self.run.manual > 0 && !plans.any(PlanSummary::destroys) => "manual",
-            true => "failed",
-            false if self.proofs.is_empty() => "unknown",
-            false if plans.all(PlanSummary::is_no_op) => "current",
-            false => "review",
+        let verdict = self.run.judged();
+        match verdict.grade {
+            Grade::Destroys => "failed",
+            _ if verdict.manual > 0 => "manual",
+            grade if grade.is_failure() => "failed",
+            _ if verdict.is_ready => "current",
+            Grade::Pending | Grade::Unchecked => "unknown",
+            _ => "review",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use crate::proof::{self, Proof};
 use crate::store::{Grade, Need, State};
 
 #[derive(Clone, Template)]
@@ -45,6 +46,19 @@ impl Badge {
             _ => ("ignored", "note", ""),
         };
         Self { tone, icon, label: if label.is_empty() { super::render::capitalised(name) } else { label.to_owned() } }
+    }
+
+    pub fn of_proof(proof: &Proof) -> Self {
+        let unproved = |label: &str| Self { label: label.to_owned(), ..Self::named("unproved") };
+        match proof.grade() {
+            grade if grade.is_failure() => Self::named("failed"),
+            grade if grade.is_ready() => Self::named("passed"),
+            proof::Grade::PlanChanges => Self::named("review"),
+            proof::Grade::NotCompared => unproved("Not compared"),
+            proof::Grade::NotPlanned => unproved("Not planned"),
+            proof::Grade::ValidOnly => unproved("Only valid"),
+            _ => Self::named("unproved"),
+        }
     }
 }
 

@@ -22,7 +22,8 @@ pub fn job_title(job: &JobRow) -> String {
         "discover" => "Listing of repositories".to_owned(),
         "sweep" => "Look for missed comments".to_owned(),
         "glance" => "Look for changes".to_owned(),
-        "conclude" => "Verdict on new plans".to_owned(),
+        "withdraw" => "Withdrawal of a verdict".to_owned(),
+        "conclude" => "Verdict on new commits and plans".to_owned(),
         "obey" | "acknowledge" => "Command".to_owned(),
         other => capitalised(other),
     }

@@ -85,12 +85,12 @@ async fn a_root_modules_state_follows_its_findings_and_its_proof() {
         [
             r#"invalid failed 3.1.2 ["Terraform says `Reference to undeclared input variable`"]"#,
             r#"by-hand manual 3.1.2 ["The rule `helm/metadata`"]"#,
-            r#"fine review 3.1.2 ["Another module in its pull request needs a person"]"#,
-            "good ready 3.9.0 []",
+            r#"fine review 3.1.2 ["It is only known to be valid"]"#,
+            r#"good review 3.9.0 ["It is only known to be valid"]"#,
             r#"later waiting 3.9.0 ["Not opened: the group `first` goes first"]"#,
         ]
     );
-    assert_eq!(admin.rows("verdicts", "verdict pulls").await, ["manual 1", "ready 1"]);
+    assert_eq!(admin.rows("verdicts", "verdict pulls").await, ["manual 1", "unproved 1"]);
     assert_has(&admin.rows("attention", "kind roots detail").await.concat(), "manual 3 `by-hand/main.tf:");
     assert_eq!(admin.rows("matches?rule=helm/metadata", "manual").await, ["1"]);
     let log = admin.json(&format!("jobs/{}", admin.rows("jobs", "id").await[0])).await["log"].to_string();

@@ -8,6 +8,8 @@ use crate::support::*;
 
 on_every_forge!(a_push_becomes_one_proved_pull_request, a_failed_proof_is_a_draft_until_it_passes);
 
+const SAME_VALUES: &str = "Valid, with the same planned values for 1 of 1 resource.";
+
 async fn a_push_becomes_one_proved_pull_request(forge: &impl TestForge) {
     let mut story = Story::new(forge, "[proof]\nlevel = \"plan\"").await;
     let unwatched = story.create("elsewhere", outdated()).await;
@@ -23,7 +25,7 @@ async fn a_push_becomes_one_proved_pull_request(forge: &impl TestForge) {
         (pull.branch.as_str(), pull.title.as_str(), pull.is_draft),
         (BRANCH, "Upgrade hashicorp/helm 2.17.0 → 3.1.2", false)
     );
-    assert!(pull.body.starts_with("**Valid, and planned from empty state."), "{}", pull.body);
+    assert_has(pull.body.lines().next().unwrap(), SAME_VALUES);
     assert_has(&pull.body, "/guides/v3-upgrade-guide)");
     assert_has(&pull.body, "- add `module.shop.helm_release.this`");
 
@@ -41,7 +43,7 @@ async fn a_push_becomes_one_proved_pull_request(forge: &impl TestForge) {
         (&summary["from_empty_state"], &summary["add"], &summary["destroy"], &summary["changes"]),
         (&json!(true), &json!(1), &json!(0), &changes)
     );
-    assert_has(&story.service().page("/pulls").await, "Valid, and planned from empty state");
+    assert_has(&story.service().page("/pulls").await, SAME_VALUES);
     let page = story.service().page("/runs/1").await;
     for part in
         ["planned from empty state: 1 to add", "module.shop.helm_release.this", "What changed", "+  set = concat("]
@@ -67,7 +69,7 @@ async fn a_push_becomes_one_proved_pull_request(forge: &impl TestForge) {
     with_state.clone.terraform("init");
     with_state.clone.terraform("apply -auto-approve");
     story.push(&with_state).await;
-    assert!(with_state.only_pull().await.body.starts_with("**No changes: a refreshed plan on the existing state"));
+    assert!(with_state.only_pull().await.body.starts_with("**No changes: a plan on the existing state"));
     assert_has(&story.service().page("/runs/2").await, "planned on existing state: no changes");
     let state_value = with_state.clone.terraform("output -raw server_name").stdout;
     assert!(!format!("{}{}", story.database.dump().await, story.service().log()).contains(&state_value));
@@ -96,7 +98,10 @@ async fn a_failed_proof_is_a_draft_until_it_passes(forge: &impl TestForge) {
     );
     assert_eq!(repository.tip(BRANCH), tip, "the cure is in the base, so nothing is pushed");
     let statuses = repository.statuses(BRANCH).await;
-    assert_eq!(statuses[0], Status { is_good: false, description: "Not ready: validate fails.".into() });
+    assert_eq!(
+        statuses[0],
+        Status { is_good: false, is_pending: false, description: "Not ready: validate fails.".into() }
+    );
     assert!(statuses.len() == 2 && statuses[1].is_good, "{statuses:?}");
 
     let proofs = || story.service().log().matches("validating").count();

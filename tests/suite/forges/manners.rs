@@ -19,7 +19,7 @@ async fn a_branch_is_rebuilt_only_when_it_must_be(forge: &impl TestForge) {
     let is_on_main = || repository.at(BRANCH, "rev-parse FETCH_HEAD^") == repository.tip("main");
     assert_eq!(
         repository.statuses(BRANCH).await,
-        [Status { is_good: true, description: "Not proved: proof is switched off.".into() }]
+        [Status { is_good: true, is_pending: false, description: "Not proved: proof is switched off.".into() }]
     );
 
     repository.clone.write("README.md", "Unrelated.");

@@ -40,3 +40,4 @@ mod registry_tokens;
 mod reports;
 mod rescans;
 pub mod story;
+mod verdicts;

@@ -54,7 +54,7 @@ async fn a_bare_bump_validates_after_migrate(forge: &impl TestForge) {
     clone.terraform("init -lockfile=readonly");
     assert_has(&clone.terraform("version").stdout, "hashicorp/helm v3.1.2");
     assert_eq!(validate(), 0);
-    assert!(repository.statuses(bump).await[0].is_good);
+    assert!(repository.statuses(bump).await.pop().unwrap().is_good);
 
     assert_has(&story.ask(&repository, thread, "/regrade migrate").await, "nothing that regrade can rewrite");
     assert_eq!(repository.tip(bump), clone.git("rev-parse HEAD"));

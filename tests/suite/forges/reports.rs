@@ -62,10 +62,10 @@ async fn reported_plans_give_the_verdict_until_the_next_commit_and_only_no_ops_a
     story.ask(&repository, thread, "/regrade plan").await;
     shows(loss, "destroys", true, false, false).await;
     report("same", "prod").await;
-    shows("No changes", "no changes", false, true, true).await;
+    shows("No changes: the reported plan on the existing state", "no changes", false, true, true).await;
 
     story.add_commit(&repository, BRANCH, &[("notes.tf", "# A note\n")]).await;
-    shows("there is no plan of the latest commit", "not planned", false, false, false).await;
+    shows("there is no plan of the latest commit", "not ready", true, false, false).await;
     report("same", "staging").await;
     report("same", "prod").await;
     shows("No changes", "no changes", false, true, false).await;

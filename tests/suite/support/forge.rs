@@ -44,6 +44,7 @@ pub struct Comment {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
     pub is_good: bool,
+    pub is_pending: bool,
     pub description: String,
 }
 

@@ -245,7 +245,11 @@ impl TestForge for Gitea {
         let statuses = self.all_pages(name, &format!("commits/{commit}/statuses?sort=oldest")).await;
         statuses
             .iter()
-            .map(|status| Status { is_good: status["status"] == "success", description: text(&status["description"]) })
+            .map(|status| Status {
+                is_good: status["status"] == "success",
+                is_pending: status["status"] == "pending",
+                description: text(&status["description"]),
+            })
             .collect()
     }
 }

@@ -286,7 +286,13 @@ impl GitHub {
             ("repos/list-commit-statuses-for-ref", _) => listed(
                 request,
                 world.statuses_of(id, argument).into_iter().enumerate().rev().map(|(id, status)| {
-                    let state = if status.is_good { "success" } else { "failure" };
+                    let state = if status.is_good {
+                        "success"
+                    } else if status.is_pending {
+                        "pending"
+                    } else {
+                        "failure"
+                    };
                     overlay(
                         example("status"),
                         json!({ "id": id, "context": "regrade", "state": state, "description": status.description }),
@@ -302,7 +308,7 @@ impl GitHub {
                 world.statuses.push((
                     id,
                     argument.to_owned(),
-                    Status { is_good: body["state"] == "success", description },
+                    Status { is_good: body["state"] == "success", is_pending: body["state"] == "pending", description },
                 ));
                 (201, example("status"), None)
             }

@@ -140,10 +140,13 @@ impl GitLab {
             ("GET", ["repository", "branches", name]) => ("", ok(json!({ "protected": name.starts_with("release%2F"), "developers_can_push": false }))),
 // Only the latest of each name.
             ("GET", ["repository", "commits", commit, "statuses"]) => ("name", listed(request, world.statuses_of(id, commit).pop().into_iter().map(|status| {
-                json!({ "name": "regrade", "status": if status.is_good { "success" } else { "failed" }, "description": status.description })
+                json!({ "name": "regrade", "status": if status.is_good { "success" } else if status.is_pending { "pending" } else { "failed" }, "description": status.description })
             }))),
-            ("POST", ["statuses", commit]) if ["success", "failed"].iter().any(|state| body["state"] == *state) => {
-                world.statuses.push((id, commit.to_string(), Status { is_good: body["state"] == "success", description: text(&body["description"]) }));
+            ("POST", ["statuses", commit]) if body["state"] == "pending" && world.statuses_of(id, commit).pop().is_some_and(|last| last.is_pending) => {
+                ("state ref name target_url description", refusal(400, "Cannot transition status via :enqueue from :pending"))
+            }
+            ("POST", ["statuses", commit]) if ["pending", "success", "failed"].iter().any(|state| body["state"] == *state) => {
+                world.statuses.push((id, commit.to_string(), Status { is_good: body["state"] == "success", is_pending: body["state"] == "pending", description: text(&body["description"]) }));
                 ("state ref name target_url description", created(json!({ "sha": commit })))
             }
             _ => unknown(world, request),

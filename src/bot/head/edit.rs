@@ -1,0 +1,166 @@
+//! What an edit of regrade's leaves to people, and which of that a later commit has settled.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+
+use super::Head;
+use crate::bot::Site;
+use crate::bot::agenda::{Layout, migration, within_bounds};
+use crate::codebase::{Codebase, parent};
+use crate::config::Settings;
+use crate::finding::{Finding, Outcome};
+use crate::hcl::{Body, Document, Item};
+use crate::store::{Edit, Task};
+use crate::upgrade::Upgrade;
+use crate::worktree::Worktree;
+
+impl Site<'_> {
+    /// `upgrade` was made in `worktree`, and `findings` count in its new code. `base` is what the pull request is for.
+    pub async fn edit_of(
+        &self,
+        upgrade: &Upgrade,
+        findings: &[Finding],
+        worktree: &Worktree,
+        base: &Codebase,
+        settings: &Settings,
+    ) -> Result<Edit> {
+        let (mut edit, claims) = (Edit::default(), upgrade.claims());
+        for claim in &claims {
+            let versions = claim.before.iter().map(|(provider, version)| (provider.to_string(), version.clone()));
+            edit.versions_before.insert(claim.module.clone(), versions.collect());
+        }
+        let mut edited = worktree.clone();
+        edited.codebase = upgrade.after.clone();
+        // Some rules know the old code only by what regrade has rewritten, and so will not find their places again.
+        let mut found_again = Vec::new();
+        if findings.iter().any(|finding| finding.outcome == Outcome::Manual) {
+            let (layout, upgrader) = (Layout { worktree: &edited, settings }, &self.bot.upgrader);
+            let roots: Vec<_> = claims.iter().filter_map(|claim| edited.codebase.module(&claim.module)).collect();
+            let request = migration(&upgrader.catalog, settings, None, base)?;
+            found_again = within_bounds(upgrader, layout, &roots, &request).await?.1;
+        }
+        for finding in findings.iter().filter(|finding| finding.outcome <= Outcome::Review) {
+            let is_found_again = found_again.iter().any(|other| is_same_task(finding, other));
+            let code = match finding.outcome == Outcome::Manual && !is_found_again {
+                true => Some(digest_at(&edited, finding)),
+                false => None,
+            };
+            edit.tasks.push(Task { finding: finding.clone(), code });
+        }
+        Ok(edit)
+    }
+}
+
+impl Head<'_> {
+    /// The tasks of regrade's earlier edits on this pull request that still hold, and that `found` lacks.
+    /// A rewrite's risk always does. Both count in `worktree`.
+    pub async fn earlier_tasks(&self, worktree: &Worktree, found: &[Finding]) -> Result<Vec<Finding>> {
+        let Site { bot, stored, .. } = self.site();
+        let mut tasks: Vec<Finding> = Vec::new();
+        for run in bot.store.edits(stored.id, self.branch, self.pull.map(|pull| pull.number)).await? {
+            for Task { finding, code } in run.edit.0.tasks {
+                let open = match code {
+                    Some(code) => {
+                        line_of(worktree, &finding, &code).map(|(file, line)| Finding { file, line, ..finding })
+                    }
+                    None if finding.outcome == Outcome::Review => Some(finding),
+                    None => None,
+                };
+                if let Some(open) = open
+                    && !found
+                        .iter()
+                        .chain(&tasks)
+                        .any(|other| is_same_task(&open, other) && open.message == other.message)
+                {
+                    tasks.push(open);
+                }
+            }
+        }
+        Ok(tasks)
+    }
+
+    /// Release 0.1.0 kept only how many places need a person. They count until a file changes.
+    pub async fn unlisted_tasks(&self) -> Result<usize> {
+        let proposal = self.site().proposal(self.branch, self.pull).await?;
+        let Some(run) = proposal.filter(|run| run.edit.tasks.is_empty()) else { return Ok(0) };
+        let commit = run.head_commit.and_then(|commit| commit.parse().ok());
+        let changed = commit.and_then(|commit| self.visit.git.changed_paths(commit, self.commit).ok());
+        Ok(if changed.is_some_and(|paths| paths.is_empty()) { run.manual.try_into()? } else { 0 })
+    }
+}
+
+fn is_same_task(a: &Finding, b: &Finding) -> bool {
+    (&a.rule, a.outcome, &a.file, a.line) == (&b.rule, b.outcome, &b.file, b.line)
+}
+
+/// Of the innermost argument or block at the finding's line, or else of its whole file.
+fn digest_at(worktree: &Worktree, finding: &Finding) -> String {
+    let places = worktree.codebase.file(&finding.file).map(|file| places(file.document)).unwrap_or_default();
+    match places.into_iter().rfind(|place| place.lines.contains(&finding.line)) {
+        Some(place) => place.digest,
+        None => digest_of_file(worktree, &finding.file),
+    }
+}
+
+/// Where the code with that digest is now. It may have moved within its folder.
+fn line_of(worktree: &Worktree, finding: &Finding, digest: &str) -> Option<(String, usize)> {
+    let module = worktree.codebase.module(parent(&finding.file));
+    let own = worktree.codebase.file(&finding.file);
+    for file in own.into_iter().chain(module.into_iter().flat_map(|module| module.files())) {
+        if let Some(place) = places(file.document).into_iter().find(|place| place.digest == digest) {
+            return Some((file.path.to_owned(), *place.lines.start()));
+        }
+    }
+    let unread: BTreeSet<&String> = worktree.problems.iter().map(|(_, problem)| &problem.file).collect();
+    let is_unknown = own.is_none() && unread.contains(&finding.file) && finding.file.ends_with(".tf");
+    (is_unknown || digest_of_file(worktree, &finding.file) == digest).then(|| (finding.file.clone(), finding.line))
+}
+
+/// The worktree has read every file that a finding can be in, but for those that do not parse.
+fn digest_of_file(worktree: &Worktree, path: &str) -> String {
+    let module = worktree.codebase.modules().find(|module| module.outline.unread.contains_key(path));
+    let unread = module.map(|module| module.outline.unread[path].as_str());
+    let text = match worktree.codebase.text(path).or(unread) {
+        Some(text) => text.to_owned(),
+        None if worktree.root.join(path).symlink_metadata().is_ok_and(|file| file.is_file()) => {
+            String::from_utf8_lossy(&std::fs::read(worktree.root.join(path)).unwrap_or_default()).into_owned()
+        }
+        None => String::new(),
+    };
+    digest(&text)
+}
+
+struct Place {
+    lines: std::ops::RangeInclusive<usize>,
+    /// Of its code and the headers of the blocks around it, without blanks and comments.
+    digest: String,
+}
+
+/// Each block comes before what is in it.
+fn places(document: &Document) -> Vec<Place> {
+    let mut places = Vec::new();
+    add_places(document, &document.body, "", &mut places);
+    places
+}
+
+fn add_places(document: &Document, body: &Body, headers: &str, places: &mut Vec<Place>) {
+    for item in &body.items {
+        let span = item.span();
+        let (mut code, mut start) = (headers.to_owned(), span.start);
+        for comment in document.comments_in(&span) {
+            code += &document.text[start..comment.start.max(start)];
+            start = comment.end.min(span.end);
+        }
+        code += &document.text[start..span.end];
+        places.push(Place { lines: document.line_of(span.start)..=document.line_of(span.end), digest: digest(&code) });
+        if let Item::Block(block) = item {
+            add_places(document, &block.body, &format!("{headers}{} {:?} ", block.kind, block.labels), places);
+        }
+    }
+}
+
+fn digest(code: &str) -> String {
+    hex::encode(&Sha256::digest(code.split_whitespace().collect::<String>())[..12])
+}
