@@ -80,7 +80,8 @@ UPDATE shifts SET day = day - 90;
 INSERT INTO shifts SELECT current_date - week * 7 - (id % 7)::int, id, 0, 1 - week % 2 * 2
 FROM repositories, generate_series(0, 11) week WHERE forge = 'seeded';
 
-INSERT INTO rollouts SELECT DISTINCT repository_id, provider, '{6}'::text[], repository_id % 2 = 0 FROM proposals WHERE repository_id % 3 = 0;
+INSERT INTO rollouts SELECT DISTINCT repository_id, provider, '{6}'::text[] FROM proposals WHERE repository_id % 6 = 3;
+INSERT INTO pauses SELECT DISTINCT repository_id, provider, true FROM proposals WHERE repository_id % 6 = 0;
 INSERT INTO actions (repository_id, actor, action, subject) SELECT repository_id, 'someone (seeded)', 'start', provider FROM proposals;
 
 -- A job for each run, and five more for each repository.

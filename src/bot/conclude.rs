@@ -12,7 +12,7 @@ use super::rounds::{GaveWay, Reuse};
 use super::visit::{BRANCH_PREFIX, Visit};
 use super::{Site, journal, unless_refused};
 use crate::finding::printable;
-use crate::forge::{PullRequest, StatusState};
+use crate::forge::{Moved, PullRequest, StatusState};
 use crate::proof::{Proof, Verdict};
 use crate::store::{Edit, Run};
 
@@ -47,7 +47,7 @@ pub async fn conclude(site: &Site<'_>) -> Result<()> {
     for head in unproved {
         site.record_standing().await?;
         match Box::pin(head.prove_and_show()).await {
-            Err(error) if error.is::<GaveWay>() => return Err(error),
+            Err(error) if error.is::<GaveWay>() || error.is::<Moved>() => return Err(error),
             proved => result = result.and(proved.with_context(|| printable(head.branch))),
         }
     }
@@ -93,7 +93,7 @@ impl Head<'_> {
         let may_merge = self.settings.auto_merge && verdict.is_harmless() && !is_draft && !run.modules.is_empty();
         match self.pull {
             Some(pull) if may_merge && self.settings.schedule.includes(Utc::now()) => {
-                site.merge_when_green(pull.number, self.commit).await
+                site.unless_paused(pull.number, site.merge_when_green(pull.number, self.commit)).await
             }
             _ => Ok(()),
         }

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::Bot;
 use super::sweep::wanted_hook;
+use super::{Bot, Site};
 use crate::finding::{cause, printable};
-use crate::forge::{Activity, Repository, Tracker};
+use crate::forge::{Activity, Forge, Repository, Tracker};
 use crate::store::{Job, Listed};
 
 /// Whatever the forge says of its activity. It is less than the day for which a command is obeyed.
@@ -19,8 +19,7 @@ const SLACK: TimeDelta = TimeDelta::minutes(5);
 impl Bot {
     pub(super) async fn discover(&self, name: &str) -> Result<Vec<Job>> {
         let Some(forge) = self.forges.get(name) else { return Ok(Vec::new()) };
-        let listing = self.store.record_listing(name, forge.repositories()).await;
-        let listed = listing.with_context(|| format!("cannot list the repositories of `{name}`"))?;
+        let listed = self.list(name, forge.as_ref()).await?;
         tracing::info!(forge = name, repositories = listed.len(), "listed");
         let quiet = match forge.tracker() {
             Some(tracker) => quiet_ones(tracker, &listed).await,
@@ -34,6 +33,28 @@ impl Bot {
             false => Job::Scan { repository_id: one.id },
         });
         Ok(sweeps.map(|one| Job::Sweep { repository_id: one.id }).chain(scans).collect())
+    }
+
+    /// Looks for the repository's id in a new listing, which alone says whether regrade still covers it, and through
+    /// which installation. Returns whether it is now elsewhere, or gone.
+    pub(super) async fn follow(&self, site: &Site<'_>) -> Result<bool> {
+        let has_moved = async || {
+            let Some(Site { repository, .. }) = self.site(site.stored.id).await? else { return Ok(true) };
+            anyhow::Ok(
+                repository.name != site.repository.name
+                    || repository.installation_id != site.repository.installation_id,
+            )
+        };
+        // One listing serves all the jobs of an organisation that was renamed.
+        if !has_moved().await? {
+            self.list(&site.stored.forge, site.forge).await?;
+        }
+        has_moved().await
+    }
+
+    async fn list(&self, name: &str, forge: &dyn Forge) -> Result<Vec<Listed>> {
+        let listing = self.store.record_listing(name, forge.repositories()).await;
+        listing.with_context(|| format!("cannot list the repositories of `{name}`"))
     }
 }
 

@@ -9,6 +9,7 @@ mod head;
 mod inventory;
 pub mod journal;
 pub mod markdown;
+mod pause;
 mod propose;
 mod proving;
 mod retire;
@@ -41,7 +42,7 @@ use supervise::{Panicked, SetAside};
 
 use crate::config::Config;
 use crate::finding::{cause, printable};
-use crate::forge::{self, Delivery, Event, Forge, Repository};
+use crate::forge::{self, Delivery, Event, Forge, Moved, Repository};
 use crate::store::{Attempt, Job, Store, StoredRepository};
 use crate::upgrade::Upgrader;
 
@@ -117,6 +118,7 @@ impl Bot {
             }
             Job::Sweep { repository_id }
             | Job::Glance { repository_id }
+            | Job::CancelMerges { repository_id }
             | Job::Acknowledge { repository_id, .. }
             | Job::Withdraw { repository_id, .. } => (repository_id, false),
             Job::Scan { repository_id }
@@ -140,7 +142,11 @@ impl Bot {
                 Job::Discover { .. } => Ok(Vec::new()),
                 Job::Sweep { .. } => sweep::sweep(&site).await,
                 Job::Glance { .. } => Box::pin(site.glance()).await,
-                Job::Acknowledge { comment, .. } => commands::acknowledge(&site, comment).await,
+                Job::CancelMerges { .. } => site.cancel_paused_merges().await.map(|()| Vec::new()),
+                Job::Acknowledge { comment, .. } => match sweep::as_on_forge(&site, comment).await? {
+                    Some(comment) => commands::acknowledge(&site, &comment).await,
+                    None => Ok(Vec::new()),
+                },
                 Job::Obey { comment, .. } => Box::pin(commands::obey(&site, comment, attempt)).await,
                 Job::Withdraw { number, .. } => Box::pin(head::after_push(&site, *number)).await,
                 Job::Conclude { .. } => rounds::conclude(&site, attempt).await,
@@ -162,6 +168,9 @@ impl Bot {
             result.and_then(|next| recorded.map(|()| next).inspect_err(log))
         };
         let result = journal::kept(&self.store, &job, work).await;
+        if result.as_ref().is_err_and(anyhow::Error::is::<Moved>) && self.follow(&site).await.inspect_err(log)? {
+            return Ok(vec![job]);
+        }
         let mut next = result.inspect_err(|_| site.forge.forget_token(&site.repository))?;
         // A new head is proved, and a merge that the forge refused is asked for again.
         let has_looked = matches!(job, Job::Scan { .. } | Job::Glance { .. }) && next.is_empty();

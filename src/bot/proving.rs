@@ -34,7 +34,7 @@ impl Site<'_> {
         }
         let round = Round::current()?;
         let results = round.clone().results(reuse).await?;
-        for grant in config.grants(&self.stored.forge, &self.stored.name).into_iter().map(Some).chain([None]) {
+        for grant in config.grants(&self.stored.forge, &self.stored.granted_name).into_iter().map(Some).chain([None]) {
             let is_under_it = |claim: &&Claim| {
                 let granted = self.grants(&claim.module, code);
                 grant.map_or(granted.is_empty(), |grant| granted.iter().any(|other| std::ptr::eq(*other, grant)))
@@ -53,7 +53,7 @@ impl Site<'_> {
     }
 
     pub fn grants(&self, root: &str, code: Code) -> Vec<&PlanGrant> {
-        let mut grants = self.bot.config.proof.grants_for_root(&self.stored.forge, &self.stored.name, root);
+        let mut grants = self.bot.config.proof.grants_for_root(&self.stored.forge, &self.stored.granted_name, root);
         grants.retain(|grant| code == Code::Merged || grant.pull_requests);
         grants
     }
@@ -107,7 +107,8 @@ impl Site<'_> {
     /// Whatever of the operator's configuration bears on a run's result.
     pub fn proof_settings(&self) -> String {
         let config = &self.bot.config;
-        let grants = config.proof.grants(&self.stored.forge, &self.stored.name).into_iter().map(PlanGrant::outline);
+        let grants =
+            config.proof.grants(&self.stored.forge, &self.stored.granted_name).into_iter().map(PlanGrant::outline);
         let sources = (&config.upgrade.lock_platforms, &config.allow, &config.download);
         format!("{:?} {:?} {sources:?}", config.proof.level, grants.collect::<Vec<String>>())
     }

@@ -14,6 +14,7 @@ use super::visit::{Base, Visit};
 use super::{Site, settings_issue};
 use crate::codebase::Call;
 use crate::finding::{cause, code};
+use crate::forge::Moved;
 use crate::proof::Level;
 use crate::store::{Instructions, Scan};
 
@@ -66,7 +67,7 @@ pub async fn scan(site: &Site<'_>) -> Result<()> {
             shown_at = Some(Instant::now());
         }
         let proposed = match base.propose(change, Occasion::Routine).await {
-            Err(error) if error.is::<GaveWay>() => return Err(error),
+            Err(error) if error.is::<GaveWay>() || error.is::<Moved>() => return Err(error),
             proposed => proposed,
         };
         inventory.learn(&change.branch, &proposed);

@@ -1,4 +1,4 @@
-//! Keeps commands arriving: registers the webhook, and picks up the comments that it missed.
+//! Keeps commands arriving: registers the webhook, checks the comments that it brings, and picks up those that it missed.
 
 use anyhow::{Context, Result};
 use chrono::{SubsecRound, TimeDelta, Utc};
@@ -7,11 +7,13 @@ use sha2::{Digest, Sha256};
 use super::commands::only_commands;
 use super::{Bot, Site, unless_refused};
 use crate::config::Secret;
-use crate::forge::{Hooks, Tracker};
+use crate::forge::{Comment, Hooks, Tracker, is_refusal};
 use crate::store::Job;
 
 /// Nobody expects an older command to be obeyed.
 const LOOK_BACK: TimeDelta = TimeDelta::days(1);
+/// Less than the time for which regrade remembers that it has obeyed a command.
+const OLDEST_DELIVERED: TimeDelta = TimeDelta::days(7);
 
 pub struct Hook<'a> {
     hooks: &'a dyn Hooks,
@@ -42,6 +44,31 @@ async fn missed_commands(site: &Site<'_>, tracker: &dyn Tracker) -> Result<Vec<J
     let commands =
         comments.filter(|comment| comment.created_at >= since && !comment.is_edited).filter_map(only_commands);
     Ok(commands.map(|comment| Job::Acknowledge { repository_id: stored.id, comment }).collect())
+}
+
+/// The comment as the forge has it, if that gives the same commands and is still to be answered. One secret serves
+/// every repository's webhook, and their administrators can get at it, so a delivery does not prove who said what.
+pub async fn as_on_forge(site: &Site<'_>, delivered: &Comment) -> Result<Option<Comment>> {
+    let Site { bot, forge, stored, repository } = site;
+    let Some(tracker) = forge.tracker() else { return Ok(None) };
+    if bot.store.receipt(stored.id, delivered.id).await?.is_answered {
+        return Ok(None);
+    }
+    forge.confirm(repository).await?;
+    let comments = match tracker.comments(repository, delivered.thread).await {
+        Err(error) if is_refusal(&error) => Vec::new(),
+        comments => comments?,
+    };
+    let found = comments.into_iter().find(|comment| comment.id == delivered.id).and_then(only_commands);
+    match found {
+        Some(comment) if comment.body == delivered.body && comment.created_at > Utc::now() - OLDEST_DELIVERED => {
+            Ok(Some(comment))
+        }
+        _ => {
+            tracing::warn!("comment {} is not obeyed: the forge has no such recent comment", delivered.id);
+            Ok(None)
+        }
+    }
 }
 
 /// `None` where regrade registers no webhook.

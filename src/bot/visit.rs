@@ -8,7 +8,7 @@ use git2::Oid;
 
 use super::Site;
 use crate::config::{SETTINGS_FILE, Settings};
-use crate::forge::PullRequest;
+use crate::forge::{Moved, PullRequest, check_write};
 use crate::git::{Branches, Git, NewCommit, Remote};
 use crate::registry::Registry;
 use crate::scratch::{self, Scratch};
@@ -50,14 +50,25 @@ pub struct Branch {
 impl<'a> Visit<'a> {
     /// `None` for an empty repository.
     pub async fn open(site: &'a Site<'a>) -> Result<Option<Self>> {
-        let remote = site.forge.remote(&site.repository).await?;
+        let list = async {
+            let remote = site.forge.remote(&site.repository).await?;
+            anyhow::Ok((Branches::of(&remote).await?, remote))
+        };
+        // Confirmed afterwards, so that these are the branches of no other repository. All else is read by commit.
+        let (branches, remote) = match (list.await, site.forge.confirm(&site.repository).await) {
+            (_, Err(error)) if error.is::<Moved>() => return Err(error),
+            (Err(error), _) | (_, Err(error)) => return Err(error),
+            (Ok(listed), Ok(())) => listed,
+        };
+        let Some(branches) = branches else { return Ok(None) };
         let cache = site.bot.config.server.data_dir.join("clones").join(site.stored.id.to_string());
-        let Some(branches) = Branches::of(&remote).await? else { return Ok(None) };
         let git = Git::open(&remote, &cache, site.bot.config.limits.repository_size)?;
         Ok(Some(Self { site, git, branches, pushed: Mutex::default() }))
     }
 
+    /// Ask again before each use: its URL has the repository's name, which may pass to another during a long proof.
     pub async fn remote(&self) -> Result<Remote> {
+        self.site.forge.confirm(&self.site.repository).await?;
         self.site.forge.remote(&self.site.repository).await
     }
 
@@ -87,7 +98,9 @@ impl<'a> Visit<'a> {
     /// The branch's tip, if there is such a branch.
     pub async fn fetch(&self, branch: &str) -> Result<Option<Oid>> {
         let Some(tip) = self.branches.tips.get(branch).copied() else { return Ok(None) };
-        self.git.fetch(&self.remote().await?, branch, tip)?;
+        if !self.git.has(tip) {
+            self.git.fetch(&self.remote().await?, branch, tip)?;
+        }
         Ok(Some(tip))
     }
 
@@ -100,6 +113,7 @@ impl<'a> Visit<'a> {
     }
 
     pub async fn base(&'a self, settings: Settings, open: Vec<PullRequest>) -> Result<Base<'a>> {
+        self.site.warn_of_withheld_grants();
         let commit = self.branches.default_tip();
         Ok(Base { visit: self, commit, settings, checkout: self.checkout(commit).await?, open })
     }
@@ -141,7 +155,9 @@ impl<'a> Visit<'a> {
             None => {
                 let made =
                     self.git.commit(commit, &bot.config.upgrade.author_name, &bot.config.upgrade.author_email)?;
-                self.git.push(&self.remote().await?, branch, Some(made), expected)?;
+                let remote = self.remote().await?;
+                check_write().await?;
+                self.git.push(&remote, branch, Some(made), expected)?;
                 made
             }
         };
@@ -151,6 +167,16 @@ impl<'a> Visit<'a> {
 }
 
 impl Site<'_> {
+    fn warn_of_withheld_grants(&self) {
+        let (proof, stored) = (&self.bot.config.proof, &self.stored);
+        if proof.grants(&stored.forge, &stored.name).len() > proof.grants(&stored.forge, &stored.granted_name).len() {
+            tracing::warn!(
+                "what `proof.plan` grants to this name is for the repository that had it first; this one is {}",
+                crate::finding::code(&stored.granted_name)
+            );
+        }
+    }
+
     pub(super) async fn origin(&self) -> Result<Origin> {
         let forge = match self.forge.remote(&self.repository).await? {
             Remote::Http { url, login } => Some(ForgeAccess::new(&url, &self.repository.name, login)),

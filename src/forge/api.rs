@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
+use futures_util::future::BoxFuture;
 use http::{HeaderMap, Method, StatusCode};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
@@ -17,6 +18,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::webhook::header;
+use super::{Moved, Repository, check_write};
 use crate::config::Secret;
 use crate::finding::printable;
 
@@ -67,11 +69,43 @@ pub struct Api {
     pub paging: Paging,
     pub transport: Arc<dyn Transport>,
     pub gate: Arc<Gate>,
+    /// The one that the requests are meant for, where their paths can only give its name.
+    pub repository: Option<Repository>,
 }
 
 impl Api {
+    /// For `repos/{name}` on GitHub and Gitea. The name may pass to another repository at any time, so its id is
+    /// checked just before each write, and after each read.
+    pub fn about(self, repository: &Repository) -> Self {
+        Self { repository: Some(repository.clone()), ..self }
+    }
+
+    /// Fails with [`Moved`] unless the repository's name still leads to its id.
+    pub fn confirm(&self) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let Some(Repository { id, name, .. }) = &self.repository else { return Ok(()) };
+            match self.call::<Value>(Method::GET, &format!("repos/{name}"), &[], None).await {
+                Ok((found, _)) if found["id"].as_i64() == Some(id.parse()?) => Ok(()),
+                Ok(_) => Err(Moved.into()),
+                Err(error) => match status_of(&error) {
+                    Some(status) if status.is_redirection() || status == StatusCode::NOT_FOUND => Err(Moved.into()),
+                    _ => Err(error),
+                },
+            }
+        })
+    }
+
+    /// A refusal is an answer too, and may be another repository's.
+    async fn confirmed<T>(&self, read: Result<T>) -> Result<T> {
+        if read.as_ref().err().is_none_or(|error| status_of(error).is_some()) {
+            self.confirm().await?;
+        }
+        read
+    }
+
     pub async fn get<T: DeserializeOwned>(&self, path: &str, query: Query<'_>) -> Result<T> {
-        Ok(self.call(Method::GET, path, query, None).await?.0)
+        let read = self.call(Method::GET, path, query, None).await;
+        Ok(self.confirmed(read).await?.0)
     }
 
     /// `None` for a 404.
@@ -95,9 +129,14 @@ impl Api {
         self.list_at("", path, query).await
     }
 
-    /// Every page of a list, which sits at the JSON `pointer` of each. Pages are counted, since following the URL in
-    /// a `Link` could take the token elsewhere.
+    /// Every page of a list, which sits at the JSON `pointer` of each.
     pub async fn list_at<T: DeserializeOwned>(&self, pointer: &str, path: &str, query: Query<'_>) -> Result<Vec<T>> {
+        let read = self.pages(pointer, path, query).await;
+        self.confirmed(read).await
+    }
+
+    /// Pages are counted, since following the URL in a `Link` could take the token elsewhere.
+    async fn pages<T: DeserializeOwned>(&self, pointer: &str, path: &str, query: Query<'_>) -> Result<Vec<T>> {
         let size = match self.paging {
             Paging::Linked => ("per_page", "100"),
             Paging::UntilEmpty => ("limit", "50"),
@@ -151,6 +190,10 @@ impl Api {
                 tokio::time::sleep_until(**turn).await;
             }
             self.gate.pass().await?;
+            if method != Method::GET {
+                self.confirm().await?;
+                check_write().await?;
+            }
             let answer = self.transport.send(method.clone(), url, body).await;
             next_write.iter_mut().for_each(|turn| **turn = Instant::now() + self.gate.write_interval);
             let answer = answer?;

@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
-use super::api::{Api, Paging, is_refusal, status_of};
+use super::api::{Api, Paging, is_refusal, segment, status_of};
 use super::hub::{GITEA_DRAFT, Hub, path, wire};
 use super::login::{self, Dialect, Login};
 use super::webhook::{header, verify};
@@ -56,7 +56,7 @@ impl Gitea {
 
     /// A repository that a user owns has none.
     async fn writing_teams(&self, repository: &Repository) -> Result<Vec<Team>> {
-        let mut teams: Vec<Team> = match self.api.get(&path(repository, "teams"), &[]).await {
+        let mut teams: Vec<Team> = match self.api(repository)?.get(&path(repository, "teams"), &[]).await {
             Err(error) if status_of(&error) == Some(StatusCode::METHOD_NOT_ALLOWED) => Vec::new(),
             teams => teams?,
         };
@@ -88,6 +88,10 @@ impl Forge for Gitea {
 
     fn covers(&self, repository: &Repository) -> bool {
         self.host.patterns.matches(&repository.name)
+    }
+
+    async fn confirm(&self, repository: &Repository) -> Result<()> {
+        self.api(repository)?.confirm().await
     }
 
     fn read_webhook(&self, headers: &HeaderMap, body: &[u8]) -> Result<Option<Delivery>, Refusal> {
@@ -129,7 +133,7 @@ impl Forge for Gitea {
         // A token cannot ask for its own scopes. They are checked before the request is, and an empty one is invalid.
         for (route, scope) in [("pulls", "write:repository"), ("issues", "write:issue")] {
             let Some((repository, _)) = listed.first() else { break };
-            let error = self.api.tell(Method::POST, &path(repository, route), json!({})).await.err();
+            let error = self.api(repository)?.tell(Method::POST, &path(repository, route), json!({})).await.err();
             if error.is_some_and(|error| status_of(&error) == Some(StatusCode::FORBIDDEN)) {
                 let remedy = "Make a token with write:repository, write:issue, read:organization and read:user.";
                 faults.push(Fault::new(format!("the token lacks the scope {scope}"), remedy));
@@ -161,8 +165,8 @@ impl Hub for Gitea {
     const TEXT_LIMIT: usize = 1_000_000;
     const BY_AUTHOR: &str = "created_by";
 
-    fn api(&self, _: &Repository) -> Result<Api> {
-        Ok(self.api.clone())
+    fn api(&self, repository: &Repository) -> Result<Api> {
+        Ok(self.api.clone().about(repository))
     }
 
     async fn login(&self) -> Result<String> {
@@ -183,11 +187,25 @@ impl Hub for Gitea {
         answer
     }
 
+    /// An allow list may well have the administrators' team, which regrade must be in.
+    async fn is_closed_to_writers(&self, repository: &Repository, branch: &str) -> Result<bool> {
+        let api = self.api(repository)?;
+        let branch: Value = api.get(&path(repository, format!("branches/{}", segment(branch))), &[]).await?;
+        if branch["protected"] != true {
+            return Ok(false);
+        }
+        let rules: Vec<Value> = api.get(&path(repository, "branch_protections"), &[]).await?;
+        let rule = rules.iter().find(|rule| rule["rule_name"] == branch["effective_branch_protection_name"]);
+        Ok(rule.is_none_or(|rule| rule["enable_push"] != true || rule["enable_push_whitelist"] == true))
+    }
+
     /// The list cannot be filtered by branch, and other people's closed ones may run to thousands.
     async fn pulls_from(&self, repository: &Repository, _: &str) -> Result<Vec<wire::Pull>> {
         let route = path(repository, "pulls");
-        let mut pulls: Vec<wire::Pull> = self.api.list(&route, &[("state", "open")]).await?;
-        pulls.extend(self.api.list(&route, &[("state", "closed"), ("poster", &self.login().await?)]).await?);
+        let mut pulls: Vec<wire::Pull> = self.api(repository)?.list(&route, &[("state", "open")]).await?;
+        pulls.extend(
+            self.api(repository)?.list(&route, &[("state", "closed"), ("poster", &self.login().await?)]).await?,
+        );
         Ok(pulls)
     }
 
@@ -207,21 +225,21 @@ impl Hub for Gitea {
         let Proposal { branch, base, description, .. } = proposal;
         let body =
             json!({ "title": proposal.title_with(GITEA_DRAFT), "body": description, "head": branch, "base": base });
-        self.api.write(Method::POST, &path(repository, "pulls"), body).await
+        self.api(repository)?.write(Method::POST, &path(repository, "pulls"), body).await
     }
 
     async fn update(&self, repository: &Repository, number: i64, proposal: &Proposal) -> Result<()> {
         let body = json!({ "title": proposal.title_with(GITEA_DRAFT), "body": proposal.description });
-        self.api.tell(Method::PATCH, &path(repository, format!("pulls/{number}")), body).await
+        self.api(repository)?.tell(Method::PATCH, &path(repository, format!("pulls/{number}")), body).await
     }
 
     /// Gitea passes over a name that it does not know.
     async fn provide_label(&self, repository: &Repository, Label { name, color }: Label) -> Result<()> {
         let route = path(repository, "labels");
-        if self.api.list::<wire::Label>(&route, &[]).await?.iter().any(|label| label.name == name) {
+        if self.api(repository)?.list::<wire::Label>(&route, &[]).await?.iter().any(|label| label.name == name) {
             return Ok(());
         }
-        self.api.tell(Method::POST, &route, json!({ "name": name, "color": color })).await
+        self.api(repository)?.tell(Method::POST, &route, json!({ "name": name, "color": color })).await
     }
 
     fn label_segment(label: &wire::Label) -> String {
@@ -229,17 +247,18 @@ impl Hub for Gitea {
     }
 
     async fn schedule_merge(&self, repository: &Repository, number: i64, head: &str) -> Result<()> {
-        let about: Value = self.api.get(&format!("repos/{}", repository.name), &[]).await?;
+        let about: Value = self.api(repository)?.get(&format!("repos/{}", repository.name), &[]).await?;
         let style = about["default_merge_style"].as_str().unwrap_or("merge");
         let body = json!({ "Do": style, "merge_when_checks_succeed": true, "head_commit_id": head });
-        match self.api.tell(Method::POST, &path(repository, format!("pulls/{number}/merge")), body).await {
+        match self.api(repository)?.tell(Method::POST, &path(repository, format!("pulls/{number}/merge")), body).await {
             Err(error) if cause(&error).contains("already scheduled") => Ok(()),
             done => done,
         }
     }
 
     async fn unschedule_merge(&self, repository: &Repository, number: i64) -> Result<()> {
-        match self.api.tell(Method::DELETE, &path(repository, format!("pulls/{number}/merge")), Value::Null).await {
+        let route = path(repository, format!("pulls/{number}/merge"));
+        match self.api(repository)?.tell(Method::DELETE, &route, Value::Null).await {
             Err(error) if status_of(&error) == Some(StatusCode::NOT_FOUND) => Ok(()),
             done => done,
         }
@@ -253,15 +272,15 @@ impl Hooks for Gitea {
     }
 
     async fn register(&self, repository: &Repository, url: &str, secret: &Secret) -> Result<()> {
-        let route = path(repository, "hooks");
-        for hook in self.api.list::<Value>(&route, &[]).await?.iter().filter(|hook| hook["config"]["url"] == url) {
-            self.api.tell(Method::DELETE, &format!("{route}/{}", hook["id"]), Value::Null).await?;
+        let (api, route) = (self.api(repository)?, path(repository, "hooks"));
+        for hook in api.list::<Value>(&route, &[]).await?.iter().filter(|hook| hook["config"]["url"] == url) {
+            api.tell(Method::DELETE, &format!("{route}/{}", hook["id"]), Value::Null).await?;
         }
         // `pull_request` brings the comments on pull requests; `issue_comment` only those on issues.
         let body = json!({
             "type": "gitea", "active": true, "events": ["push", "pull_request", "issue_comment"],
             "config": { "url": url, "content_type": "json", "secret": secret.expose() },
         });
-        self.api.tell(Method::POST, &route, body).await
+        api.tell(Method::POST, &route, body).await
     }
 }

@@ -13,6 +13,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use url::Url;
 
+use super::User;
 use super::api::{self, Api, Bearer, Gate, Paging, status_of};
 use super::hub::wire;
 use crate::config::{self, Secret};
@@ -129,12 +130,14 @@ impl Login {
             paging: if self.dialect == Dialect::Gitea { Paging::UntilEmpty } else { Paging::Linked },
             transport: Arc::new(Bearer { client: self.client.clone(), token: token.clone() }),
             gate: Gate::new(Duration::ZERO),
+            repository: None,
         }
     }
 
-    pub async fn name(&self, token: &Secret) -> Result<String> {
+    pub async fn user(&self, token: &Secret) -> Result<User> {
         let user: Value = self.api(token).get("user", &[]).await?;
-        user["login"].as_str().or(user["username"].as_str()).map(printable).context("the account has no name")
+        let login = user["login"].as_str().or(user["username"].as_str()).context("the account has no name")?;
+        Ok(User { id: user["id"].as_i64().context("the account has no id")?, login: printable(login) })
     }
 
     /// `owners` are those whose repositories matter. Others' may be in the answer too.

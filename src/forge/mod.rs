@@ -1,6 +1,7 @@
 //! Where repositories and pull requests live. Nothing above this module asks which forge it has.
 
 mod api;
+mod condition;
 mod gitea;
 mod github;
 mod gitlab;
@@ -22,6 +23,7 @@ use url::Url;
 
 use api::{Api, Bearer, Gate, Paging};
 pub use api::{is_refusal, limited_until};
+pub use condition::{check_write, writing_only_if};
 pub use issuer::Issuer;
 pub use login::{Grant, Login, is_logged_out};
 pub use tracker::{
@@ -44,6 +46,11 @@ pub struct Repository {
     pub installation_id: Option<i64>,
 }
 
+/// A job's name for its repository is out of date. The forge's next listing has the new one, if there is any.
+#[derive(Debug, thiserror::Error)]
+#[error("the repository was renamed, transferred or removed")]
+pub struct Moved;
+
 /// Something that `doctor` found, and how to mend it.
 pub struct Fault {
     pub problem: String,
@@ -57,6 +64,9 @@ pub trait Forge: Send + Sync {
 
     /// Whether the configuration still covers a repository that was stored earlier.
     fn covers(&self, repository: &Repository) -> bool;
+
+    /// Fails with [`Moved`] unless the repository with that id still has that name. Git reaches it by nothing else.
+    async fn confirm(&self, repository: &Repository) -> Result<()>;
 
     /// Checks the signature first. `None` is a genuine delivery that calls for no work.
     fn read_webhook(&self, headers: &HeaderMap, body: &[u8]) -> Result<Option<Delivery>, Refusal>;
@@ -210,7 +220,8 @@ impl Host {
     fn api(&self, config: &config::Forge, name: &'static str, path: &str, paging: Paging) -> Result<(Api, Secret)> {
         let token = config.token.clone().context("`token` is missing")?;
         let transport = Arc::new(Bearer { client: api::client()?, token: token.clone() });
-        Ok((Api { name, base: self.url(path), paging, transport, gate: Gate::new(config.write_interval) }, token))
+        let gate = Gate::new(config.write_interval);
+        Ok((Api { name, base: self.url(path), paging, transport, gate, repository: None }, token))
     }
 
     fn logins(

@@ -74,6 +74,11 @@ impl Forge for PlainGit {
         self.remotes.contains_key(&repository.id)
     }
 
+    /// Its location is its id.
+    async fn confirm(&self, _: &Repository) -> Result<()> {
+        Ok(())
+    }
+
     /// For a `post-receive` hook: any signed body that was not seen before starts a scan.
     fn read_webhook(&self, headers: &HeaderMap, body: &[u8]) -> Result<Option<Delivery>, Refusal> {
         verify(self.webhook_secret.as_ref(), header(headers, "x-hub-signature-256"), body)?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::sync::{mpsc, oneshot};
 
-use super::repositories::upsert_all;
+use super::repositories::{Source, upsert_all};
 use super::{Job, Store};
 use crate::forge::{Delivery, Event, Repository};
 
@@ -76,7 +76,7 @@ impl Store {
             batch.iter().map(|one| unseen.remove(&(one.forge.clone(), one.delivery.id.clone()))).collect();
         let new = || batch.iter().zip(&are_new).filter(|(_, is_new)| **is_new).map(|(one, _)| one);
         let named = new().filter_map(|one| Some((one.forge.as_str(), one.delivery.event.repository()?)));
-        let stored = upsert_all(&mut transaction, named).await?;
+        let stored = upsert_all(&mut transaction, Source::Webhook, named).await?;
         let jobs = new().map(|Waiting { forge, delivery, .. }| {
             let id = |repository: &Repository| stored[&(forge.clone(), repository.id.clone())];
             match &delivery.event {

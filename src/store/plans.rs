@@ -7,14 +7,6 @@ use super::{Job, Run, Store, storable};
 use crate::proof::{Proof, ReportedPlan, Verdict};
 
 impl Store {
-    /// The ids and forges of the repositories with that name, or with that id on their forge.
-    pub async fn find_repositories(&self, name: Option<&str>, external_id: Option<&str>) -> Result<Vec<(i64, String)>> {
-        let query = sqlx::query_as(
-            "SELECT id, forge FROM repositories WHERE NOT is_gone AND (lower(name) = lower($1) OR external_id = $2)",
-        );
-        Ok(query.bind(name).bind(external_id).fetch_all(&self.pool).await?)
-    }
-
     /// Records it and queues its work in one transaction. It takes the place of an earlier plan of the same thing.
     pub async fn accept_plan(&self, repository_id: i64, plan: &ReportedPlan) -> Result<()> {
         let mut transaction = self.pool.begin().await?;

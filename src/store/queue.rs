@@ -54,6 +54,10 @@ pub enum Job {
     Conclude {
         repository_id: i64,
     },
+    /// Takes back the merges that regrade has asked for, where their rollout is now paused. It takes no lock.
+    CancelMerges {
+        repository_id: i64,
+    },
     /// Checks who gave a command, reacts to it, and answers what needs no work.
     Acknowledge {
         repository_id: i64,
@@ -117,7 +121,7 @@ impl Job {
 
     /// Whether it has the workers that never wait behind proofs.
     pub fn is_quick(&self) -> bool {
-        matches!(self, Self::Acknowledge { .. } | Self::Withdraw { .. })
+        matches!(self, Self::Acknowledge { .. } | Self::Withdraw { .. } | Self::CancelMerges { .. })
     }
 
     fn kind(&self) -> String {
@@ -143,6 +147,7 @@ impl Job {
             Self::Review { repository_id: id, number } => (format!("repository:{id}"), format!("review:{number}"), 0),
             Self::Withdraw { repository_id: id, number } => (format!("pushes:{id}"), number.to_string(), 0),
             Self::Conclude { repository_id: id } => (format!("repository:{id}"), "conclude".to_owned(), -1),
+            Self::CancelMerges { repository_id: id } => (format!("merges:{id}"), "cancel".to_owned(), -2),
             Self::Acknowledge { repository_id: id, comment } => (format!("comments:{id}"), comment.id.to_string(), 0),
             Self::Obey { repository_id: id, comment, is_resumed } => {
                 (format!("repository:{id}"), comment.id.to_string(), if *is_resumed { 0 } else { -2 })

@@ -18,6 +18,8 @@ pub struct StoredRepository {
     pub forge: String,
     pub external_id: String,
     pub name: String,
+    /// What the operator's grants must match: the name, with `#` and the forge's id if another repository had it first.
+    pub granted_name: String,
     pub web_url: Option<String>,
     pub installation_id: Option<i64>,
     pub added_at: DateTime<Utc>,
@@ -65,27 +67,39 @@ impl StoredRepository {
     }
 }
 
+/// Who speaks of a repository.
+#[derive(PartialEq)]
+pub(super) enum Source {
+    Listing,
+    /// It may be late or repeated, so it renames none, and is not believed about one that it calls otherwise.
+    Webhook,
+}
+
 /// Returns regrade's ids, by the forge's name and its own id.
 pub(super) async fn upsert_all(
     connection: &mut PgConnection,
+    source: Source,
     repositories: impl Iterator<Item = (&str, &Repository)>,
 ) -> Result<BTreeMap<(String, String), i64>> {
     // Each once, and in one order, so that two such statements cannot deadlock.
     let sorted: BTreeMap<(&str, &str), &Repository> =
         repositories.map(|(forge, repository)| ((forge, repository.id.as_str()), repository)).collect();
     let query = sqlx::query_as(
-        "INSERT INTO repositories (forge, external_id, name, web_url, installation_id)
+        "INSERT INTO repositories AS r (forge, external_id, name, web_url, installation_id)
          SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bigint[])
          ON CONFLICT (forge, external_id) DO UPDATE
-         SET name = excluded.name, web_url = excluded.web_url, seen_at = now(), is_gone = false,
-             installation_id = coalesce(excluded.installation_id, repositories.installation_id)
+         SET (name, web_url, seen_at, is_gone, installation_id) = (
+             SELECT excluded.name, excluded.web_url, now(), false, coalesce(excluded.installation_id, r.installation_id)
+             WHERE $6 OR r.name = excluded.name
+             UNION ALL
+             SELECT r.name, r.web_url, r.seen_at, r.is_gone, r.installation_id WHERE NOT $6 AND r.name <> excluded.name)
          RETURNING forge, external_id, id",
     );
     let (forges, ids): (Vec<&str>, Vec<&str>) = sorted.keys().copied().unzip();
     let query = query.bind(forges).bind(ids).bind(sorted.values().map(|one| one.name.as_str()).collect::<Vec<_>>());
     let query = query.bind(sorted.values().map(|one| one.web_url.as_deref()).collect::<Vec<_>>());
     let query = query.bind(sorted.values().map(|one| one.installation_id).collect::<Vec<_>>());
-    let rows: Vec<(String, String, i64)> = query.fetch_all(connection).await?;
+    let rows: Vec<(String, String, i64)> = query.bind(source == Source::Listing).fetch_all(connection).await?;
     Ok(rows.into_iter().map(|(forge, external_id, id)| ((forge, external_id), id)).collect())
 }
 
@@ -98,7 +112,8 @@ impl Store {
     ) -> Result<Vec<Listed>> {
         let started: DateTime<Utc> = sqlx::query_scalar("SELECT now()").fetch_one(&self.pool).await?;
         let (repositories, mut connection) = (list.await?, self.pool.acquire().await?);
-        let ids = upsert_all(&mut connection, repositories.iter().map(|repository| (forge, repository))).await?;
+        let named = repositories.iter().map(|repository| (forge, repository));
+        let ids = upsert_all(&mut connection, Source::Listing, named).await?;
         let by_id: BTreeMap<i64, Repository> =
             repositories.into_iter().map(|one| (ids[&(forge.to_owned(), one.id.clone())], one)).collect();
         let query = sqlx::query("UPDATE repositories SET is_gone = true WHERE forge = $1 AND seen_at < $2");
@@ -151,10 +166,21 @@ impl Store {
     /// One repository, or all. Those that are gone are left out.
     pub async fn repositories(&self, only: Option<i64>) -> Result<Vec<StoredRepository>> {
         let query = sqlx::query_as(
-            "SELECT r.*, (SELECT coalesce(jsonb_agg(f ORDER BY file, line), '[]') FROM findings f WHERE repository_id = r.id) AS findings
+            "SELECT r.*, granted_name(r),
+                    (SELECT coalesce(jsonb_agg(f ORDER BY file, line), '[]') FROM findings f WHERE repository_id = r.id) AS findings
              FROM repositories r WHERE NOT is_gone AND ($1::bigint IS NULL OR id = $1) ORDER BY forge, name",
         );
         Ok(query.bind(only).fetch_all(&self.pool).await?)
+    }
+
+    /// The ids and forges of the repositories that the operator means by that name, or with that id on their forge.
+    pub async fn find_repositories(&self, name: Option<&str>, external_id: Option<&str>) -> Result<Vec<(i64, String)>> {
+        let query = sqlx::query_as(
+            "SELECT id, forge FROM repositories r
+             WHERE NOT is_gone AND (starts_with(lower($1), lower(name)) AND lower(granted_name(r)) = lower($1)
+                                    OR external_id = $2)",
+        );
+        Ok(query.bind(name).bind(external_id).fetch_all(&self.pool).await?)
     }
 
     /// Keeps other processes, `--once` runs included, off the repository until the connection is dropped.

@@ -4,14 +4,15 @@ use anyhow::Result;
 use sqlx::FromRow;
 
 use super::Store;
-use crate::forge::Grant;
+use crate::forge::{Grant, User};
 
 #[derive(Clone, FromRow)]
 pub struct Session {
     pub id: i64,
-    /// These three are `None` for the admin token.
+    /// These four are `None` for the admin token.
     pub forge: Option<String>,
     pub login: Option<String>,
+    pub user_id: Option<i64>,
     pub sealed_token: Option<Vec<u8>>,
     /// Seconds since the forge said what they may do.
     pub age: f64,
@@ -42,8 +43,8 @@ impl Store {
         Ok(query.bind(key).fetch_optional(&self.pool).await?)
     }
 
-    pub async fn end_session(&self, id: i64) -> Result<()> {
-        sqlx::query("DELETE FROM sessions WHERE id = $1").bind(id).execute(&self.pool).await?;
+    pub async fn end_session(&self, key: &str) -> Result<()> {
+        sqlx::query("DELETE FROM sessions WHERE key = $1").bind(key).execute(&self.pool).await?;
         Ok(())
     }
 
@@ -56,16 +57,17 @@ impl Store {
     }
 
     /// Replaces what the session may see. Returns how many of the watched repositories that is.
-    pub async fn record_grants(&self, id: i64, grants: &[Grant]) -> Result<u64> {
+    pub async fn record_grants(&self, id: i64, user: &User, grants: &[Grant]) -> Result<u64> {
         let mut transaction = self.pool.begin().await?;
         // This also keeps a second check of the same session waiting.
-        sqlx::query("UPDATE sessions SET checked_at = now() WHERE id = $1").bind(id).execute(&mut *transaction).await?;
+        let update = sqlx::query("UPDATE sessions SET checked_at = now(), user_id = $2, login = $3 WHERE id = $1");
+        update.bind(id).bind(user.id).bind(&user.login).execute(&mut *transaction).await?;
         sqlx::query("DELETE FROM grants WHERE session_id = $1").bind(id).execute(&mut *transaction).await?;
         let insert = sqlx::query(
             "INSERT INTO grants SELECT s.id, r.id, bool_or(can_write)
              FROM sessions s JOIN repositories r USING (forge)
              JOIN unnest($2::text[], $3::boolean[]) AS g(external_id, can_write) USING (external_id)
-             WHERE s.id = $1 GROUP BY 1, 2",
+             WHERE s.id = $1 AND NOT is_gone GROUP BY 1, 2",
         );
         let (ids, writes): (Vec<&str>, Vec<bool>) =
             grants.iter().map(|grant| (grant.repository_id.as_str(), grant.can_write)).unzip();

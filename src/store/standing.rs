@@ -197,7 +197,7 @@ impl Store {
         let end = sqlx::query(
             "DELETE FROM rollouts o WHERE repository_id = $1 AND NOT EXISTS (
                  SELECT FROM usages u WHERE u.repository_id = $1 AND u.provider = o.provider AND u.state <> 'current'
-                 AND (o.is_paused OR u.series IS NULL OR u.state IN ('failed', 'unknown')
+                 AND (u.series IS NULL OR u.state IN ('failed', 'unknown')
                       OR EXISTS (SELECT FROM unnest(o.series) s WHERE starts_with(u.target, s || '.'))))",
         );
         end.bind(id).execute(&mut *transaction).await?;

@@ -1,4 +1,4 @@
-//! Starting and pausing rollouts and retrying jobs, for forms and for the API alike.
+//! What every action needs, and retrying a job, for forms and for the API alike.
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
@@ -7,7 +7,7 @@ use url::form_urlencoded;
 
 use super::viewer::Viewer;
 use super::{App, Failure};
-use crate::store::tables::{JobRow, RepositoryRow, RolloutRow, Selection};
+use crate::store::tables::JobRow;
 
 pub const CSRF_HEADER: &str = "x-csrf-token";
 const CSRF_FIELD: &str = "csrf";
@@ -35,40 +35,12 @@ impl<S: Send + Sync> FromRequest<S> for Confirmed {
     }
 }
 
-/// Acts on the selection's repositories that have something left to open and may be written, and counts them. If it
-/// names repositories, all of those must be writable.
-pub async fn steer(app: &App, confirmed: &Confirmed, selection: &Selection, is_paused: bool) -> Result<usize, Failure> {
-    let (viewer, provider) = (&confirmed.viewer, selection.get("provider").to_lowercase());
-    if provider.is_empty() {
-        return Err(Failure::bad("`provider` is missing."));
-    }
-    let named: std::collections::BTreeSet<&str> = selection.values("repository").collect();
-    if !named.is_empty() {
-        let found: Vec<RepositoryRow> = viewer.rows(&selection.keeping(&["repository"]).first(i64::MAX)).await?;
-        if found.len() < named.len() {
-            return Err(Failure::NotFound("repository"));
-        } else if found.iter().any(|repository| !repository.can_write) {
-            return Err(Failure::forbidden("That takes write access to the repository."));
-        }
-    }
-    let mut rows: Vec<RolloutRow> = viewer.rows(&selection.first(i64::MAX)).await?;
-    rows.retain(|row| row.to_open > 0);
-    if !rows.is_empty() && rows.iter().all(|row| !row.can_write) {
-        return Err(Failure::forbidden("That takes write access to the repository."));
-    }
-    let changes = |row: &&RolloutRow| row.can_write && !(is_paused && row.status == "paused");
-    let ids: Vec<i64> = rows.iter().filter(changes).map(|row| row.repository_id).collect();
-    if !ids.is_empty() {
-        app.bot.store.steer_rollout(&viewer.actor, &provider, &ids, is_paused).await?;
-    }
-    Ok(ids.len())
-}
-
 pub async fn retry(app: &App, confirmed: &Confirmed, id: &str) -> Result<JobRow, Failure> {
+    confirmed.viewer.check_confirmed()?;
     let job: JobRow = confirmed.viewer.find("job", "id", id).await?;
     if !job.can_write {
         return Err(Failure::forbidden("That takes write access to the repository."));
-    } else if !app.bot.store.retry(&confirmed.viewer.actor, job.id).await? {
+    } else if !app.bot.store.retry(&confirmed.viewer.actor.name, job.id).await? {
         return Err(Failure::Refused(StatusCode::CONFLICT, "It has not failed, or has been tried again since.".into()));
     }
     confirmed.viewer.find("job", "id", id).await

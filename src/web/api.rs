@@ -11,7 +11,7 @@ use super::actions::{self, Confirmed};
 use super::openapi::Description;
 use super::pages::rules::WholeRule;
 use super::viewer::{Viewer, selected};
-use super::{App, Failure, export};
+use super::{App, Failure, export, steering};
 use crate::proof::{Proof, ReportedPlan, Verdict};
 use crate::store::LogLine;
 use crate::store::tables::*;
@@ -72,6 +72,7 @@ pub fn routes() -> Router<App> {
         .table::<CauseRow>()
         .table::<RolloutRow>()
         .table::<RolloutSums>()
+        .table::<GroupPauseRow>()
         .table::<PullRow>()
         .table::<VerdictRow>()
         .table::<RunRow>()
@@ -172,7 +173,11 @@ async fn steer<const IS_PAUSED: bool>(
             crate::finding::code(name)
         )));
     }
-    let repositories = actions::steer(&app, &confirmed, &selected::<RolloutRow>(query)?, IS_PAUSED).await?;
+    let selection = selected::<RolloutRow>(query)?;
+    let repositories = match IS_PAUSED {
+        true => steering::pause(&app, &confirmed, &selection).await?,
+        false => steering::start(&app, &confirmed, &selection, None).await?,
+    };
     Ok(Json(Steered { repositories }))
 }
 

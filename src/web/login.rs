@@ -2,15 +2,17 @@
 
 use askama::Template;
 use axum::Form;
+use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use serde::Deserialize;
 
-use super::actions::Confirmed;
+use super::actions::CSRF_HEADER;
+use super::failure::dressed;
 use super::view::Frame;
-use super::viewer::{self, COOKIE, Ticket, Viewer, is_same, refuse_other_sites};
+use super::viewer::{self, COOKIE, FORGE_IS_SILENT, Ticket, WITHOUT_TOKEN, is_same, refuse_other_sites};
 use super::{App, Failure};
 use crate::config::Secret;
 use crate::finding::{cause, printable};
@@ -130,7 +132,7 @@ pub async fn from_forge(
     }
     let identify = async {
         let token = logins.exchange(&fields.code, &return_url, verifier).await?;
-        anyhow::Ok((logins.name(&token).await?, token))
+        anyhow::Ok((logins.user(&token).await?.login, token))
     };
     let (name, token) = match identify.await {
         Ok(person) => person,
@@ -141,20 +143,44 @@ pub async fn from_forge(
     // On a public forge anyone has an account.
     let why = match viewer::check(&app, session, &forge, &token).await {
         Ok(0) => format!("{name} can read none of the repositories that regrade watches"),
-        Err(error) => cause(&error),
+        Err(error) => {
+            tracing::warn!(forge, "cannot check a person's access: {}", cause(&error));
+            FORGE_IS_SILENT.to_owned()
+        }
         Ok(_) => {
             let cookies = cookies.remove(Cookie::build(ERRAND_COOKIE).path("/"));
             let cookies = cookies.add(cookie(&app, &headers, COOKIE, ticket.0));
             return Ok((cookies, Redirect::to(own_path(&next))).into_response());
         }
     };
-    app.bot.store.end_session(session).await?;
+    app.bot.store.end_session(&ticket.key(&app)).await?;
     refuse(&why)
 }
 
-pub async fn log_out(State(app): State<App>, cookies: CookieJar, confirmed: Confirmed) -> Result<Response, Failure> {
-    if let Viewer { session: Some((id, _)), .. } = confirmed.viewer {
-        app.bot.store.end_session(id).await?;
+/// It is outside the login, so that it asks no forge.
+pub async fn log_out(State(app): State<App>, headers: HeaderMap, cookies: CookieJar, body: Bytes) -> Response {
+    if let Some(ticket) = Ticket::from_cookie(&headers) {
+        if let Err(failure) = check_own_page(&ticket, &headers, &body) {
+            return dressed(failure.into_response(), "/logout", None);
+        }
+        // Without its cookie the session is out of this browser's reach in any case.
+        if let Err(error) = app.bot.store.end_session(&ticket.key(&app)).await {
+            tracing::error!("cannot end a session: {}", cause(&error));
+        }
     }
-    Ok((cookies.remove(Cookie::build(COOKIE).path("/")), Redirect::to("/login")).into_response())
+    (cookies.remove(Cookie::build(COOKIE).path("/")), Redirect::to("/login")).into_response()
+}
+
+/// A page of an earlier session has another token, so the browser's word that it is regrade's own is enough.
+fn check_own_page(ticket: &Ticket, headers: &HeaderMap, body: &[u8]) -> Result<(), Failure> {
+    refuse_other_sites(headers)?;
+    let token = ticket.csrf_token();
+    let is_in_header =
+        headers.get(CSRF_HEADER).is_some_and(|value| is_same(value.to_str().unwrap_or_default(), &token));
+    let is_in_form = url::form_urlencoded::parse(body).any(|(_, value)| is_same(&value, &token));
+    if is_in_header || is_in_form || headers.contains_key("sec-fetch-site") {
+        Ok(())
+    } else {
+        Err(Failure::forbidden(WITHOUT_TOKEN))
+    }
 }

@@ -9,6 +9,7 @@ mod openapi;
 mod pages;
 mod reports;
 mod setup;
+mod steering;
 mod view;
 mod viewer;
 mod webhooks;
@@ -57,12 +58,12 @@ pub fn router(bot: Arc<Bot>, admin_token: Secret) -> anyhow::Result<Router> {
     let asset = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
     Ok(pages::routes()
         .merge(api::routes())
-        .route("/logout", post(login::log_out))
         .route("/setup/{forge}", get(setup::start))
         .route("/setup/{forge}/done", get(setup::finish))
         .fallback(async || Failure::NotFound("page"))
         .layer(middleware::from_fn_with_state(app.clone(), viewer::require))
         .route("/login", get(login::by_link).post(login::by_form))
+        .route("/logout", post(login::log_out))
         .route("/login/{forge}", get(login::to_forge))
         .route("/login/{forge}/done", get(login::from_forge))
         .route("/assets/base.css", asset("text/css", include_str!("../../assets/base.css")))

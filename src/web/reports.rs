@@ -37,7 +37,12 @@ async fn repository_of(bot: &Bot, token: &str) -> anyhow::Result<Result<i64, Ans
     {
         let mut found = bot.store.find_repositories(Some(reporter.repository.trim()), None).await?;
         found.retain(|(_, forge)| bot.forges.contains_key(forge) && reporter.forge.iter().all(|only| only == forge));
-        return Ok(only(&found, &code(&reporter.repository)));
+        let name = code(&reporter.repository);
+        if found.is_empty() {
+            let advice = "If the name has passed to another repository, `proof.report` must add `#` and that one's id";
+            return Ok(Err((StatusCode::NOT_FOUND, format!("regrade does not watch {name}. {advice}"))));
+        }
+        return Ok(only(&found, &name));
     }
     // Several forges may be one host, each with its own credentials.
     let issuers = bot.forges.iter().filter_map(|(name, forge)| Some((name, forge.issuer()?)));

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use chrono::Utc;
 
-use super::{Occasion, Offer, are_final};
+use super::{Occasion, Offer, Proposed, are_final};
 use crate::bot::Site;
 use crate::bot::verdict::Verdict;
 use crate::codebase::Series;
 use crate::finding::counted;
-use crate::store::{Limit, Rollout, Run};
+use crate::store::{Limit, Run};
 
 #[derive(PartialEq)]
 pub enum Hold {
@@ -42,14 +42,14 @@ impl Offer<'_> {
         let (Site { bot, forge, stored, .. }, settings) = (self.site, &self.base.settings);
         let has_branch = self.base.visit.branches.tips.contains_key(&self.change.branch);
         let is_new = if forge.tracker().is_some() { self.open.is_none() } else { !has_branch };
-        let rollout = self.rollout().await?;
+        let is_paused = self.site.is_paused(&self.pausable()).await?;
         if let Some(reason) = &self.change.waits_for {
             return Ok(Some(Hold::Behind(reason.clone())));
+        } else if is_paused && (is_new || self.current.is_none()) {
+            return Ok(Some(Hold::Paused));
         } else if self.occasion != Occasion::Routine || (is_new && self.change.wish.is_some()) {
             return Ok(None);
-        } else if is_new && rollout.as_ref().is_some_and(|rollout| rollout.is_paused) {
-            return Ok(Some(Hold::Paused));
-        } else if is_new && settings.observe && rollout.is_none() {
+        } else if is_new && settings.observe && !self.is_started().await? {
             return Ok(Some(Hold::Observing));
         } else if (is_new || self.current.is_none()) && !settings.schedule.includes(Utc::now()) {
             return Ok(Some(Hold::ForNow("it is outside the schedule".into())));
@@ -66,14 +66,31 @@ impl Offer<'_> {
         }))
     }
 
-    /// Read afresh, so that a pause also stops a scan that is under way.
-    async fn rollout(&self) -> Result<Option<Rollout>> {
+    /// The providers whose pause holds it. None where a person asked: whoever may do that could also lift the pause.
+    pub(super) fn pausable(&self) -> Vec<String> {
+        if self.occasion != Occasion::Routine {
+            return Vec::new();
+        }
+        let moved = self.change.upgrade.moves.iter().map(|moved| &moved.provider);
+        let mut providers: Vec<String> = self.change.provider.iter().chain(moved).map(ToString::to_string).collect();
+        providers.dedup();
+        providers
+    }
+
+    async fn is_started(&self) -> Result<bool> {
         let Some((provider, target)) = self.change.provider.as_ref().zip(self.change.target.as_ref()) else {
-            return Ok(None);
+            return Ok(false);
         };
-        let covers = |rollout: &Rollout| rollout.is_paused || rollout.series.contains(&Series::of(target).to_string());
+        let (provider, series) = (provider.to_string(), Series::of(target).to_string());
         let rollouts = self.site.bot.store.rollouts(self.site.stored.id).await?;
-        Ok(rollouts.into_iter().find(|rollout| rollout.provider == provider.to_string() && covers(rollout)))
+        Ok(rollouts.iter().any(|rollout| rollout.provider == provider && rollout.series.contains(&series)))
+    }
+
+    /// For a pause that came while the change was being proved or pushed. The proofs of its run are kept.
+    pub(super) async fn wait_for_pause(&self) -> Result<Proposed> {
+        let run = self.site.bot.store.latest_run(self.site.stored.id, &self.change.branch).await?;
+        self.wait(&Hold::Paused, run).await?;
+        Ok(Proposed::Waiting(Hold::Paused))
     }
 
     /// Shows it on the dashboard. It is proved only for someone who is watching what regrade would do.

@@ -12,6 +12,7 @@ use hold::Hold;
 use super::agenda::Change;
 use super::description::{Description, on_top_of, title};
 use super::markdown::from_message;
+use super::pause::Paused;
 use super::proving::{Code, modules_of, outage};
 use super::rounds::{Reuse, Round};
 use super::visit::Base;
@@ -169,6 +170,7 @@ impl Offer<'_> {
         let (id, proposal) = self.record(&proofs, &shown, &verdict, None).await?;
         let (head, pull, action) = match self.publish(id, proposal, &verdict, is_unfinished).await {
             Ok(published) => published,
+            Err(error) if error.is::<Paused>() => return self.wait_for_pause().await,
             Err(error) => return bot.store.record_unpublished(id, &cause(&error)).await.and(Err(error)),
         };
         bot.store.record_published(id, &head.to_string(), pull.as_ref()).await?;

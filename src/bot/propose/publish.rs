@@ -6,6 +6,7 @@ use git2::Oid;
 use super::{Action, Offer};
 use crate::bot::agenda::Change;
 use crate::bot::description::commit_message;
+use crate::bot::pause::Paused;
 use crate::bot::verdict::Verdict;
 use crate::bot::visit::new_texts;
 use crate::bot::{Site, unless_refused};
@@ -64,9 +65,10 @@ impl Offer<'_> {
             Err(error) => return settle(None).await.and(Err(error)),
         };
         tracing::info!("opening the pull request");
-        match tracker.create_pull(repository, proposal).await.context("cannot open the pull request") {
+        let created = self.site.while_unpaused(&self.pausable(), tracker.create_pull(repository, proposal)).await;
+        match created.context("cannot open the pull request") {
             Ok(pull) => settle(Some(pull.number)).await.map(|()| (head, pull)),
-            Err(error) if is_refusal(&error) => settle(None).await.and(Err(error)),
+            Err(error) if is_refusal(&error) || error.is::<Paused>() => settle(None).await.and(Err(error)),
             Err(error) => Err(error),
         }
     }
@@ -79,6 +81,7 @@ impl Offer<'_> {
         tracing::info!("pushing {}", crate::finding::code(branch));
         let message = commit_message(&self.title, &self.findings, &self.site.bot.upgrader.catalog);
         let commit = visit.git.prepare(self.base.commit, new_texts(upgrade), message)?;
-        visit.push(branch, &commit.sealed(branch, &self.change.digest())).await
+        let commit = commit.sealed(branch, &self.change.digest());
+        self.site.while_unpaused(&self.pausable(), visit.push(branch, &commit)).await
     }
 }

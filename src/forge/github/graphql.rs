@@ -34,7 +34,8 @@ impl GitHub {
         let transport = Bearer { client: self.client.clone(), token: self.token(repository).await? };
         // Enterprise Server has it beside /api/v3, not under it.
         let base = self.api_url.trim_end_matches("/v3").to_owned();
-        let api = Api { base, transport: Arc::new(transport), ..self.api(repository)? };
+        // A mutation goes by a node's id, and needs no check of the name.
+        let api = Api { base, transport: Arc::new(transport), ..self.api_as(repository.installation_id)? };
         let answer: Value =
             api.write(Method::POST, "graphql", json!({ "query": query, "variables": variables })).await?;
         match answer["errors"][0]["message"].as_str() {

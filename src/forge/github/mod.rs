@@ -138,7 +138,8 @@ impl GitHub {
     fn api_through(&self, transport: impl Transport + 'static, installation_id: Option<i64>) -> Api {
         let mut gates = self.gates.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let gate = gates.entry(installation_id).or_insert_with(|| Gate::new(self.write_interval)).clone();
-        Api { name: "GitHub", base: self.api_url.clone(), paging: Paging::Linked, transport: Arc::new(transport), gate }
+        let (base, transport) = (self.api_url.clone(), Arc::new(transport));
+        Api { name: "GitHub", base, paging: Paging::Linked, transport, gate, repository: None }
     }
 
     /// Speaks as that installation, or else as the App itself. A token is the same for all.
@@ -207,6 +208,10 @@ impl Forge for GitHub {
         self.host.patterns.matches(&repository.name)
     }
 
+    async fn confirm(&self, repository: &Repository) -> Result<()> {
+        self.api(repository)?.confirm().await
+    }
+
     fn read_webhook(&self, headers: &HeaderMap, body: &[u8]) -> Result<Option<Delivery>, Refusal> {
         let secret = self.credentials.get().and_then(|credentials| credentials.webhook_secret.as_ref());
         verify(secret, header(headers, "x-hub-signature-256"), body)?;
@@ -271,7 +276,7 @@ impl Hub for GitHub {
     const BY_AUTHOR: &str = "creator";
 
     fn api(&self, repository: &Repository) -> Result<Api> {
-        self.api_as(repository.installation_id)
+        Ok(self.api_as(repository.installation_id)?.about(repository))
     }
 
     async fn login(&self) -> Result<String> {
@@ -283,6 +288,17 @@ impl Hub for GitHub {
             }
         };
         self.login.get_or_try_init(ask).await.cloned()
+    }
+
+    /// A branch's protection does not bind an administrator, unless that is switched on.
+    async fn is_closed_to_writers(&self, repository: &Repository, branch: &str) -> Result<bool> {
+        let api = self.api(repository)?;
+        let about: wire::Repository = api.get(&format!("repos/{}", repository.name), &[]).await?;
+        if !about.permissions.admin {
+            return Ok(false);
+        }
+        let branch: Value = api.get(&path(repository, format!("branches/{}", segment(branch))), &[]).await?;
+        Ok(branch["protected"] == true)
     }
 
     async fn pulls_from(&self, repository: &Repository, branch: &str) -> Result<Vec<wire::Pull>> {

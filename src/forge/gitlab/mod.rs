@@ -14,7 +14,7 @@ use tokio::sync::OnceCell;
 
 use super::api::{Api, Paging};
 use super::login::{self, Dialect, Login};
-use super::{Delivery, Fault, Forge, Hooks, Host, Issuer, Refusal, Repository, Tracker};
+use super::{Delivery, Fault, Forge, Hooks, Host, Issuer, Moved, Refusal, Repository, Tracker};
 use crate::config::{self, Secret};
 use crate::git::Remote;
 
@@ -75,6 +75,14 @@ impl Forge for GitLab {
 
     fn covers(&self, repository: &Repository) -> bool {
         self.host.patterns.matches(&repository.name)
+    }
+
+    async fn confirm(&self, repository: &Repository) -> Result<()> {
+        let project: Option<wire::Project> = self.api.find(&format!("projects/{}", repository.id)).await?;
+        match project.and_then(|project| project.wanted(&self.host)) {
+            Some(found) if found.name == repository.name => Ok(()),
+            _ => Err(Moved.into()),
+        }
     }
 
     fn read_webhook(&self, headers: &HeaderMap, body: &[u8]) -> Result<Option<Delivery>, Refusal> {

@@ -32,6 +32,9 @@ pub trait Hub: Send + Sync {
         Ok(false)
     }
 
+    /// See [`Tracker::outranks_writers_on`].
+    async fn is_closed_to_writers(&self, repository: &Repository, branch: &str) -> Result<bool>;
+
     /// At least the open and the newest pull request from the branch.
     async fn pulls_from(&self, repository: &Repository, branch: &str) -> Result<Vec<wire::Pull>>;
 
@@ -77,8 +80,16 @@ impl<H: Hub> Tracker for H {
         let login = segment(&user.login);
         let route = path(repository, format!("collaborators/{login}/permission"));
         let answer: Value = self.api(repository)?.find(&route).await?.unwrap_or_default();
+        // The login may have passed to somebody else.
+        if answer["user"]["id"].as_i64().is_some_and(|id| id != user.id) {
+            return Ok(false);
+        }
         Ok(matches!(answer["permission"].as_str(), Some("write" | "admin" | "owner"))
             || self.writes_through_team(repository, &login).await?)
+    }
+
+    async fn outranks_writers_on(&self, repository: &Repository, branch: &str) -> Result<bool> {
+        self.is_closed_to_writers(repository, branch).await
     }
 
     async fn pull(&self, repository: &Repository, number: i64) -> Result<PullRequest> {

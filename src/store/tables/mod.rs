@@ -36,8 +36,8 @@ pub struct Table {
     /// Its path in the API, and the key of its rows there.
     pub name: &'static str,
     pub about: &'static str,
-    /// Reads `visible r`, the repositories that may be seen. The filters take the place of `{filters}`, and whether
-    /// all may be seen that of `{is_admin}`.
+    /// Reads `visible r`, the repositories that may be seen. The filters take the place of `{filters}`, whether all
+    /// may be seen that of `{is_admin}`, and a person's session that of `{session}`.
     source: &'static str,
     pub filters: &'static [Filter],
     /// The columns that it can be sorted by.
@@ -127,6 +127,10 @@ fn statement<R: Row>(
     }
     let source = source.replace("{filters}", &conditions.join(" AND "));
     let source = source.replace("{is_admin}", &(scope == Scope::Everything).to_string());
+    let source = match scope {
+        Scope::Everything => source.replace("{session}", "NULL"),
+        Scope::Session(id) => source.replace("{session}", &id.to_string()),
+    };
     Ok((format!("{} SELECT {what} FROM ({source}) t {rest}", scope.visible()), arguments))
 }
 

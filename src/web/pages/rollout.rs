@@ -3,13 +3,15 @@
 use askama::Template;
 use axum::extract::{Path, RawQuery, State};
 use axum::response::{Html, Redirect};
+use chrono::{DateTime, Utc};
 use url::form_urlencoded;
 
 use super::{Answer, excerpt};
 use crate::codebase::Address;
 use crate::config::Limits;
 use crate::store::tables::*;
-use crate::web::actions::{self, Confirmed};
+use crate::web::actions::Confirmed;
+use crate::web::steering::{self, Preview};
 use crate::web::view::chart::Bar;
 use crate::web::view::{Filters, Frame, Grid, render, selectable};
 use crate::web::viewer::{Viewer, selected};
@@ -23,6 +25,7 @@ struct ProviderPage {
     states: Bar,
     versions: Bar,
     sums: RolloutSums,
+    pauses: Pauses,
     preview: String,
     causes: Grid,
     filters: Filters,
@@ -41,6 +44,34 @@ struct PreviewPage {
     action: String,
     grid: Grid,
     has_checkboxes: bool,
+    pauses: Pauses,
+    /// What a start is limited to.
+    shown: String,
+    /// Whether no filter but the group is set.
+    is_whole: bool,
+    may_pause: bool,
+    may_lift: bool,
+}
+
+struct Pauses {
+    sums: PauseSums,
+    groups: Vec<GroupPauseRow>,
+}
+
+impl Pauses {
+    async fn of(viewer: &Viewer, selection: &Selection) -> anyhow::Result<Self> {
+        let all = selection.with("sort", "").first(MAX_PER_PAGE);
+        let (sums, groups) = tokio::try_join!(viewer.only(&all), viewer.rows(&all))?;
+        Ok(Self { sums, groups })
+    }
+
+    fn are_set(&self) -> bool {
+        self.sums.paused > 0 || !self.groups.is_empty()
+    }
+
+    fn latest(&self) -> Option<DateTime<Utc>> {
+        self.groups.iter().map(|pause| pause.paused_at).chain(self.sums.latest).max()
+    }
 }
 
 /// With the provider in its usual spelling.
@@ -57,10 +88,11 @@ async fn filters<R: Row>(viewer: &Viewer, selection: &Selection, path: &str) -> 
 pub async fn show(viewer: Viewer, Path(provider): Path<String>, RawQuery(query): RawQuery) -> Answer {
     let (provider, selection) = narrowed::<UsageRow>(&provider, query)?;
     let (path, whole) = (format!("/providers/{provider}"), selection.keeping(&["provider", "group", "repository"]));
-    let (roots, mut rows, sums, causes, filters) = tokio::try_join!(
+    let (roots, mut rows, sums, pauses, causes, filters) = tokio::try_join!(
         viewer.page::<UsageRow>(&selection),
         viewer.rows::<ProviderRow>(&whole),
         viewer.only::<RolloutSums>(&whole),
+        Pauses::of(&viewer, &whole),
         excerpt::<CauseRow>(&viewer, &whole, 6, "What blocks the most repositories"),
         filters::<UsageRow>(&viewer, &selection, &path),
     )?;
@@ -74,6 +106,7 @@ pub async fn show(viewer: Viewer, Path(provider): Path<String>, RawQuery(query):
         roots: Grid::whole(&roots, &selection, &path, &["provider"]).titled(""),
         row,
         sums,
+        pauses,
         filters,
     };
     Ok(Html(page.render()?))
@@ -87,15 +120,26 @@ pub async fn preview(
 ) -> Answer {
     let (provider, selection) = narrowed::<RolloutRow>(&provider, query)?;
     let (path, unsorted) = (format!("/rollouts/{provider}"), selection.with("sort", ""));
-    let (page, sums, filters) = tokio::try_join!(
+    let first = unsorted.first(1);
+    let (page, sums, pauses, writable, filters) = tokio::try_join!(
         viewer.page::<RolloutRow>(&selection),
         viewer.only::<RolloutSums>(&unsorted),
+        Pauses::of(&viewer, &selection),
+        viewer.rows::<Steerable>(&first),
         filters::<RolloutRow>(&viewer, &selection, &path),
     )?;
     let has_checkboxes = page.rows.iter().any(selectable);
     let grid = Grid::whole(&page, &selection, &path, &["provider"]).titled("");
     let frame = Frame::new(&viewer, "/providers", &format!("Roll out {provider}"));
+    let is_whole = steering::is_whole(&selection);
+    let is_own = |pause: &GroupPauseRow| viewer.is_admin() || pause.is_personal;
     let page = PreviewPage {
+        shown: Preview::field(&sums.startable, pauses.latest()),
+        may_pause: viewer.is_admin() || writable.iter().any(|repository| repository.can_write),
+        may_lift: !steering::is_by_upgrade(&selection) && pauses.sums.liftable > 0
+            || is_whole && pauses.groups.iter().any(is_own),
+        is_whole,
+        pauses,
         frame: frame.within(&selection).refreshing(3, sums.running > 0),
         limits: app.bot.config.limits,
         action: selection.with("provider", "").at(&path),
@@ -126,7 +170,14 @@ pub async fn steer(
     if whom == "ticked" && selection.get("repository").is_empty() {
         return Err(Failure::bad("No repository was ticked, so nothing was done."));
     }
-    actions::steer(&app, &confirmed, &selection, verb == "pause").await?;
+    if verb == "pause" {
+        steering::pause(&app, &confirmed, &selection).await?;
+    } else {
+        let field = confirmed.fields.iter().find(|(name, _)| name == "shown");
+        let damaged = || Failure::bad("The form is damaged. Reload the page, and try again.");
+        let preview = field.map(|(_, value)| Preview::parse(value).ok_or_else(damaged)).transpose()?;
+        steering::start(&app, &confirmed, &selection, preview.as_ref()).await?;
+    }
     // Those that were acted on have another status now, and should stay in sight.
     Ok(Redirect::to(&shown.with("provider", "").with("status", "").at(&format!("/rollouts/{provider}"))))
 }

@@ -24,13 +24,14 @@ pub fn job_title(job: &JobRow) -> String {
         "glance" => "Look for changes".to_owned(),
         "withdraw" => "Withdrawal of a verdict".to_owned(),
         "conclude" => "Verdict on new commits and plans".to_owned(),
+        "cancel_merges" => "Taking back merges".to_owned(),
         "obey" | "acknowledge" => "Command".to_owned(),
         other => capitalised(other),
     }
 }
 
 pub fn selectable(row: &RolloutRow) -> bool {
-    row.can_write && row.to_open > 0
+    row.can_write
 }
 
 impl Shown for TaskRow {

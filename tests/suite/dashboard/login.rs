@@ -26,7 +26,7 @@ async fn through_gitlab() {
 }
 
 /// Goes to the forge and back, as a browser would. Returns the session and where it is sent, or the page's complaint.
-async fn log_in(service: &Service, next: &str, tamper: fn(&str) -> String) -> Result<(Visitor, String), String> {
+pub async fn log_in(service: &Service, next: &str, tamper: fn(&str) -> String) -> Result<(Visitor, String), String> {
     let header = |response: &reqwest::Response, name: &str| response.headers()[name].to_str().unwrap().to_owned();
     let away = http().get(format!("{}/login/acme", service.url)).query(&[("next", next)]).send().await.unwrap();
     let back = header(&http().get(header(&away, "location")).send().await.unwrap(), "location");
@@ -95,14 +95,15 @@ async fn people_see_and_do_what_their_forge_allows<D: Dialect>(forge: &StandIn<D
     assert_eq!(statuses().await, "opened pending pending running");
     assert_has(&admin.rows("causes", "cause").await.concat(), "the organisation may get 1 pull request an hour");
     story.database.execute("UPDATE pulls SET opened_at = opened_at - interval '61 minutes'").await;
-    assert_eq!(person.post(&START.replace("start", "pause")).await.1, r#"{"repositories":1}"#);
-    assert_eq!(statuses().await, "opened paused pending pending");
+    assert_eq!(person.post(&START.replace("start", "pause")).await.1, r#"{"repositories":2}"#);
+    assert_eq!(statuses().await, "paused paused pending pending");
     person.post(START).await;
     assert_eq!(statuses().await, "opened opened pending pending");
     for (repository, count) in repositories.iter().zip([1, 1, 0, 0]) {
         assert_eq!(repository.pulls().await.len(), count);
     }
-    let recorded = ["start", "pause", "start", "start"].map(|action| format!("teammate (acme) {action}"));
+    let recorded =
+        ["start", "start", "pause", "pause", "start", "start"].map(|action| format!("teammate (acme) {action}"));
     assert_eq!(admin.rows("activity", "actor action").await, recorded);
     story.merge(&repositories[0], repositories[0].only_pull().await.thread()).await;
     assert_eq!(person.rows("trend", "current roots").await, ["1 3"]);

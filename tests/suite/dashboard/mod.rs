@@ -4,6 +4,7 @@ mod api;
 mod login;
 mod privacy;
 mod states;
+mod steering;
 mod walk;
 
 use serde_json::Value;

@@ -128,6 +128,8 @@ async fn from_the_login_to_a_pull_requests_plan_and_nothing_of_it_for_a_second_p
         r#"{"repositories":1}"#
     );
     story.database.settle().await;
+    owner.post("/api/v1/rollouts/pause?provider=hashicorp/random&group=acme-moonshot").await;
+    story.database.settle().await;
     scan_every_kind_of_page(&browser, &home, &run_url).await;
 
     log_in(&browser, &format!("{home}/repositories"), Who::Stranger).await;

@@ -144,3 +144,18 @@ async fn without_drafts_or_issues_people_are_still_told() {
     assert!(!status.is_good && status.description.starts_with(".regrade.toml: line 2: "), "{status:?}");
     story.end().await;
 }
+
+#[tokio::test]
+async fn a_writer_cannot_use_an_administrators_token_to_push_to_a_protected_branch() {
+    let forge = GitHub::start(false);
+    forge.with(|_, github| github.is_admin = true);
+    let mut story = Story::new(&forge, UNPROVED).await;
+    let repository = story.create("infra", outdated()).await;
+    story.start().await;
+    for (branch, is_pushed) in [("release-2", false), ("feature", true)] {
+        let tip = repository.commit_on(branch, &[("versions.tf", &helm("~> 3.0"))]);
+        let reply = story.ask(&repository, forge.open_pull("infra", branch).await, "/regrade migrate").await;
+        assert_eq!((repository.tip(branch) != tip, !reply.contains("is protected")), (is_pushed, is_pushed), "{reply}");
+    }
+    story.end().await;
+}

@@ -30,6 +30,8 @@ pub struct GitHub {
     /// An installation's id is its position.
     pub installations: Vec<Installation>,
     pub has_drafts: bool,
+    /// Of the token's account. Branches that start with `release` are protected.
+    pub is_admin: bool,
     /// Without one, GitHub has nothing to wait for before a merge.
     pub has_pending_check: bool,
 }
@@ -74,6 +76,7 @@ impl GitHub {
             tokens: Vec::new(),
             installations: vec![Installation::of("acme")],
             has_drafts: true,
+            is_admin: false,
             has_pending_check: true,
         })
     }
@@ -187,16 +190,21 @@ impl GitHub {
             ("repos/get", _) => {
                 let mut about = overlay(
                     example("full-repository-default-response"),
-                    json!({ "node_id": format!("R_{id}"), "language": null }),
+                    json!({ "id": id, "full_name": world.repositories[id].full_name, "node_id": format!("R_{id}"), "language": null }),
                 );
                 about
                     .as_object_mut()
                     .unwrap()
                     .retain(|name, _| !["parent", "source", "template_repository"].contains(&name.as_str()));
+                about["permissions"]["admin"] = self.is_admin.into();
                 (200, about, None)
             }
+            ("repos/get-branch", _) => {
+                (200, overlay(example("branch-get"), json!({ "protected": argument.starts_with("release") })), None)
+            }
             ("repos/get-collaborator-permission-level", _) => {
-                let level = [("owner", "admin"), ("teammate", "write")]
+                let teammates = if world.person.role(id) >= 30 { "write" } else { "read" };
+                let level = [("owner", "admin"), ("teammate", teammates)]
                     .into_iter()
                     .find(|(login, _)| *login == argument)
                     .map_or("read", |(_, level)| level);

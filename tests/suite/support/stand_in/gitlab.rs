@@ -65,11 +65,13 @@ impl GitLab {
                     listed(request, (0..world.repositories.len()).filter(|_| is_reached).map(|id| project(world, id))),
                 )
             }
-            ("GET", ["groups", "acme", kind @ ("issues" | "merge_requests")]) => {
+            ("GET", ["groups", group, kind @ ("issues" | "merge_requests")]) => {
                 let after: DateTime<Utc> = query("updated_after").unwrap().parse().unwrap();
                 let is_wanted = |id: &usize| {
                     let item = &world.items[*id];
-                    item.pull.branch.is_empty() == (*kind == "issues") && item.updated_at >= after
+                    item.pull.branch.is_empty() == (*kind == "issues")
+                        && item.updated_at >= after
+                        && world.repositories[item.repository].full_name.starts_with(&format!("{group}/"))
                 };
                 let items = (0..world.items.len()).rev().filter(is_wanted).map(|id| issuable(world, id));
                 ("scope updated_after", listed(request, items))
@@ -93,6 +95,7 @@ impl GitLab {
         };
         let matches = |item: &Value, name: &str| query(name).is_none_or(|wanted| item[name] == wanted);
         match (request.method.as_str(), parts) {
+            ("GET", []) => ("", ok(project(world, id))),
             (_, ["hooks", ..]) if self.bots_role < 40 => ("url token signing_token push_events merge_requests_events note_events confidential_note_events", refusal(403, "403 Forbidden")),
             ("GET", ["hooks"]) => ("", listed(request, world.repositories[id].hooks.iter().map(shown_hook))),
             ("POST", ["hooks"]) => {
@@ -107,7 +110,7 @@ impl GitLab {
                 ("", StatusCode::NO_CONTENT.into_response())
             }
             // The teammate is a member of the group above, which only `all` takes in.
-            ("GET", ["members", "all", user]) => match [50, 30, 20, self.bots_role].get(user.parse::<usize>().unwrap()) {
+            ("GET", ["members", "all", user]) => match [50, world.person.role(id), 20, self.bots_role].get(user.parse::<usize>().unwrap()) {
                 Some(level) => ("", ok(json!({ "access_level": level }))),
                 None => ("", refusal(404, "404 Not found")),
             },

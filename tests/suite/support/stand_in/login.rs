@@ -26,6 +26,13 @@ pub struct Person {
     authorised: Option<HashMap<String, String>>,
 }
 
+impl Person {
+    /// Unless a test says otherwise, they may write.
+    pub(super) fn role(&self, repository: usize) -> i64 {
+        self.roles.get(&repository).copied().unwrap_or(30)
+    }
+}
+
 /// `None` for a request that is no part of a login.
 pub(super) fn answer(world: &mut World, request: &Request) -> Option<Response> {
     let path = request.uri.path();
@@ -82,7 +89,7 @@ fn github(world: &mut World, request: &Request, path: &str) -> Response {
     let (body, link): (Value, _) = match operation.id {
         "users/get-authenticated" => {
             let user = example("private-user-response-with-public-and-private-profile-information");
-            (overlay(user, json!({ "login": "teammate" })), None)
+            (overlay(user, json!({ "id": 1, "login": "teammate" })), None)
         }
         "apps/list-installations-for-authenticated-user" => {
             let installation =
