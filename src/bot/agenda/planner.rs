@@ -12,6 +12,7 @@ use super::{Agenda, Change, Targets, migration, request};
 use crate::bot::visit::{BRANCH_PREFIX, Base};
 use crate::codebase::{Address, Codebase, Module, Range, Series};
 use crate::config::Split;
+use crate::registry::FetchError;
 use crate::rewrite::Stage;
 use crate::store::{Ignore, Instructions, Wish};
 use crate::upgrade::{Request, Upgrade, Upgrader};
@@ -125,11 +126,16 @@ impl<'a> Planner<'a> {
             _ => (None, None),
         };
         let slices = self.slices(Some(provider), dir);
-        let Ok(mut targets) = Targets::new(self.base, provider, self.instructions, asked).await else {
-            // The upgrade has the words for it. Whatever else it comes to has not been held against the settings.
-            self.doubt(Some(provider));
-            let roots: Vec<Module> = slices.into_iter().flat_map(|slice| slice.roots).collect();
-            return self.run(&roots, &request(&self.base.settings, Some(provider))).await.map(drop);
+        let mut targets = match Targets::new(self.base, provider, self.instructions, asked).await {
+            Ok(targets) => targets,
+            Err(error) => {
+                // The upgrade has the words for it. Whatever else it comes to has not been held against the settings.
+                self.doubt(Some(provider));
+                let roots: Vec<Module> = slices.into_iter().flat_map(|slice| slice.roots).collect();
+                self.run(&roots, &request(&self.base.settings, Some(provider))).await?;
+                // A job that fails is tried again.
+                return if FetchError::is_passing(&error) { Err(error) } else { Ok(()) };
+            }
         };
         // The first group that is behind, and the release that all those before have got to.
         let mut leader: Option<(String, Version)> = None;

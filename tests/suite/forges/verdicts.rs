@@ -1,5 +1,7 @@
 //! A verdict is about one commit, and says no more than was shown for it.
 
+use axum::http::StatusCode;
+
 use super::story::*;
 use crate::support::*;
 
@@ -8,7 +10,8 @@ on_every_forge!(
     a_manual_item_stays_until_the_code_settles_it,
     migrate_judges_only_its_own_edit,
     a_required_status_blocks_nobody_else,
-    what_was_not_compared_is_a_draft_until_a_real_plan_settles_it
+    what_was_not_compared_is_a_draft_until_a_real_plan_settles_it,
+    an_outage_is_named_and_the_proof_is_tried_again
 );
 
 const RANDOM: &str = "regrade/random-3";
@@ -212,5 +215,39 @@ async fn what_was_not_compared_is_a_draft_until_a_real_plan_settles_it(forge: &i
     story.report(&repository, RANDOM, "../same.json").await;
     assert_shows(&story, &repository, "No changes: the reported plan on the existing state", "ready").await;
     assert!(forge.is_set_to_merge("infra", thread).await);
+    story.end().await;
+}
+
+async fn an_outage_is_named_and_the_proof_is_tried_again(forge: &impl TestForge) {
+    let (mut story, publisher) = (Story::new(forge, "").await, Publisher::start());
+    for version in ["3.1.0", "3.9.0"] {
+        publisher.random_provider("hashicorp/random", version);
+    }
+    story.operator.configure_terraform(&publisher.hosts());
+    let repository = story.create("infra", Project::new(&[])).await;
+    story.start().await;
+
+    publisher.fail("/versions", StatusCode::SERVICE_UNAVAILABLE, usize::MAX);
+    publisher.fail("/download/", StatusCode::SERVICE_UNAVAILABLE, usize::MAX);
+    repository.clone.write("main.tf", requiring("hashicorp/random", "3.1.0") + PET);
+    repository.push("main");
+    let fails_with = async |cause: &str| {
+        let attempts = format!("attempts WHERE status = 'failed' AND error LIKE '%{cause}%'");
+        let has_failed = async || {
+            story.database.hurry().await;
+            (story.database.count(&attempts).await > 0).then_some(())
+        };
+        eventually("a job that fails for the outage", has_failed).await;
+    };
+    fails_with("503").await;
+    publisher.fail("/versions", StatusCode::SERVICE_UNAVAILABLE, 0);
+    fails_with("the proof could not be finished").await;
+    let pull = repository.only_pull().await;
+    let verdict = pull.body.lines().next().unwrap();
+    assert!(pull.is_draft && verdict.starts_with("**Not proved: ") && verdict.contains("503"), "{verdict}");
+
+    publisher.fail("/download/", StatusCode::SERVICE_UNAVAILABLE, 0);
+    story.database.settle().await;
+    assert_shows(&story, &repository, SAME_VALUES, "ready").await;
     story.end().await;
 }
