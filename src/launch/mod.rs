@@ -3,6 +3,8 @@
 
 #[cfg(target_os = "linux")]
 mod seccomp;
+#[cfg(target_os = "linux")]
+mod unix_sockets;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -17,7 +19,9 @@ pub const MARKER: &str = "--launch-child";
 #[derive(Serialize, Deserialize)]
 pub enum Launch {
     /// Sees only these paths, and the network only if it is to, where the kernel can enforce that.
-    Confined { readable: Vec<PathBuf>, writable: Vec<PathBuf>, network: Network },
+    Confined { readable: Vec<PathBuf>, writable: Vec<PathBuf>, network: Network, hides_sockets: bool },
+    /// Starts only where `hides_sockets` works.
+    TryHidingSockets,
     /// Does not run as root, can use this folder, and shuts down when regrade ends.
     Unprivileged { home: PathBuf },
 }
@@ -29,6 +33,11 @@ pub enum Network {
 }
 
 impl Launch {
+    pub fn confined(regrade: &Path, readable: Vec<PathBuf>, writable: Vec<PathBuf>, network: Network) -> Self {
+        let hides_sockets = network == Network::Closed && platform::should_hide_sockets(regrade);
+        Self::Confined { readable, writable, network, hides_sockets }
+    }
+
     /// A command with an empty environment, in a process group of its own.
     pub fn command(&self, regrade: &Path, program: &Path) -> Result<tokio::process::Command> {
         let mut command = tokio::process::Command::new(regrade);
@@ -69,10 +78,10 @@ mod platform {
     use nix::sys::{prctl, signal::Signal};
     use nix::unistd::{User, geteuid, setgid, setgroups, setuid};
 
-    use super::{Launch, Network, seccomp};
+    use super::{Launch, Network, seccomp, unix_sockets};
 
     pub fn missing_confinement() -> Option<&'static str> {
-        if !has_landlock() {
+        if !landlock_has(ABI::V1) {
             Some("Landlock")
         } else if !seccomp::is_available() {
             Some("seccomp")
@@ -81,20 +90,29 @@ mod platform {
         }
     }
 
-    fn has_landlock() -> bool {
+    pub fn should_hide_sockets(regrade: &Path) -> bool {
+        !landlock_has(ABI::V9) && unix_sockets::can_hide(regrade)
+    }
+
+    fn landlock_has(rules: ABI) -> bool {
         let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-        ruleset.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create).is_ok()
+        ruleset.handle_access(AccessFs::from_all(rules)).and_then(Ruleset::create).is_ok()
     }
 
     pub fn prepare(launch: &Launch, program: &Path) -> Result<()> {
         let on_parent_death = match launch {
-            Launch::Confined { readable, writable, network } => {
+            Launch::Confined { readable, writable, network, hides_sockets } => {
+                // Landlock would forbid the mounts.
+                if *hides_sockets {
+                    unix_sockets::hide()?;
+                }
                 confine(readable, writable)?;
                 if *network == Network::Closed {
                     seccomp::close_network()?;
                 }
                 Signal::SIGKILL
             }
+            Launch::TryHidingSockets => unix_sockets::hide().map(|()| Signal::SIGKILL)?,
             Launch::Unprivileged { home } => leave_root(home, program).map(|()| Signal::SIGINT)?,
         };
         Ok(prctl::set_pdeathsig(on_parent_death)?)
@@ -113,7 +131,7 @@ mod platform {
                 AccessFs::from_all(RULES) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
             ))?
             .restrict_self()?;
-        ensure!(status.ruleset != RulesetStatus::NotEnforced || !has_landlock(), "the sandbox was not enforced");
+        ensure!(status.ruleset != RulesetStatus::NotEnforced || !landlock_has(ABI::V1), "the sandbox was not enforced");
         Ok(())
     }
 
@@ -151,6 +169,10 @@ mod platform {
 mod platform {
     pub fn missing_confinement() -> Option<&'static str> {
         Some("Landlock")
+    }
+
+    pub fn should_hide_sockets(_: &std::path::Path) -> bool {
+        false
     }
 
     pub fn prepare(_: &super::Launch, _: &std::path::Path) -> anyhow::Result<()> {

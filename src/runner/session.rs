@@ -148,7 +148,7 @@ impl<'a> Session<'a> {
             readable.extend(certificates.map(|(_, path)| PathBuf::from(path)).chain([GIT_CONFIG.into()]));
         }
         let own = [self.scratch.path(), self.temporary.path(), Path::new("/dev/null")];
-        let launch = Launch::Confined { readable, writable: own.into_iter().map(Path::to_owned).collect(), network };
+        let launch = Launch::confined(&self.runner.regrade, readable, own.map(Path::to_owned).into(), network);
         let mut command = launch.command(&self.runner.regrade, &tool.path)?;
         command.args(arguments).current_dir(self.code().join(module)).envs(inherited);
         command

@@ -63,12 +63,23 @@ fn a_provider_reaches_a_loopback_listener_only_in_a_real_plan() {
 #[test]
 fn a_provider_sees_neither_a_proxys_password_nor_a_package_that_its_root_does_not_use() {
     let other = "mirror/registry.terraform.io/acme/private/1.0.0/any/terraform-provider-private";
-    let project =
-        with_test_provider(&format!("if env | grep -q hunter2 || cat \"$OTHER\" 2>/dev/null; then exit 9; fi"));
+    let project = with_test_provider("if env | grep -q hunter2 || cat \"$OTHER\" 2>/dev/null; then exit 9; fi");
     project.write(&format!("../{other}"), "");
     let mut command = project.command(REGRADE);
     command.args(["upgrade", "--proof", "validate", "--pass-env", "OTHER"]).env("OTHER", project.outside(other));
     Ran::of(command.env("HTTPS_PROXY", format!("http://me:hunter2@127.0.0.1:{}", free_port()))).exits(0);
+}
+
+#[test]
+fn where_landlock_cannot_refuse_unix_sockets_they_are_hidden() {
+    let folder = tempfile::tempdir().unwrap();
+    let (socket, trace) = (folder.path().join("a socket"), folder.path().join("trace"));
+    let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+    let project = with_test_provider(&format!("if [ -S {socket:?} ]; then echo seen; else echo hidden; fi >{trace:?}"));
+    let upgrade = || project.regrade("upgrade --dry-run --proof validate --allow-provider hashicorp/*");
+    without_call(SYS_landlock_create_ruleset, upgrade).exits(0);
+    assert_eq!(std::fs::read_to_string(&trace).unwrap(), "hidden\n", "the test needs to be allowed namespaces");
+    std::os::unix::net::UnixStream::connect(&socket).expect("it is hidden only inside");
 }
 
 #[test]
