@@ -102,3 +102,35 @@ fn a_network_mirrors_package_must_match_what_the_mirror_lists() {
     publish_gadget(&publisher, "second build");
     assert_has(&prove(&project, "").exits(1).stdout, "does not match the hashes that the mirror lists");
 }
+
+#[test]
+fn terraform_0_11_gets_a_checked_download_of_the_newest_release_that_it_can_start() {
+    let publisher = Publisher::start();
+    for version in ["2.3.0", "3.9.0"] {
+        publisher.random_provider("hashicorp/random", version);
+    }
+    publisher.dummy_provider("hashicorp/random", "2.4.0", &[&platform()]);
+    let releases = [("2.3.0", "4"), ("2.4.0", "5.0"), ("3.9.0", "5.0")];
+    let releases =
+        releases.map(|(version, protocol)| serde_json::json!({ "version": version, "protocols": [protocol] }));
+    publisher
+        .put("/public/providers/hashicorp/random/versions", serde_json::json!({ "versions": releases }).to_string());
+    let code = "provider \"random\" {\n  version = \"~> 2.3\"\n}\nresource \"random_pet\" \"a\" {\n  keepers {\n    a = 1\n  }\n}\n";
+    let project = Project::new(&[("main.tf", code), (".terraform-version", "0.11.14")]);
+    project.configure_terraform(&publisher.hosts());
+    let ran = project.regrade("upgrade --dry-run --proof validate --rule terraform --format json");
+    assert_eq!(ran.json()["proofs"][0]["valid_before"], true, "{}", ran.stdout);
+}
+
+#[test]
+fn a_real_plan_also_gets_the_providers_that_only_its_state_needs() {
+    let project = Project::new(&[
+        ("main.tf", &(helm("~> 2.17") + "provider \"helm\" {}\n")),
+        ("pet.tf", "resource \"random_pet\" \"a\" {}\n"),
+    ]);
+    project.terraform("init");
+    project.terraform("apply -auto-approve");
+    std::fs::remove_file(project.dir().join("pet.tf")).unwrap();
+    let ran = project.regrade("upgrade --dry-run --proof plan --format json").exits(1);
+    assert_eq!(ran.json()["proofs"][0]["plan"]["destroy"], 1, "{}", ran.stdout);
+}

@@ -182,6 +182,15 @@ fn a_passing_fault_at_any_step_is_retried_and_a_lasting_one_changes_nothing() {
     let before = broken_off.snapshot();
     assert_has(&broken_off.upgrade("").exits(2).stderr, "503 Service Unavailable");
     assert_eq!(broken_off.snapshot(), before);
+
+    broken_off.commit();
+    configure(&broken_off, "[proof]\nlevel = \"none\"");
+    let serve = || broken_off.regrade("serve --config ../config.toml --repo . --once");
+    assert_has(&serve().stderr, "503 Service Unavailable");
+    assert_eq!(broken_off.git("branch --list regrade/*"), "");
+    publisher.fail("/1.0.0/download/windows", StatusCode::SERVICE_UNAVAILABLE, 0);
+    serve().exits(0);
+    assert_eq!(broken_off.git(&format!("show regrade/widget-2:{LOCK}")), undisturbed.read(LOCK).trim());
 }
 
 #[test]
