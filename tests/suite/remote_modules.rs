@@ -120,7 +120,7 @@ fn a_private_registry_gets_its_token_and_the_repositorys_code_does_not() {
     );
     project.write_script("../terraform", spy);
     let mut command = project.command(REGRADE);
-    command.args(["upgrade", "--format", "json", "--terraform", "../terraform"]);
+    command.args(["upgrade", "--proof", "validate", "--format", "json", "--terraform", "../terraform"]);
     command.arg("--allow-read").arg(tool("bin/terraform"));
     let ran = Ran::of(command.env("TF_TOKEN_registry_example_invalid", REGISTRY_TOKEN)).exits(0);
     assert_eq!([&ran.json()["proofs"][0]["passed"], &ran.json()["proofs"][0]["valid_before"]], [true, true]);
