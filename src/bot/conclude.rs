@@ -7,6 +7,7 @@ use git2::Oid;
 
 use super::agenda::Layout;
 use super::head::{Head, Record};
+use super::labels::has_label;
 use super::proving::outage;
 use super::rounds::{GaveWay, Reuse};
 use super::visit::{BRANCH_PREFIX, Visit};
@@ -114,7 +115,7 @@ impl Head<'_> {
         let plans = bot.store.reported_plans(stored.id, &self.commit.to_string()).await?;
         if plans.is_empty() {
             if let Some(pull) = self.pull
-                && super::verdict::has_label(pull)
+                && has_label(pull)
             {
                 site.withdraw(self.branch, self.commit, self.pull).await?;
             }

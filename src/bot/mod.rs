@@ -8,6 +8,7 @@ mod discover;
 mod head;
 mod inventory;
 pub mod journal;
+mod labels;
 pub mod markdown;
 mod pause;
 mod propose;
@@ -23,7 +24,6 @@ mod supervise;
 mod sweep;
 mod talk;
 mod upkeep;
-mod verdict;
 mod visit;
 
 #[cfg(any(test, feature = "fuzz"))]

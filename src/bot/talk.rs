@@ -3,8 +3,8 @@
 use anyhow::Result;
 use git2::Oid;
 
+use super::labels::{LABELS, label};
 use super::markdown::{abridged, fit};
-use super::verdict::{LABELS, label};
 use super::{Site, unless_refused};
 use crate::forge::{Comment, Label, PullRequest, Status, StatusState, Thread, is_same_text};
 use crate::proof::{Grade, Verdict};

@@ -79,10 +79,7 @@ impl From<ProofJson> for Proof {
         if json.asked.is_none() {
             proof.failure = if json.passed { None } else { earlier_failure(&proof) };
             proof.stops.extend(json.limit.map(|limit| Stop::new(StopReason::EarlierRelease, limit)));
-            // A real plan meant then what it means now.
-            if proof.real_plan().is_none() {
-                proof.stop(StopReason::EarlierRelease, "an earlier release of regrade, which compared less, proved it");
-            }
+            proof.stop(StopReason::EarlierRelease, "an earlier release of regrade, which compared less, proved it");
         }
         proof
     }

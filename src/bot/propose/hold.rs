@@ -5,9 +5,9 @@ use chrono::Utc;
 
 use super::{Occasion, Offer, Proposed, are_final};
 use crate::bot::Site;
-use crate::bot::verdict::Verdict;
 use crate::codebase::Series;
 use crate::finding::counted;
+use crate::proof::Verdict;
 use crate::store::{Limit, Run};
 
 #[derive(PartialEq)]

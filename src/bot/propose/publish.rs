@@ -7,10 +7,10 @@ use super::{Action, Offer};
 use crate::bot::agenda::Change;
 use crate::bot::description::commit_message;
 use crate::bot::pause::Paused;
-use crate::bot::verdict::Verdict;
 use crate::bot::visit::new_texts;
 use crate::bot::{Site, unless_refused};
 use crate::forge::{Proposal, PullRequest, PullState, Tracker, is_refusal};
+use crate::proof::Verdict;
 
 impl Offer<'_> {
     /// `is_unfinished` says that an earlier attempt may have got as far as opening the pull request.

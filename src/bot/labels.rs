@@ -1,8 +1,7 @@
 //! The label that shows a verdict on a pull request.
 
 use crate::forge::{Label, PullRequest};
-use crate::proof::Grade;
-pub use crate::proof::Verdict;
+use crate::proof::{Grade, Verdict};
 
 const DESTROYS: Label = Label { name: "regrade: destroys", color: "#cf222e" };
 const NOT_READY: Label = Label { name: "regrade: not ready", color: "#bc4c00" };
