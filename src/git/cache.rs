@@ -5,14 +5,16 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use anyhow::Result;
-use git2::Repository;
+use git2::{Repository, RepositoryOpenFlags};
 
 /// This file is there only between writes.
 const WHOLE: &str = "regrade-whole";
 
 pub fn open(folder: &Path) -> Result<Repository> {
+    // `open_bare` would not read which commits are shallow, and a push would then look for their parents.
+    let flags = RepositoryOpenFlags::BARE | RepositoryOpenFlags::NO_SEARCH | RepositoryOpenFlags::NO_DOTGIT;
     if folder.join(WHOLE).exists()
-        && let Ok(repository) = Repository::open_bare(folder)
+        && let Ok(repository) = Repository::open_ext(folder, flags, Vec::<&Path>::new())
     {
         return Ok(repository);
     }
