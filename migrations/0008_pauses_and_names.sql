@@ -1,4 +1,4 @@
--- Whether a provider's rollout is paused in a repository, be anything due there or not. A row stays once its pause is
+-- Whether a provider's rollout is paused in a repository, whether or not anything is due there. A row stays once its pause is
 -- lifted: its time says which group pauses have been applied to the repository.
 CREATE TABLE pauses (
     repository_id bigint NOT NULL REFERENCES repositories ON DELETE CASCADE,
@@ -45,6 +45,8 @@ INSERT INTO names
 -- What the operator's configuration has to call a repository.
 CREATE FUNCTION granted_name(r repositories) RETURNS text LANGUAGE sql STABLE RETURN CASE
     WHEN EXISTS (SELECT FROM names n WHERE n.forge = r.forge AND n.name = lower(r.name) AND n.repository_id = r.id)
+        -- On plain git the name is the id.
+        OR r.name = r.external_id
     THEN r.name
     ELSE r.name || '#' || r.external_id
 END;

@@ -185,9 +185,9 @@ impl Site<'_> {
         Ok(Origin::Service { repository: self.full_name(), forge })
     }
 
-    /// As `forge/owner/name`.
+    /// As `forge/owner/name`, with the name that the operator's grants must match.
     pub(super) fn full_name(&self) -> String {
-        format!("{}/{}", self.stored.forge, self.repository.name)
+        format!("{}/{}", self.stored.forge, self.stored.granted_name)
     }
 
     /// With the tokens that serve this repository.

@@ -219,6 +219,11 @@ impl Host {
     /// For a forge that takes only a token.
     fn api(&self, config: &config::Forge, name: &'static str, path: &str, paging: Paging) -> Result<(Api, Secret)> {
         let token = config.token.clone().context("`token` is missing")?;
+        ensure!(
+            !config.repositories.is_empty(),
+            "`repositories` is missing. On {name} anyone can add regrade's account to a repository, so say which are \
+             yours, such as [\"acme/*\"], or [\"*\"] for all"
+        );
         let transport = Arc::new(Bearer { client: api::client()?, token: token.clone() });
         let gate = Gate::new(config.write_interval);
         Ok((Api { name, base: self.url(path), paging, transport, gate, repository: None }, token))

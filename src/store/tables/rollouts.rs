@@ -113,7 +113,7 @@ impl Row for RolloutSums {
     };
 }
 
-/// A repository in which a rollout can be paused, be anything due there or not.
+/// A repository in which a rollout can be paused, whether or not anything is due there.
 #[derive(FromRow, Serialize, JsonSchema)]
 pub struct Steerable {
     pub id: i64,
@@ -131,7 +131,7 @@ impl Row for Steerable {
     };
 }
 
-/// Where a provider's rollout is paused, be anything due there or not.
+/// Where a provider's rollout is paused, whether or not anything is due there.
 #[derive(FromRow, Serialize, JsonSchema)]
 pub struct PauseSums {
     pub paused: i64,

@@ -14,7 +14,7 @@ use crate::support::*;
 const OBSERVING: &str = "[defaults]\nobserve = true\n";
 
 /// Neither tells regrade.
-trait Moves: TestForge {
+pub trait Moves: TestForge {
     async fn rename(&self, name: &str, new_name: &str);
     /// To a new organisation, in which regrade has access to it.
     async fn transfer(&self, name: &str, owner: &str);

@@ -1,11 +1,12 @@
 //! A private registry's token serves the owners that it was given for.
 
+use super::identity::Moves;
 use super::story::*;
 use crate::support::*;
 
 on_every_forge!(another_repository_gets_nothing_that_a_token_has_fetched);
 
-async fn another_repository_gets_nothing_that_a_token_has_fetched(forge: &impl TestForge) {
+async fn another_repository_gets_nothing_that_a_token_has_fetched(forge: &impl Moves) {
     let (publisher, provider, module) =
         (Publisher::start(), format!("{PRIVATE_HOST}/acme/random"), format!("{PRIVATE_HOST}/acme/pet/random"));
     for version in ["3.1.0", "3.9.0"] {
@@ -20,8 +21,8 @@ async fn another_repository_gets_nothing_that_a_token_has_fetched(forge: &impl T
         tool("mirror"),
         publisher.hosts()
     ));
-    let granted = Project::new(&[("main.tf", &(requiring(&provider, "3.1.0") + &calling(&module)))]);
-    story.create("infra", granted).await;
+    let granted = || Project::new(&[("main.tf", &(requiring(&provider, "3.1.0") + &calling(&module)))]);
+    story.create("infra", granted()).await;
     story.start().await;
     assert_eq!(story.database.count("proofs WHERE passed AND valid_before").await, 1, "{}", story.service().log());
 
@@ -41,6 +42,13 @@ async fn another_repository_gets_nothing_that_a_token_has_fetched(forge: &impl T
     assert!(pull.is_draft);
     assert_has(&pull.body, "wants a token");
     assert_eq!(story.database.count("proofs WHERE passed").await, 1, "{}", pull.body);
+    assert_eq!(with_token(), before);
+
+    // Nor does one that takes the name.
+    forge.rename("infra", "infra-old").await;
+    let namesake = story.create("infra", granted()).await;
+    story.start().await;
+    assert!(namesake.pulls().await.is_empty());
     assert_eq!(with_token(), before);
     assert!(!format!("{}{}", story.database.dump().await, story.service().log()).contains(REGISTRY_TOKEN));
     story.end().await;

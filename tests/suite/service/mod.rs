@@ -214,12 +214,14 @@ fn a_wrong_configuration_is_named_at_start_up() {
         (reporter("a/b", &long) + &reporter("a/c", &long), "`a/b` and `a/c` have the same secret"),
         ("[[proof.plan]]\nrepositories = []\nenv.TF_WORKSPACE = \"a\"".to_owned(), "give `workspace`"),
         (forge.to_owned(), "the forge `a`: `token` is missing"),
+        (format!("{forge}token = \"hunter2\""), "the forge `a`: `repositories` is missing"),
+        (forge.replace("gitea", "gitlab") + "token = \"hunter2\"", "On GitLab anyone can add"),
         (format!("{forge}{forge}"), "two forges are called `a`"),
         (forge.replace("gitea", "github") + "app_id = 1\nprivate_key = \"hunter2\"", "not an RSA key"),
         ("\u{feff}[proof]\r\nlevel = \"all\"\r\n".to_owned(), "line 2: unknown variant `all`"),
         (
             format!(
-                "[database]\nurl = \"postgres://u:hunter2@127.0.0.1:1/x\"\n[server]\nlisten = \"127.0.0.1:0\"\n{forge}token = \"x\""
+                "[database]\nurl = \"postgres://u:hunter2@127.0.0.1:1/x\"\n[server]\nlisten = \"127.0.0.1:0\"\n{forge}token = \"x\"\nrepositories = [\"*\"]"
             ),
             "cannot connect to Postgres at 127.0.0.1:1",
         ),

@@ -130,7 +130,7 @@ fn bash_completes_a_flag() {
 async fn deliveries_that_arrive_together_are_each_taken_once_and_a_bad_one_fails_alone() {
     let (project, database) = (Project::new(&[]), Database::start().await);
     let forge = format!("name = \"acme\"\nkind = \"gitea\"\nurl = \"http://127.0.0.1:{}\"\ntoken = \"t\"", free_port());
-    let url = &database.url;
+    let (url, forge) = (&database.url, forge + "\nrepositories = [\"*\"]");
     configure(&project, &format!("[database]\nurl = {url:?}\n[[forge]]\n{forge}\nwebhook_secret = {WEBHOOK_SECRET:?}"));
     let web = Service::start(&project, "--only web");
     let push = async |delivery: usize| {
