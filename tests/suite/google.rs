@@ -134,8 +134,10 @@ fn validates_on(project: &Project, version: &str) -> bool {
 #[test]
 fn the_first_stage_ships_alone_and_the_bump_waits_until_it_is_applied() {
     let project = Project::new(&[("provider.tf", PROVIDER), ("fragile.tf", FRAGILE), ("others.tf", OTHERS)]);
-    let upgrade =
-        |flags: &str| project.regrade(&format!("upgrade --provider google --to 2.18.1 --format json {flags}"));
+    // Terraform 0.11 gives no plan to compare.
+    let upgrade = |flags: &str| {
+        project.regrade(&format!("upgrade --provider google --to 2.18.1 --proof validate --format json {flags}"))
+    };
 
     let first = upgrade("--applied").exits(0).json();
     assert_eq!(first["changed_files"], serde_json::json!(["fragile.tf"]));

@@ -137,9 +137,10 @@ fn a_linked_file_is_edited_once_and_stays_a_link() {
     project.write("b/.terraform.lock.hcl", project.read("b/.terraform.lock.hcl").replace("3.1.2", "2.17.0"));
     project.commit();
     assert_has(&project.upgrade("a").exits(1).message("regrade/held-back"), "`b`, through `common/versions.tf`");
-    let json = project.regrade("upgrade --format json").exits(0).json();
+    let json = project.regrade("upgrade --format json").exits(1).json();
     assert_eq!(json["changed_files"], json!(["a/main.tf", "b/.terraform.lock.hcl", "common/versions.tf"]));
-    assert_eq!(json["proofs"].as_array().unwrap().len(), 2);
+    let verdicts: Vec<_> = json["proofs"].as_array().unwrap().iter().map(|proof| &proof["verdict"]).collect();
+    assert_eq!(verdicts, ["same_values", "not_compared"], "`b` has no resource");
     assert!(project.dir().join("a/versions.tf").is_symlink());
     assert_eq!(project.read("a/versions.tf"), helm(">= 3.0"));
 }

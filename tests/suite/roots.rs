@@ -142,7 +142,8 @@ fn terragrunt_units_are_roots_whose_modules_and_lock_files_move() {
     project.write("modules/app/.terraform.lock.hcl", project.read("live/prod/.terraform.lock.hcl"));
     project.terraform("-chdir=modules/app init -lockfile=readonly");
 
-    let compared = terragrunt_units().regrade("upgrade --format json").exits(0).json();
+    let compared = terragrunt_units().regrade("upgrade --format json").exits(1).json();
+    assert_eq!(each_proof(&compared, "verdict"), ["not_compared"; 2]);
     assert_eq!(each_proof(&compared, "level"), ["validate"; 2]);
     assert_has(&each_proof(&compared, "limit")[0], "a Terragrunt unit's inputs are not read");
 

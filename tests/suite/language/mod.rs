@@ -23,12 +23,13 @@ fn a_provider_upgrade_converts_only_when_its_target_has_left_0_11() {
     let project = Project::new(&[("main.tf", &OLD.replace("~> 2.3", "~> 2.0.0"))]);
     project.upgrade("--provider random --to 2.3.0").exits(0);
     assert_eq!(project.read("main.tf"), OLD.replace("~> 2.3", "~> 2.3.0"));
-    let ran = project.regrade("upgrade --provider random --format json").exits(0);
+    let ran = project.regrade("upgrade --provider random --format json").exits(1);
     assert_has(&project.read("main.tf"), "length = floor(5 / 2)\n\n  keepers = {\n    team = \"shop\" # who owns it");
     assert_has(&project.read("versions.tf"), "required_version = \">= 0.12.26\"");
     assert_has(&project.read("versions.tf"), "version = \"~> 3.9.0\"");
     let proof = &ran.json()["proofs"][0];
     assert_eq!((&proof["valid_before"], &proof["passed"]), (&true.into(), &true.into()), "{proof}");
+    assert_eq!([&proof["verdict"], &proof["stops"][0]["reason"]], ["not_compared", "old_terraform"]);
 }
 
 #[test]
