@@ -79,9 +79,9 @@ impl Prover<'_> {
                     return Ok(proof);
                 }
             };
-            if let Some(proof) = self.ledger.recall(&key).await? {
+            if let Some(recalled) = self.ledger.recall(&key).await? {
                 known.update(|known| known + 1);
-                return Ok(proof);
+                return Ok(Proof { asked: proof.asked, ..recalled });
             }
             let _turn = self.runner.take_turn().await?;
             self.ledger.may_go_on().await?;
@@ -174,6 +174,8 @@ impl Prover<'_> {
             let variables: Vec<&String> = self.access.env.keys().collect();
             (self.level, self.workspace, variables, &self.access.readable)
         });
+        // A step gives the same, whatever is asked for beyond it.
+        let so_far = Proof { asked: Level::None, ..so_far.clone() };
         let facts = (self.runner.identity(tool)?, tool_name, step, reach, claim, providers, files, so_far);
         Ok(hex::encode(Sha256::digest(format!("{facts:?}"))))
     }
