@@ -165,6 +165,19 @@ install_for_tests() {
   browser
 }
 
+# The releases on both sides of each boundary that the packs cover. They take many gigabytes.
+install_large_providers() {
+  provider hashicorp/archive 1.3.0 2.8.0
+  provider hashicorp/aws 2.70.0 3.74.1 4.67.0 5.100.0 6.46.0
+  provider hashicorp/azurerm 2.99.0 3.62.1 4.74.0
+  provider hashicorp/google 2.18.1 3.90.0 4.84.0 5.42.0 6.49.2 7.33.0
+  provider hashicorp/kubernetes 1.13.3 2.38.0 3.1.0
+  provider hashicorp/local 1.4.0 2.9.0
+  provider hashicorp/null 2.1.2 3.3.0
+  provider hashicorp/random 2.3.0
+  provider hashicorp/tls 3.1.0 4.3.0
+}
+
 # node_program NAME VERSION: from its makers' package on npm, with the Node.js that Renovate asks for.
 node_program() {
   local home=$tools/packages/$1-$2

@@ -232,6 +232,10 @@ rule "acl-subnets" {
     to    = "subnet_ids"
     value = [old]
   }
+
+  keeps {
+    equal = toset(concat(old.subnet_id, old.subnet_ids)) == toset(new.subnet_ids)
+  }
 }
 
 rule "redshift-logging-2" {

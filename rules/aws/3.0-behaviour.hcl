@@ -16,7 +16,6 @@ rule "log-group-arn" {
 rule "flow-log-arn" {
   resource = "aws_flow_log"
   why      = "A flow log no longer cuts `:*` off a log group's ARN, and would be replaced."
-  differs  = "log_destination"
 
   rewrite {
     takes = "log_destination"
@@ -24,6 +23,10 @@ rule "flow-log-arn" {
     write {
       log_destination = old.log_destination_type == "s3" ? old.log_destination : trimsuffix(old.log_destination, ":*")
     }
+  }
+
+  keeps {
+    equal = trimsuffix(old.log_destination, ":*") == trimsuffix(new.log_destination, ":*")
   }
 }
 
@@ -37,6 +40,10 @@ rule "access-log-arn" {
     write {
       destination_arn = trimsuffix(old.destination_arn, ":*")
     }
+  }
+
+  keeps "access_log_settings" {
+    equal = trimsuffix(old.destination_arn, ":*") == new.destination_arn
   }
 }
 
@@ -114,7 +121,6 @@ rule "resolver-name-dot" {
 rule "group-zones" {
   resource = "aws_autoscaling_group"
   why      = "A group now takes zones or subnets, not both. The subnets decided."
-  differs  = "availability_zones"
 
   rewrite {
     takes = ["availability_zones", "vpc_zone_identifier"]
@@ -124,6 +130,13 @@ rule "group-zones" {
       availability_zones  = length(old.vpc_zone_identifier) > 0 && old.availability_zones != null ? null : old.availability_zones
       vpc_zone_identifier = length(old.vpc_zone_identifier) > 0 ? old.vpc_zone_identifier : null
     }
+  }
+
+  keeps {
+    equal = [
+      toset(old.vpc_zone_identifier) == toset(new.vpc_zone_identifier),
+      toset(length(old.vpc_zone_identifier) > 0 ? [] : old.availability_zones) == toset(new.availability_zones),
+    ]
   }
 }
 

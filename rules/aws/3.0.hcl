@@ -111,6 +111,13 @@ rule "listener-conditions" {
     stays_valid = true
     remedy      = "List the host names or paths in `values`."
   }
+
+  keeps "condition" {
+    equal = [
+      toset(old.field == "host-header" ? old.values : old.host_header.values) == toset(new.host_header.values),
+      toset(old.field == "path-pattern" ? old.values : old.path_pattern.values) == toset(new.path_pattern.values),
+    ]
+  }
 }
 
 rule "profile-role" {
@@ -127,6 +134,10 @@ rule "profile-role" {
 
   redirect "roles" {
     to = [new.role]
+  }
+
+  keeps {
+    equal = coalesce(old.roles, old.role) == new.role
   }
 }
 
@@ -164,6 +175,16 @@ rule "step-scaling-block" {
       }
     }
   }
+
+  keeps {
+    equal = [
+      old.adjustment_type == new.step_scaling_policy_configuration.adjustment_type,
+      old.cooldown == new.step_scaling_policy_configuration.cooldown,
+      old.metric_aggregation_type == new.step_scaling_policy_configuration.metric_aggregation_type,
+      old.min_adjustment_magnitude == new.step_scaling_policy_configuration.min_adjustment_magnitude,
+      toset(old.step_adjustment) == toset(new.step_scaling_policy_configuration.step_adjustment),
+    ]
+  }
 }
 
 rule "request-parameter-map" {
@@ -177,6 +198,10 @@ rule "request-parameter-map" {
       request_parameters = jsondecode(old.request_parameters_in_json)
     }
   }
+
+  keeps {
+    equal = jsondecode(old.request_parameters_in_json) == new.request_parameters
+  }
 }
 
 rule "response-parameter-map" {
@@ -189,6 +214,10 @@ rule "response-parameter-map" {
     write {
       response_parameters = jsondecode(old.response_parameters_in_json)
     }
+  }
+
+  keeps {
+    equal = jsondecode(old.response_parameters_in_json) == new.response_parameters
   }
 }
 
@@ -359,6 +388,17 @@ rule "window-task" {
         }
       }
     }
+  }
+
+  keeps {
+    equal = [
+      old.logging_info.s3_bucket_name == new.task_invocation_parameters.run_command_parameters.output_s3_bucket,
+      (
+        old.logging_info.s3_bucket_prefix ==
+        new.task_invocation_parameters.run_command_parameters.output_s3_key_prefix
+      ),
+      toset(old.task_parameters) == toset(new.task_invocation_parameters.run_command_parameters.parameter),
+    ]
   }
 }
 

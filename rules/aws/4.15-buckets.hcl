@@ -8,6 +8,7 @@ guide    = "https://registry.terraform.io/providers/hashicorp/aws/latest/docs/gu
 rule "bucket-private" {
   resource = "aws_s3_bucket"
   stage    = "cleanup"
+  differs  = "acl"
   why      = "`acl` is deprecated, and a bucket is private without it."
 
   remove {
@@ -33,6 +34,11 @@ rule "bucket-acl" {
       bucket = self.id
       acl    = old.acl
     }
+  }
+
+  keeps {
+    when  = length(old.grant) == 0
+    equal = coalesce(old.acl, "private") == coalesce(new.aws_s3_bucket_acl.acl, "private")
   }
 }
 
@@ -107,6 +113,23 @@ rule "bucket-grants" {
       }
     }
   }
+
+  keeps {
+    equal = (
+      toset(flatten([for grant in old.grant : [for permission in grant.permissions : {
+        type       = grant.type
+        id         = grant.id
+        uri        = grant.uri
+        permission = permission
+      }]])) ==
+      toset([for grant in new.aws_s3_bucket_acl.access_control_policy.grant : {
+        type       = grant.grantee.type
+        id         = grant.grantee.id
+        uri        = grant.grantee.uri
+        permission = grant.permission
+      }])
+    )
+  }
 }
 
 rule "bucket-grant-owner" {
@@ -138,6 +161,10 @@ rule "bucket-policy" {
       policy = old.policy
     }
   }
+
+  keeps {
+    equal = old.policy == new.aws_s3_bucket_policy.policy
+  }
 }
 
 # `false` stood for two states, never versioned and suspended, and a resource must name one. Having no resource fits both.
@@ -164,6 +191,19 @@ rule "bucket-versioning" {
       }
     }
   }
+
+  keeps {
+    equal = [
+      (
+        (old.versioning.enabled == true) ==
+        (new.aws_s3_bucket_versioning.versioning_configuration.status == "Enabled")
+      ),
+      (
+        (old.versioning.enabled == true && old.versioning.mfa_delete == true) ==
+        (new.aws_s3_bucket_versioning.versioning_configuration.mfa_delete == "Enabled")
+      ),
+    ]
+  }
 }
 
 rule "bucket-logging" {
@@ -182,6 +222,13 @@ rule "bucket-logging" {
       target_bucket = old.logging.target_bucket
       target_prefix = coalesce(old.logging.target_prefix, "")
     }
+  }
+
+  keeps {
+    equal = [
+      old.logging.target_bucket == new.aws_s3_bucket_logging.target_bucket,
+      old.logging.target_prefix == new.aws_s3_bucket_logging.target_prefix,
+    ]
   }
 }
 
@@ -209,6 +256,10 @@ rule "bucket-encryption" {
       }
     }
   }
+
+  keeps {
+    equal = old.server_side_encryption_configuration.rule == new.aws_s3_bucket_server_side_encryption_configuration.rule
+  }
 }
 
 rule "bucket-cors" {
@@ -226,6 +277,25 @@ rule "bucket-cors" {
       bucket = self.id
       _copy  = ["cors_rule"]
     }
+  }
+
+  keeps {
+    equal = (
+      toset([for rule in old.cors_rule : {
+        headers = toset(rule.allowed_headers)
+        methods = toset(rule.allowed_methods)
+        origins = toset(rule.allowed_origins)
+        exposed = toset(rule.expose_headers)
+        age     = rule.max_age_seconds
+      }]) ==
+      toset([for rule in new.aws_s3_bucket_cors_configuration.cors_rule : {
+        headers = toset(rule.allowed_headers)
+        methods = toset(rule.allowed_methods)
+        origins = toset(rule.allowed_origins)
+        exposed = toset(rule.expose_headers)
+        age     = rule.max_age_seconds
+      }])
+    )
   }
 }
 
@@ -262,6 +332,18 @@ rule "bucket-website" {
         protocol  = length(split("://", old.redirect_all_requests_to)) > 1 ? split("://", old.redirect_all_requests_to)[0] : null
       }
     }
+  }
+
+  keeps {
+    equal = [
+      old.website.index_document == new.aws_s3_bucket_website_configuration.index_document.suffix,
+      old.website.error_document == new.aws_s3_bucket_website_configuration.error_document.key,
+      old.website.routing_rules == new.aws_s3_bucket_website_configuration.routing_rules,
+      (
+        old.website.redirect_all_requests_to ==
+        [for target in new.aws_s3_bucket_website_configuration.redirect_all_requests_to : length(target.protocol) > 0 ? "${target.protocol}://${target.host_name}" : target.host_name]
+      ),
+    ]
   }
 }
 
@@ -335,6 +417,65 @@ rule "bucket-lifecycle" {
         }
       }
     }
+  }
+
+  keeps {
+    equal = [
+      (
+        [for position, rule in old.lifecycle_rule : coalesce(rule.id, "rule-${position + 1}")] ==
+        new.aws_s3_bucket_lifecycle_configuration.rule.id
+      ),
+      (
+        [for rule in old.lifecycle_rule : rule.enabled] ==
+        [for rule in new.aws_s3_bucket_lifecycle_configuration.rule : rule.status == "Enabled"]
+      ),
+      (
+        [for rule in old.lifecycle_rule : { prefix = rule.prefix, tags = rule.tags }] ==
+        [for rule in new.aws_s3_bucket_lifecycle_configuration.rule : {
+          prefix = coalesce(rule.filter.prefix, rule.filter.and.prefix)
+          tags   = rule.filter.and.tags
+        }]
+      ),
+      (
+        [for rule in old.lifecycle_rule : coalesce(rule.abort_incomplete_multipart_upload_days, 0)] ==
+        [for rule in new.aws_s3_bucket_lifecycle_configuration.rule : coalesce(rule.abort_incomplete_multipart_upload.days_after_initiation, 0)]
+      ),
+      (
+        [for rule in old.lifecycle_rule : toset([for step in rule.transition : {
+          date  = step.date
+          days  = coalesce(step.days, 0)
+          class = step.storage_class
+        }])] ==
+        [for rule in new.aws_s3_bucket_lifecycle_configuration.rule : toset([for step in rule.transition : {
+          date  = trimsuffix(step.date, "T00:00:00Z")
+          days  = coalesce(step.days, 0)
+          class = step.storage_class
+        }])]
+      ),
+      (
+        [for rule in old.lifecycle_rule : {
+          date    = rule.expiration.date
+          days    = coalesce(rule.expiration.days, 0)
+          markers = rule.expiration.expired_object_delete_marker == true && length(rule.expiration.date) + coalesce(rule.expiration.days, 0) == 0
+        }] ==
+        [for rule in new.aws_s3_bucket_lifecycle_configuration.rule : {
+          date    = trimsuffix(rule.expiration.date, "T00:00:00Z")
+          days    = coalesce(rule.expiration.days, 0)
+          markers = rule.expiration.expired_object_delete_marker == true
+        }]
+      ),
+      (
+        [for rule in old.lifecycle_rule : toset([for step in rule.noncurrent_version_transition : {
+          days  = coalesce(step.days, 0)
+          class = step.storage_class
+        }])] ==
+        [for rule in new.aws_s3_bucket_lifecycle_configuration.rule : toset([for step in rule.noncurrent_version_transition : { days = step.noncurrent_days, class = step.storage_class }])]
+      ),
+      (
+        [for rule in old.lifecycle_rule : coalesce(rule.noncurrent_version_expiration.days, 0)] ==
+        [for rule in new.aws_s3_bucket_lifecycle_configuration.rule : coalesce(rule.noncurrent_version_expiration.noncurrent_days, 0)]
+      ),
+    ]
   }
 }
 
@@ -417,6 +558,50 @@ rule "bucket-replication" {
       }
     }
   }
+
+  keeps {
+    equal = [
+      old.replication_configuration.role == new.aws_s3_bucket_replication_configuration.role,
+      (
+        toset([for rule in old.replication_configuration.rules : {
+          id        = rule.id
+          status    = rule.status
+          priority  = coalesce(rule.priority, 0)
+          prefix    = coalesce(rule.filter.prefix, rule.prefix)
+          tags      = rule.filter.tags
+          deletions = rule.delete_marker_replication_status == "Enabled"
+          encrypted = rule.source_selection_criteria.sse_kms_encrypted_objects.enabled == true
+          account   = rule.destination.account_id
+          bucket    = rule.destination.bucket
+          class     = rule.destination.storage_class
+          owner     = rule.destination.access_control_translation
+          key       = rule.destination.replica_kms_key_id
+          metrics   = rule.destination.metrics.status
+          threshold = rule.destination.metrics.minutes
+          timed     = rule.destination.replication_time.status
+          time      = rule.destination.replication_time.minutes
+        }]) ==
+        toset([for rule in new.aws_s3_bucket_replication_configuration.rule : {
+          id        = rule.id
+          status    = rule.status
+          priority  = coalesce(rule.priority, 0)
+          prefix    = coalesce(rule.filter.prefix, rule.filter.and.prefix, rule.prefix)
+          tags      = rule.filter.and.tags
+          deletions = rule.delete_marker_replication.status == "Enabled"
+          encrypted = rule.source_selection_criteria.sse_kms_encrypted_objects.status == "Enabled"
+          account   = rule.destination.account
+          bucket    = rule.destination.bucket
+          class     = rule.destination.storage_class
+          owner     = rule.destination.access_control_translation
+          key       = rule.destination.encryption_configuration.replica_kms_key_id
+          metrics   = rule.destination.metrics.status
+          threshold = rule.destination.metrics.event_threshold.minutes
+          timed     = rule.destination.replication_time.status
+          time      = rule.destination.replication_time.time.minutes
+        }])
+      ),
+    ]
+  }
 }
 
 rule "bucket-object-lock" {
@@ -451,6 +636,16 @@ rule "bucket-object-lock" {
       object_lock_enabled = old.object_lock_configuration.object_lock_enabled != null ? true : null
     }
   }
+
+  keeps {
+    equal = [
+      old.object_lock_configuration.rule == new.aws_s3_bucket_object_lock_configuration.rule,
+      (
+        (old.object_lock_configuration.object_lock_enabled == "Enabled" || old.object_lock_enabled == true) ==
+        (new.object_lock_enabled == true || new.object_lock_configuration.object_lock_enabled == "Enabled")
+      ),
+    ]
+  }
 }
 
 rule "bucket-acceleration" {
@@ -469,6 +664,10 @@ rule "bucket-acceleration" {
       status = old.acceleration_status
     }
   }
+
+  keeps {
+    equal = old.acceleration_status == new.aws_s3_bucket_accelerate_configuration.status
+  }
 }
 
 rule "bucket-payer" {
@@ -486,5 +685,9 @@ rule "bucket-payer" {
       bucket = self.id
       payer  = old.request_payer
     }
+  }
+
+  keeps {
+    equal = old.request_payer == new.aws_s3_bucket_request_payment_configuration.payer
   }
 }

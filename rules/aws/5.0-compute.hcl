@@ -26,6 +26,10 @@ rule "subnet-ids" {
       to = toset(new.ids)
     }
   }
+
+  keeps {
+    equal = toset(concat([{ name = "vpc-id", values = [old.vpc_id] }], old.filter)) == toset(new.filter)
+  }
 }
 
 rule "classic-link" {
@@ -158,6 +162,10 @@ rule "core-network-policy" {
       _copy           = ["policy_document"]
     }
   }
+
+  keeps {
+    equal = old.policy_document == new.aws_networkmanager_core_network_policy_attachment.policy_document
+  }
 }
 
 rule "waf-excluded-rules" {
@@ -179,6 +187,19 @@ rule "waf-excluded-rules" {
         }
       }
     }
+  }
+
+  keeps "rule.statement.{managed_rule_group,rule_group_reference}_statement" {
+    equal = (
+      concat([for rule in old.excluded_rule : { name = rule.name, counts = 1 }], [for rule in old.rule_action_override : {
+        name                                         = rule.name
+        counts                                       = length(rule.action_to_use.count)
+      }]) ==
+      [for rule in new.rule_action_override : {
+        name   = rule.name
+        counts = length(rule.action_to_use.count)
+      }]
+    )
   }
 }
 
@@ -210,6 +231,10 @@ rule "autoscaling-tags" {
       }
     }
   }
+
+  keeps {
+    equal = toset(concat(old.tags, old.tag)) == toset(new.tag)
+  }
 }
 
 rule "autoscaling-target-group" {
@@ -238,6 +263,16 @@ rule "ecs-capacity-providers" {
       cluster_name = self.name
       _copy        = ["capacity_providers", "default_capacity_provider_strategy"]
     }
+  }
+
+  keeps {
+    equal = [
+      toset(old.capacity_providers) == toset(new.aws_ecs_cluster_capacity_providers.capacity_providers),
+      (
+        toset(old.default_capacity_provider_strategy) ==
+        toset(new.aws_ecs_cluster_capacity_providers.default_capacity_provider_strategy)
+      ),
+    ]
   }
 }
 

@@ -86,6 +86,16 @@ rule "replication-group-shards" {
   redirect "cluster_mode.*.replicas_per_node_group" {
     to = new.replicas_per_node_group
   }
+
+  keeps {
+    equal = [
+      coalesce(old.cluster_mode.num_node_groups, old.num_node_groups) == new.num_node_groups,
+      (
+        coalesce(old.cluster_mode.replicas_per_node_group, old.replicas_per_node_group) ==
+        new.replicas_per_node_group
+      ),
+    ]
+  }
 }
 
 rule "replication-group-mode" {
@@ -142,6 +152,10 @@ rule "kafka-volume-size" {
   redirect "broker_node_group_info.*.ebs_volume_size" {
     to = new.broker_node_group_info[0].storage_info[0].ebs_storage_info[0].volume_size
   }
+
+  keeps "broker_node_group_info" {
+    equal = old.ebs_volume_size == new.storage_info.ebs_storage_info.volume_size
+  }
 }
 
 rule "dms-headers-row" {
@@ -183,7 +197,6 @@ rule "firehose-s3-destination" {
   resource = "aws_kinesis_firehose_delivery_stream"
   why      = "The destination `s3` is gone. `extended_s3` delivers in the same way."
   risk     = "A new `destination` replaces the stream, unless a refresh has put it in the state first. Check that the plan keeps the stream."
-  differs  = "destination"
 
   rewrite {
     takes = ["destination", "s3_configuration"]
@@ -204,6 +217,38 @@ rule "firehose-s3-destination" {
         }
       }
     }
+  }
+
+  keeps {
+    when = old.destination == "s3"
+
+    equal = [
+      (old.destination == "s3") == (new.destination == "extended_s3"),
+      (
+        [for s3 in old.s3_configuration : {
+          bucket   = s3.bucket_arn
+          role     = s3.role_arn
+          prefix   = s3.prefix
+          errors   = s3.error_output_prefix
+          format   = s3.compression_format
+          key      = s3.kms_key_arn
+          size     = s3.buffer_size
+          interval = s3.buffer_interval
+          logs     = s3.cloudwatch_logging_options
+        }] ==
+        [for s3 in new.extended_s3_configuration : {
+          bucket   = s3.bucket_arn
+          role     = s3.role_arn
+          prefix   = s3.prefix
+          errors   = s3.error_output_prefix
+          format   = s3.compression_format
+          key      = s3.kms_key_arn
+          size     = s3.buffering_size
+          interval = s3.buffering_interval
+          logs     = s3.cloudwatch_logging_options
+        }]
+      ),
+    ]
   }
 }
 
@@ -242,5 +287,34 @@ rule "firehose-s3-configuration" {
     otherwise = "Keep it only inside the destination's block. For the destination `s3`, make it `extended_s3_configuration` and the destination `extended_s3`. Write `buffering_` for `buffer_`."
 
     write {}
+  }
+
+  keeps {
+    when = old.destination != "s3" && length(old.s3_configuration) > 0
+
+    equal = (
+      [for s3 in old.s3_configuration : {
+        bucket   = s3.bucket_arn
+        role     = s3.role_arn
+        prefix   = s3.prefix
+        errors   = s3.error_output_prefix
+        format   = s3.compression_format
+        key      = s3.kms_key_arn
+        size     = s3.buffer_size
+        interval = s3.buffer_interval
+        logs     = s3.cloudwatch_logging_options
+      }] ==
+      [for s3 in concat(new.elasticsearch_configuration.s3_configuration, new.http_endpoint_configuration.s3_configuration, new.opensearch_configuration.s3_configuration, new.redshift_configuration.s3_configuration, new.splunk_configuration.s3_configuration) : {
+        bucket   = s3.bucket_arn
+        role     = s3.role_arn
+        prefix   = s3.prefix
+        errors   = s3.error_output_prefix
+        format   = s3.compression_format
+        key      = s3.kms_key_arn
+        size     = s3.buffering_size
+        interval = s3.buffering_interval
+        logs     = s3.cloudwatch_logging_options
+      }]
+    )
   }
 }

@@ -34,6 +34,14 @@ rule "provider-arguments-5" {
     arguments = "skip_get_ec2_platforms"
     reason    = "the provider no longer asks for EC2 platforms"
   }
+
+  keeps {
+    equal = concat(old.shared_credentials_file, old.shared_credentials_files) == new.shared_credentials_files
+  }
+
+  keeps "assume_role" {
+    equal = (old.duration_seconds == null ? old.duration : "${old.duration_seconds}s") == new.duration
+  }
 }
 
 # `[old.x, null]` gives `[x]` without a guard against null, which `compact` makes needless.
@@ -56,6 +64,13 @@ rule "policy-document-sources" {
       override_policy_documents = old.override_policy_documents == null ? compact([old.override_json, null]) : concat(old.override_policy_documents, compact([old.override_json, null]))
     }
   }
+
+  keeps {
+    equal = [
+      concat(old.source_json, old.source_policy_documents) == new.source_policy_documents,
+      concat(old.override_policy_documents, old.override_json) == new.override_policy_documents,
+    ]
+  }
 }
 
 rule "secret-rotation" {
@@ -75,6 +90,13 @@ rule "secret-rotation" {
       secret_id = self.id
       _copy     = ["rotation_lambda_arn", "rotation_rules"]
     }
+  }
+
+  keeps {
+    equal = [
+      old.rotation_lambda_arn == new.aws_secretsmanager_secret_rotation.rotation_lambda_arn,
+      old.rotation_rules == new.aws_secretsmanager_secret_rotation.rotation_rules,
+    ]
   }
 }
 
@@ -103,6 +125,10 @@ rule "budget-cost-filters" {
       }
     }
   }
+
+  keeps {
+    equal = old.cost_filters == { for filter in new.cost_filter : filter.name => filter.values }
+  }
 }
 
 rule "anomaly-threshold" {
@@ -123,6 +149,19 @@ rule "anomaly-threshold" {
         }
       }
     }
+  }
+
+  keeps {
+    when = old.threshold != null
+
+    equal = (
+      {
+        key           = "ANOMALY_TOTAL_IMPACT_ABSOLUTE"
+        match_options = ["GREATER_THAN_OR_EQUAL"]
+        values        = [old.threshold]
+      } ==
+      new.threshold_expression.dimension
+    )
   }
 }
 

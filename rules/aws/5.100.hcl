@@ -238,6 +238,10 @@ rule "stage-canary-deployment" {
   fill "canary_settings.deployment_id" {
     value = top.deployment_id
   }
+
+  keeps "canary_settings" {
+    equal = coalesce(old.deployment_id, top.deployment_id) == new.deployment_id
+  }
 }
 
 rule "now-required-5" {
@@ -323,7 +327,6 @@ rule "event-rule-state" {
   resource = "aws_cloudwatch_event_rule"
   stage    = "cleanup"
   why      = "`is_enabled` is deprecated in favour of `state`."
-  differs  = ["is_enabled", "state"]
 
   rewrite {
     takes = "is_enabled"
@@ -335,6 +338,10 @@ rule "event-rule-state" {
 
   redirect "is_enabled" {
     to = new.state != "DISABLED"
+  }
+
+  keeps {
+    equal = (old.state == null ? old.is_enabled != false : old.state != "DISABLED") == (new.state != "DISABLED")
   }
 }
 
@@ -426,7 +433,6 @@ rule "lifecycle-rule-prefix" {
   stage    = "cleanup"
   why      = "A lifecycle rule's `prefix` is deprecated outside `filter`."
   steps    = "The plan updates each lifecycle configuration in place. Its rules apply to the same objects."
-  differs  = ["rule.prefix", "rule.filter"]
 
   rewrite "rule" {
     takes     = "prefix"
@@ -437,6 +443,10 @@ rule "lifecycle-rule-prefix" {
         prefix = old.prefix
       }
     }
+  }
+
+  keeps "rule" {
+    equal = coalesce(old.filter.prefix, old.prefix) == new.filter.prefix
   }
 }
 

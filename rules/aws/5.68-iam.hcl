@@ -37,4 +37,14 @@ rule "role-inline-policies" {
       policy_names = old.inline_policy[*].name
     }
   }
+
+  keeps {
+    equal = [
+      (
+        toset([for policy in old.inline_policy : { name = policy.name, policy = policy.policy } if length(policy.name) > 0]) ==
+        toset([for policy in new.aws_iam_role_policy : { name = policy.name, policy = policy.policy }])
+      ),
+      toset(old.inline_policy.name) == toset(new.aws_iam_role_policies_exclusive.policy_names),
+    ]
+  }
 }

@@ -20,4 +20,8 @@ rule "role-managed-policies" {
       policy_arns = old.managed_policy_arns
     }
   }
+
+  keeps {
+    equal = toset(old.managed_policy_arns) == toset(new.aws_iam_role_policy_attachments_exclusive.policy_arns)
+  }
 }

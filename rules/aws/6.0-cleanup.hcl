@@ -16,7 +16,6 @@ rule "cache-engine-case" {
   resource = "aws_elasticache_{replication_group,user,user_group}"
   stage    = "cleanup"
   why      = "An `engine` in capitals is deprecated. The provider ignores the case of what is deployed."
-  differs  = "engine"
 
   rewrite {
     takes = "engine"
@@ -25,6 +24,10 @@ rule "cache-engine-case" {
     write {
       engine = lower(old.engine)
     }
+  }
+
+  keeps {
+    equal = lower(old.engine) == lower(new.engine)
   }
 }
 

@@ -17,6 +17,10 @@ rule "eip-domain" {
   redirect "vpc" {
     to = new.domain == "vpc"
   }
+
+  keeps {
+    equal = (old.vpc == true || old.domain == "vpc" ? "vpc" : old.domain) == new.domain
+  }
 }
 
 rule "instance-cpu-options" {
@@ -42,6 +46,13 @@ rule "instance-cpu-options" {
 
   redirect "cpu_threads_per_core" {
     to = new.cpu_options[0].threads_per_core
+  }
+
+  keeps {
+    equal = [
+      coalesce(old.cpu_core_count, old.cpu_options.core_count) == new.cpu_options.core_count,
+      coalesce(old.cpu_threads_per_core, old.cpu_options.threads_per_core) == new.cpu_options.threads_per_core,
+    ]
   }
 }
 
@@ -134,6 +145,13 @@ rule "addon-conflicts" {
   redirect "resolve_conflicts" {
     to = new.resolve_conflicts_on_update
   }
+
+  keeps {
+    equal = [
+      old.resolve_conflicts == new.resolve_conflicts_on_update,
+      (old.resolve_conflicts == "PRESERVE" ? "NONE" : old.resolve_conflicts) == new.resolve_conflicts_on_create,
+    ]
+  }
 }
 
 rule "batch-environment-name" {
@@ -169,6 +187,13 @@ rule "batch-queue-order" {
   redirect "compute_environments" {
     to = new.compute_environment_order[*].compute_environment
   }
+
+  keeps {
+    equal = (
+      { for position, environment in old.compute_environments : "${position}" => environment } ==
+      { for entry in new.compute_environment_order : "${entry.order}" => entry.compute_environment }
+    )
+  }
 }
 
 rule "association-instance" {
@@ -185,6 +210,10 @@ rule "association-instance" {
         values = [old.instance_id, null] # The null is dropped, and spares a guard against null.
       }
     }
+  }
+
+  keeps {
+    equal = { key = "InstanceIds", values = [old.instance_id] } == new.targets
   }
 }
 
@@ -227,6 +256,10 @@ rule "core-network-regions" {
   rename "base_policy_region" {
     to    = "base_policy_regions"
     value = [old]
+  }
+
+  keeps {
+    equal = toset(concat(old.base_policy_region, old.base_policy_regions)) == toset(new.base_policy_regions)
   }
 }
 

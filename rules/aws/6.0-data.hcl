@@ -86,6 +86,21 @@ rule "redshift-logging" {
       s3_key_prefix        = old.logging.s3_key_prefix
     }
   }
+
+  keeps {
+    equal = (old.logging.enable == true) == (length(new.aws_redshift_logging) > 0)
+  }
+
+  keeps {
+    when = old.logging.enable == true
+
+    equal = [
+      old.logging.log_destination_type == new.aws_redshift_logging.log_destination_type,
+      toset(old.logging.log_exports) == toset(new.aws_redshift_logging.log_exports),
+      old.logging.bucket_name == new.aws_redshift_logging.bucket_name,
+      old.logging.s3_key_prefix == new.aws_redshift_logging.s3_key_prefix,
+    ]
+  }
 }
 
 rule "redshift-snapshot-copy" {
@@ -105,6 +120,14 @@ rule "redshift-snapshot-copy" {
       retention_period         = coalesce(old.snapshot_copy.retention_period, 7)
       snapshot_copy_grant_name = old.snapshot_copy.grant_name
     }
+  }
+
+  keeps {
+    equal = [
+      old.snapshot_copy.destination_region == new.aws_redshift_snapshot_copy.destination_region,
+      old.snapshot_copy.retention_period == new.aws_redshift_snapshot_copy.retention_period,
+      old.snapshot_copy.grant_name == new.aws_redshift_snapshot_copy.snapshot_copy_grant_name,
+    ]
   }
 }
 

@@ -102,6 +102,16 @@ rule "deployment-stage" {
       variables     = old.variables
     }
   }
+
+  keeps {
+    when = length(old.stage_name) > 0
+
+    equal = [
+      old.stage_name == new.aws_api_gateway_stage.stage_name,
+      old.stage_description == new.aws_api_gateway_stage.description,
+      old.variables == new.aws_api_gateway_stage.variables,
+    ]
+  }
 }
 
 rule "deployment-stage-description" {
@@ -208,6 +218,10 @@ rule "guardduty-members" {
   redirect "auto_enable" {
     to = new.auto_enable_organization_members != "NONE"
   }
+
+  keeps {
+    equal = (old.auto_enable ? "NEW" : "NONE") == new.auto_enable_organization_members
+  }
 }
 
 rule "waf-bot-learning" {
@@ -235,6 +249,10 @@ rule "identity-store-filter" {
         }
       }
     }
+  }
+
+  keeps {
+    equal = old.filter == new.alternate_identifier.unique_attribute
   }
 }
 

@@ -42,6 +42,10 @@ rule "opt-in-tag-values" {
     to    = "values"
     value = [old]
   }
+
+  keeps "resource_data.lf_tag" {
+    equal = toset(old.value) == toset(new.values)
+  }
 }
 
 rule "assignment-target-type" {
@@ -98,6 +102,15 @@ rule "index-key-schema" {
         key_type       = "RANGE"
       }
     }
+  }
+
+  keeps "global_secondary_index" {
+    when = length(old.hash_key) > 0
+
+    equal = [
+      concat(old.hash_key, old.range_key) == new.key_schema.attribute_name,
+      (length(old.range_key) > 0 ? ["HASH", "RANGE"] : ["HASH"]) == new.key_schema.key_type,
+    ]
   }
 }
 

@@ -26,6 +26,10 @@ rule "data-factory-id" {
       data_factory_id = coalesce(old.data_factory_id, sibling(old.data_factory_name, "azurerm_data_factory.name", "id"))
     }
   }
+
+  keeps {
+    equal = coalesce(old.data_factory_id.name, old.data_factory_name) == new.data_factory_id.name
+  }
 }
 
 rule "data-factory-odbc" {
@@ -233,7 +237,6 @@ rule "synapse-key-name" {
 
 rule "synapse-role-names" {
   resource = "azurerm_synapse_role_assignment"
-  differs  = "role_name"
   why      = "Three roles have only their new names now."
 
   respell {
@@ -286,5 +289,12 @@ rule "cognitive-network" {
         subnet_id = item
       }
     }
+  }
+
+  keeps "network_acls" {
+    equal = (
+      toset(coalesce(old.virtual_network_subnet_ids, old.virtual_network_rules.subnet_id)) ==
+      toset(new.virtual_network_rules.subnet_id)
+    )
   }
 }

@@ -4,7 +4,6 @@ since    = "3.0.0"
 
 rule "analysis-services-server-case" {
   resource = "azurerm_analysis_services_server"
-  differs  = "querypool_connection_mode"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -15,7 +14,6 @@ rule "analysis-services-server-case" {
 
 rule "backup-policy-file-share-case" {
   resource = "azurerm_backup_policy_file_share"
-  differs  = ["retention_monthly.weeks", "retention_yearly.weeks"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -26,7 +24,6 @@ rule "backup-policy-file-share-case" {
 
 rule "backup-policy-vm-case" {
   resource = "azurerm_backup_policy_vm"
-  differs  = ["backup.frequency", "retention_monthly.weeks", "retention_yearly.weeks"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -42,7 +39,6 @@ rule "backup-policy-vm-case" {
 
 rule "cosmosdb-account-case" {
   resource = "azurerm_cosmosdb_account"
-  differs  = ["consistency_policy.consistency_level", "kind", "offer_type"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -63,7 +59,6 @@ rule "cosmosdb-account-case" {
 
 rule "cosmosdb-gremlin-graph-case" {
   resource = "azurerm_cosmosdb_gremlin_graph"
-  differs  = "index_policy.indexing_mode"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -74,7 +69,6 @@ rule "cosmosdb-gremlin-graph-case" {
 
 rule "cosmosdb-sql-container-case" {
   resource = "azurerm_cosmosdb_sql_container"
-  differs  = "indexing_policy.indexing_mode"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -85,13 +79,7 @@ rule "cosmosdb-sql-container-case" {
 
 rule "key-vault-case" {
   resource = "azurerm_key_vault"
-  differs = [
-    "access_policy.certificate_permissions",
-    "access_policy.key_permissions",
-    "access_policy.secret_permissions",
-    "access_policy.storage_permissions",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths = "access_policy.certificate_permissions"
@@ -125,7 +113,6 @@ rule "key-vault-case" {
 
 rule "key-vault-access-policy-case" {
   resource = "azurerm_key_vault_access_policy"
-  differs  = ["certificate_permissions", "key_permissions", "secret_permissions", "storage_permissions"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -160,7 +147,6 @@ rule "key-vault-access-policy-case" {
 
 rule "key-vault-certificate-case" {
   resource = "azurerm_key_vault_certificate"
-  differs  = "certificate_policy.key_properties.key_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -171,12 +157,7 @@ rule "key-vault-certificate-case" {
 
 rule "mssql-database-case" {
   resource = "azurerm_mssql_database"
-  differs = [
-    "threat_detection_policy.disabled_alerts",
-    "threat_detection_policy.email_account_admins",
-    "threat_detection_policy.state",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths  = "threat_detection_policy.disabled_alerts"
@@ -196,7 +177,6 @@ rule "mssql-database-case" {
 
 rule "mssql-elasticpool-case" {
   resource = "azurerm_mssql_elasticpool"
-  differs  = ["sku.family", "sku.name", "sku.tier"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -220,7 +200,6 @@ rule "mssql-elasticpool-case" {
 
 rule "mssql-server-security-alert-policy-case" {
   resource = "azurerm_mssql_server_security_alert_policy"
-  differs  = "state"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -231,7 +210,6 @@ rule "mssql-server-security-alert-policy-case" {
 
 rule "recovery-services-vault-case" {
   resource = "azurerm_recovery_services_vault"
-  differs  = "sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -242,7 +220,6 @@ rule "recovery-services-vault-case" {
 
 rule "redis-cache-case" {
   resource = "azurerm_redis_cache"
-  differs  = "sku_name"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -253,7 +230,6 @@ rule "redis-cache-case" {
 
 rule "redis-linked-server-case" {
   resource = "azurerm_redis_linked_server"
-  differs  = "server_role"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -264,7 +240,6 @@ rule "redis-linked-server-case" {
 
 rule "site-recovery-replicated-vm-case" {
   resource = "azurerm_site_recovery_replicated_vm"
-  differs  = ["managed_disk.target_disk_type", "managed_disk.target_replica_disk_type"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -275,17 +250,7 @@ rule "site-recovery-replicated-vm-case" {
 
 rule "sql-database-case" {
   resource = "azurerm_sql_database"
-  differs = [
-    "create_mode",
-    "edition",
-    "import.authentication_type",
-    "import.operation_mode",
-    "import.storage_key_type",
-    "threat_detection_policy.disabled_alerts",
-    "threat_detection_policy.email_account_admins",
-    "threat_detection_policy.state",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths = "create_mode"
@@ -336,7 +301,6 @@ rule "sql-database-case" {
 
 rule "sql-managed-instance-case" {
   resource = "azurerm_sql_managed_instance"
-  differs  = "license_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -347,7 +311,6 @@ rule "sql-managed-instance-case" {
 
 rule "sql-server-case" {
   resource = "azurerm_sql_server"
-  differs  = ["threat_detection_policy.disabled_alerts", "threat_detection_policy.state"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -365,7 +328,6 @@ rule "sql-server-case" {
 
 rule "storage-account-case" {
   resource = "azurerm_storage_account"
-  differs  = ["access_tier", "account_kind", "account_replication_type", "account_tier", "network_rules.bypass"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -396,7 +358,6 @@ rule "storage-account-case" {
 
 rule "synapse-sql-pool-security-alert-policy-case" {
   resource = "azurerm_synapse_sql_pool_security_alert_policy"
-  differs  = "policy_state"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -407,7 +368,6 @@ rule "synapse-sql-pool-security-alert-policy-case" {
 
 rule "synapse-workspace-security-alert-policy-case" {
   resource = "azurerm_synapse_workspace_security_alert_policy"
-  differs  = "policy_state"
   why      = "These values are now case-sensitive."
 
   respell {

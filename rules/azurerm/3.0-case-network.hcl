@@ -4,18 +4,7 @@ since    = "3.0.0"
 
 rule "application-gateway-case" {
   resource = "azurerm_application_gateway"
-  differs = [
-    "backend_http_settings.cookie_based_affinity",
-    "backend_http_settings.protocol",
-    "frontend_ip_configuration.private_ip_address_allocation",
-    "http_listener.protocol",
-    "private_link_configuration.ip_configuration.private_ip_address_allocation",
-    "probe.protocol",
-    "sku.name",
-    "sku.tier",
-    "waf_configuration.firewall_mode",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths  = "backend_http_settings.cookie_based_affinity"
@@ -55,7 +44,6 @@ rule "application-gateway-case" {
 
 rule "cdn-endpoint-case" {
   resource = "azurerm_cdn_endpoint"
-  differs  = ["geo_filter.action", "optimization_type"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -74,7 +62,6 @@ rule "cdn-endpoint-case" {
 
 rule "cdn-profile-case" {
   resource = "azurerm_cdn_profile"
-  differs  = "sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -87,7 +74,6 @@ rule "cdn-profile-case" {
 
 rule "dns-caa-record-case" {
   resource = "azurerm_dns_caa_record"
-  differs  = "record.tag"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -98,7 +84,6 @@ rule "dns-caa-record-case" {
 
 rule "express-route-circuit-case" {
   resource = "azurerm_express_route_circuit"
-  differs  = ["sku.family", "sku.tier"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -114,7 +99,6 @@ rule "express-route-circuit-case" {
 
 rule "lb-case" {
   resource = "azurerm_lb"
-  differs  = "sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -125,7 +109,6 @@ rule "lb-case" {
 
 rule "lb-probe-case" {
   resource = "azurerm_lb_probe"
-  differs  = "protocol"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -136,7 +119,6 @@ rule "lb-probe-case" {
 
 rule "lb-rule-case" {
   resource = "azurerm_lb_{nat_pool,nat_rule,rule}"
-  differs  = "protocol"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -147,7 +129,6 @@ rule "lb-rule-case" {
 
 rule "network-interface-case" {
   resource = "azurerm_network_interface"
-  differs  = "ip_configuration.private_ip_address_allocation"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -158,7 +139,6 @@ rule "network-interface-case" {
 
 rule "network-security-group-case" {
   resource = "azurerm_network_security_group"
-  differs  = ["security_rule.access", "security_rule.direction", "security_rule.protocol"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -179,7 +159,6 @@ rule "network-security-group-case" {
 
 rule "network-security-rule-case" {
   resource = "azurerm_network_security_rule"
-  differs  = ["access", "direction", "protocol"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -200,7 +179,6 @@ rule "network-security-rule-case" {
 
 rule "public-ip-case" {
   resource = "azurerm_public_ip"
-  differs  = ["ip_version", "sku"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -216,7 +194,6 @@ rule "public-ip-case" {
 
 rule "public-ip-prefix-case" {
   resource = "azurerm_public_ip_prefix"
-  differs  = "ip_version"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -227,7 +204,6 @@ rule "public-ip-prefix-case" {
 
 rule "route-case" {
   resource = "azurerm_route"
-  differs  = "next_hop_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -238,7 +214,6 @@ rule "route-case" {
 
 rule "route-table-case" {
   resource = "azurerm_route_table"
-  differs  = "route.next_hop_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -249,7 +224,6 @@ rule "route-table-case" {
 
 rule "traffic-manager-profile-case" {
   resource = "azurerm_traffic_manager_profile"
-  differs  = ["monitor_config.protocol", "profile_status"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -265,7 +239,6 @@ rule "traffic-manager-profile-case" {
 
 rule "virtual-network-gateway-case" {
   resource = "azurerm_virtual_network_gateway"
-  differs  = ["type", "vpn_client_configuration.vpn_client_protocols", "vpn_type"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -286,16 +259,7 @@ rule "virtual-network-gateway-case" {
 
 rule "virtual-network-gateway-connection-case" {
   resource = "azurerm_virtual_network_gateway_connection"
-  differs = [
-    "ipsec_policy.dh_group",
-    "ipsec_policy.ike_encryption",
-    "ipsec_policy.ike_integrity",
-    "ipsec_policy.ipsec_encryption",
-    "ipsec_policy.ipsec_integrity",
-    "ipsec_policy.pfs_group",
-    "type",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths  = "ipsec_policy.dh_group"

@@ -4,7 +4,6 @@ since    = "3.0.0"
 
 rule "app-service-certificate-order-case" {
   resource = "azurerm_app_service_certificate_order"
-  differs  = "product_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -15,12 +14,7 @@ rule "app-service-certificate-order-case" {
 
 rule "app-service-case" {
   resource = "azurerm_app_service{,_slot}"
-  differs = [
-    "site_config.dotnet_framework_version",
-    "site_config.java_container",
-    "site_config.managed_pipeline_mode",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths  = "site_config.dotnet_framework_version"
@@ -40,7 +34,6 @@ rule "app-service-case" {
 
 rule "automation-runbook-case" {
   resource = "azurerm_automation_runbook"
-  differs  = "runbook_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -54,7 +47,6 @@ rule "automation-runbook-case" {
 
 rule "automation-schedule-case" {
   resource = "azurerm_automation_schedule"
-  differs  = ["frequency", "monthly_occurrence.day", "week_days"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -70,7 +62,6 @@ rule "automation-schedule-case" {
 
 rule "container-group-case" {
   resource = "azurerm_container_group"
-  differs  = ["ip_address_type", "os_type", "restart_policy"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -91,7 +82,6 @@ rule "container-group-case" {
 
 rule "container-registry-case" {
   resource = "azurerm_container_registry"
-  differs  = "sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -102,7 +92,6 @@ rule "container-registry-case" {
 
 rule "eventhub-case" {
   resource = "azurerm_eventhub"
-  differs  = "capture_description.encoding"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -113,7 +102,6 @@ rule "eventhub-case" {
 
 rule "eventhub-namespace-case" {
   resource = "azurerm_eventhub_namespace"
-  differs  = "sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -124,7 +112,6 @@ rule "eventhub-namespace-case" {
 
 rule "function-app-case" {
   resource = "azurerm_function_app{,_slot}"
-  differs  = "site_config.dotnet_framework_version"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -135,7 +122,6 @@ rule "function-app-case" {
 
 rule "image-case" {
   resource = "azurerm_image"
-  differs  = ["data_disk.caching", "os_disk.caching", "os_disk.os_state", "os_disk.os_type"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -156,7 +142,6 @@ rule "image-case" {
 
 rule "iotcentral-application-case" {
   resource = "azurerm_iotcentral_application"
-  differs  = "sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -167,7 +152,6 @@ rule "iotcentral-application-case" {
 
 rule "iothub-case" {
   resource = "azurerm_iothub"
-  differs  = "endpoint.encoding"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -178,7 +162,6 @@ rule "iothub-case" {
 
 rule "kubernetes-cluster-case" {
   resource = "azurerm_kubernetes_cluster"
-  differs  = "network_profile.load_balancer_sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -189,7 +172,6 @@ rule "kubernetes-cluster-case" {
 
 rule "log-analytics-datasource-windows-event-case" {
   resource = "azurerm_log_analytics_datasource_windows_event"
-  differs  = "event_types"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -200,7 +182,6 @@ rule "log-analytics-datasource-windows-event-case" {
 
 rule "log-analytics-workspace-case" {
   resource = "azurerm_log_analytics_workspace"
-  differs  = "sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -213,12 +194,7 @@ rule "log-analytics-workspace-case" {
 
 rule "logic-app-integration-account-batch-configuration-case" {
   resource = "azurerm_logic_app_integration_account_batch_configuration"
-  differs = [
-    "release_criteria.recurrence.frequency",
-    "release_criteria.recurrence.schedule.monthly.weekday",
-    "release_criteria.recurrence.schedule.week_days",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths  = "release_criteria.recurrence.frequency"
@@ -236,7 +212,6 @@ rule "logic-app-integration-account-batch-configuration-case" {
 
 rule "logic-app-standard-case" {
   resource = "azurerm_logic_app_standard"
-  differs  = ["connection_string.type", "site_config.dotnet_framework_version"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -255,7 +230,6 @@ rule "logic-app-standard-case" {
 
 rule "managed-disk-case" {
   resource = "azurerm_managed_disk"
-  differs  = "os_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -266,7 +240,6 @@ rule "managed-disk-case" {
 
 rule "media-services-account-case" {
   resource = "azurerm_media_services_account"
-  differs  = ["key_delivery_access_control.default_action", "storage_authentication_type"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -282,15 +255,7 @@ rule "media-services-account-case" {
 
 rule "monitor-autoscale-setting-case" {
   resource = "azurerm_monitor_autoscale_setting"
-  differs = [
-    "profile.recurrence.days",
-    "profile.rule.metric_trigger.operator",
-    "profile.rule.metric_trigger.statistic",
-    "profile.rule.metric_trigger.time_aggregation",
-    "profile.rule.scale_action.direction",
-    "profile.rule.scale_action.type",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths  = "profile.recurrence.days"
@@ -325,7 +290,6 @@ rule "monitor-autoscale-setting-case" {
 
 rule "notification-hub-namespace-case" {
   resource = "azurerm_notification_hub_namespace"
-  differs  = "namespace_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -336,7 +300,6 @@ rule "notification-hub-namespace-case" {
 
 rule "policy-definition-case" {
   resource = "azurerm_policy_definition"
-  differs  = "policy_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -347,7 +310,6 @@ rule "policy-definition-case" {
 
 rule "security-center-automation-case" {
   resource = "azurerm_security_center_automation"
-  differs  = ["source.rule_set.rule.operator", "source.rule_set.rule.property_type"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -366,7 +328,6 @@ rule "security-center-automation-case" {
 
 rule "servicebus-namespace-case" {
   resource = "azurerm_servicebus_namespace"
-  differs  = "sku"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -377,7 +338,6 @@ rule "servicebus-namespace-case" {
 
 rule "servicebus-subscription-rule-case" {
   resource = "azurerm_servicebus_subscription_rule"
-  differs  = "filter_type"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -388,7 +348,6 @@ rule "servicebus-subscription-rule-case" {
 
 rule "servicebus-topic-case" {
   resource = "azurerm_servicebus_topic"
-  differs  = "status"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -399,7 +358,6 @@ rule "servicebus-topic-case" {
 
 rule "snapshot-case" {
   resource = "azurerm_snapshot"
-  differs  = "create_option"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -410,7 +368,6 @@ rule "snapshot-case" {
 
 rule "template-deployment-case" {
   resource = "azurerm_template_deployment"
-  differs  = "deployment_mode"
   why      = "These values are now case-sensitive."
 
   respell {
@@ -421,14 +378,7 @@ rule "template-deployment-case" {
 
 rule "virtual-machine-case" {
   resource = "azurerm_virtual_machine"
-  differs = [
-    "license_type",
-    "os_profile_windows_config.winrm.protocol",
-    "storage_data_disk.managed_disk_type",
-    "storage_os_disk.managed_disk_type",
-    "storage_os_disk.os_type",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths  = "license_type"
@@ -458,7 +408,6 @@ rule "virtual-machine-case" {
 
 rule "virtual-machine-data-disk-attachment-case" {
   resource = "azurerm_virtual_machine_data_disk_attachment"
-  differs  = ["caching", "create_option"]
   why      = "These values are now case-sensitive."
 
   respell {
@@ -474,14 +423,7 @@ rule "virtual-machine-data-disk-attachment-case" {
 
 rule "virtual-machine-scale-set-case" {
   resource = "azurerm_virtual_machine_scale_set"
-  differs = [
-    "license_type",
-    "priority",
-    "storage_profile_data_disk.managed_disk_type",
-    "storage_profile_os_disk.managed_disk_type",
-    "upgrade_policy_mode",
-  ]
-  why = "These values are now case-sensitive."
+  why      = "These values are now case-sensitive."
 
   respell {
     paths  = "license_type"

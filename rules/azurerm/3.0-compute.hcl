@@ -76,6 +76,32 @@ rule "aks-addons" {
   redirect "addon_profile.*.open_service_mesh.*.enabled" {
     to = new.open_service_mesh_enabled
   }
+
+  keeps {
+    when = length(old.addon_profile) > 0
+
+    equal = [
+      old.addon_profile.azure_policy.enabled == new.azure_policy_enabled,
+      old.addon_profile.http_application_routing.enabled == new.http_application_routing_enabled,
+      old.addon_profile.open_service_mesh.enabled == new.open_service_mesh_enabled,
+      (
+        [for addon in old.addon_profile.aci_connector_linux : addon.subnet_name if addon.enabled] ==
+        new.aci_connector_linux.subnet_name
+      ),
+      (
+        [for addon in old.addon_profile.oms_agent : addon.log_analytics_workspace_id if addon.enabled] ==
+        new.oms_agent.log_analytics_workspace_id
+      ),
+      (
+        [for addon in old.addon_profile.ingress_application_gateway : [addon.gateway_id, addon.gateway_name, addon.subnet_cidr, addon.subnet_id] if addon.enabled] ==
+        [for addon in new.ingress_application_gateway : [addon.gateway_id, addon.gateway_name, addon.subnet_cidr, addon.subnet_id]]
+      ),
+      (
+        [for addon in old.addon_profile.azure_keyvault_secrets_provider : [addon.secret_rotation_enabled, addon.secret_rotation_interval] if addon.enabled] ==
+        [for addon in new.key_vault_secrets_provider : [addon.secret_rotation_enabled, addon.secret_rotation_interval]]
+      ),
+    ]
+  }
 }
 
 rule "aks-access-control" {
@@ -104,6 +130,46 @@ rule "aks-access-control" {
 
   redirect "role_based_access_control.*.azure_active_directory" {
     to = new.azure_active_directory_role_based_access_control
+  }
+
+  keeps {
+    when = length(old.role_based_access_control) > 0
+
+    equal = [
+      old.role_based_access_control.enabled == new.role_based_access_control_enabled,
+      (
+        length(old.role_based_access_control.azure_active_directory) ==
+        length(new.azure_active_directory_role_based_access_control)
+      ),
+      (
+        old.role_based_access_control.azure_active_directory.managed ==
+        new.azure_active_directory_role_based_access_control.managed
+      ),
+      (
+        old.role_based_access_control.azure_active_directory.tenant_id ==
+        new.azure_active_directory_role_based_access_control.tenant_id
+      ),
+      (
+        old.role_based_access_control.azure_active_directory.admin_group_object_ids ==
+        new.azure_active_directory_role_based_access_control.admin_group_object_ids
+      ),
+      (
+        old.role_based_access_control.azure_active_directory.azure_rbac_enabled ==
+        new.azure_active_directory_role_based_access_control.azure_rbac_enabled
+      ),
+      (
+        old.role_based_access_control.azure_active_directory.client_app_id ==
+        new.azure_active_directory_role_based_access_control.client_app_id
+      ),
+      (
+        old.role_based_access_control.azure_active_directory.server_app_id ==
+        new.azure_active_directory_role_based_access_control.server_app_id
+      ),
+      (
+        old.role_based_access_control.azure_active_directory.server_app_secret ==
+        new.azure_active_directory_role_based_access_control.server_app_secret
+      ),
+    ]
   }
 }
 
@@ -146,6 +212,10 @@ rule "aks-names-3" {
 
   redirect "identity.*.user_assigned_identity_id" {
     to = one(new.identity[0].identity_ids)
+  }
+
+  keeps "identity" {
+    equal = toset(old.user_assigned_identity_id) == toset(new.identity_ids)
   }
 }
 
@@ -255,6 +325,13 @@ rule "registry-replicas" {
       }
     }
   }
+
+  keeps {
+    equal = (
+      toset(coalesce(old.georeplication_locations, old.georeplications.location)) ==
+      toset(new.georeplications.location)
+    )
+  }
 }
 
 rule "single-zone" {
@@ -271,6 +348,10 @@ rule "single-zone" {
 
   redirect "zones" {
     to = compact([new.zone])
+  }
+
+  keeps {
+    equal = old.zones == new.zone
   }
 }
 
@@ -424,6 +505,10 @@ rule "environment-settings" {
   fill "resource_group_name" {
     value = split("/", old.subnet_id)[4]
   }
+
+  keeps {
+    equal = coalesce(old.resource_group_name, split("/", old.subnet_id)[4]) == new.resource_group_name
+  }
 }
 
 rule "spring-quota" {
@@ -439,6 +524,13 @@ rule "spring-quota" {
         memory = "${old.memory_in_gb}Gi"
       }
     }
+  }
+
+  keeps {
+    equal = [
+      old.cpu == new.quota.cpu,
+      old.memory_in_gb == trimsuffix(new.quota.memory, "Gi"),
+    ]
   }
 }
 

@@ -57,6 +57,10 @@ rule "storage-rules-account" {
       storage_account_id = coalesce(old.storage_account_id, sibling(old.storage_account_name, "azurerm_storage_account.name", "id"))
     }
   }
+
+  keeps {
+    equal = coalesce(old.storage_account_id.name, old.storage_account_name) == new.storage_account_id.name
+  }
 }
 
 rule "share-quota" {
@@ -156,6 +160,27 @@ rule "database-storage-profile" {
     stays_valid = true
     outcome     = "note"
     remedy      = "It now defaults to true. If the state says false, set that."
+  }
+
+  keeps {
+    equal = (
+      (old.ssl_enforcement == null ? old.ssl_enforcement_enabled : lower(old.ssl_enforcement) == "enabled") ==
+      new.ssl_enforcement_enabled
+    )
+  }
+
+  keeps {
+    when = length(old.storage_profile) > 0
+
+    equal = [
+      old.storage_profile.storage_mb == new.storage_mb,
+      old.storage_profile.backup_retention_days == new.backup_retention_days,
+      (lower(coalesce(old.storage_profile.auto_grow, "Enabled")) == "enabled") == new.auto_grow_enabled,
+      (
+        (lower(coalesce(old.storage_profile.geo_redundant_backup, "Disabled")) == "enabled") ==
+        (new.geo_redundant_backup_enabled == true)
+      ),
+    ]
   }
 }
 
@@ -269,6 +294,31 @@ rule "sql-server-auditing" {
       log_monitoring_enabled                  = old.extended_auditing_policy.log_monitoring_enabled
     }
   }
+
+  keeps {
+    equal = [
+      (
+        old.extended_auditing_policy.storage_endpoint ==
+        new.azurerm_mssql_server_extended_auditing_policy.storage_endpoint
+      ),
+      (
+        old.extended_auditing_policy.storage_account_access_key ==
+        new.azurerm_mssql_server_extended_auditing_policy.storage_account_access_key
+      ),
+      (
+        old.extended_auditing_policy.storage_account_access_key_is_secondary ==
+        new.azurerm_mssql_server_extended_auditing_policy.storage_account_access_key_is_secondary
+      ),
+      (
+        old.extended_auditing_policy.retention_in_days ==
+        new.azurerm_mssql_server_extended_auditing_policy.retention_in_days
+      ),
+      (
+        old.extended_auditing_policy.log_monitoring_enabled ==
+        new.azurerm_mssql_server_extended_auditing_policy.log_monitoring_enabled
+      ),
+    ]
+  }
 }
 
 rule "sql-database-auditing" {
@@ -290,6 +340,31 @@ rule "sql-database-auditing" {
       log_monitoring_enabled                  = old.extended_auditing_policy.log_monitoring_enabled
     }
   }
+
+  keeps {
+    equal = [
+      (
+        old.extended_auditing_policy.storage_endpoint ==
+        new.azurerm_mssql_database_extended_auditing_policy.storage_endpoint
+      ),
+      (
+        old.extended_auditing_policy.storage_account_access_key ==
+        new.azurerm_mssql_database_extended_auditing_policy.storage_account_access_key
+      ),
+      (
+        old.extended_auditing_policy.storage_account_access_key_is_secondary ==
+        new.azurerm_mssql_database_extended_auditing_policy.storage_account_access_key_is_secondary
+      ),
+      (
+        old.extended_auditing_policy.retention_in_days ==
+        new.azurerm_mssql_database_extended_auditing_policy.retention_in_days
+      ),
+      (
+        old.extended_auditing_policy.log_monitoring_enabled ==
+        new.azurerm_mssql_database_extended_auditing_policy.log_monitoring_enabled
+      ),
+    ]
+  }
 }
 
 rule "sql-server-default" {
@@ -303,7 +378,6 @@ rule "sql-server-default" {
 
 rule "sql-backup-redundancy" {
   resource = "azurerm_mssql_database"
-  differs  = "storage_account_type"
   why      = "The values of `storage_account_type` are now `Geo`, `Local` and `Zone`."
 
   respell {

@@ -19,6 +19,10 @@ rule "service-bus-namespace-id" {
       namespace_id = coalesce(old.namespace_id, sibling(old.namespace_name, "azurerm_servicebus_namespace.name", "id"))
     }
   }
+
+  keeps {
+    equal = coalesce(old.namespace_id.name, old.namespace_name) == new.namespace_id.name
+  }
 }
 
 rule "service-bus-queue-id" {
@@ -41,6 +45,10 @@ rule "service-bus-queue-id" {
     write {
       queue_id = coalesce(old.queue_id, sibling(old.queue_name, "azurerm_servicebus_queue.name", "id"))
     }
+  }
+
+  keeps {
+    equal = coalesce(old.queue_id.name, old.queue_name) == new.queue_id.name
   }
 }
 
@@ -65,6 +73,10 @@ rule "service-bus-topic-id" {
       topic_id = coalesce(old.topic_id, sibling(old.topic_name, "azurerm_servicebus_topic.name", "id"))
     }
   }
+
+  keeps {
+    equal = coalesce(old.topic_id.name, old.topic_name) == new.topic_id.name
+  }
 }
 
 rule "service-bus-subscription-id" {
@@ -87,6 +99,10 @@ rule "service-bus-subscription-id" {
     write {
       subscription_id = coalesce(old.subscription_id, sibling(old.subscription_name, "azurerm_servicebus_subscription.name", "id"))
     }
+  }
+
+  keeps {
+    equal = coalesce(old.subscription_id.name, old.subscription_name) == new.subscription_id.name
   }
 }
 
@@ -113,6 +129,16 @@ rule "event-grid-endpoints" {
     write {
       hybrid_connection_endpoint_id = old.hybrid_connection_endpoint.hybrid_connection_id
     }
+  }
+
+  keeps {
+    equal = [
+      coalesce(old.eventhub_endpoint.eventhub_id, old.eventhub_endpoint_id) == new.eventhub_endpoint_id,
+      (
+        coalesce(old.hybrid_connection_endpoint.hybrid_connection_id, old.hybrid_connection_endpoint_id) ==
+        new.hybrid_connection_endpoint_id
+      ),
+    ]
   }
 }
 
@@ -147,6 +173,10 @@ rule "iot-hub-id" {
     write {
       iothub_id = coalesce(old.iothub_id, sibling(old.iothub_name, "azurerm_iothub.name", "id"))
     }
+  }
+
+  keeps {
+    equal = coalesce(old.iothub_id.name, old.iothub_name) == new.iothub_id.name
   }
 }
 

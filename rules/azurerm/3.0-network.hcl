@@ -21,6 +21,10 @@ rule "subnet-address-prefix" {
   redirect "address_prefix" {
     to = new.address_prefixes[0]
   }
+
+  keeps {
+    equal = coalesce(old.address_prefixes, old.address_prefix) == new.address_prefixes
+  }
 }
 
 rule "subnet-endpoints" {
@@ -72,6 +76,15 @@ rule "public-ip-zones" {
       )
     }
   }
+
+  keeps {
+    when = old.availability_zone != null
+
+    equal = (
+      toset(lookup({ Zone-Redundant = ["1", "2", "3"], No-Zone = [] }, old.availability_zone, old.availability_zone)) ==
+      toset(new.zones)
+    )
+  }
 }
 
 rule "public-ip-prefix-zones" {
@@ -113,6 +126,15 @@ rule "public-ip-prefix-zones" {
       )
     }
   }
+
+  keeps {
+    when = old.availability_zone != null
+
+    equal = (
+      toset(lookup({ Zone-Redundant = ["1", "2", "3"], No-Zone = [] }, old.availability_zone, old.availability_zone)) ==
+      toset(new.zones)
+    )
+  }
 }
 
 rule "load-balancer-zones" {
@@ -147,6 +169,15 @@ rule "load-balancer-zones" {
   change_type {
     paths = "frontend_ip_configuration.zones"
     to    = "set"
+  }
+
+  keeps "frontend_ip_configuration" {
+    when = old.availability_zone != null
+
+    equal = (
+      toset(lookup({ Zone-Redundant = ["1", "2", "3"], No-Zone = [] }, old.availability_zone, old.availability_zone)) ==
+      toset(new.zones)
+    )
   }
 }
 
@@ -194,6 +225,10 @@ rule "load-balancer-pools" {
   redirect "backend_address_pool_id" {
     to = new.backend_address_pool_ids[0]
   }
+
+  keeps {
+    equal = coalesce(old.backend_address_pool_id, old.backend_address_pool_ids) == new.backend_address_pool_ids
+  }
 }
 
 rule "backend-addresses" {
@@ -219,6 +254,10 @@ rule "firewall-sku" {
 
   fill "sku_tier" {
     value = "Standard"
+  }
+
+  keeps {
+    equal = coalesce(old.sku_name, length(old.virtual_hub) > 0 ? "AZFW_Hub" : "AZFW_VNet") == new.sku_name
   }
 }
 
@@ -432,6 +471,13 @@ rule "vpn-route-tables" {
       }
     }
   }
+
+  keeps "routing" {
+    equal = (
+      coalesce(old.propagated_route_tables, old.propagated_route_table.route_table_ids) ==
+      new.propagated_route_table.route_table_ids
+    )
+  }
 }
 
 rule "vpn-radius" {
@@ -456,6 +502,13 @@ rule "flow-log-name" {
 
   fill "name" {
     value = "Microsoft.Network${old.resource_group_name}${basename(old.network_security_group_id)}"
+  }
+
+  keeps {
+    equal = (
+      coalesce(old.name, "Microsoft.Network${old.resource_group_name}${old.network_security_group_id.name}") ==
+      new.name
+    )
   }
 }
 
@@ -531,6 +584,10 @@ rule "public-ips-attached" {
       Without a filter it listed only unattached addresses, and now lists all. Set `attachment_status = "Unattached"`
       to keep that.
     TEXT
+  }
+
+  keeps {
+    equal = old.attached == (new.attachment_status == null ? null : new.attachment_status == "Attached")
   }
 }
 

@@ -101,7 +101,6 @@ rule "key-vault-soft-delete" {
 
 rule "key-curve" {
   resource = "azurerm_key_vault_key"
-  differs  = "curve"
   why      = "The curve `SECP256K1` is now called `P-256K`."
 
   respell {
@@ -116,8 +115,7 @@ rule "identity-both-kinds" {
     "azurerm_machine_learning_{compute_cluster,compute_instance,inference_cluster,synapse_spark}",
     "azurerm_storage_account",
   ]
-  differs = "identity.type"
-  why     = "The type for both kinds of identity now has a space after its comma."
+  why = "The type for both kinds of identity now has a space after its comma."
 
   respell {
     paths   = "identity.type"
@@ -147,7 +145,6 @@ rule "management-group-name" {
 
 rule "policy-management-group" {
   resource = ["azurerm_policy_definition", "azurerm_policy_set_definition"]
-  differs  = "management_group_id"
   why      = "A policy definition now takes its management group's resource id, where it took the name."
 
   rewrite {
@@ -171,6 +168,10 @@ rule "policy-management-group" {
     stays_valid = true
     outcome     = "note"
     remedy      = "It is now the resource id. Put `basename` around it where the name is needed."
+  }
+
+  keeps {
+    equal = coalesce(old.management_group_name, old.management_group_id.name) == new.management_group_id.name
   }
 }
 
@@ -207,6 +208,11 @@ rule "policy-set-references" {
     when   = !written(old.policy_definitions)
     remedy = "Add a `policy_definition_reference` block for each policy of the set."
   }
+
+  keeps "policy_definition_reference" {
+    when  = length(old.parameters) > 0
+    equal = old.parameters == { for name, setting in jsondecode(new.parameter_values) : name => setting.value }
+  }
 }
 
 rule "guest-configuration-name" {
@@ -220,7 +226,6 @@ rule "guest-configuration-name" {
 
 rule "budget-subscription" {
   resource = "azurerm_consumption_budget_subscription"
-  differs  = "subscription_id"
   why      = "A budget's `subscription_id` is now the resource id, not the bare GUID."
 
   rewrite {
@@ -229,6 +234,10 @@ rule "budget-subscription" {
     write {
       subscription_id = "/subscriptions/${basename(old.subscription_id)}"
     }
+  }
+
+  keeps {
+    equal = old.subscription_id.name == new.subscription_id.name
   }
 }
 
@@ -297,6 +306,10 @@ rule "linked-service-ids" {
     write {
       workspace_id = coalesce(old.workspace_id, sibling(old.workspace_name, "azurerm_log_analytics_workspace.name", "id"))
     }
+  }
+
+  keeps {
+    equal = coalesce(old.workspace_id.name, old.workspace_name) == new.workspace_id.name
   }
 }
 

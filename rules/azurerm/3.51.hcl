@@ -4,7 +4,6 @@ since    = "3.51.0"
 
 rule "aks-paid-tier" {
   resource = "azurerm_kubernetes_cluster"
-  differs  = "sku_tier"
   why      = "The tier `Paid` is now called `Standard`."
 
   respell {

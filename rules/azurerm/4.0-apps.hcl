@@ -24,6 +24,16 @@ rule "auto-heal-4" {
       }
     }
   }
+
+  keeps "site_config" {
+    when  = old.auto_heal_enabled == true
+    equal = (old.auto_heal_enabled ? length(old.auto_heal_setting) : 0) == length(new.auto_heal_setting)
+  }
+
+  keeps "site_config" {
+    when  = old.auto_heal_enabled != true
+    equal = (old.auto_heal_enabled == true ? old.auto_heal_setting : null) == new.auto_heal_setting
+  }
 }
 
 rule "auto-heal-triggers-4" {
@@ -55,12 +65,11 @@ rule "health-check-4" {
     "azurerm_{linux,windows}_web_app_slot",
     "azurerm_{linux,windows}_function_app",
   ]
-  why     = <<-TEXT
+  why  = <<-TEXT
     A health check's path and eviction time must now be set together. Ten minutes is what Azure used where the time
     was unset.
   TEXT
-  risk    = "Version 3 kept a time that was set in the portal or as `WEBSITE_HEALTHCHECK_MAXPINGFAILURES`. If the state has one, write that instead of 10."
-  differs = "site_config.health_check_eviction_time_in_min"
+  risk = "Version 3 kept a time that was set in the portal or as `WEBSITE_HEALTHCHECK_MAXPINGFAILURES`. If the state has one, write that instead of 10."
 
   rewrite "site_config" {
     takes = ["health_check_path", "health_check_eviction_time_in_min"]
@@ -70,6 +79,16 @@ rule "health-check-4" {
       health_check_path                 = old.health_check_path
       health_check_eviction_time_in_min = old.health_check_path != null ? coalesce(old.health_check_eviction_time_in_min, 10) : null
     }
+  }
+
+  keeps "site_config" {
+    equal = [
+      old.health_check_path == new.health_check_path,
+      (
+        (length(old.health_check_path) > 0 ? coalesce(old.health_check_eviction_time_in_min, 10) : null) ==
+        new.health_check_eviction_time_in_min
+      ),
+    ]
   }
 }
 
@@ -104,6 +123,15 @@ rule "linux-docker-image-4" {
       docker_registry_url = "https://${split("/", old.docker_image)[0]}"
     }
   }
+
+  keeps "site_config.application_stack" {
+    when = old.docker_image != null
+
+    equal = (
+      "${old.docker_image}:${old.docker_image_tag}" ==
+      (new.docker_registry_url == "https://index.docker.io" ? new.docker_image_name : "${split("://", new.docker_registry_url)[1]}/${new.docker_image_name}")
+    )
+  }
 }
 
 rule "windows-docker-image-4" {
@@ -125,6 +153,18 @@ rule "windows-docker-image-4" {
       docker_image_name   = "${old.docker_container_name}:${old.docker_container_tag}"
       docker_registry_url = "https://${coalesce(old.docker_container_registry, "index.docker.io")}"
     }
+  }
+
+  keeps "site_config.application_stack" {
+    when = old.docker_container_name != null
+
+    equal = [
+      [old.docker_container_name, old.docker_container_tag] == split(":", new.docker_image_name),
+      (
+        ["https", coalesce(old.docker_container_registry, "index.docker.io")] ==
+        split("://", new.docker_registry_url)
+      ),
+    ]
   }
 }
 
@@ -164,6 +204,10 @@ rule "windows-python-4" {
   rename "site_config.application_stack.python_version" {
     to    = "python"
     value = old != ""
+  }
+
+  keeps "site_config.application_stack" {
+    equal = (length(old.python_version) > 0 || old.python == true) == new.python
   }
 }
 
@@ -246,6 +290,13 @@ rule "api-policy-4" {
       xml_link          = old.policy.xml_link
     }
   }
+
+  keeps {
+    equal = [
+      old.policy.xml_content == new.azurerm_api_management_policy.xml_content,
+      old.policy.xml_link == new.azurerm_api_management_policy.xml_link,
+    ]
+  }
 }
 
 rule "api-soap-4" {
@@ -262,6 +313,10 @@ rule "api-soap-4" {
 
   redirect "soap_pass_through" {
     to = new.api_type == "soap"
+  }
+
+  keeps {
+    equal = (old.soap_pass_through == true || old.api_type == "soap") == (new.api_type == "soap")
   }
 }
 
@@ -302,6 +357,10 @@ rule "bot-isolation-4" {
   redirect "isolated_network_enabled" {
     to = !new.public_network_access_enabled
   }
+
+  keeps {
+    equal = (old.isolated_network_enabled != true) == new.public_network_access_enabled
+  }
 }
 
 rule "bot-sites-4" {
@@ -317,6 +376,10 @@ rule "bot-sites-4" {
         name  = item
       }
     }
+  }
+
+  keeps {
+    equal = toset(old.site_names) == toset(new.site.name)
   }
 }
 
@@ -346,6 +409,16 @@ rule "cognitive-sku-4" {
       }
     }
   }
+
+  keeps {
+    equal = [
+      old.scale.type == new.sku.name,
+      old.scale.tier == new.sku.tier,
+      old.scale.size == new.sku.size,
+      old.scale.family == new.sku.family,
+      coalesce(old.scale.capacity, 1) == new.sku.capacity,
+    ]
+  }
 }
 
 rule "spring-route-protocol-4" {
@@ -367,6 +440,10 @@ rule "managed-application-4" {
     write {
       parameter_values = jsonencode({ for name, value in old.parameters : name => { value = tostring(value) } })
     }
+  }
+
+  keeps {
+    equal = old.parameters == { for name, setting in jsondecode(new.parameter_values) : name => setting.value }
   }
 }
 

@@ -17,6 +17,10 @@ rule "provider-registration" {
       resource_provider_registrations = old.skip_provider_registration ? "none" : "legacy"
     }
   }
+
+  keeps {
+    equal = (old.skip_provider_registration ? "none" : "legacy") == new.resource_provider_registrations
+  }
 }
 
 rule "app-service-types" {
@@ -178,6 +182,10 @@ rule "servicebus-lookups" {
     write {
       namespace_id = sibling(old.namespace_name, "azurerm_servicebus_namespace.name", "id")
     }
+  }
+
+  keeps {
+    equal = coalesce(old.namespace_id.name, old.namespace_name) == new.namespace_id.name
   }
 }
 

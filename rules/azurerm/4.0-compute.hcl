@@ -32,6 +32,19 @@ rule "scale-set-blocks-4" {
       }
     }
   }
+
+  keeps {
+    equal = coalesce(old.scale_in_policy, old.scale_in.rule) == new.scale_in.rule
+  }
+
+  keeps {
+    when = length(old.gallery_applications) > 0
+
+    equal = (
+      [for entry in old.gallery_applications : [entry.package_reference_id, entry.configuration_reference_blob_uri, entry.order, entry.tag]] ==
+      [for entry in new.gallery_application : [entry.version_id, entry.configuration_blob_uri, entry.order, entry.tag]]
+    )
+  }
 }
 
 rule "scale-set-extensions-4" {

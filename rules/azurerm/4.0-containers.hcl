@@ -139,6 +139,19 @@ rule "aks-authorized-ranges-4" {
       }
     }
   }
+
+  keeps {
+    equal = [
+      (
+        toset(coalesce(old.api_server_authorized_ip_ranges, old.api_server_access_profile.authorized_ip_ranges)) ==
+        toset(new.api_server_access_profile.authorized_ip_ranges)
+      ),
+      (
+        (length(old.api_server_authorized_ip_ranges) + length(old.api_server_access_profile) > 0) ==
+        (length(new.api_server_access_profile) > 0)
+      ),
+    ]
+  }
 }
 
 rule "aks-managed-entra-4" {
@@ -173,6 +186,11 @@ rule "aks-managed-entra-4" {
       Switch the cluster to the managed integration while still on 3.x (`managed = true`, without the application
       ids).
     TEXT
+  }
+
+  keeps "azure_active_directory_role_based_access_control" {
+    when  = old.managed == true
+    equal = (old.managed == true ? old.admin_group_object_ids : null) == new.admin_group_object_ids
   }
 }
 
@@ -338,6 +356,10 @@ rule "aks-app-routing-4" {
   fill "web_app_routing.dns_zone_ids" {
     value = []
   }
+
+  keeps "web_app_routing" {
+    equal = old.dns_zone_id == new.dns_zone_ids
+  }
 }
 
 rule "aks-required-4" {
@@ -389,6 +411,13 @@ rule "registry-policies-4" {
     reason     = "it was empty"
     otherwise  = "Azure has ended service endpoints for registries. Use an `azurerm_private_endpoint`."
   }
+
+  keeps {
+    equal = [
+      (old.retention_policy.enabled == true ? old.retention_policy.days : null) == new.retention_policy_in_days,
+      old.trust_policy.enabled == new.trust_policy_enabled,
+    ]
+  }
 }
 
 rule "registry-encryption-4" {
@@ -413,7 +442,6 @@ rule "registry-encryption-4" {
 rule "container-group-4" {
   resource = "azurerm_container_group"
   why      = "Azure has retired GPUs for container instances, and a probe's scheme must be in lower case."
-  differs  = "container.{liveness,readiness}_probe.http_get.scheme"
 
   gone {
     paths  = "container.{gpu,gpu_limit}"

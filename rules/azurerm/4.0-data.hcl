@@ -56,6 +56,10 @@ rule "storage-directory-4" {
       storage_share_id = "https://${old.storage_account_name}.file.core.windows.net/${old.share_name}"
     }
   }
+
+  keeps {
+    equal = "https://${old.storage_account_name}.file.core.windows.net/${old.share_name}" == new.storage_share_id
+  }
 }
 
 rule "storage-entity-4" {
@@ -74,6 +78,13 @@ rule "storage-entity-4" {
       storage_table_id = "https://${old.storage_account_name}.table.core.windows.net/Tables('${old.table_name}')"
     }
   }
+
+  keeps {
+    equal = (
+      "https://${old.storage_account_name}.table.core.windows.net/Tables('${old.table_name}')" ==
+      new.storage_table_id
+    )
+  }
 }
 
 rule "storage-entities-lookup-4" {
@@ -91,6 +102,13 @@ rule "storage-entities-lookup-4" {
     write {
       storage_table_id = "https://${old.storage_account_name}.table.core.windows.net/Tables('${old.table_name}')"
     }
+  }
+
+  keeps {
+    equal = (
+      "https://${old.storage_account_name}.table.core.windows.net/Tables('${old.table_name}')" ==
+      new.storage_table_id
+    )
   }
 }
 
@@ -123,7 +141,6 @@ rule "cosmos-flags-4" {
 rule "cosmos-ip-ranges-4" {
   resource = "azurerm_cosmosdb_account"
   why      = "`ip_range_filter` is now a set, and no longer a string with commas."
-  differs  = "ip_range_filter"
 
   rename "ip_range_filter" {
     to    = "ip_range_filter"
@@ -133,6 +150,10 @@ rule "cosmos-ip-ranges-4" {
   redirect "ip_range_filter" {
     to          = join(",", new.ip_range_filter)
     stays_valid = true
+  }
+
+  keeps {
+    equal = toset(length(old.ip_range_filter) > 0 ? split(",", old.ip_range_filter) : []) == toset(new.ip_range_filter)
   }
 }
 
@@ -150,6 +171,10 @@ rule "cosmos-partition-key-4" {
 
   redirect "partition_key_path" {
     to = new.partition_key_paths[0]
+  }
+
+  keeps {
+    equal = old.partition_key_path == new.partition_key_paths
   }
 }
 
@@ -194,7 +219,6 @@ rule "redis-flags-4" {
 rule "redis-family-4" {
   resource = "azurerm_redis_cache"
   why      = "`family` must now be in upper case."
-  differs  = "family"
 
   respell {
     paths  = "family"
@@ -305,7 +329,6 @@ rule "databricks-public-ip-4" {
 rule "kusto-extensions-4" {
   resource = "azurerm_kusto_cluster"
   why      = "Each language extension is now a block that names its image, and only one engine is left."
-  differs  = "language_extensions"
 
   remove {
     arguments = "engine"
@@ -322,6 +345,16 @@ rule "kusto-extensions-4" {
         image = lookup({ "R" = "R", "PYTHON" = "Python3_6_5" }, item, "Python3_10_8")
       }
     }
+  }
+
+  keeps {
+    equal = (
+      [for it in old.language_extensions : {
+        name  = split("_", it)[0]
+        image = it == "R" ? "R" : it == "PYTHON" ? "Python3_6_5" : "Python3_10_8"
+      }] ==
+      new.language_extensions
+    )
   }
 }
 
@@ -376,6 +409,17 @@ rule "synapse-administrators-4" {
       object_id            = old.sql_aad_admin.object_id
       tenant_id            = old.sql_aad_admin.tenant_id
     }
+  }
+
+  keeps {
+    equal = [
+      old.aad_admin.login == new.azurerm_synapse_workspace_aad_admin.login,
+      old.aad_admin.object_id == new.azurerm_synapse_workspace_aad_admin.object_id,
+      old.aad_admin.tenant_id == new.azurerm_synapse_workspace_aad_admin.tenant_id,
+      old.sql_aad_admin.login == new.azurerm_synapse_workspace_sql_aad_admin.login,
+      old.sql_aad_admin.object_id == new.azurerm_synapse_workspace_sql_aad_admin.object_id,
+      old.sql_aad_admin.tenant_id == new.azurerm_synapse_workspace_sql_aad_admin.tenant_id,
+    ]
   }
 }
 

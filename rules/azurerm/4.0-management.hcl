@@ -18,6 +18,13 @@ rule "diagnostic-logs-4" {
       }
     }
   }
+
+  keeps {
+    equal = (
+      toset([for log in old.log : [log.category, log.category_group, log.retention_policy] if log.enabled != false]) ==
+      toset([for log in new.enabled_log : [log.category, log.category_group, log.retention_policy]])
+    )
+  }
 }
 
 rule "entra-diagnostic-logs-4" {
@@ -35,6 +42,13 @@ rule "entra-diagnostic-logs-4" {
         _copy = ["category", "retention_policy"]
       }
     }
+  }
+
+  keeps {
+    equal = (
+      toset([for log in old.log : [log.category, log.retention_policy] if log.enabled != false]) ==
+      toset([for log in new.enabled_log : [log.category, log.retention_policy]])
+    )
   }
 }
 
@@ -59,6 +73,16 @@ rule "action-group-event-hub-4" {
       event_hub_namespace = split("/", old.event_hub_id)[8]
       event_hub_name      = split("/", old.event_hub_id)[10]
     }
+  }
+
+  keeps "event_hub_receiver" {
+    when = length(old.event_hub_id) > 0
+
+    equal = [
+      split("/", old.event_hub_id)[2] == new.subscription_id,
+      split("/", old.event_hub_id)[8] == new.event_hub_namespace,
+      old.event_hub_id.name == new.event_hub_name,
+    ]
   }
 }
 
@@ -228,6 +252,19 @@ rule "sentinel-incident-4" {
       }
     }
   }
+
+  keeps {
+    equal = [
+      old.incident_configuration.create_incident == new.incident.create_incident_enabled,
+      old.incident_configuration.grouping.enabled == new.incident.grouping.enabled,
+      old.incident_configuration.grouping.lookback_duration == new.incident.grouping.lookback_duration,
+      old.incident_configuration.grouping.reopen_closed_incidents == new.incident.grouping.reopen_closed_incidents,
+      old.incident_configuration.grouping.entity_matching_method == new.incident.grouping.entity_matching_method,
+      old.incident_configuration.grouping.group_by_entities == new.incident.grouping.by_entities,
+      old.incident_configuration.grouping.group_by_alert_details == new.incident.grouping.by_alert_details,
+      old.incident_configuration.grouping.group_by_custom_details == new.incident.grouping.by_custom_details,
+    ]
+  }
 }
 
 rule "sentinel-event-grouping-4" {
@@ -285,6 +322,10 @@ rule "sentinel-onboarding-4" {
     when   = !written(old.workspace_name)
     remedy = "Set it to the workspace's `id`."
   }
+
+  keeps {
+    equal = coalesce(old.workspace_id.name, old.workspace_name) == new.workspace_id.name
+  }
 }
 
 rule "update-classifications-4" {
@@ -311,5 +352,12 @@ rule "update-classifications-4" {
   advise {
     unset  = ["schedule", "schedule.frequency"]
     remedy = "Set the schedule that is in the state."
+  }
+
+  keeps "{linux,windows}" {
+    equal = (
+      (old.classification_included == null ? old.classifications_included : split(",", replace(old.classification_included, " ", ""))) ==
+      new.classifications_included
+    )
   }
 }

@@ -62,6 +62,19 @@ rule "subnet-policies-4" {
     paths = "delegation.service_delegation.actions"
     to    = "set"
   }
+
+  keeps {
+    equal = [
+      (
+        coalesce(old.private_link_service_network_policies_enabled, old.enforce_private_link_service_network_policies != true) ==
+        new.private_link_service_network_policies_enabled
+      ),
+      (
+        coalesce(old.private_endpoint_network_policies_enabled, old.enforce_private_link_endpoint_network_policies != true) ==
+        (new.private_endpoint_network_policies == "Enabled")
+      ),
+    ]
+  }
 }
 
 rule "subnet-policies-default-4" {
@@ -114,7 +127,6 @@ rule "inline-subnets-4" {
     The block now also manages the subnet's route table, service endpoints, delegation and network policies. If the
     plan takes any of them away, add them to the block.
   TEXT
-  differs  = "subnet"
 
   rewrite "subnet" {
     takes = "address_prefix"
@@ -122,6 +134,10 @@ rule "inline-subnets-4" {
     write {
       address_prefixes = [old.address_prefix]
     }
+  }
+
+  keeps "subnet" {
+    equal = old.address_prefix == new.address_prefixes
   }
 }
 
@@ -139,6 +155,10 @@ rule "route-propagation-4" {
 
   redirect "disable_bgp_route_propagation" {
     to = !new.bgp_route_propagation_enabled
+  }
+
+  keeps {
+    equal = (old.disable_bgp_route_propagation != true) == new.bgp_route_propagation_enabled
   }
 }
 
@@ -181,6 +201,15 @@ rule "waf-disabled-rules-4" {
       }
     }
   }
+
+  keeps "managed_rules.managed_rule_set.rule_group_override" {
+    when = length(old.disabled_rules) > 0
+
+    equal = (
+      [for id in old.disabled_rules : { id = id, enabled = false }] ==
+      [for rule in new.rule : { id = rule.id, enabled = rule.enabled }]
+    )
+  }
 }
 
 rule "vpn-nat-rule-4" {
@@ -212,6 +241,19 @@ rule "vpn-nat-rule-4" {
         address_space = item
       }
     }
+  }
+
+  keeps {
+    equal = [
+      (
+        coalesce(old.external_address_space_mappings, old.external_mapping.address_space) ==
+        new.external_mapping.address_space
+      ),
+      (
+        coalesce(old.internal_address_space_mappings, old.internal_mapping.address_space) ==
+        new.internal_mapping.address_space
+      ),
+    ]
   }
 }
 

@@ -25,6 +25,10 @@ rule "sql-firewall-rule-4" {
       }
     }
   }
+
+  keeps {
+    equal = old.server_name == new.server_id.name
+  }
 }
 
 rule "sql-network-rule-4" {
@@ -48,6 +52,10 @@ rule "sql-network-rule-4" {
         server_id = sibling(old.server_name, "azurerm_{sql,mssql}_server.name", "id")
       }
     }
+  }
+
+  keeps {
+    equal = old.server_name == new.server_id.name
   }
 }
 
@@ -98,6 +106,13 @@ rule "sql-database-4" {
         sku_name = coalesce(old.requested_service_objective_name, old.edition)
       }
     }
+  }
+
+  keeps {
+    equal = [
+      old.server_name == new.server_id.name,
+      coalesce(old.requested_service_objective_name, old.edition) == new.sku_name,
+    ]
   }
 }
 
@@ -292,6 +307,10 @@ rule "sql-managed-database-4" {
     redirect "sql_managed_instance_id" {
       to = new.managed_instance_id
     }
+  }
+
+  keeps {
+    equal = old.sql_managed_instance_id == new.managed_instance_id
   }
 }
 

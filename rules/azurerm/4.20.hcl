@@ -43,6 +43,10 @@ rule "eventhub-namespace-id" {
       namespace_id = sibling(old.namespace_name, "azurerm_eventhub_namespace.name", "id")
     }
   }
+
+  keeps {
+    equal = coalesce(old.namespace_id.name, old.namespace_name) == new.namespace_id.name
+  }
 }
 
 rule "storage-website" {
@@ -60,6 +64,13 @@ rule "storage-website" {
       index_document     = old.static_website.index_document
       error_404_document = old.static_website.error_404_document
     }
+  }
+
+  keeps {
+    equal = [
+      old.static_website.index_document == new.azurerm_storage_account_static_website.index_document,
+      old.static_website.error_404_document == new.azurerm_storage_account_static_website.error_404_document,
+    ]
   }
 }
 
@@ -103,6 +114,21 @@ rule "storage-queue-settings" {
         _copy = ["version", "include_apis", "retention_policy_days"]
       }
     }
+  }
+
+  keeps {
+    equal = [
+      old.queue_properties.cors_rule == new.azurerm_storage_account_queue_properties.cors_rule,
+      old.queue_properties.logging == new.azurerm_storage_account_queue_properties.logging,
+      (
+        [for metrics in old.queue_properties.hour_metrics : [metrics.version, metrics.include_apis, metrics.retention_policy_days] if metrics.enabled] ==
+        [for metrics in new.azurerm_storage_account_queue_properties.hour_metrics : [metrics.version, metrics.include_apis, metrics.retention_policy_days]]
+      ),
+      (
+        [for metrics in old.queue_properties.minute_metrics : [metrics.version, metrics.include_apis, metrics.retention_policy_days] if metrics.enabled] ==
+        [for metrics in new.azurerm_storage_account_queue_properties.minute_metrics : [metrics.version, metrics.include_apis, metrics.retention_policy_days]]
+      ),
+    ]
   }
 }
 

@@ -89,4 +89,11 @@ rule "diagnostic-metrics" {
       }
     }
   }
+
+  keeps {
+    equal = (
+      toset([for metric in old.metric : metric.category if metric.enabled != false]) ==
+      toset(new.enabled_metric.category)
+    )
+  }
 }

@@ -40,6 +40,10 @@ rule "log-workspace-local-login" {
   redirect "local_authentication_disabled" {
     to = !new.local_authentication_enabled
   }
+
+  keeps {
+    equal = (old.local_authentication_disabled != true) == new.local_authentication_enabled
+  }
 }
 
 rule "policy-set-group" {

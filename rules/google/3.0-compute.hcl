@@ -6,7 +6,6 @@ since    = "3.0.0"
 rule "group-version" {
   resource = "google_compute_{,region_}instance_group_manager"
   why      = "A group manager's `instance_template` is now in a `version` block."
-  differs  = "version"
   steps    = "A new template no longer recreates a zonal group's instances by itself. Add an `update_policy` of the type `PROACTIVE` where it should."
 
   rewrite {
@@ -21,6 +20,11 @@ rule "group-version" {
 
   redirect "instance_template" {
     to = new.version[0].instance_template
+  }
+
+  keeps {
+    when  = old.instance_template != null
+    equal = old.instance_template == new.version.instance_template
   }
 }
 
@@ -40,7 +44,6 @@ rule "flow-logs" {
   resource = "google_compute_subnetwork"
   until    = "6.26.0"
   why      = "A subnetwork's `enable_flow_logs` is gone. Flow logs are on where there is a `log_config`."
-  differs  = "log_config"
 
   remove {
     arguments = "enable_flow_logs"
@@ -65,6 +68,15 @@ rule "flow-logs" {
 
   redirect "enable_flow_logs" {
     to = length(new.log_config) > 0
+  }
+
+  keeps {
+    when = length(old.log_config) == 0
+
+    equal = (
+      (old.enable_flow_logs == true ? ["INTERVAL_5_SEC", 0.5, "INCLUDE_ALL_METADATA"] : []) ==
+      concat(new.log_config.aggregation_interval, new.log_config.flow_sampling, new.log_config.metadata)
+    )
   }
 }
 
@@ -156,7 +168,6 @@ rule "cluster-location" {
   resource = "google_container_{cluster,node_pool}"
   data     = "google_container_{cluster,engine_versions}"
   why      = "In GKE, `zone` and `region` are now `location`."
-  differs  = "location"
 
   rewrite {
     takes     = ["zone", "region", "location"]
@@ -170,6 +181,10 @@ rule "cluster-location" {
 
   redirect "{zone,region}" {
     to = new.location
+  }
+
+  keeps {
+    equal = coalesce(old.location, old.region, old.zone) == new.location
   }
 }
 
@@ -306,6 +321,10 @@ rule "run-template" {
         _copy = ["spec"]
       }
     }
+  }
+
+  keeps {
+    equal = old.spec == new.template.spec
   }
 }
 

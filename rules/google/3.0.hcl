@@ -149,7 +149,6 @@ rule "project-leftovers" {
 rule "bucket-live-state" {
   resource = "google_storage_bucket"
   why      = "A lifecycle condition's `is_live` is now `with_state`."
-  differs  = "lifecycle_rule"
 
   rewrite "lifecycle_rule.condition" {
     takes = ["is_live", "with_state"]
@@ -157,6 +156,10 @@ rule "bucket-live-state" {
     write {
       with_state = coalesce(old.with_state, coalesce(old.is_live, false) ? "LIVE" : "ARCHIVED")
     }
+  }
+
+  keeps "lifecycle_rule.condition" {
+    equal = coalesce(old.with_state, old.is_live == true ? "LIVE" : "ARCHIVED") == new.with_state
   }
 }
 

@@ -79,6 +79,17 @@ rule "workload-metadata" {
       mode = coalesce(old.mode, lookup({ GKE_METADATA_SERVER = "GKE_METADATA", EXPOSE = "GCE_METADATA", UNSPECIFIED = "MODE_UNSPECIFIED" }, old.node_metadata, old.node_metadata))
     }
   }
+
+  keeps "{,node_pool.}node_config.workload_metadata_config" {
+    equal = (
+      coalesce(old.mode, lookup({
+        GKE_METADATA_SERVER = "GKE_METADATA"
+        EXPOSE              = "GCE_METADATA"
+        UNSPECIFIED         = "MODE_UNSPECIFIED"
+      }, coalesce(old.node_metadata, "none"), old.node_metadata)) ==
+      new.mode
+    )
+  }
 }
 
 rule "cluster-instance-groups" {

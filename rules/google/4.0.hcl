@@ -93,7 +93,6 @@ rule "firewall-source" {
 rule "trace-scopes" {
   resource = "google_compute_instance{,_template}"
   why      = "The scope aliases `trace-append` and `trace-ro` are gone. What takes their place names the same scopes."
-  differs  = "service_account.scopes"
 
   respell {
     paths   = "service_account.scopes"

@@ -24,7 +24,6 @@ rule "provider-empty-strings" {
 rule "secret-replication" {
   resource = "google_secret_manager_secret"
   why      = "A secret's `automatic = true` is now an `auto` block."
-  differs  = "replication"
 
   rewrite "replication" {
     takes = "automatic"
@@ -38,6 +37,10 @@ rule "secret-replication" {
 
   redirect "replication.*.automatic" {
     to = length(new.replication[0].auto) > 0
+  }
+
+  keeps "replication" {
+    equal = (old.automatic == true || length(old.auto) > 0) == (length(new.auto) > 0)
   }
 }
 
@@ -53,7 +56,6 @@ rule "secret-lookup-replication" {
 rule "binary-authorization" {
   resource = "google_container_cluster"
   why      = "A cluster's `enable_binary_authorization` is now a `binary_authorization` block. Without the block it is off."
-  differs  = "binary_authorization"
   steps    = "A cluster with Binary Authorization shows one update in place, which names the mode that it is in already."
 
   rewrite {
@@ -65,6 +67,15 @@ rule "binary-authorization" {
         evaluation_mode = "PROJECT_SINGLETON_POLICY_ENFORCE"
       }
     }
+  }
+
+  keeps {
+    when = length(old.binary_authorization) == 0
+
+    equal = (
+      (old.enable_binary_authorization == true ? "PROJECT_SINGLETON_POLICY_ENFORCE" : null) ==
+      new.binary_authorization.evaluation_mode
+    )
   }
 }
 

@@ -12,7 +12,6 @@ steps = [
 rule "sql-ssl-mode" {
   resource = "google_sql_database_instance"
   why      = "A SQL instance's `require_ssl` is now `ssl_mode`. On MySQL and PostgreSQL it demanded a client certificate, and on SQL Server only encryption."
-  differs  = "settings.ip_configuration.ssl_mode"
   steps    = "The plan should not change `ssl_mode`. If it does, the mode was set outside Terraform: write that one into the code."
 
   rewrite "settings.ip_configuration" {
@@ -21,6 +20,13 @@ rule "sql-ssl-mode" {
     write {
       ssl_mode = coalesce(old.ssl_mode, old.require_ssl ? (split("_", top.database_version)[0] == "SQLSERVER" ? "ENCRYPTED_ONLY" : "TRUSTED_CLIENT_CERTIFICATE_REQUIRED") : "ALLOW_UNENCRYPTED_AND_ENCRYPTED")
     }
+  }
+
+  keeps "settings.ip_configuration" {
+    equal = (
+      coalesce(old.ssl_mode, old.require_ssl == null ? null : old.require_ssl == false ? "ALLOW_UNENCRYPTED_AND_ENCRYPTED" : split("_", top.database_version)[0] == "SQLSERVER" ? "ENCRYPTED_ONLY" : "TRUSTED_CLIENT_CERTIFICATE_REQUIRED") ==
+      new.ssl_mode
+    )
   }
 }
 
@@ -50,6 +56,15 @@ rule "project-deletion" {
     write {
       deletion_policy = coalesce(old.deletion_policy, "DELETE") == "DELETE" && old.skip_delete ? "ABANDON" : coalesce(old.deletion_policy, "DELETE")
     }
+  }
+
+  keeps {
+    when = old.skip_delete != null
+
+    equal = (
+      (old.skip_delete && old.deletion_policy != "PREVENT" ? "ABANDON" : coalesce(old.deletion_policy, "DELETE")) ==
+      new.deletion_policy
+    )
   }
 }
 
@@ -150,6 +165,10 @@ rule "secondary-ranges" {
         ip_cidr_range = item.ip_cidr_range
       }
     }
+  }
+
+  keeps {
+    equal = (old.secondary_ip_range != null) == (new.send_secondary_ip_range_if_empty == true)
   }
 }
 
@@ -259,7 +278,6 @@ rule "composer-ip-policy" {
 rule "bucket-no-age" {
   resource = "google_storage_bucket"
   why      = "A lifecycle condition no longer gets an `age` of 0 where it has none, so `no_age`, which prevented that, is gone. It also overruled an `age` beside it."
-  differs  = "lifecycle_rule"
 
   rewrite "lifecycle_rule.condition" {
     takes = ["no_age", "age"]
@@ -267,6 +285,10 @@ rule "bucket-no-age" {
     write {
       age = coalesce(old.no_age, false) ? null : old.age
     }
+  }
+
+  keeps "lifecycle_rule.condition" {
+    equal = (old.no_age == true ? null : old.age) == new.age
   }
 }
 
@@ -322,7 +344,6 @@ rule "connector-size" {
 rule "cluster-relay" {
   resource = "google_container_cluster"
   why      = "Dataplane V2's `relay_mode` is gone, and `enable_relay` must be set. GKE no longer manages a load balancer for the relay."
-  differs  = "monitoring_config.advanced_datapath_observability_config"
 
   fill "monitoring_config.advanced_datapath_observability_config.enable_relay" {
     value = coalesce(old.relay_mode, "DISABLED") != "DISABLED"
@@ -333,6 +354,10 @@ rule "cluster-relay" {
     only_if   = coalesce(old.relay_mode, "DISABLED") == "DISABLED"
     reason    = "`enable_relay` now says that"
     otherwise = "Set `enable_relay = true` in its place, and put a load balancer of your own in front of the relay."
+  }
+
+  keeps "monitoring_config.advanced_datapath_observability_config" {
+    equal = (old.enable_relay == true || coalesce(old.relay_mode, "DISABLED") != "DISABLED") == new.enable_relay
   }
 }
 
@@ -349,7 +374,6 @@ rule "cluster-lookup-relay" {
 rule "alloydb-network" {
   resource = "google_alloydb_cluster"
   why      = "An AlloyDB cluster's `network` is now in `network_config`."
-  differs  = "network_config"
 
   rewrite {
     takes = "network"
@@ -364,6 +388,10 @@ rule "alloydb-network" {
 
   redirect "network" {
     to = new.network_config[0].network
+  }
+
+  keeps {
+    equal = coalesce(old.network, old.network_config.network) == new.network_config.network
   }
 }
 

@@ -7,7 +7,6 @@ rule "partition-filter" {
   resource = "google_bigquery_table"
   stage    = "cleanup"
   why      = "`require_partition_filter` is deprecated in `time_partitioning`, and belongs to the table itself."
-  differs  = ["require_partition_filter", "time_partitioning.require_partition_filter"]
   steps    = "A table that requires a partition filter shows one update in place, which moves the setting."
 
   rewrite {
@@ -17,13 +16,19 @@ rule "partition-filter" {
       require_partition_filter = old.time_partitioning.require_partition_filter
     }
   }
+
+  keeps {
+    equal = (
+      (old.require_partition_filter == true || old.time_partitioning.require_partition_filter == true) ==
+      new.require_partition_filter
+    )
+  }
 }
 
 rule "binary-authorization-mode" {
   resource = "google_container_cluster"
   stage    = "cleanup"
   why      = "`enabled` is deprecated in `binary_authorization`, in favour of `evaluation_mode`."
-  differs  = "binary_authorization"
   steps    = "The cluster shows one update in place, which names the mode that it is in already."
 
   rewrite "binary_authorization" {
@@ -33,13 +38,19 @@ rule "binary-authorization-mode" {
       evaluation_mode = old.enabled ? "PROJECT_SINGLETON_POLICY_ENFORCE" : "DISABLED"
     }
   }
+
+  keeps "binary_authorization" {
+    equal = (
+      (old.enabled == null ? old.evaluation_mode : old.enabled ? "PROJECT_SINGLETON_POLICY_ENFORCE" : "DISABLED") ==
+      new.evaluation_mode
+    )
+  }
 }
 
 rule "firewall-logging" {
   resource = "google_compute_firewall"
   stage    = "cleanup"
   why      = "A firewall rule's `enable_logging` is deprecated. Logging is on where there is a `log_config`."
-  differs  = ["enable_logging", "log_config"]
 
   remove {
     arguments = "enable_logging"
@@ -60,6 +71,13 @@ rule "firewall-logging" {
 
   redirect "enable_logging" {
     to = length(new.log_config) > 0
+  }
+
+  keeps {
+    equal = (
+      coalesce(old.log_config.metadata, old.enable_logging == true ? "INCLUDE_ALL_METADATA" : null) ==
+      new.log_config.metadata
+    )
   }
 }
 

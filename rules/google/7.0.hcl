@@ -18,7 +18,6 @@ rule "service-disable-on-destroy" {
 rule "flow-logs-7" {
   resource = "google_compute_subnetwork"
   why      = "A subnetwork's `enable_flow_logs` is gone. Flow logs are on where there is a `log_config`."
-  differs  = "log_config"
 
   remove {
     arguments = "enable_flow_logs"
@@ -43,6 +42,15 @@ rule "flow-logs-7" {
 
   redirect "enable_flow_logs" {
     to = length(new.log_config) > 0
+  }
+
+  keeps {
+    when = length(old.log_config) == 0
+
+    equal = (
+      (old.enable_flow_logs == true ? ["INTERVAL_5_SEC", 0.5, "INCLUDE_ALL_METADATA"] : []) ==
+      concat(new.log_config.aggregation_interval, new.log_config.flow_sampling, new.log_config.metadata)
+    )
   }
 }
 

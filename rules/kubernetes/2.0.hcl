@@ -28,6 +28,11 @@ rule "load-config-file" {
       config_path = coalesce(old.load_config_file, true) ? old.config_path : null
     }
   }
+
+  keeps {
+    when  = old.config_path != null || old.load_config_file == false
+    equal = (old.load_config_file == false ? null : old.config_path) == new.config_path
+  }
 }
 
 rule "default-config-path" {
@@ -50,6 +55,11 @@ rule "default-config-path" {
   pin "config_path" {
     value = "~/.kube/config"
     when  = old.config_context != null && old.load_config_file == null
+  }
+
+  keeps {
+    when  = old.config_path == null && (old.load_config_file == true || (old.load_config_file == null && old.config_context != null))
+    equal = (old.load_config_file == false ? null : "~/.kube/config") == new.config_path
   }
 }
 

@@ -18,4 +18,8 @@ rule "manifest-wait" {
       }
     }
   }
+
+  keeps {
+    equal = old.wait_for.fields == new.wait.fields
+  }
 }

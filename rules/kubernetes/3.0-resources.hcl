@@ -176,6 +176,15 @@ rule "horizontal-pod-autoscaler-v2" {
       }
     }
   }
+
+  keeps "spec" {
+    when = old.target_cpu_utilization_percentage != null
+
+    equal = (
+      ["Resource", "cpu", "Utilization", old.target_cpu_utilization_percentage] ==
+      [new.metric.type, new.metric.resource.name, new.metric.resource.target.type, new.metric.resource.target.average_utilization]
+    )
+  }
 }
 
 rule "ingress-v1" {
@@ -228,6 +237,20 @@ rule "ingress-v1" {
         }
       }
     }
+  }
+
+  keeps "spec" {
+    equal = [
+      old.backend.service_name == new.default_backend.service.name,
+      old.backend.service_port == new.default_backend.service.port.number,
+    ]
+  }
+
+  keeps "spec.rule.http.path.backend" {
+    equal = [
+      old.service_name == new.service.name,
+      old.service_port == new.service.port.number,
+    ]
   }
 }
 

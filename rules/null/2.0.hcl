@@ -24,4 +24,8 @@ rule "terraform-data" {
       to = new.triggers_replace
     }
   }
+
+  keeps {
+    equal = old.triggers == new.triggers_replace
+  }
 }

@@ -193,6 +193,8 @@ pub enum RulesCommand {
     Test { dir: Option<PathBuf> },
     /// List what a provider's schema loses between two releases, and the rule for each
     Coverage(Boundary),
+    /// Break what the rules between two releases write, and count how often the proof notices
+    Mutate(Boundary),
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ mod args;
 mod coverage;
 mod doctor;
 mod local;
+mod mutate;
 mod outcome;
 mod progress;
 mod report;

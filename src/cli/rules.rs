@@ -17,6 +17,7 @@ pub async fn run(args: Rules) -> Result<Answer> {
         },
         RulesCommand::Test { dir: Some(dir) } => return Ok(test(&Catalog::new(&read_pack_files(&dir)?)?)),
         RulesCommand::Coverage(boundary) => return super::coverage::run(boundary, &args.packs).await,
+        RulesCommand::Mutate(boundary) => return super::mutate::run(boundary, &args.packs).await,
         RulesCommand::Test { dir: None } => return Ok(test(&catalog(&args.packs)?)),
     };
     Ok(Answer { output, needs_person: false })

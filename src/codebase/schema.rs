@@ -107,9 +107,7 @@ impl Body {
     pub fn is_list_at(&self, path: &[String]) -> bool {
         let [name, rest @ ..] = path else { return false };
         let attribute = self.attributes.get(name);
-        let nested =
-            attribute.and_then(|attribute| attribute.nested_type.as_ref()).map(|body| (body, &body.nesting_mode));
-        match nested.or_else(|| self.block_types.get(name).map(|nested| (&nested.block, &nested.nesting_mode))) {
+        match self.nested(name) {
             Some((body, mode)) => {
                 if rest.is_empty() {
                     mode == "list"
@@ -118,6 +116,33 @@ impl Body {
                 }
             }
             None => rest.is_empty() && attribute.is_some_and(|attribute| attribute.kind[0] == "list"),
+        }
+    }
+
+    /// Whether `path` certainly leads to a set, through blocks and through the types of attributes.
+    pub fn is_set_at(&self, path: &[String]) -> bool {
+        fn is_set_in(kind: &Value, path: &[String]) -> bool {
+            match (kind[0].as_str(), path) {
+                (_, []) => kind[0] == "set",
+                (Some("list" | "set"), _) => is_set_in(&kind[1], path),
+                (Some("map"), [_, rest @ ..]) => is_set_in(&kind[1], rest),
+                (Some("object"), [name, rest @ ..]) => is_set_in(&kind[1][name], rest),
+                _ => false,
+            }
+        }
+        let [name, rest @ ..] = path else { return false };
+        match (self.nested(name), self.attributes.get(name)) {
+            (Some((_, mode)), _) if rest.is_empty() => mode == "set",
+            (Some((body, _)), _) => body.is_set_at(rest),
+            (None, attribute) => attribute.is_some_and(|attribute| is_set_in(&attribute.kind, rest)),
+        }
+    }
+
+    /// A block or a nested attribute, with its nesting mode.
+    fn nested(&self, name: &str) -> Option<(&Self, &String)> {
+        match self.attributes.get(name).and_then(|attribute| attribute.nested_type.as_ref()) {
+            Some(body) => Some((body, &body.nesting_mode)),
+            None => self.block_types.get(name).map(|nested| (&nested.block, &nested.nesting_mode)),
         }
     }
 }

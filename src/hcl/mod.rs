@@ -15,7 +15,7 @@ pub use document::{Document, ParseError};
 pub use edits::Edits;
 pub use layout::{indent_unit, is_laid_out, lay_out};
 pub use syntax::{Attribute, Block, Body, Expr, ExprKind, For, Item, Step, StepKind};
-pub use template::{constant_text, evaluate, fold, substitute};
+pub use template::{constant_text, evaluate, evaluate_with, fold, substitute};
 
 pub type Span = std::ops::Range<usize>;
 

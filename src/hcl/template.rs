@@ -26,9 +26,17 @@ pub fn fold(expression: &str) -> Option<String> {
 
 /// `None` where the expression has a variable, or a function that is not among the few below.
 pub fn evaluate(expression: &str) -> Option<Value> {
+    evaluate_with(expression, Vec::new(), &[])
+}
+
+/// `functions` add to those below, or replace them.
+pub fn evaluate_with(expression: &str, variables: Vec<(&str, Value)>, functions: &[(&str, Func)]) -> Option<Value> {
     let mut context = Context::new();
-    for (name, function) in FUNCTIONS {
-        context.declare_func(name, FuncDef::builder().variadic_param(ParamType::Any).build(function));
+    for (name, function) in FUNCTIONS.iter().chain(functions) {
+        context.declare_func(*name, FuncDef::builder().variadic_param(ParamType::Any).build(*function));
+    }
+    for (name, value) in variables {
+        context.declare_var(name, value);
     }
     expression.parse::<::hcl::Expression>().ok()?.evaluate(&context).ok()
 }

@@ -12,6 +12,7 @@ mod roots;
 mod schemas;
 mod shift;
 mod side;
+mod sides;
 mod stop;
 mod stored;
 mod summary;
@@ -23,7 +24,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use semver::Version;
 
-pub use compare::{Comparison, Gap};
+pub use compare::{Comparison, Gap, UNKNOWN};
 pub use diagnostic::{Diagnostic, errors};
 pub use ledger::{Entry, Ledger, RESULTS_LAST, Shelf};
 pub use reported::{ReportedPlan, with_awaited, with_reported};
@@ -133,7 +134,7 @@ impl Prover<'_> {
         let tasks = pending.iter().map(|(claim, proof)| (*claim, (**proof).clone())).collect();
         let schemas = Schemas::new(self.schemas);
         let work = async |root: &Root, proof: &mut Proof| {
-            let compare::Compared { comparison, errors } = compare::compare(self.runner, root, &schemas).await?;
+            let compare::Compared { comparison, errors, .. } = compare::compare(self.runner, root, &schemas).await?;
             proof.take_comparison(comparison, errors);
             Ok(())
         };

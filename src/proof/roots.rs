@@ -207,6 +207,6 @@ fn with_own_intents<'a>(claim: &Claim, tops: impl Iterator<Item = Module<'a>>) -
     let types: BTreeSet<&String> = resources.filter_map(|(_, block)| block.labels.first()).collect();
     let may_have_any = modules.iter().any(|module| !module.remote_sites().is_empty() || !module.is_fully_read());
     let mut claim = claim.clone();
-    claim.intents.retain(|intent| may_have_any || types.contains(&intent.resource));
+    claim.intents.retain(|intent| may_have_any || intent.may_bear_on(&types));
     claim
 }

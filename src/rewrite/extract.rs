@@ -29,8 +29,8 @@ pub struct Part {
     pub outputs: Vec<String>,
     /// The types that it must be created after.
     pub after: Vec<String>,
-    /// The arguments that tie it to the owner.
-    pub links: Vec<String>,
+    /// The arguments that tie it to the owner, each with the output that it reads.
+    pub links: Vec<(String, String)>,
 }
 
 struct NewResource<'p> {
@@ -103,7 +103,7 @@ impl Extraction {
 impl Part {
     /// Whether `other` names the owner, by a reference or by one of the owner's own values.
     fn links_to_owner(&self, scope: &Scope, file: File, other: &Block) -> bool {
-        self.links.iter().filter_map(|name| other.body.value(name)).any(|link| {
+        self.links.iter().filter_map(|(name, _)| other.body.value(name)).any(|link| {
             let text = file.document.source(&link.span);
             names_resource(text, &scope.top.labels.join("."))
                 || scope.top.body.attributes().any(|own| scope.file.document.source(&own.value.span) == text)

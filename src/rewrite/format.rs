@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use semver::Version;
 
 use super::fields::Fields;
+use super::keeps::read_keeps;
 use super::language::{Facts, Overlap};
 use super::operations::{OPERATIONS, operations};
 use super::pack::{Details, OnManual, Operation, Pack, Rule, Stage, Subject};
@@ -90,8 +91,18 @@ pub fn rule(
     guide: Option<String>,
 ) -> Result<(Head, Details)> {
     const SETTINGS: [&str; 5] = ["why", "guide", "stage", "risk", "steps"];
-    const OF_PROVIDERS: [&str; 9] =
-        ["until", "checked_in", "plan_env", "differs", "on_manual", "provider_block", "resource", "data", "ephemeral"];
+    const OF_PROVIDERS: [&str; 10] = [
+        "until",
+        "checked_in",
+        "plan_env",
+        "differs",
+        "keeps",
+        "on_manual",
+        "provider_block",
+        "resource",
+        "data",
+        "ephemeral",
+    ];
     const ON_CALLS: [&str; 10] =
         ["rename", "remove", "gone", "respell", "fill", "pin", "rewrite", "redirect", "change_type", "advise"];
     let own = if is_for_module { ON_CALLS.to_vec() } else { [&OF_PROVIDERS[..], &OPERATIONS].concat() };
@@ -105,7 +116,12 @@ pub fn rule(
         !subjects.is_empty() || provider.is_builtin() || is_for_module,
         fields.fault("a rule needs `resource`, `data`, `ephemeral` or `provider_block`")
     );
-    let operations = block.body.blocks().map(|block| operations(fields.of(block), block));
+    let mut keeps = Vec::new();
+    for block in block.body.blocks_of("keeps") {
+        keeps.extend(read_keeps(fields.of(block), block)?);
+    }
+    let operations =
+        block.body.blocks().filter(|block| block.kind != "keeps").map(|block| operations(fields.of(block), block));
     let operations: Vec<Operation> = operations.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     let loses_state = |operation: &Operation| matches!(operation, Operation::Retype(retype) if matches!(retype.keeping, Keeping::Nothing));
     let is_data = |subject: &Subject| matches!(subject, Subject::Data(_));
@@ -138,6 +154,7 @@ pub fn rule(
         steps: fields.texts("steps")?,
         plan_env: variables.collect::<Option<_>>().with_context(|| fields.fault("`plan_env` lists `NAME=value`"))?,
         differs: fields.paths("differs")?,
+        keeps,
         on_manual: fields.choice("on_manual", &reactions)?,
         why: fields.required("why")?,
         operations,

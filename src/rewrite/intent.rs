@@ -1,133 +1,225 @@
-//! The differences in a plan that a rule means to make.
+//! What a rule says about the planned values of the blocks that it edits.
+
+use std::collections::BTreeSet;
 
 use super::change_type::NewType;
+use super::fill::{Fill, Source};
+use super::keeps::Keeps;
 use super::pack::{Operation, Rule, Shape, Subject};
+use super::redirect::Redirect;
 use super::reshape::Reshape;
+use super::respell::Respelling;
+use super::template::{Certainty, Formula, Scope};
+use crate::codebase::{File, Module};
+use crate::hcl::{Block, Document, Expr, ExprKind, Item, evaluate};
 
 #[derive(Clone, Debug)]
 pub struct Intent {
-    /// The type of resource.
-    pub resource: String,
-    path: Vec<String>,
-    change: Change,
+    pub rule: String,
+    /// `resource`, `data`, `ephemeral` or `provider`.
+    pub block_kind: &'static str,
+    /// The block's type, or the provider's.
+    pub name: String,
+    pub path: Vec<String>,
+    pub change: Change,
 }
 
 #[derive(Clone, Debug)]
-enum Change {
-    /// Whatever it comes to.
-    Any,
-    /// To this path from the block that held it.
-    Moves {
-        to: Vec<String>,
-        keeps_value: bool,
-    },
-    Leaves,
+pub enum Change {
+    /// The releases may plan it differently.
+    Differs,
+    /// Unchanged, to this path from the block that held it.
+    Moves(Vec<String>),
+    /// It had no effect. If literals are listed, that holds only for those and for an empty value.
+    Leaves(Option<Vec<String>>),
     /// Between a set and a list.
     Reorders,
-    BecomesResource(String),
-    /// The resource itself gets this type.
+    Respelled(Respelling),
+    /// Something new is made from it. Only `keeps` can tell whether that is right.
+    Taken,
+    /// The same, for what is made.
+    Written,
+    /// It gets the value that the old release used without being told.
+    Pinned(Pin),
+    Keeps(Keeps),
+    /// Its readers now read this output: as it is, or inside an expression.
+    ReadAs {
+        output: String,
+        is_plain: bool,
+    },
+    /// A resource of this type holds some of the settings. Each link is one of its arguments, with the owner's output.
+    Extracted {
+        kind: String,
+        links: Vec<(String, String)>,
+    },
+    /// The block itself gets this type.
     Retyped(String),
 }
 
+#[derive(Clone, Debug)]
+pub struct Pin {
+    pub value: serde_json::Value,
+    when: Option<String>,
+}
+
 impl Intent {
-    pub fn allows(&self, path: &[String]) -> bool {
-        self.allows_any_value() && self.path == path
+    pub fn holds_only_across_its_release(&self) -> bool {
+        matches!(self.change, Change::Differs | Change::Pinned(_))
     }
 
-    pub fn allows_any_value(&self) -> bool {
-        matches!(self.change, Change::Any | Change::BecomesResource(_))
+    /// `resources` are types.
+    pub fn may_bear_on(&self, resources: &BTreeSet<&String>) -> bool {
+        self.block_kind != "resource" || resources.contains(&self.name)
     }
 
-    /// Where the value at `path` goes, and whether it stays the same.
-    pub fn destination(&self, path: &[String]) -> Option<(&[String], bool)> {
-        match &self.change {
-            Change::Moves { to, keeps_value } if self.path == path => Some((to, *keeps_value)),
-            _ => None,
-        }
-    }
-
-    /// Holds only if the new release lacks the argument. If it has it, the value counts.
-    pub fn removes(&self, path: &[String]) -> bool {
-        matches!(self.change, Change::Leaves) && self.path == path
-    }
-
-    pub fn reorders(&self, path: &[String]) -> bool {
-        matches!(self.change, Change::Reorders) && self.path == path
-    }
-
-    pub fn new_type(&self) -> Option<&str> {
-        if let Change::Retyped(kind) = &self.change { Some(kind) } else { None }
-    }
-
-    pub fn creates(&self, resource: &str) -> bool {
-        matches!(&self.change, Change::BecomesResource(kind) if kind == resource)
+    /// Whether it is a pin that this old code certainly needs.
+    pub fn is_due(&self, module: Module, file: File, owner: &Block) -> bool {
+        let (Change::Pinned(pin), [within @ .., name]) = (&self.change, &self.path[..]) else { return false };
+        let when = pin.when.clone().map(Formula::new);
+        let holders = owner.descend(within);
+        let needs_it = |holder: &&Block| {
+            let scope = Scope::new(module, file, owner, holder);
+            holder.body.items.iter().all(|item| item.name() != name)
+                && when.as_ref().is_none_or(|when| when.certainty(&scope) == Certainty::Holds)
+        };
+        !holders.is_empty() && holders.iter().all(needs_it)
     }
 }
 
 impl Rule {
     pub fn intents(&self) -> Vec<Intent> {
-        let declared = self.differs.iter().map(|path| (path.clone(), Change::Any));
-        let changes: Vec<(Vec<String>, Change)> = self.operations.iter().flat_map(changes).chain(declared).collect();
-        let resources = self
-            .subjects
-            .iter()
-            .filter_map(|subject| if let Subject::Resource(name) = subject { Some(name) } else { None });
-        let intents = resources.flat_map(|resource| {
-            changes.iter().cloned().map(|(path, change)| Intent { resource: resource.clone(), path, change })
-        });
-        intents.collect()
+        let mut all: Vec<(Vec<String>, Change)> = self.operations.iter().flat_map(changes).collect();
+        all.extend(self.differs.iter().map(|path| (path.clone(), Change::Differs)));
+        all.extend(self.keeps.iter().map(|keeps| (keeps.within.clone(), Change::Keeps(keeps.clone()))));
+        let mut intents = Vec::new();
+        for subject in &self.subjects {
+            let (block_kind, name) = match subject {
+                Subject::Resource(name) => ("resource", name.as_str()),
+                Subject::Data(name) => ("data", name.as_str()),
+                Subject::Ephemeral(name) => ("ephemeral", name.as_str()),
+                Subject::Provider => ("provider", self.id.split('/').next().unwrap_or_default()),
+                Subject::Call(_) => continue,
+            };
+            for (path, change) in all.iter().cloned() {
+                intents.push(Intent { rule: self.id.clone(), block_kind, name: name.to_owned(), path, change });
+            }
+        }
+        intents
     }
+}
+
+fn inside(within: &[String], name: &str) -> Vec<String> {
+    [within, &[name.to_owned()]].concat()
+}
+
+/// `to` starts at the block that holds `from`.
+fn moved(from: Vec<String>, to: Vec<String>, keeps_value: bool) -> Vec<(Vec<String>, Change)> {
+    if keeps_value {
+        return vec![(from, Change::Moves(to))];
+    }
+    vec![([&from[..from.len() - 1], &to].concat(), Change::Written), (from, Change::Taken)]
+}
+
+fn each(paths: &[Vec<String>], change: Change) -> Vec<(Vec<String>, Change)> {
+    paths.iter().map(|path| (path.clone(), change.clone())).collect()
 }
 
 fn changes(operation: &Operation) -> Vec<(Vec<String>, Change)> {
-    let inside = |within: &[String], name: &String| [within, std::slice::from_ref(name)].concat();
     match operation {
-        Operation::Rename(rename) if rename.path.last() == Some(&rename.to) => vec![(rename.path.clone(), Change::Any)],
-        Operation::Rename(rename) => vec![(
-            rename.path.clone(),
-            Change::Moves { to: vec![rename.to.clone()], keeps_value: rename.value.is_none() },
-        )],
-        Operation::Convert(within, conversion) if conversion.attribute != conversion.block => {
+        Operation::Rename(rename) => moved(rename.path.clone(), vec![rename.to.clone()], rename.value.is_none()),
+        Operation::Convert(within, conversion) => {
             let keeps_value = !matches!(conversion.shape, Shape::Map(_));
-            vec![(
-                inside(within, &conversion.block),
-                Change::Moves { to: vec![conversion.attribute.clone()], keeps_value },
-            )]
+            if keeps_value && conversion.attribute == conversion.block {
+                return Vec::new();
+            }
+            moved(inside(within, &conversion.block), vec![conversion.attribute.clone()], keeps_value)
         }
         Operation::Nest(nest) => {
-            let moves = nest.arguments.iter().map(|moved| {
-                let to = [std::slice::from_ref(&nest.block), &moved.to].concat();
-                (inside(&nest.within, &moved.name), Change::Moves { to, keeps_value: moved.value.is_none() })
-            });
-            moves.collect()
+            let mut all = Vec::new();
+            for argument in &nest.arguments {
+                let to = [std::slice::from_ref(&nest.block), &argument.to].concat();
+                all.extend(moved(inside(&nest.within, &argument.name), to, argument.value.is_none()));
+            }
+            all
         }
-        Operation::Remove(removal) => removal.paths.iter().map(|path| (path.clone(), Change::Leaves)).collect(),
-        Operation::Split(split) => vec![(vec![split.block.clone()], Change::BecomesResource(split.into.clone()))],
+        // `gone` deletes only a null, and says nothing about any other value.
+        Operation::Remove(removal) if removal.only_null => Vec::new(),
+        Operation::Remove(removal) => {
+            let is_for_some = removal.only_empty || !removal.values.is_empty();
+            each(&removal.paths, Change::Leaves(is_for_some.then(|| removal.values.clone())))
+        }
         Operation::ChangeType(change) if matches!(change.to, NewType::Set | NewType::List) => {
-            change.paths.iter().map(|path| (path.clone(), Change::Reorders)).collect()
+            each(&change.paths, Change::Reorders)
         }
+        Operation::Fill(fill) => vec![(fill.path.clone(), pinned(fill).map_or(Change::Written, Change::Pinned))],
         Operation::Reshape(reshape) => reshaped(reshape),
-        Operation::Respell(respelling) => respelling.paths.iter().map(|path| (path.clone(), Change::Any)).collect(),
+        Operation::Respell(respelling) => each(&respelling.paths, Change::Respelled(respelling.clone())),
+        Operation::Redirect(redirect) => redirected(redirect),
         Operation::Extract(extraction) => {
-            let taken = extraction.taking.paths.iter();
-            taken
-                .flat_map(|path| {
-                    extraction.parts.iter().map(|part| (path.clone(), Change::BecomesResource(part.kind.clone())))
-                })
-                .collect()
+            let mut all = each(&extraction.taking.paths, Change::Taken);
+            all.extend(each(&extraction.taking.drops, Change::Leaves(None)));
+            for part in &extraction.parts {
+                all.push((Vec::new(), Change::Extracted { kind: part.kind.clone(), links: part.links.clone() }));
+            }
+            all
         }
-        Operation::Retype(retype) => retype
-            .reshapes
-            .iter()
-            .flat_map(reshaped)
-            .chain([(Vec::new(), Change::Retyped(retype.to.clone()))])
-            .collect(),
-        _ => Vec::new(),
+        Operation::Retype(retype) => {
+            let mut all: Vec<(Vec<String>, Change)> = retype.reshapes.iter().flat_map(reshaped).collect();
+            all.extend(retype.redirects.iter().flat_map(redirected));
+            all.push((Vec::new(), Change::Retyped(retype.to.clone())));
+            all
+        }
+        Operation::ChangeType(_)
+        | Operation::Unwrap(_)
+        | Operation::Split(_)
+        | Operation::Switch(_)
+        | Operation::FreezeOrder(_)
+        | Operation::NumberKeys(_)
+        | Operation::Advise(_) => Vec::new(),
     }
 }
 
+/// A constant is the rule's statement of the old default. Anything computed needs `keeps`.
+fn pinned(fill: &Fill) -> Option<Pin> {
+    let value = match &fill.source {
+        Source::Value(formula) => constant(&formula.0)?,
+        Source::Blocks(template) => {
+            template.parsed(|pack, write| constant_block(pack, write.body.blocks().next()?)).ok()??
+        }
+        Source::Provider { .. } => return None,
+    };
+    Some(Pin { value, when: fill.when.as_ref().map(|when| when.0.clone()) })
+}
+
+fn constant(expression: &str) -> Option<serde_json::Value> {
+    serde_json::to_value(evaluate(expression)?).ok()
+}
+
+fn constant_block(pack: &Document, block: &Block) -> Option<serde_json::Value> {
+    let member = |item: &Item| match item {
+        Item::Attribute(attribute) => Some((attribute.name.clone(), constant(pack.source(&attribute.value.span))?)),
+        Item::Block(_) => None,
+    };
+    block.body.items.iter().map(member).collect()
+}
+
+fn redirected(redirect: &Redirect) -> Vec<(Vec<String>, Change)> {
+    let is_plain = |_: &Document, expr: &Expr| match &expr.kind {
+        ExprKind::Call(function, arguments) if function == "toset" => {
+            arguments.iter().all(|it| it.as_reference().is_some())
+        }
+        _ => expr.as_reference().is_some(),
+    };
+    let is_plain = redirect.to.parsed(is_plain).unwrap_or_default();
+    let outputs = redirect.targets().into_iter().filter_map(|mut target| target.pop());
+    outputs.map(|output| (redirect.path.clone(), Change::ReadAs { output, is_plain })).collect()
+}
+
 fn reshaped(reshape: &Reshape) -> Vec<(Vec<String>, Change)> {
-    let written = reshape.written.iter().map(|(name, _)| vec![name.clone()]);
-    let paths = reshape.taking.paths.iter().cloned().chain(written);
-    paths.map(|path| ([&reshape.within[..], &path].concat(), Change::Any)).collect()
+    let mut all = Vec::new();
+    for (paths, change) in [(&reshape.taking.paths, Change::Taken), (&reshape.taking.drops, Change::Leaves(None))] {
+        all.extend(paths.iter().map(|path| ([&reshape.within[..], path].concat(), change.clone())));
+    }
+    all.extend(reshape.written.iter().map(|(name, _)| (inside(&reshape.within, name), Change::Written)));
+    all
 }

@@ -9,6 +9,7 @@ use semver::Version;
 use super::change_type::TypeChange;
 use super::extract::Extraction;
 use super::fill::Fill;
+use super::keeps::Keeps;
 use super::language::Facts;
 use super::redirect::Redirect;
 use super::remove::Removal;
@@ -70,8 +71,9 @@ pub struct Details {
     pub steps: Vec<String>,
     /// What a plan of the rewritten code needs in its environment.
     pub plan_env: Vec<(String, String)>,
-    /// The planned values that it means to change, beyond what its operations show.
+    /// The values that the releases plan differently, to no effect.
     pub differs: Vec<Vec<String>>,
+    pub keeps: Vec<Keeps>,
     pub on_manual: OnManual,
     pub operations: Vec<Operation>,
 }

@@ -6,7 +6,7 @@ use crate::codebase::{File, Module, Value, possible_values};
 use crate::finding::{Outcome, code};
 use crate::hcl::{Block, Expr, ExprKind, Item, quoted};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Respelling {
     pub paths: Vec<Vec<String>>,
     /// Each old spelling, in any letter case, with the right one.
@@ -14,7 +14,7 @@ pub struct Respelling {
 }
 
 impl Respelling {
-    fn corrected(&self, written: &str) -> Option<&str> {
+    pub fn corrected(&self, written: &str) -> Option<&str> {
         let is_right = self.spellings.iter().any(|(_, right)| right == written);
         self.spellings
             .iter()

@@ -104,8 +104,11 @@ pub fn extraction(fields: Fields) -> Result<Extraction> {
             links: block
                 .body
                 .attributes()
-                .filter(|it| it.value.as_reference().is_some_and(|(root, _)| root == "self"))
-                .map(|it| it.name.clone())
+                .filter(|it| !it.name.starts_with('_'))
+                .filter_map(|it| match it.value.as_reference()? {
+                    ("self", steps) => Some((it.name.clone(), steps.first()?.name()?.to_owned())),
+                    _ => None,
+                })
                 .collect(),
         })
     };

@@ -31,6 +31,8 @@ pub struct Upgrade {
     is_preview: bool,
     /// By rule, the differences that it means to make.
     intents: BTreeMap<String, Vec<Intent>>,
+    /// By rule, the files that it edited. One that is not here says only what a release does.
+    edited_by: BTreeMap<String, BTreeSet<String>>,
     /// With the module that each is about. Lines count in `before`.
     findings: Vec<(String, Finding)>,
 }
@@ -62,6 +64,7 @@ impl Upgrade {
             rewritten: BTreeMap::new(),
             is_preview,
             intents: BTreeMap::new(),
+            edited_by: BTreeMap::new(),
             findings: worktree.problems.clone(),
         }
     }
@@ -77,8 +80,13 @@ impl Upgrade {
                     .extend(rule.iter().flat_map(|rule| rule.plan_env.clone()));
             }
             steps.extend(rule.iter().flat_map(|rule| &rule.steps));
-            if let Some(rule) = rule.filter(|rule| !self.is_preview && !self.intents.contains_key(&rule.id)) {
-                self.intents.insert(rule.id.clone(), rule.intents());
+            if let Some(rule) = rule
+                && !self.is_preview
+            {
+                self.intents.entry(rule.id.clone()).or_insert_with(|| rule.intents());
+                if !rule.operations.iter().all(Operation::only_reports) {
+                    self.edited_by.entry(rule.id.clone()).or_default().insert(edit.file.clone());
+                }
             }
         }
         if let Moved::Bumped(bump) = &moved {
@@ -147,12 +155,8 @@ impl Upgrade {
     pub fn claims(&self) -> Vec<Claim> {
         let claims = self.changed_stacks().into_iter().map(|top| {
             let was_0_11 = top.tree().iter().any(|module| self.was_0_11.contains(module.dir));
-            let mut claim = Claim {
-                module: top.dir.to_owned(),
-                was_0_11,
-                intents: self.intents.values().flatten().cloned().collect(),
-                ..Claim::default()
-            };
+            let mut claim =
+                Claim { module: top.dir.to_owned(), was_0_11, intents: self.intents_in(top), ..Claim::default() };
             claim.too_new_for_0_11.extend(
                 self.too_new_for_0_11.iter().filter(|_| was_0_11).map(|(name, first)| (name.clone(), first.clone())),
             );
@@ -176,6 +180,18 @@ impl Upgrade {
             claim
         });
         claims.collect()
+    }
+
+    /// What a rule did in another root says nothing about this one.
+    fn intents_in(&self, top: Module) -> Vec<Intent> {
+        let paths: BTreeSet<&str> = top.tree().into_iter().flat_map(Module::all_paths).collect();
+        let mut intents = Vec::new();
+        for (rule, own) in &self.intents {
+            if self.edited_by.get(rule).is_none_or(|files| files.iter().any(|file| paths.contains(file.as_str()))) {
+                intents.extend(own.iter().cloned());
+            }
+        }
+        intents
     }
 
     /// A unified diff that `git apply` takes at the root.

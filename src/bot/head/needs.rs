@@ -60,13 +60,20 @@ fn claim(catalog: &Catalog, old: Option<Module>, new: Module) -> Claim {
     claim
 }
 
-/// A person may have carried out any rule. One that accepts any new value counts only where its provider's version moved.
+/// A person may have carried out any rule. What it says of its release counts only where the version moved past that.
 fn intents_by_hand(catalog: &Catalog, old: Option<Module>, new: Module) -> Vec<Intent> {
     let mut intents = Vec::new();
     for provider in Codebase::providers(new.tree().into_iter()) {
         let has_moved = old.is_some_and(|old| has_moved(&provider, old, new));
-        let all = catalog.packs_for(&provider).into_iter().flat_map(|pack| &pack.rules).flat_map(Rule::intents);
-        intents.extend(all.filter(|intent| has_moved || !intent.allows_any_value()));
+        let oldest = old.map(|old| match old.locked(&provider) {
+            Some(entry) => entry.version,
+            None => old.tree_constraint(&provider).range().low,
+        });
+        for pack in catalog.packs_for(&provider) {
+            let is_crossed = has_moved && oldest.as_ref().is_some_and(|oldest| *oldest < pack.since);
+            let all = pack.rules.iter().flat_map(Rule::intents);
+            intents.extend(all.filter(|intent| is_crossed || !intent.holds_only_across_its_release()));
+        }
     }
     intents
 }

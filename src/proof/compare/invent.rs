@@ -7,13 +7,17 @@ use super::uses::Shape;
 use crate::hcl::{Expr, ExprKind};
 
 /// Lists get as many elements as a region has zones, since code often indexes them so.
-const LIST_LENGTH: usize = 3;
+pub const LIST_LENGTH: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Inventor<'a> {
     pub offline: &'a Offline,
     /// The type of resource that the value comes from or goes to.
     pub owner: &'a str,
+    /// The variable or data source. Each gets other values, so that a mix-up between two of them shows.
+    pub subject: &'a str,
+    /// The same for its instances.
+    pub offset: usize,
 }
 
 impl Inventor<'_> {
@@ -33,7 +37,7 @@ impl Inventor<'_> {
     }
 
     pub fn text(self, name: &str, position: usize) -> Value {
-        self.offline.text_for(self.owner, name, position).into()
+        self.offline.text_for(self.owner, self.subject, name, self.offset + position).into()
     }
 
     /// `kind` is a variable's type constraint. Nothing for `any`.

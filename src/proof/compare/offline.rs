@@ -1,15 +1,22 @@
 //! Reads `offline.hcl`: what each provider needs in order to plan with no account.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::invent::LIST_LENGTH;
 use crate::hcl::{Block, Document, Expr, ExprKind};
+
+const AZURE_GROUP: &str =
+    "/subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/example/providers/Microsoft";
 
 pub struct Offline {
     document: Document,
     values: Vec<(GlobMatcher, String)>,
+    /// For each of the values, those that were given it so far.
+    takers: RefCell<BTreeMap<usize, Vec<String>>>,
 }
 
 /// What to change in a block.
@@ -26,7 +33,7 @@ impl Offline {
             Ok((GlobBuilder::new(pattern).empty_alternates(true).build()?.compile_matcher(), value.to_owned()))
         });
         let values = values.collect::<Result<_>>().context("a pattern in offline.hcl")?;
-        Ok(Self { document, values })
+        Ok(Self { document, values, takers: RefCell::default() })
     }
 
     /// `STAND_IN` in a value is for the address of the loopback server.
@@ -59,12 +66,38 @@ impl Offline {
             .filter_map(|file| Some((file.labels.first()?.as_str(), file.body.text("text")?)))
     }
 
-    /// A plausible string for `name`, which belongs to something of the type `owner`.
-    pub fn text_for(&self, owner: &str, name: &str, position: usize) -> String {
+    /// Whether an error comes only of planning from empty state, with no account.
+    pub fn needs_account(&self, error: &str) -> bool {
+        let (signs, error) = (self.document.body.value("errors_without_account"), error.to_lowercase());
+        signs
+            .and_then(Expr::as_list)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(Expr::as_text)
+            .any(|sign| error.contains(sign))
+    }
+
+    /// Lower for a name that says more about its value. `owner` is the type of what it belongs to.
+    pub fn rank_of(&self, owner: &str, name: &str) -> usize {
         let name = format!("{owner}.{name}").to_lowercase();
         let spellings = [name.as_str(), name.trim_end_matches('s')];
-        let known = self.values.iter().find(|(pattern, _)| spellings.iter().any(|name| pattern.is_match(name)));
-        known.map_or("", |(_, value)| value).replace('#', &(position + 1).to_string())
+        let fits = |(pattern, _): &(GlobMatcher, String)| spellings.iter().any(|name| pattern.is_match(name));
+        self.values.iter().position(fits).unwrap_or(self.values.len())
+    }
+
+    /// A plausible string for `name`. It is another for each subject, name and position.
+    pub fn text_for(&self, owner: &str, subject: &str, name: &str, position: usize) -> String {
+        let (rank, taker) = (self.rank_of(owner, name), format!("{subject} {name}"));
+        let mut takers = self.takers.borrow_mut();
+        let takers = takers.entry(rank).or_default();
+        let earlier = takers.iter().position(|other| *other == taker).unwrap_or(takers.len());
+        if earlier == takers.len() {
+            takers.push(taker);
+        }
+        let serial = (earlier * LIST_LENGTH + position) % 99;
+        let text = self.values.get(rank).map_or("", |(_, value)| value).replace('~', AZURE_GROUP);
+        let text = text.replace("##", &format!("{:02}", serial + 1)).replace('#', &(serial + 1).to_string());
+        text.replace('^', ["a", "b", "c", "d", "e", "f"][serial % 6])
     }
 }
 

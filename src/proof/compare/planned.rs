@@ -6,17 +6,22 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::difference::UNKNOWN;
 use super::trial::STAND_INS;
+use super::value::UNKNOWN;
 
 /// By address; an output's is `output.NAME`.
 pub type Planned = BTreeMap<String, Instance>;
 
+#[derive(Clone, Default)]
 pub struct Instance {
+    /// Empty in the root module.
+    pub module_address: String,
     /// The names of the calls that lead to its module.
     pub calls: Vec<String>,
     pub kind: String,
     pub name: String,
+    /// Null without `count` and `for_each`.
+    pub key: Value,
     pub values: Value,
     pub sensitive: Value,
 }
@@ -38,6 +43,8 @@ struct Resource {
     #[serde(rename = "type")]
     kind: String,
     name: String,
+    #[serde(default)]
+    index: Value,
     change: Change,
 }
 
@@ -54,7 +61,14 @@ pub fn read(json: &str) -> Result<Planned> {
     let plan: Plan = serde_json::from_str(json).ok().context("terraform's plan is not in a form that regrade knows")?;
     let instance = |calls: Vec<String>, kind: &str, name: String, mut change: Change| {
         mark_unknown(&mut change.after, &change.after_unknown);
-        Instance { calls, kind: kind.to_owned(), name, values: change.after, sensitive: change.after_sensitive }
+        Instance {
+            calls,
+            kind: kind.to_owned(),
+            name,
+            values: change.after,
+            sensitive: change.after_sensitive,
+            ..Instance::default()
+        }
     };
     let resources = plan
         .resource_changes
@@ -67,7 +81,8 @@ pub fn read(json: &str) -> Result<Planned> {
             .skip(1)
             .filter_map(|call| call.split(['.', '[']).next())
             .map(str::to_owned);
-        (resource.address, instance(calls.collect(), &resource.kind, resource.name, resource.change))
+        let instance = instance(calls.collect(), &resource.kind, resource.name, resource.change);
+        (resource.address, Instance { module_address: resource.module_address, key: resource.index, ..instance })
     });
     let outputs = plan
         .output_changes
@@ -90,18 +105,18 @@ fn mark_unknown(value: &mut Value, unknown: &Value) {
 }
 
 impl Instance {
-    /// Whether anything on or under `path`, which has no indexes, is sensitive.
-    pub fn is_sensitive_at(&self, path: &[String]) -> bool {
-        fn search(marks: &Value, path: &[String]) -> bool {
-            match (marks, path) {
-                (Value::Array(items), _) => items.iter().any(|item| search(item, path)),
-                (Value::Object(members), [key, rest @ ..]) => {
-                    members.get(key).is_some_and(|member| search(member, rest))
-                }
-                (Value::Object(members), []) => members.values().any(|member| search(member, path)),
-                _ => *marks == true,
-            }
-        }
-        search(&self.sensitive, path)
+    pub fn is_output(&self) -> bool {
+        self.kind == "output"
+    }
+
+    /// Without any keys.
+    pub fn block_address(&self) -> String {
+        let calls: String = self.calls.iter().map(|call| format!("module.{call}.")).collect();
+        format!("{calls}{}.{}", self.kind, self.name)
+    }
+
+    /// A `terraform_data`, with its input for its values.
+    pub fn input(&self) -> Self {
+        Self { values: self.values["input"].clone(), ..self.clone() }
     }
 }

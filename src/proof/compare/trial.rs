@@ -5,20 +5,19 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::invent::Inventor;
+use super::answers::{Answer, Answers, VARIANTS, is_unread};
 use super::offline::{Offline, Substitute};
-use super::uses::{Use, uses};
+use super::probe::Probes;
+use super::uses::uses;
 use crate::codebase::{Codebase, File, Module, join};
-use crate::hcl::{Block, Document, Edits, Span, Step, quoted, without_directives};
+use crate::hcl::{Block, Document, Edits, Span, quoted, without_directives};
+use crate::proof::side::AFTER;
 
 /// Its `input` is unknown to `validate` and known to `plan`, so a value that is refused stops only its own resource.
 pub const STAND_INS: &str = "terraform_data.regrade_stand_ins";
 
-/// The invented answers of data sources, by module and key. The second side gets those of the first.
-pub type Answers = BTreeMap<(String, String), Value>;
-
 /// Every line keeps its number, so that errors point at the real code.
-pub fn trial(top: Module, offline: &Offline, answers: &mut Answers) -> Result<Codebase> {
+pub fn trial(top: Module, side: usize, offline: &Offline, probes: &Probes, answers: &mut Answers) -> Result<Codebase> {
     let mut trial = top.codebase.clone();
     for module in top.tree() {
         let (is_top, mut overrides) = (module.dir == top.dir, String::new());
@@ -26,16 +25,19 @@ pub fn trial(top: Module, offline: &Offline, answers: &mut Answers) -> Result<Co
         let mut values: BTreeMap<String, Value> = BTreeMap::new();
         // Inner references first, so that an outer one replaces their edits.
         for at in uses(module).into_iter().rev() {
-            let Some((key, value)) = stand_in(module, at, offline) else { continue };
+            let Some(answer) = answers.to(module, at, side == AFTER) else { continue };
+            let edits = edits.entry(at.file.path).or_default();
+            let variant = variant(&answer, at.file, edits);
             replace(
                 at.file,
-                edits.entry(at.file.path).or_default(),
+                edits,
                 &at.expr.span,
-                &format!("{STAND_INS}.input[{}", quoted(&key)),
+                &format!("{STAND_INS}.input[{}][{variant}", quoted(&answer.key)),
                 "]",
             );
-            values.insert(key.clone(), answers.entry((module.dir.to_owned(), key)).or_insert(value).clone());
+            values.insert(answer.key, answer.variants.into());
         }
+        let mut added = probes.resources(side, module.dir, &edits) + &instance_keys(module, offline, &edits);
         for file in module.files() {
             let edits = edits.entry(file.path).or_default();
             overrides.extend(
@@ -43,7 +45,9 @@ pub fn trial(top: Module, offline: &Offline, answers: &mut Answers) -> Result<Co
             );
             trial.set(file.path, Document::parse(edits.take(file.document, &(0..file.document.text.len())))?);
         }
-        let mut added = if is_top { missing_providers(module, offline) } else { String::new() };
+        if is_top {
+            added += &missing_providers(module, offline);
+        }
         if !values.is_empty() {
             let input = without_directives(&serde_json::to_string(&values)?);
             added += &format!("resource \"terraform_data\" \"regrade_stand_ins\" {{\ninput = {input}\n}}\n");
@@ -61,10 +65,8 @@ pub fn trial(top: Module, offline: &Offline, answers: &mut Answers) -> Result<Co
 /// The line ends of what is replaced go between `open` and `close`.
 fn replace(file: File, edits: &mut Edits, span: &Span, open: &str, close: &str) {
     edits.take(file.document, span);
-    edits.replace(
-        span.clone(),
-        format!("{open}{}{close}", "\n".repeat(file.document.source(span).matches('\n').count())),
-    );
+    let lines = file.document.source(span).matches('\n').count().saturating_sub(open.matches('\n').count());
+    edits.replace(span.clone(), format!("{open}{}{close}", "\n".repeat(lines)));
 }
 
 /// The addresses of the data sources that are not read.
@@ -73,32 +75,36 @@ pub fn unread(module: Module, offline: &Offline) -> Vec<String> {
     blocks.map(|block| format!("{}.{}", block.kind, block.labels.join("."))).collect()
 }
 
-fn is_unread(block: &Block, offline: &Offline) -> bool {
-    matches!((block.kind.as_str(), &block.labels[..]), ("data" | "ephemeral", [kind, _]) if !offline.is_local_data(kind))
+/// An expression for which of an answer's variants a reference gets.
+fn variant(answer: &Answer, file: File, edits: &mut Edits) -> String {
+    let Some(step) = answer.instance else { return "0".to_owned() };
+    let key = match (step.index(), step.name()) {
+        (Some(key), _) => edits.take(file.document, &key.span),
+        (None, Some(name)) => quoted(name),
+        (None, None) => step.position().unwrap_or_default().to_string(),
+    };
+    if answer.block.body.value("for_each").is_some() {
+        format!("try(index(local.{}, tostring({key})), 0) % {VARIANTS}", keys_name(answer.block))
+    } else {
+        format!("({key}) % {VARIANTS}")
+    }
 }
 
-/// The value depends only on the names in the reference, so that a rewrite of its indexes changes nothing.
-fn stand_in(module: Module, at: Use, offline: &Offline) -> Option<(String, Value)> {
-    let (root, steps) = at.expr.as_reference()?;
-    let (kind, label) = (steps.first()?.name()?, steps.get(1)?.name()?);
-    let mut blocks = module.files().flat_map(|file| file.document.body.blocks());
-    let block =
-        blocks.find(|block| block.kind == root && block.labels == [kind, label] && is_unread(block, offline))?;
-    let path = steps.get(2 + usize::from(block.is_repeated())..)?;
-    let name = path.iter().rev().find_map(Step::name)?;
-    let inventor = Inventor { offline, owner: kind };
-    let is_element = path.last().is_some_and(|last| last.name().is_none() && !last.is_splat());
-    let (position, is_splat) =
-        (path.last().and_then(Step::position).unwrap_or_default(), steps.iter().any(Step::is_splat));
-    let value = match is_splat {
-        _ if is_element => inventor.text(name, position % 9),
-        true => Value::Array(vec![inventor.text(name, 0)]),
-        // What a data source is asked for, it gives back.
-        false if let (Some(asked), [_]) = (block.body.text(name), path) => asked.into(),
-        false => inventor.by_use(name, at.shape),
-    };
-    let form = if is_element { format!("[{position}]") } else { "[*]".repeat(usize::from(is_splat)) };
-    Some((format!("{kind}.{label}.{name}{form}"), value))
+fn keys_name(block: &Block) -> String {
+    format!("regrade_keys_{}_{}", block.kind, block.labels.join("_"))
+}
+
+/// Locals with the keys that each data source would have, since it gets no instances.
+fn instance_keys(module: Module, offline: &Offline, edits: &BTreeMap<&str, Edits>) -> String {
+    let mut locals: BTreeMap<String, String> = BTreeMap::new();
+    for file in module.files() {
+        for block in file.document.body.blocks().filter(|block| is_unread(block, offline)) {
+            let Some(collection) = block.body.value("for_each") else { continue };
+            let collection = edits.get(file.path).cloned().unwrap_or_default().take(file.document, &collection.span);
+            locals.insert(keys_name(block), format!("try(sort([for key, _ in (\n{collection}\n) : key]), [])"));
+        }
+    }
+    locals.iter().map(|(name, keys)| format!("locals {{\n{name} = {keys}\n}}\n")).collect()
 }
 
 /// Deletes what needs an account, and returns what an override file must add.

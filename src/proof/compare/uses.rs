@@ -23,6 +23,8 @@ pub struct Use<'a> {
     /// The top-level block, and the argument that the reference stands in.
     pub block: &'a Block,
     pub argument: &'a str,
+    /// Whether it is that argument's value, or an element of it.
+    pub is_whole: bool,
 }
 
 /// Every reference with steps, outer ones first. Those that only name something are left out.
@@ -48,7 +50,10 @@ fn in_block<'a>(file: File<'a>, top: &'a Block, block: &'a Block, found: &mut Ve
                     "for_each" | "tags" | "labels" => Shape::Map,
                     _ => Shape::Unknown,
                 };
-                in_expr(Use { file, expr: &attribute.value, shape, block: top, argument: &attribute.name }, found);
+                in_expr(
+                    Use { file, expr: &attribute.value, shape, block: top, argument: &attribute.name, is_whole: true },
+                    found,
+                );
             }
         }
     }
@@ -85,7 +90,12 @@ fn in_expr<'a>(at: Use<'a>, found: &mut Vec<Use<'a>>) {
             },
             _ => Shape::Unknown,
         };
-        in_expr(Use { expr, shape, ..at }, found);
+        let passes_on = match at.expr.kind {
+            ExprKind::List(_) | ExprKind::Wrapped(_) => true,
+            ExprKind::Conditional(_) => position > 0,
+            _ => false,
+        };
+        in_expr(Use { expr, shape, is_whole: at.is_whole && passes_on, ..at }, found);
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::invent::Inventor;
 use super::offline::Offline;
 use super::uses::{Shape, Use, uses};
-use crate::codebase::{Module, load_order};
+use crate::codebase::{Module, join, load_order};
 use crate::hcl::{Block, Document, ExprKind, Step};
 use crate::proof::Diagnostic;
 
@@ -17,7 +17,7 @@ pub struct Variables {
     pub file: Option<String>,
     pub invented: BTreeMap<String, Value>,
     /// Those that a variable file sets.
-    given: BTreeSet<String>,
+    pub given: BTreeSet<String>,
 }
 
 impl Variables {
@@ -48,35 +48,45 @@ impl Variables {
     }
 }
 
-pub fn choose(module: Module, offline: &Offline) -> Variables {
-    let names_in = |path: &str| -> BTreeSet<String> {
-        let text = module.codebase.text(path).unwrap_or_default();
-        match serde_json::from_str::<BTreeMap<String, Value>>(text) {
-            Ok(values) => values.into_keys().collect(),
-            Err(_) => Document::parse(text)
-                .iter()
-                .flat_map(|file| file.body.attributes())
-                .map(|value| value.name.clone())
-                .collect(),
+/// The variable files that Terraform does not load by itself, by their paths from the module. Each that supplies
+/// anything is taken for an environment, and the one that supplies most comes first.
+pub fn named_files(module: Module) -> Vec<String> {
+    let mut files: Vec<(usize, &String)> = Vec::new();
+    for path in variable_files(module).filter(|path| load_order(module.dir, path).is_none()) {
+        let names = names_in(module, path);
+        let supplied = names.iter().filter(|name| !module.declared_as("variable", &[name]).is_empty()).count();
+        if supplied > 0 {
+            files.push((supplied, path));
         }
-    };
-    let files =
-        module.outline.variable_files.iter().filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json"));
-    let (automatic, named): (Vec<&String>, Vec<&String>) =
-        files.partition(|path| load_order(module.dir, path).is_some());
-    let mut given: BTreeSet<String> = automatic.iter().flat_map(|path| names_in(path)).collect();
+    }
+    files.sort_by_key(|(supplied, _)| std::cmp::Reverse(*supplied));
+    let prefix = format!("{}/", module.dir);
+    files.into_iter().map(|(_, path)| path.strip_prefix(&prefix).unwrap_or(path).to_owned()).collect()
+}
+
+fn variable_files(module: Module<'_>) -> impl Iterator<Item = &String> {
+    module.outline.variable_files.iter().filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json"))
+}
+
+fn names_in(module: Module, path: &str) -> BTreeSet<String> {
+    let text = module.codebase.text(path).unwrap_or_default();
+    match serde_json::from_str::<BTreeMap<String, Value>>(text) {
+        Ok(values) => values.into_keys().collect(),
+        Err(_) => {
+            Document::parse(text).iter().flat_map(|file| file.body.attributes()).map(|it| it.name.clone()).collect()
+        }
+    }
+}
+
+/// `file` is one of the [`named_files`].
+pub fn choose(module: Module, file: Option<&String>, offline: &Offline) -> Variables {
+    let automatic = variable_files(module).filter(|path| load_order(module.dir, path).is_some());
+    let mut given: BTreeSet<String> = automatic.flat_map(|path| names_in(module, path)).collect();
+    given.extend(file.into_iter().flat_map(|path| names_in(module, &join(module.dir, path))));
     let declared: Vec<(&str, &Block)> =
         module.blocks("variable").filter_map(|(_, block)| Some((block.labels.first()?.as_str(), block))).collect();
     let has_default =
         |name: &str| declared.iter().any(|(other, block)| *other == name && block.body.value("default").is_some());
-    let supplies = |path: &&&String| {
-        names_in(path)
-            .iter()
-            .filter(|name| !given.contains(*name) && declared.iter().any(|(known, _)| known == name))
-            .count()
-    };
-    let file = named.iter().rev().filter(|path| supplies(path) > 0).max_by_key(supplies).copied();
-    given.extend(file.into_iter().flat_map(|path| names_in(path)));
     let all_uses = uses(module);
     let invent = |(name, block): &(&str, &Block)| {
         let is_own = |at: &&Use| {
@@ -88,11 +98,7 @@ pub fn choose(module: Module, offline: &Offline) -> Variables {
         Some(((*name).to_owned(), value))
     };
     let invented = declared.iter().filter(|(name, _)| !given.contains(*name)).filter_map(invent).collect();
-    Variables {
-        file: file.map(|path| path.strip_prefix(&format!("{}/", module.dir)).unwrap_or(path).to_owned()),
-        invented,
-        given,
-    }
+    Variables { file: file.cloned(), invented, given }
 }
 
 /// A resource that is off by default could not be compared.
@@ -114,7 +120,15 @@ fn invented(module: Module, name: &str, variable: &Block, uses: &[&Use], offline
     let owner = takers
         .filter(|block| block.kind == "resource" || block.kind == "provider")
         .find_map(|block| block.labels.first());
-    let inventor = Inventor { offline, owner: owner.map_or("", |owner| owner.split('_').next().unwrap_or_default()) };
+    let owner = owner.map_or("", |owner| owner.split('_').next().unwrap_or_default());
+    let inventor = Inventor { offline, owner, subject: name, offset: 0 };
+    // The argument that takes it may say more than its own name, as `subnet_id = var.network` does.
+    let takes_it = |at: &&&Use| at.is_whole && at.expr.as_reference().is_some_and(|(_, steps)| steps.len() == 1);
+    let arguments = uses.iter().filter(takes_it).map(|at| at.argument);
+    let is_alike =
+        |argument: &&str| variable.body.value("type").is_some() || argument.ends_with('s') == name.ends_with('s');
+    let names = [name].into_iter().chain(arguments.filter(is_alike));
+    let name = names.min_by_key(|name| offline.rank_of(owner, name)).unwrap_or(name);
     let allowed = variable.body.blocks_of("validation").flat_map(|rule| rule.body.expressions()).find_map(|expr| {
         match &expr.kind {
             ExprKind::Call(function, arguments)

@@ -1,5 +1,9 @@
 //! The proof level `compare`, with real providers.
 
+mod declared;
+mod errors;
+mod gaps;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -21,13 +25,30 @@ resource "random_password" "this" {
 
 /// The proof of an upgrade of `random` under a pack with this one rule.
 fn proof_with(resource: &str, operation: &str) -> (Value, String) {
+    let ran = project_with(PET, resource, operation).regrade("upgrade --format json --rule-folder ../packs");
+    (ran.json()["proofs"][0].clone(), ran.stdout)
+}
+
+fn project_with(code: &str, resource: &str, operation: &str) -> Project {
     let pack = format!(
         "provider = \"hashicorp/random\"\nsince = \"3.5.0\"\nrule \"r\" {{\nresource = \"{resource}\"\nwhy = \"Because.\"\n{operation}\n}}\n"
     );
-    let project =
-        Project::new(&[("main.tf", &(requiring("hashicorp/random", "3.1.0") + PET)), ("../packs/random.hcl", &pack)]);
-    let ran = project.regrade("upgrade --proof compare --format json --rule-folder ../packs");
-    (ran.json()["proofs"][0].clone(), ran.stdout)
+    Project::new(&[("main.tf", &(requiring("hashicorp/random", "3.1.0") + code)), ("../packs/random.hcl", &pack)])
+}
+
+/// The proof of a dry run under the project's packs, which must have this verdict, and the exit code that goes with it.
+#[track_caller]
+fn proved(project: &Project, verdict: &str) -> Value {
+    let ran = project.regrade("upgrade --dry-run --format json --rule-folder ../packs");
+    let proof = ran.json()["proofs"][0].clone();
+    assert_eq!(proof["verdict"], verdict, "{}", ran.stdout);
+    ran.exits(i32::from(verdict != "same_values"));
+    proof
+}
+
+fn gaps(proof: &Value) -> Vec<String> {
+    let all = proof["comparison"]["gaps"].as_array().unwrap().iter();
+    all.map(|gap| ["address", "attribute", "reason"].map(|key| gap[key].as_str().unwrap()).join(" | ")).collect()
 }
 
 fn differences(proof: &Value) -> Vec<String> {
@@ -127,26 +148,12 @@ fn backends_remote_state_charts_and_variables_are_stood_in_for() {
         Project::new(&[("main.tf", &(helm("2.17.0") + REMOTE)), ("stages/live.tfvars", "stage = \"live\"\n")]);
     let ran = project.regrade("upgrade --proof compare --format json").exits(0);
     let expected = json!({
-        "compared": 1, "not_compared": [], "differences": [], "invented_variables": ["release", "with_extra"],
+        "compared": 1, "not_compared": [], "differences": [], "gaps": [], "invented_variables": ["release", "with_extra"],
         "variable_file": "stages/live.tfvars", "stand_ins": ["data.terraform_remote_state.cluster"],
     });
     assert_eq!(ran.json()["proofs"][0]["comparison"], expected);
     assert_eq!(ran.json()["proofs"][0]["level"], "compare");
     assert!(!project.read("main.tf").contains("regrade"));
-}
-
-#[test]
-fn a_rewritten_resource_that_is_not_planned_is_no_pass() {
-    let off = RELEASE.replace("\"web\" {", "\"off\" {\n  count = 0");
-    for (code, reason) in
-        [(off.clone(), "no resource was planned"), (off + RELEASE, "`helm_release.off` was rewritten, and not planned")]
-    {
-        let project = Project::new(&[("main.tf", &(helm("2.17.0") + &code))]).with_chart();
-        let proof = &project.regrade("upgrade --proof compare --format json").exits(0).json()["proofs"][0];
-        assert_eq!(proof["level"], "validate");
-        assert_has(proof["limit"].as_str().unwrap(), reason);
-        assert_eq!(proof["comparison"]["not_compared"], json!(["helm_release.off"]));
-    }
 }
 
 #[test]
@@ -172,4 +179,13 @@ fn the_output_that_hands_import_ids_to_callers_is_no_difference() {
     let proof = project.regrade("upgrade --format json --rule-folder ../packs").json()["proofs"][0].clone();
     assert_has(&project.read("imports.tf"), "output \"import_random_string_a\"");
     assert_eq!((&proof["comparison"]["compared"], differences(&proof)), (&json!(1), Vec::new()), "{proof}");
+}
+
+#[test]
+fn the_mutation_run_counts_what_compare_catches() {
+    let project = Project::new(&[]);
+    let report = project.regrade("rules mutate hashicorp/helm --from 2.17.0 --to 3.1.2 --format json").exits(0).json();
+    let mutants = report["mutants"].as_array().unwrap();
+    let caught = |mutation: &str| mutants.iter().any(|it| it["mutation"] == mutation && it["verdict"] == "caught");
+    assert!(["drop", "swap"].into_iter().all(caught), "{report:#}");
 }

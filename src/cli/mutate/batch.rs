@@ -1,0 +1,83 @@
+//! Many cases as the modules of one root.
+
+use std::fs;
+
+use anyhow::Result;
+use semver::Version;
+
+use super::cases::Files;
+use crate::codebase::{Address, parent};
+use crate::hcl::Document;
+use crate::rewrite::settings;
+use crate::scratch::{self, Scratch};
+use crate::worktree::Worktree;
+
+pub const REQUIREMENT: &str = "requirement.tf";
+
+pub fn dir(number: usize) -> String {
+    format!("case{number}")
+}
+
+/// The case that a path, an address or the name of a block belongs to.
+pub fn case_in(text: &str) -> Option<usize> {
+    text.split("case").skip(1).find_map(|rest| {
+        let end = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
+        rest[..end].parse().ok()
+    })
+}
+
+/// Each call has a file of its own, so that an error in it names the case.
+pub fn write(
+    provider: &Address,
+    version: Option<&Version>,
+    modules: &[&Files],
+    shows_outputs: bool,
+) -> Result<(Scratch, Worktree)> {
+    let folder = scratch::folder(std::env::temp_dir())?;
+    let requiring = |constraint: &str| {
+        format!(
+            "terraform {{\nrequired_providers {{\n{}}}\n}}\n",
+            settings::entry(&provider.name, provider, constraint)
+        )
+    };
+    let configuration = match provider.name.as_str() {
+        "aws" => "region = \"us-east-1\"",
+        "azurerm" => "features {}",
+        "google" => "project = \"example\"\nregion = \"us-central1\"\nzone = \"us-central1-a\"",
+        _ => "",
+    };
+    let constraint = version.map(Version::to_string).unwrap_or_default();
+    let root = format!("{}provider \"{}\" {{\n{configuration}\n}}\n", requiring(&constraint), provider.name);
+    fs::write(folder.path().join("main.tf"), root)?;
+    for (number, files) in modules.iter().enumerate() {
+        let dir = dir(number);
+        let call = format!("module \"{dir}\" {{\nsource = \"./{dir}\"\n}}\n");
+        for (path, text) in *files {
+            let target = folder.path().join(&dir).join(path);
+            fs::create_dir_all(target.parent().unwrap_or(folder.path()))?;
+            fs::write(&target, text)?;
+            if path.ends_with(".tf") && provider.namespace != "hashicorp" {
+                fs::write(target.with_file_name(REQUIREMENT), requiring(""))?;
+            }
+            if shows_outputs && parent(path) == "." && path.ends_with(".tf") {
+                fs::write(&target, format!("{text}\n{}", outputs_as_resources(text)))?;
+            }
+        }
+        fs::write(folder.path().join(format!("{dir}.tf")), call)?;
+    }
+    let worktree = Worktree::exactly(folder.path())?;
+    Ok((folder, worktree))
+}
+
+/// A plan shows only the outputs of the root.
+fn outputs_as_resources(text: &str) -> String {
+    let Ok(document) = Document::parse(text) else { return String::new() };
+    let mut resources = String::new();
+    for output in document.body.blocks_of("output") {
+        if let Some((name, value)) = output.labels.first().zip(output.body.value("value")) {
+            let value = document.source(&value.span);
+            resources += &format!("resource \"terraform_data\" \"output_{name}\" {{\ninput = {value}\n}}\n");
+        }
+    }
+    resources
+}

@@ -1,0 +1,112 @@
+//! Tells an error that the upgrade brought from one that comes of planning with invented values and no account.
+
+use super::offline::Offline;
+use super::outcome::{Outcome, block_name};
+use super::result::Gap;
+use super::sources::{Scope, Sources};
+use crate::codebase::{File, Module};
+use crate::finding::code;
+use crate::hcl::{Block, Item, Span};
+use crate::proof::Diagnostic;
+
+/// The errors that are the new code's own. Every other one, of either side, leaves a gap.
+pub fn sort_errors(old: &Outcome, new: &Outcome, offline: &Offline) -> (Vec<Diagnostic>, Vec<Gap>) {
+    let (mut faults, mut gaps) = (Vec::new(), Vec::new());
+    for error in &old.errors {
+        gaps.push(gap(old, error, "the old code does not plan with stand-ins"));
+    }
+    for error in &new.errors {
+        let reason = if !plans_in_old_code(old, new, error) {
+            "the new code does not plan with stand-ins"
+        } else if offline.needs_account(&format!("{} {}", error.summary, error.detail)) || error.file.is_none() {
+            "the new release does not plan it from empty state without an account"
+        } else if may_come_of_invented_value(new, error) {
+            "the new code does not plan, perhaps for an invented value"
+        } else {
+            faults.push(error.clone());
+            continue;
+        };
+        let gap = gap(new, error, reason);
+        if gaps.iter().all(|other| other.address != gap.address) {
+            gaps.push(gap);
+        }
+    }
+    (faults, gaps)
+}
+
+fn gap(outcome: &Outcome, error: &Diagnostic, reason: &str) -> Gap {
+    let address = match block_of(outcome.top, error) {
+        Some((module, _, block)) => block_name(outcome.top, module, block),
+        None => error.file.clone().unwrap_or_else(|| outcome.top.dir.to_owned()),
+    };
+    Gap::of_whole(address, &format!("{reason}: {}", code(&error.summary)))
+}
+
+fn has_line(file: File, span: &Span, error: &Diagnostic) -> bool {
+    error.line.is_some_and(|line| (file.document.line_of(span.start)..=file.document.line_of(span.end)).contains(&line))
+}
+
+fn block_of<'a>(top: Module<'a>, error: &Diagnostic) -> Option<(Module<'a>, File<'a>, &'a Block)> {
+    top.tree().into_iter().find_map(|module| {
+        let file = module.files().chain(module.json_files()).find(|file| error.file.as_deref() == Some(file.path))?;
+        Some((module, file, file.document.body.blocks().find(|block| has_line(file, &block.span, error))?))
+    })
+}
+
+/// An error in the old code also keeps all that depends on it from being planned.
+fn plans_in_old_code(old: &Outcome, new: &Outcome, error: &Diagnostic) -> bool {
+    if old.errors.is_empty() {
+        return true;
+    }
+    let name = |top: Module, error| block_of(top, error).map(|(module, _, block)| block_name(top, module, block));
+    let Some(own) = name(new.top, error) else { return false };
+    old.errors.iter().all(|error| name(old.top, error).as_ref() != Some(&own))
+        && old.planned.values().any(|instance| old.name_of(instance) == own)
+}
+
+fn may_come_of_invented_value(new: &Outcome, error: &Diagnostic) -> bool {
+    let sources = &new.sources;
+    let Some((module, file, block)) = block_of(new.top, error) else {
+        // Any other file is one that regrade added.
+        let is_remote = error.file.as_ref().is_some_and(|file| file.contains(".terraform/"));
+        let mut modules = new.top.tree().into_iter();
+        return !is_remote
+            || modules.any(|module| {
+                module.remote_sites().iter().any(|site| sources.of_blocks(module, "module", &[site.name]).is_invented)
+            });
+    };
+    match (block.kind.as_str(), block.labels.first()) {
+        ("provider", _) => true,
+        ("variable", Some(name)) => sources.of_variable(module, name).is_invented,
+        _ => {
+            let mut arguments = Vec::new();
+            arguments_at(sources, &sources.scope(module, file, block), block, error, &mut arguments);
+            // A provider's error is often at the block, and names the argument.
+            let message = format!("{} {}", error.summary, error.detail);
+            let words: Vec<&str> = message.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+            let is_named = |name: &str| words.contains(&name);
+            let any_is_named = arguments.iter().any(|(name, _)| is_named(name));
+            arguments.iter().any(|(name, is_invented)| *is_invented && (is_named(name) || !any_is_named))
+        }
+    }
+}
+
+/// The argument on the error's line, or else all of the innermost block there. Each with whether it is invented.
+fn arguments_at<'a>(
+    sources: &Sources<'a>,
+    scope: &Scope<'a>,
+    block: &'a Block,
+    error: &Diagnostic,
+    found: &mut Vec<(&'a str, bool)>,
+) {
+    let on_line = block.body.items.iter().find(|item| has_line(scope.file, &item.span(), error));
+    for item in on_line.map_or(&block.body.items[..], std::slice::from_ref) {
+        match item {
+            Item::Attribute(attribute) if on_line.is_none() && attribute.name == "count" => {}
+            Item::Attribute(attribute) => {
+                found.push((&attribute.name, sources.of_value(scope, &attribute.value).is_invented));
+            }
+            Item::Block(nested) => arguments_at(sources, &sources.in_dynamic(scope, nested), nested, error, found),
+        }
+    }
+}

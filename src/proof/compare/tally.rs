@@ -1,0 +1,222 @@
+//! Goes through both plans, instance by instance, and adds up what they show.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::declared::Declared;
+use super::difference::{At, Comparer, Found};
+use super::outcome::{Marked, Outcome, block_name};
+use super::planned::Instance;
+use super::probe::Probes;
+use super::result::{Difference, Gap};
+use super::value::displayed;
+use crate::codebase::{File, schema::Body};
+use crate::finding::printable;
+use crate::hcl::Block;
+use crate::proof::schemas::ByProvider;
+use crate::rewrite::{Change, Intent, holds_imports};
+
+#[derive(Default)]
+pub struct Tally {
+    /// The names of the resource blocks that were planned on both sides.
+    pub resources: BTreeSet<String>,
+    /// The same for the blocks that have a probe.
+    pub probed: BTreeSet<String>,
+    pub differences: BTreeSet<Difference>,
+    pub gaps: BTreeSet<Gap>,
+    /// The new side's values that were compared, by address.
+    pub planned: Vec<(String, Value)>,
+}
+
+/// Each pair has the old side first.
+pub struct Plans<'a> {
+    pub outcomes: [&'a Outcome<'a>; 2],
+    pub intents: &'a [Intent],
+    pub probes: &'a Probes<'a>,
+    /// In a plan a set looks like a list. Only a change of order is worth asking for these.
+    pub schemas: Option<[ByProvider; 2]>,
+    pub needs_schemas: Cell<bool>,
+}
+
+impl Tally {
+    pub fn add(&mut self, other: Self) {
+        self.resources.extend(other.resources);
+        self.probed.extend(other.probed);
+        self.differences.extend(other.differences);
+        self.gaps.extend(other.gaps);
+        self.planned.extend(other.planned);
+    }
+
+    fn missing(&mut self, has: &Outcome, lacks: &Outcome, difference: Difference, instance: &Instance) {
+        if lacks.errors.is_empty() {
+            self.differences.insert(difference);
+        } else if !instance.is_output() && has.module(instance).is_none() {
+            self.gaps.insert(Gap::of_whole(has.name_of(instance), "it was planned on one side only"));
+        }
+    }
+}
+
+impl<'a> Plans<'a> {
+    pub fn tally(&self) -> Tally {
+        let ([old, new], mut tally) = (self.outcomes, Tally::default());
+        let mut arrived: BTreeSet<&String> = BTreeSet::new();
+        for (address, before) in &old.planned {
+            if self.probes.named(&before.name).is_some() {
+                self.compare_probe(address, before, &mut tally);
+                continue;
+            }
+            let new_type =
+                |intent: &'a Intent| if let Change::Retyped(to) = &intent.change { Some(&to[..]) } else { None };
+            let types: Vec<&str> = self.intents_for("resource", [&before.kind; 2]).filter_map(new_type).collect();
+            let address = new.address_of(address, before, &types);
+            if let Some((address, after)) = new.planned.get_key_value(&address) {
+                arrived.insert(address);
+                arrived.extend(self.compare_resource(address, [before, after], &mut tally));
+                continue;
+            }
+            // One resource became many, which the plans give no way to pair.
+            let is_successor = |after: &Instance| {
+                types.contains(&after.kind.as_str())
+                    && (&after.module_address, &after.name) == (&before.module_address, &before.name)
+            };
+            let successors: Vec<&String> =
+                new.planned.iter().filter(|(_, it)| is_successor(it)).map(|(at, _)| at).collect();
+            if successors.is_empty() || !before.key.is_null() {
+                tally.missing(old, new, Difference::of_whole(&address, "planned", "not planned"), before);
+            } else {
+                tally.gaps.insert(Gap::of_whole(old.name_of(before), "it became several resources"));
+                arrived.extend(successors);
+            }
+        }
+        for (address, after) in &new.planned {
+            let hands_ids_up = after.is_output() && new.parts(after).iter().any(|(file, _)| holds_imports(file.path));
+            if !arrived.contains(address) && !hands_ids_up && self.probes.named(&after.name).is_none() {
+                tally.missing(new, old, Difference::of_whole(address, "not planned", "planned"), after);
+            }
+        }
+        tally
+    }
+
+    fn intents_for<'s>(&'s self, kind: &'s str, names: [&'s String; 2]) -> impl Iterator<Item = &'a Intent> + 's {
+        let is_for = move |intent: &&Intent| {
+            let is_companion = kind == "provider" && names[0].starts_with(&format!("{}-", intent.name));
+            intent.block_kind == kind && (names.contains(&&intent.name) || is_companion)
+        };
+        self.intents.iter().filter(is_for)
+    }
+
+    /// Returns the addresses of the resources that were extracted from it.
+    fn compare_resource(&self, address: &str, [before, after]: [&Instance; 2], tally: &mut Tally) -> Vec<&'a String> {
+        let ([old, new], kinds) = (self.outcomes, [&before.kind, &after.kind]);
+        let mut marked = [old.marked(before, old.parts(before)), new.marked(after, new.parts(after))];
+        let mut extracted = Vec::new();
+        for intent in self.intents_for("resource", kinds) {
+            let Change::Extracted { kind, links } = &intent.change else { continue };
+            for (address, part) in new.extracted(after, kind, links) {
+                if !old.planned.contains_key(address) && !extracted.contains(&address) {
+                    marked[1].attach(kind, new.marked(part, new.parts(part)), links);
+                    tally.resources.insert(new.name_of(part));
+                    extracted.push(address);
+                }
+            }
+        }
+        let name = new.name_of(after);
+        let found = self.found("resource", kinds, (before, old.parts(before).first()), &marked);
+        record(tally, address, &name, &marked, found);
+        if !after.is_output() {
+            tally.resources.insert(name);
+        }
+        extracted
+    }
+
+    fn compare_probe(&self, address: &str, before: &Instance, tally: &mut Tally) {
+        let [old, new] = self.outcomes;
+        let Some((probe, after)) = self.probes.named(&before.name).zip(new.planned.get(address)) else { return };
+        let Some(module) = new.module(after) else { return };
+        let [(_, old_block), (_, block)] = probe.blocks;
+        let marked = [(old, before, 0), (new, after, 1)].map(|(outcome, instance, side)| {
+            let mut marked = outcome.marked(&instance.input(), &[probe.blocks[side]]);
+            // With no schema behind them, nothing says which of its values are secrets.
+            marked.sensitive = true.into();
+            marked
+        });
+        let kinds = [&old_block.labels[0], &block.labels[0]];
+        let found = self.found(&block.kind, kinds, (before, Some(&probe.blocks[0])), &marked);
+        let name = block_name(new.top, module, block);
+        let dot = if after.module_address.is_empty() { "" } else { "." };
+        record(
+            tally,
+            &format!("{}{dot}{}", after.module_address, block_name(module, module, block)),
+            &name,
+            &marked,
+            found,
+        );
+        tally.probed.insert(name);
+    }
+
+    fn found(
+        &self,
+        block_kind: &str,
+        kinds: [&String; 2],
+        (before, old_block): (&Instance, Option<&(File, &Block)>),
+        [old, new]: &[Marked; 2],
+    ) -> Vec<Found> {
+        let intents: Vec<&Intent> = self.intents_for(block_kind, kinds).collect();
+        let mut due = Vec::new();
+        if let Some((module, (file, block))) = self.outcomes[0].module(before).zip(old_block) {
+            due.extend(intents.iter().filter(|intent| intent.is_due(module, *file, block)));
+        }
+        let is_ordered = |at: &At, are_blocks: bool| {
+            if before.is_output() {
+                return !are_blocks || old.code.spelling(&at.old) != new.code.spelling(&at.new);
+            }
+            self.needs_schemas.set(true);
+            let Some(schemas) = &self.schemas else { return false };
+            let is_list = |side: usize, path: &[String]| {
+                let body = body_of(&schemas[side], block_kind, kinds[side]);
+                body.is_none_or(|body| !body.is_set_at(path))
+            };
+            // Blocks that were a set had no order to keep. A list of strings made from one gets an order anew.
+            is_list(1, &at.new) && (!are_blocks || is_list(0, &at.old))
+        };
+        let comparer = Comparer {
+            declared: Declared { intents, due },
+            old_code: &old.code,
+            new_code: &new.code,
+            top: &old.values,
+            lacks_schema: block_kind != "resource",
+            is_ordered: &is_ordered,
+        };
+        comparer.compare(&old.values, &new.values)
+    }
+}
+
+fn body_of<'s>(schemas: &'s ByProvider, block_kind: &str, name: &str) -> Option<&'s Body> {
+    let mut candidates = schemas.iter().filter(|(provider, _)| block_kind != "provider" || provider.name == name);
+    candidates.find_map(|(_, schema)| schema.of(block_kind, name))
+}
+
+/// A difference is one instance's, and a gap its block's.
+fn record(tally: &mut Tally, address: &str, block: &str, marked: &[Marked; 2], found: Vec<Found>) {
+    let is_sensitive = |path: &Vec<String>| marked.iter().any(|side| side.is_sensitive_at(path));
+    // Below an argument, a sensitive map's keys are values too.
+    let attribute = |path: &Vec<String>| {
+        let is_argument = |end: &usize| marked.iter().any(|side| side.code.is_in_argument(&path[..*end]));
+        let end = if is_sensitive(path) { (0..path.len()).find(is_argument).unwrap_or(1) } else { path.len() };
+        printable(&path[..end.min(path.len())].join("."))
+    };
+    tally.planned.push((address.to_owned(), marked[1].values.clone()));
+    for found in found {
+        match found {
+            Found::Gap { path, reason } => {
+                tally.gaps.insert(Gap { address: block.to_owned(), attribute: attribute(&path), reason });
+            }
+            Found::Difference { path, old, new, read } => {
+                let values = (!read.iter().any(is_sensitive)).then(|| [displayed(&old), displayed(&new)]);
+                tally.differences.insert(Difference::of_values(address, attribute(&path), values));
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! What an upgrade touched that neither plan shows.
+
+use std::collections::BTreeSet;
+
+use super::outcome::{block_name, name_in};
+use super::probe::Probes;
+use super::result::Gap;
+use super::sources::Sources;
+use super::tally::Tally;
+use super::written::Written;
+use crate::codebase::{Address, File, Module};
+use crate::hcl::{Block, Expr, Step};
+use crate::rewrite::{Change, Intent, holds_imports};
+
+/// Each pair has the old side first.
+pub struct Code<'a> {
+    pub tops: [Module<'a>; 2],
+    pub sources: [&'a Sources<'a>; 2],
+    pub intents: &'a [Intent],
+    /// Whether the sides may run other releases of it.
+    pub has_moved: &'a dyn Fn(&Address) -> bool,
+}
+
+impl<'a> Code<'a> {
+    /// Adds the gaps, and returns the resources that were not planned on both sides.
+    pub fn find_gaps(&self, probes: &Probes, tally: &mut Tally) -> Vec<String> {
+        let (top, mut not_planned) = (self.tops[1], BTreeSet::new());
+        let mut gaps: Vec<Gap> = Vec::new();
+        for module in top.tree() {
+            let old = self.tops[0].codebase.module(module.dir);
+            for (_, block) in module.declared("resource") {
+                let name = block_name(top, module, block);
+                if tally.resources.contains(&name) {
+                    let Some(old) = old else { continue };
+                    for attribute in self.edited_beside_values([old, module], block) {
+                        let reason = "it was rewritten, and a plan from empty state does not show it".to_owned();
+                        gaps.push(Gap { address: name.clone(), attribute: attribute.to_owned(), reason });
+                    }
+                    continue;
+                }
+                if old.is_none_or(|old| self.is_edited([old, module], block)) {
+                    gaps.push(Gap::of_whole(name.clone(), "it was rewritten, and not planned on both sides"));
+                } else if module.requirements().provider_of(block).is_none_or(self.has_moved) {
+                    gaps.push(Gap::of_whole(name.clone(), "it was not planned on both sides"));
+                }
+                not_planned.insert(name);
+            }
+            gaps.extend(self.in_calls(old, module));
+            gaps.extend(self.in_state_changes(old, module));
+            if !module.is_fully_read() {
+                gaps.push(Gap::of_whole(module.dir.to_owned(), "one of its files cannot be read"));
+            }
+        }
+        let probed = probes.all.iter().filter_map(|probe| Some((top.codebase.module(probe.dir)?, probe.blocks[1].1)));
+        for (module, block) in probed.chain(probes.left_out.iter().copied()) {
+            let name = block_name(top, module, block);
+            if !tally.probed.contains(&name) {
+                gaps.push(Gap::of_whole(name, "it was rewritten, and its arguments were not planned on both sides"));
+            }
+        }
+        // An error in a block says more than that the block is missing.
+        gaps.retain(|gap| tally.gaps.iter().all(|other| other.address != gap.address || !other.attribute.is_empty()));
+        tally.gaps.extend(gaps);
+        not_planned.into_iter().collect()
+    }
+
+    fn written(&self, modules: [Module<'a>; 2], block: &Block) -> [Written<'a>; 2] {
+        [0, 1].map(|side| {
+            let parts = modules[side].declared_as(&block.kind, &block.labels);
+            Written::of_parts(self.sources[side], modules[side], parts)
+        })
+    }
+
+    fn is_edited(&self, modules: [Module<'a>; 2], block: &Block) -> bool {
+        let [old, new] = [0, 1].map(|side| {
+            let labels: Vec<&str> = block.labels.iter().map(String::as_str).collect();
+            self.sources[side].of_blocks(modules[side], &block.kind, &labels).spelling
+        });
+        old != new
+    }
+
+    /// The parts of a resource that act only at apply, or only on one that exists.
+    fn edited_beside_values(&self, modules: [Module<'a>; 2], block: &Block) -> Vec<&'static str> {
+        let parts = modules.map(|module| module.declared_as("resource", &block.labels));
+        if parts[0].is_empty() {
+            return Vec::new();
+        }
+        let ([old, new], mut edited) = (self.written(modules, block), Vec::new());
+        for name in ["provisioner", "connection"] {
+            let path = [name.to_owned()];
+            if old.spelling(&path) != new.spelling(&path) {
+                edited.push(name);
+            }
+        }
+        let intents: Vec<&Intent> = self.intents.iter().filter(|it| Some(&it.name) == block.labels.first()).collect();
+        for (name, shown) in
+            [("ignore_changes", "lifecycle.ignore_changes"), ("replace_triggered_by", "lifecycle.replace_triggered_by")]
+        {
+            let [old, new] = parts.map(|parts| lifecycle_entries(parts, name));
+            let followed: BTreeSet<Vec<String>> = old.iter().filter_map(|path| renamed(path, &intents)).collect();
+            if old != new && followed != new {
+                edited.push(shown);
+            }
+        }
+        edited
+    }
+
+    /// Inside a remote module, one unknown value cannot be told from another.
+    fn in_calls(&self, old: Option<Module<'a>>, module: Module<'a>) -> Vec<Gap> {
+        let (old_sites, mut gaps) = (old.map(Module::remote_sites).unwrap_or_default(), Vec::new());
+        for site in module.remote_sites() {
+            let Some((_, block)) = module.declared_as("module", &[site.name]).first() else { continue };
+            let name = block_name(self.tops[1], module, block);
+            let is_same_release = old_sites.iter().any(|old| old.name == site.name && old.call() == site.call());
+            let Some(old) = old.filter(|_| is_same_release) else {
+                gaps.push(Gap::of_whole(name, "its release changed, and the plans do not show all that it does"));
+                continue;
+            };
+            let [before, after] = self.written([old, module], block);
+            for path in after.leaves(&[]) {
+                if before.spelling(&path) != after.spelling(&path)
+                    && after.at(&path).iter().any(|written| written.source.may_be_unknown)
+                {
+                    let reason = "its expression changed, and its value may not be known until apply".to_owned();
+                    gaps.push(Gap { address: name.clone(), attribute: path.join("."), reason });
+                }
+            }
+        }
+        gaps
+    }
+
+    /// An empty state has nothing to import, move or forget.
+    fn in_state_changes(&self, old: Option<Module>, module: Module) -> Vec<Gap> {
+        let text = |(file, block): (File, &Block)| -> String {
+            file.document.source(&block.span).split_whitespace().collect()
+        };
+        let mut gaps = Vec::new();
+        for (kind, end, verb) in [("import", "to", "import"), ("removed", "from", "removal"), ("moved", "to", "move")] {
+            let earlier: BTreeSet<String> = old.into_iter().flat_map(|old| old.declared(kind)).map(text).collect();
+            for (file, block) in module.declared(kind).filter(|declared| !earlier.contains(&text(*declared))) {
+                let Some(address) = block.body.value(end) else { continue };
+                // The values are compared across a move, and Terraform can always move within a type.
+                let kind_of = |end: &str| block.body.value(end).and_then(Expr::root_name);
+                if kind != "moved" || kind_of("from") != kind_of("to") {
+                    let address = name_in(self.tops[1], module, file.document.source(&address.span));
+                    gaps.push(Gap::of_whole(
+                        address,
+                        &format!("only a plan on the real state shows what its {verb} does"),
+                    ));
+                }
+            }
+        }
+        let is_new = |block: &Block| old.is_none_or(|old| old.declared_as("output", &block.labels).is_empty());
+        for (file, block) in module.declared("output") {
+            if module.dir == self.tops[1].dir && holds_imports(file.path) && is_new(block) {
+                let name = block_name(module, module, block);
+                gaps.push(Gap::of_whole(name, "only a plan on a caller's real state shows what the import does"));
+            }
+        }
+        gaps
+    }
+}
+
+/// Each as its names, without indexes.
+fn lifecycle_entries(parts: &[(File, &Block)], name: &str) -> BTreeSet<Vec<String>> {
+    let lists =
+        parts.iter().flat_map(|(_, block)| block.body.blocks_of("lifecycle")).filter_map(|it| it.body.value(name));
+    let mut entries = BTreeSet::new();
+    for entry in lists.flat_map(|list| list.as_list().unwrap_or(std::slice::from_ref(list))) {
+        let names: Vec<&str> = match entry.as_reference() {
+            Some((root, steps)) => [root].into_iter().chain(steps.iter().filter_map(Step::name)).collect(),
+            None => entry.as_text().unwrap_or_default().split('.').filter(|it| it.parse::<u32>().is_err()).collect(),
+        };
+        entries.insert(names.into_iter().map(str::to_owned).collect());
+    }
+    entries
+}
+
+/// Where the rules say that the value at `path` went. `None` if it had no effect.
+fn renamed(path: &[String], intents: &[&Intent]) -> Option<Vec<String>> {
+    for intent in intents {
+        let Some(rest) = path.strip_prefix(&intent.path[..]) else { continue };
+        match (&intent.change, &intent.path[..]) {
+            (Change::Moves(to), [holder @ .., _]) => return Some([holder, to, rest].concat()),
+            (Change::Leaves(_), _) => return None,
+            _ => {}
+        }
+    }
+    Some(path.to_vec())
+}

@@ -1,0 +1,210 @@
+//! What the code of one block sets, by path. A plan alone does not tell a default from a value that was written, nor
+//! one unknown value from another.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::sources::{Scope, Source, Sources};
+use super::value::{self, UNKNOWN};
+use crate::codebase::{File, Module};
+use crate::hcl::{Block, Expr, ExprKind, Item};
+
+/// These steer Terraform, and are not among the planned values.
+pub const META_ARGUMENTS: [&str; 5] = ["count", "for_each", "provider", "depends_on", "lifecycle"];
+
+type Members<'a> = BTreeMap<String, Vec<Written<'a>>>;
+
+/// A block, or the value of an argument.
+#[derive(Clone, Default)]
+pub struct Written<'a> {
+    pub source: Source,
+    /// `None` for a block.
+    pub expr: Option<&'a Expr>,
+    /// The items of a block, or the members of each object that an expression spells out.
+    pub objects: Vec<Members<'a>>,
+    /// Of a list that spells out no objects, the elements that may be unknown.
+    unknown_elements: Vec<Self>,
+}
+
+impl<'a> Written<'a> {
+    /// `parts` are a top-level block and its overrides.
+    pub fn of_parts(sources: &Sources<'a>, module: Module<'a>, parts: &[(File<'a>, &'a Block)]) -> Self {
+        let mut members = Members::new();
+        for (file, block) in parts {
+            members.extend(items(sources, &sources.scope(module, *file, block), block));
+        }
+        members.retain(|name, _| !META_ARGUMENTS.contains(&name.as_str()));
+        Self::block(Source::default(), members)
+    }
+
+    pub fn of_value(sources: &Sources<'a>, scope: &Scope<'a>, expr: &'a Expr) -> Self {
+        let mut objects = Vec::new();
+        find_objects(sources, scope, expr, &mut objects);
+        let elements = if objects.is_empty() { expr.as_list().unwrap_or_default() } else { &[] };
+        let mut unknown_elements: Vec<Self> = elements.iter().map(|it| Self::of_value(sources, scope, it)).collect();
+        unknown_elements.retain(|element| element.source.may_be_unknown);
+        Self { source: sources.of_value(scope, expr).digested(), expr: Some(expr), objects, unknown_elements }
+    }
+
+    fn block(mut source: Source, members: Members<'a>) -> Self {
+        for (name, all) in &members {
+            source.spelling += &format!(" {name}=");
+            for member in all {
+                source.append(&member.source);
+            }
+        }
+        Self { source: source.digested(), objects: vec![members], ..Self::default() }
+    }
+
+    /// What stands at `path`. Where that lies inside an expression which does not spell it out, it is that expression.
+    pub fn at(&self, path: &[String]) -> Vec<&Self> {
+        let [name, rest @ ..] = path else { return vec![self] };
+        if self.expr.is_some() && self.objects.is_empty() {
+            return vec![self];
+        }
+        let members = self.objects.iter().filter_map(|object| object.get(name)).flatten();
+        members.flat_map(|member| member.at(rest)).collect()
+    }
+
+    pub fn sets(&self, path: &[String]) -> bool {
+        self.at(path).iter().any(|written| !written.is_null())
+    }
+
+    pub fn spelling(&self, path: &[String]) -> Vec<&str> {
+        self.at(path).into_iter().map(|written| written.source.spelling.as_str()).collect()
+    }
+
+    /// Whether `path` is an argument, or lies inside one.
+    pub fn is_in_argument(&self, path: &[String]) -> bool {
+        (0..=path.len()).any(|end| self.at(&path[..end]).iter().any(|written| written.expr.is_some()))
+    }
+
+    /// The paths of the arguments and empty blocks at and under `path`.
+    pub fn leaves(&self, path: &[String]) -> Vec<Vec<String>> {
+        let mut leaves = Vec::new();
+        for written in self.at(path) {
+            let names: Vec<&String> = written.objects.iter().flat_map(Members::keys).collect();
+            if written.expr.is_some() || names.is_empty() {
+                leaves.extend((!written.is_null()).then(|| path.to_vec()));
+                continue;
+            }
+            for name in names {
+                leaves.extend(self.leaves(&[path, std::slice::from_ref(name)].concat()));
+            }
+        }
+        leaves.sort();
+        leaves.dedup();
+        leaves
+    }
+
+    /// Whether some argument in it is spelled so.
+    pub fn holds(&self, spelling: &str) -> bool {
+        let mut members = self.objects.iter().flat_map(Members::values).flatten();
+        self.source.spelling == spelling || members.any(|member| member.holds(spelling))
+    }
+
+    fn is_null(&self) -> bool {
+        self.expr.is_some_and(|expr| matches!(expr.kind, ExprKind::Null))
+    }
+
+    /// Gives each unknown value that the code sets the spelling of its expression. `target` gives the planned values of
+    /// the resource that an expression plainly reads.
+    pub fn mark_unknown(&self, value: &mut Value, target: &dyn Fn(&Expr) -> Option<Value>) {
+        mark(value, &[self], target);
+    }
+}
+
+fn items<'a>(sources: &Sources<'a>, scope: &Scope<'a>, block: &'a Block) -> Members<'a> {
+    let mut members = Members::new();
+    for item in &block.body.items {
+        let written = match item {
+            Item::Attribute(attribute) => Written::of_value(sources, scope, &attribute.value),
+            Item::Block(nested) => {
+                let collection = nested.body.value("for_each").filter(|_| nested.is_dynamic());
+                let source = collection.map(|expr| sources.of_value(scope, expr)).unwrap_or_default();
+                let inner = sources.in_dynamic(scope, nested);
+                Written::block(source, nested.content().map(|it| items(sources, &inner, it)).unwrap_or_default())
+            }
+        };
+        members.entry(item.name().to_owned()).or_default().push(written);
+    }
+    members
+}
+
+/// Only where they are the value, or elements of it.
+fn find_objects<'a>(sources: &Sources<'a>, scope: &Scope<'a>, expr: &'a Expr, found: &mut Vec<Members<'a>>) {
+    let parts: Vec<&Expr> = match &expr.kind {
+        ExprKind::Object(members) if members.iter().all(|(key, _)| key.as_text().is_some()) => {
+            let member = |(key, value): &'a (Expr, Expr)| {
+                (key.as_text().unwrap_or_default().to_owned(), vec![Written::of_value(sources, scope, value)])
+            };
+            return found.push(members.iter().map(member).collect());
+        }
+        ExprKind::For(each) if each.key.is_none() => {
+            return find_objects(sources, &sources.in_loop(scope, expr), &each.value, found);
+        }
+        ExprKind::List(items) => items.iter().collect(),
+        ExprKind::Wrapped(inner) => vec![inner],
+        ExprKind::Conditional(parts) => parts[1..].iter().collect(),
+        ExprKind::Call(function, arguments) if ["concat", "flatten", "one"].contains(&function.as_str()) => {
+            arguments.iter().collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut inner = Vec::new();
+    for part in parts {
+        let before = inner.len();
+        find_objects(sources, scope, part, &mut inner);
+        // What this part holds is out of sight, so the expression counts as a whole.
+        if inner.len() == before && !part.is_empty() {
+            return;
+        }
+    }
+    found.extend(inner);
+}
+
+fn mark(value: &mut Value, candidates: &[&Written], target: &dyn Fn(&Expr) -> Option<Value>) {
+    if *value == UNKNOWN {
+        if candidates.iter().any(|written| written.source.may_be_unknown) {
+            let spellings: Vec<&str> = candidates.iter().map(|written| written.source.spelling.as_str()).collect();
+            let target = if let [only] = candidates { only.expr.and_then(target) } else { None };
+            *value = value::pending(&spellings.join(" "), target);
+        }
+        return;
+    }
+    match value {
+        Value::Array(items) => {
+            let mut inner = candidates.to_vec();
+            if let [list] = candidates
+                && !list.unknown_elements.is_empty()
+            {
+                inner = list.unknown_elements.iter().collect();
+            }
+            for item in items {
+                mark(item, &inner, target);
+            }
+        }
+        Value::Object(planned) => {
+            let all: Vec<&Members> = candidates.iter().flat_map(|written| &written.objects).collect();
+            let mut objects: Vec<&Members> = all.iter().copied().filter(|object| fits(object, planned)).collect();
+            if objects.is_empty() {
+                objects = all;
+            }
+            for (name, member) in planned {
+                let mut inner: Vec<&Written> = objects.iter().filter_map(|object| object.get(name)).flatten().collect();
+                inner.extend(candidates.iter().filter(|written| written.expr.is_some() && written.objects.is_empty()));
+                mark(member, &inner, target);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Whether a planned block may come from this one, by the strings that both have.
+fn fits(object: &Members, planned: &serde_json::Map<String, Value>) -> bool {
+    object.iter().all(|(name, written)| match written.first().and_then(|it| it.expr?.as_text()) {
+        Some(text) => planned.get(name).and_then(Value::as_str).is_none_or(|value| value == text),
+        None => true,
+    })
+}
