@@ -24,7 +24,7 @@ fn monorepo() -> Project {
 }
 
 /// Returns settings with a terraform that stands still in `envs/c` while the gate is shut, and fails there while
-/// `../gate/broken` exists. The sandbox can read the gate, since it is among the mirrors.
+/// `../gate/broken` exists. No sandbox would let it see the gate, so it needs [`unconfined`].
 fn shut_gate(operator: &Project) -> String {
     let (gate, real) = (operator.outside("gate"), tool("bin/terraform"));
     let script = format!(
@@ -34,12 +34,20 @@ fn shut_gate(operator: &Project) -> String {
     operator.write_script("../gate/terraform", script);
     operator.write("../gate/shut", "");
     operator.link("../gate/real", real);
-    let mirrors = [tool("mirror"), gate.clone()].map(|path| format!("filesystem_mirror {{\npath = {path:?}\n}}\n"));
-    operator.configure_terraform(&format!("provider_installation {{\n{}}}\n", mirrors.concat()));
     format!(
-        "[proof]\nlevel = \"validate\"\nparallel = 2\nterraform = {:?}\n[defaults]\nminors = true\n",
+        "[proof]\nlevel = \"validate\"\nparallel = 2\nterraform = {:?}\nallow_unconfined = true\n\
+         [allow]\nproviders = [\"hashicorp/random\"]\n[defaults]\nminors = true\n",
         gate.join("terraform")
     )
+}
+
+/// Runs a test as on a kernel without Landlock.
+fn unconfined(test: impl AsyncFnOnce() + Send) {
+    let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    #[cfg(target_os = "linux")]
+    without_call(nix::libc::SYS_landlock_create_ruleset, || runtime().block_on(test()));
+    #[cfg(not(target_os = "linux"))]
+    runtime().block_on(test());
 }
 
 fn open_gate(operator: &Project) {
@@ -52,8 +60,12 @@ fn validated(log: &str) -> String {
     roots.concat()
 }
 
-#[tokio::test]
-async fn a_killed_proof_resumes_and_a_push_proves_only_the_roots_that_can_read_it() {
+#[test]
+fn a_killed_proof_resumes_and_a_push_proves_only_the_roots_that_can_read_it() {
+    unconfined(kill_a_proof_and_push);
+}
+
+async fn kill_a_proof_and_push() {
     let (project, database) = (monorepo(), Database::start().await);
     project.commit();
     configure(&project, &format!("[database]\nurl = {:?}\n{}", database.url, shut_gate(&project)));
@@ -126,8 +138,12 @@ fn a_local_upgrade_keeps_results_for_as_long_as_the_files_and_releases_behind_th
     assert_eq!(prove("validate", 1).0, json!(["envs/b"]));
 }
 
-#[tokio::test]
-async fn commands_are_answered_while_a_root_is_stuck_and_the_later_word_counts() {
+#[test]
+fn commands_are_answered_while_a_root_is_stuck_and_the_later_word_counts() {
+    unconfined(give_commands_while_a_root_is_stuck);
+}
+
+async fn give_commands_while_a_root_is_stuck() {
     let forge = &Gitea::start().await;
     let mut story = Story::new(forge, "").await;
     story.configure(&format!("{}{}", forge.config(), shut_gate(&story.operator)));

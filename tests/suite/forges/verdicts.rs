@@ -77,26 +77,26 @@ async fn a_push_withdraws_the_verdict_and_the_new_commit_is_proved(forge: &impl 
 async fn a_manual_item_stays_until_the_code_settles_it(forge: &impl TestForge) {
     let mut story = Story::new(forge, "").await;
     let project = outdated();
-    let output = |index: &str| format!("output \"name\" {{\n  value = helm_release.web.metadata{index}.name\n}}\n");
+    let local = |index: &str| format!("locals {{\n  name = helm_release.web.metadata{index}.name\n}}\n");
     let test = |steps: &str| {
         format!(
             "run \"a\" {{\n  assert {{\n    condition = helm_release.web.{steps} != \"\"\n    error_message = \"No.\"\n  }}\n}}\n"
         )
     };
     // A rule finds the first again on any commit. The second is an item only because regrade rewrote the module.
-    project.write("outputs.tf", output("[1 - 1]"));
+    project.write("locals.tf", local("[1 - 1]"));
     project.write("a.tftest.hcl", test("metadata[0].name"));
     let repository = story.create("infra", project).await;
     story.start().await;
     assert_shows(&story, &repository, "Not ready: `validate` fails. 2 places need a person.", "manual").await;
 
-    story.add_commit(&repository, BRANCH, &[("outputs.tf", &output(""))]).await;
+    story.add_commit(&repository, BRANCH, &[("locals.tf", &local(""))]).await;
     story.add_commit(&repository, BRANCH, &[]).await;
     let reply = story.ask(&repository, repository.only_pull().await.thread(), "/regrade plan").await;
     assert_has(&reply, "1 place needs a person.**");
     assert_shows(&story, &repository, "1 place needs a person.", "manual").await;
     let body = repository.only_pull().await.body;
-    assert!(body.contains("- [ ] `a.tftest.hcl:3`") && !body.contains("- [ ] `outputs.tf"), "{body}");
+    assert!(body.contains("- [ ] `a.tftest.hcl:3`") && !body.contains("- [ ] `locals.tf"), "{body}");
 
     story.add_commit(&repository, BRANCH, &[("a.tftest.hcl", &test("metadata.name"))]).await;
     assert_shows(&story, &repository, SAME_VALUES, "ready").await;
