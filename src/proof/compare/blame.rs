@@ -34,6 +34,18 @@ pub fn sort_errors(old: &Outcome, new: &Outcome, offline: &Offline) -> (Vec<Diag
     (faults, gaps)
 }
 
+/// Only a root must declare an output sensitive, and a module is planned as one. Each pair has the old side first.
+pub fn drop_errors_of_sensitive_outputs(tops: [Module; 2], errors: [&mut Vec<Diagnostic>; 2]) {
+    let output = |side: usize, error: &Diagnostic| {
+        let (_, _, block) = block_of(tops[side], error)?;
+        (error.summary == "Output refers to sensitive values" && !tops[side].is_root()).then(|| block.labels.clone())
+    };
+    let refused = [0, 1].map(|side| errors[side].iter().filter_map(|it| output(side, it)).collect::<Vec<_>>());
+    for (side, errors) in errors.into_iter().enumerate() {
+        errors.retain(|error| output(side, error).is_none_or(|name| !refused[1 - side].contains(&name)));
+    }
+}
+
 fn gap(outcome: &Outcome, error: &Diagnostic, reason: &str) -> Gap {
     let address = match block_of(outcome.top, error) {
         Some((module, _, block)) => block_name(outcome.top, module, block),

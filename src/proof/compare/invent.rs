@@ -20,6 +20,11 @@ pub struct Inventor<'a> {
     pub offset: usize,
 }
 
+/// `subnet.id` holds what a `subnet_id` does.
+pub fn member_name(object: &str, key: &str) -> String {
+    if key == "id" { format!("{object}_id") } else { key.to_owned() }
+}
+
 impl Inventor<'_> {
     pub fn by_use(self, name: &str, shape: Shape) -> Value {
         let is_plural = name.ends_with('s')
@@ -65,7 +70,11 @@ impl Inventor<'_> {
                     let required = members
                         .iter()
                         .filter(|(_, kind)| !matches!(&kind.kind, ExprKind::Call(name, _) if name == "optional"));
-                    required.filter_map(|(key, kind)| Some((key.as_text()?, any(kind, key.as_text()?, 0)))).collect()
+                    required
+                        .filter_map(|(key, kind)| {
+                            Some((key.as_text()?, any(kind, &member_name(name, key.as_text()?), 0)))
+                        })
+                        .collect()
                 }
                 _ => return None,
             },

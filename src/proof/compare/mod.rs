@@ -144,7 +144,8 @@ impl Subject<'_> {
         if let Some(error) = sides.iter().find_map(Side::fetch_error) {
             return Err(error.into());
         }
-        let [(old, old_errors), (new, errors)] = plans;
+        let [(old, mut old_errors), (new, mut errors)] = plans;
+        blame::drop_errors_of_sensitive_outputs(tops, [&mut old_errors, &mut errors]);
         let cannot_plan = |side: &str, errors: &[Diagnostic]| {
             root.doubt();
             anyhow!("the {side} code cannot be planned without credentials: {}", code_list(errors.first()))

@@ -22,8 +22,8 @@ use crate::rewrite::{Change, Intent, holds_imports};
 pub struct Tally {
     /// The names of the resource blocks that were planned on both sides.
     pub resources: BTreeSet<String>,
-    /// The same for the blocks that have a probe.
-    pub probed: BTreeSet<String>,
+    /// The same for outputs, and for the blocks that have a probe.
+    pub others: BTreeSet<String>,
     pub differences: BTreeSet<Difference>,
     pub gaps: BTreeSet<Gap>,
     /// The new side's values that were compared, by address.
@@ -43,7 +43,7 @@ pub struct Plans<'a> {
 impl Tally {
     pub fn add(&mut self, other: Self) {
         self.resources.extend(other.resources);
-        self.probed.extend(other.probed);
+        self.others.extend(other.others);
         self.differences.extend(other.differences);
         self.gaps.extend(other.gaps);
         self.planned.extend(other.planned);
@@ -125,7 +125,9 @@ impl<'a> Plans<'a> {
         let name = new.name_of(after);
         let found = self.found("resource", kinds, (before, old.parts(before).first()), &marked);
         record(tally, address, &name, &marked, found);
-        if !after.is_output() {
+        if after.is_output() {
+            tally.others.insert(name);
+        } else {
             tally.resources.insert(name);
         }
         extracted
@@ -153,7 +155,7 @@ impl<'a> Plans<'a> {
             &marked,
             found,
         );
-        tally.probed.insert(name);
+        tally.others.insert(name);
     }
 
     fn found(

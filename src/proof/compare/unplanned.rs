@@ -51,10 +51,17 @@ impl<'a> Code<'a> {
                 gaps.push(Gap::of_whole(module.dir.to_owned(), "one of its files cannot be read"));
             }
         }
+        for (_, block) in top.declared("output") {
+            let name = block_name(top, top, block);
+            let was_there = !self.tops[0].declared_as("output", &block.labels).is_empty();
+            if was_there && !tally.others.contains(&name) && self.is_edited(self.tops, block) {
+                gaps.push(Gap::of_whole(name, "it was rewritten, and not planned on both sides"));
+            }
+        }
         let probed = probes.all.iter().filter_map(|probe| Some((top.codebase.module(probe.dir)?, probe.blocks[1].1)));
         for (module, block) in probed.chain(probes.left_out.iter().copied()) {
             let name = block_name(top, module, block);
-            if !tally.probed.contains(&name) {
+            if !tally.others.contains(&name) {
                 gaps.push(Gap::of_whole(name, "it was rewritten, and its arguments were not planned on both sides"));
             }
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::invent::Inventor;
+use super::invent::{Inventor, member_name};
 use super::offline::Offline;
 use super::uses::{Shape, Use, uses};
 use crate::codebase::{Module, join, load_order};
@@ -166,7 +166,7 @@ fn grow(value: &mut Value, name: &str, steps: &[Step], shape: Shape, inventor: I
             let sibling =
                 value.get("example").filter(|sibling| !sibling.is_string() && value.get(key).is_none()).cloned();
             value[key] = sibling.unwrap_or_else(|| value[key].take());
-            grow(&mut value[key], key, rest, shape, inventor);
+            grow(&mut value[key], &member_name(name, key), rest, shape, inventor);
         }
         (Some((_, [])), value @ Value::Null) => *value = inventor.by_use(name, Shape::List),
         (Some((_, rest)), value @ Value::Null) => {
