@@ -67,6 +67,12 @@ impl Intent {
         matches!(self.change, Change::Differs | Change::Pinned(_))
     }
 
+    /// A rule for a provider's block is also one for that of its `-beta`.
+    pub fn is_about(&self, block_kind: &str, name: &str) -> bool {
+        let is_companion = block_kind == "provider" && name.strip_suffix("-beta") == Some(&self.name);
+        self.block_kind == block_kind && (self.name == name || is_companion)
+    }
+
     /// `resources` are types.
     pub fn may_bear_on(&self, resources: &BTreeSet<&String>) -> bool {
         self.block_kind != "resource" || resources.contains(&self.name)

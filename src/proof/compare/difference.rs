@@ -83,7 +83,20 @@ impl<'a> Comparer<'a> {
                 found = at.gap(NOT_SET);
             }
         }
-        found
+        let has_only_gaps = !found.is_empty() && weight(&found).0 == 0;
+        match self.other_elements(at) {
+            Some([before, after]) if has_only_gaps && !new.is_some_and(is_block) => at.difference(&before, &after),
+            _ => found,
+        }
+    }
+
+    /// Whatever the value will be, it is another one if the new code reads it from another element of a list.
+    fn other_elements(&self, at: &At) -> Option<[Value; 2]> {
+        let (old, new) = (self.old_code.at(&at.old), self.new_code.at(&at.new));
+        let ([old], [new]) = (&old[..], &new[..]) else { return None };
+        let position = new.source.positions.difference(&old.source.positions).next()?;
+        let is_argument = old.expr.is_some() && new.expr.is_some();
+        is_argument.then(|| [UNKNOWN.into(), format!("{UNKNOWN}, from the index {position}").into()])
     }
 
     fn by_equations_or_shape(&self, at: &At<'a>, old: Option<&Value>, new: Option<&Value>) -> Vec<Found> {
@@ -292,7 +305,7 @@ impl<'a> Comparer<'a> {
                 _ if right.reads.iter().any(|read| self.has_new_stand_in(&read.path)) => {
                     found.push(gap(NEW_STAND_IN.to_owned()))
                 }
-                _ if reads().any(is_rewritten_again) => found.push(gap(IN_TURN.to_owned())),
+                _ if !self.lacks_schema && reads().any(is_rewritten_again) => found.push(gap(IN_TURN.to_owned())),
                 Equality::Unsure => found.push(gap(format!("the plans do not show that {} kept it", code(rule)))),
                 Equality::Different => found.push(Found::Difference {
                     path: path.clone(),

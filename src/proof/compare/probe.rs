@@ -42,7 +42,11 @@ impl<'a> Probes<'a> {
                     continue;
                 };
                 let before = Written::of_parts(sources[0], old_module, &[old]);
-                if before.source.spelling == Written::of_parts(sources[1], module, &[new]).source.spelling {
+                let needs_pin = |intent: &Intent| {
+                    intent.is_about(&old.1.kind, &old.1.labels[0]) && intent.is_due(old_module, old.0, old.1)
+                };
+                let after = Written::of_parts(sources[1], module, &[new]);
+                if before.source.spelling == after.source.spelling && !intents.iter().any(needs_pin) {
                     continue;
                 }
                 if has_ephemeral_values || is_json(old.0.path) || is_json(new.0.path) {

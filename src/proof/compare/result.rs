@@ -68,7 +68,10 @@ impl Gap {
 
 /// Long values are cut to where they part.
 fn shown(values: [Value; 2]) -> [String; 2] {
-    let texts = values.map(|value| if value == UNKNOWN { UNKNOWN.to_owned() } else { printable(&value.to_string()) });
+    let texts = values.map(|value| match value.as_str() {
+        Some(text) if text.starts_with(UNKNOWN) => printable(text),
+        _ => printable(&value.to_string()),
+    });
     let shared = texts[0].chars().zip(texts[1].chars()).take_while(|(a, b)| a == b).count();
     let skipped = if shared > MAX_VALUE_CHARS / 2 { shared - MAX_VALUE_CHARS / 4 } else { 0 };
     texts.map(|text| {

@@ -22,6 +22,8 @@ pub struct Source {
     pub has_new_stand_in: bool,
     /// It reads a variable of the root that is left to its default, which a caller or a CI job may override.
     pub reads_default: bool,
+    /// The literal indexes above 0 in its references.
+    pub positions: BTreeSet<usize>,
     /// The addresses of the resources that it reads.
     pub resources: BTreeSet<String>,
 }
@@ -63,6 +65,7 @@ impl Source {
         self.is_invented |= other.is_invented;
         self.has_new_stand_in |= other.has_new_stand_in;
         self.reads_default |= other.reads_default;
+        self.positions.extend(&other.positions);
         self.resources.extend(other.resources.iter().cloned());
     }
 
@@ -116,6 +119,7 @@ impl<'a> Sources<'a> {
         if let Some((root, steps)) = expr.as_reference() {
             let (mut source, used) = self.reference(scope, root, steps);
             self.append_steps(&mut source, scope, &steps[used..]);
+            source.positions.extend(steps.iter().filter_map(Step::position).filter(|position| *position > 0));
             return source;
         }
         match &expr.kind {

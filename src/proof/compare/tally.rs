@@ -100,11 +100,7 @@ impl<'a> Plans<'a> {
     }
 
     fn intents_for<'s>(&'s self, kind: &'s str, names: [&'s String; 2]) -> impl Iterator<Item = &'a Intent> + 's {
-        let is_for = move |intent: &&Intent| {
-            let is_companion = kind == "provider" && names[0].starts_with(&format!("{}-", intent.name));
-            intent.block_kind == kind && (names.contains(&&intent.name) || is_companion)
-        };
-        self.intents.iter().filter(is_for)
+        self.intents.iter().filter(move |intent| names.iter().any(|name| intent.is_about(kind, name)))
     }
 
     /// Returns the addresses of the resources that were extracted from it.

@@ -45,6 +45,25 @@ fn an_unknown_value_that_is_dropped_is_a_difference() {
 }
 
 #[test]
+fn an_unknown_value_from_another_element_is_a_difference() {
+    let code = "resource \"random_shuffle\" \"this\" {\n  input = [\"a\", \"b\"]\n}\n\noutput \"first\" {\n  value = random_shuffle.this.id\n}\n";
+    let proof =
+        proved(&project_with(code, "random_shuffle", "redirect \"id\" {\nto = new.result[1]\n}"), "values_differ");
+    assert_eq!(differences(&proof), ["output.first  (known after apply) (known after apply), from the index 1"]);
+}
+
+#[test]
+fn a_rewrite_that_the_variables_leave_empty_is_a_gap_until_a_file_gives_them() {
+    let code =
+        "variable \"digits\" {\n  default = null\n}\n\nresource \"random_pet\" \"this\" {\n  prefix = var.digits\n}\n";
+    let rule = "rewrite {\ntakes = \"prefix\"\nwhen = true\nwrite {\nprefix = upper(old.prefix)\n}\n}";
+    let project = project_with(code, "random_pet", rule);
+    assert_has(&gaps(&proved(&project, "not_compared")).concat(), "the defaults of the variables leave it empty");
+    project.write("terraform.tfvars", "digits = \"42\"\n");
+    proved(&project, "same_values");
+}
+
+#[test]
 fn differs_does_not_vouch_for_a_value_that_the_rule_wrote() {
     let code = "resource \"random_pet\" \"this\" {\n  prefix = \"web\"\n}\n";
     let rule =
