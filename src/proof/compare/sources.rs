@@ -184,8 +184,10 @@ impl<'a> Sources<'a> {
     }
 
     fn append_steps(&self, source: &mut Source, scope: &Scope<'a>, steps: &'a [Step]) {
-        for step in steps {
+        for (number, step) in steps.iter().enumerate() {
             match (step.name(), step.position(), &step.kind) {
+                // `metadata[0].name` is `metadata.name` where a list of one became an object.
+                (_, Some(0), _) if steps.get(number + 1).is_some_and(|next| next.name().is_some()) => {}
                 (Some(name), ..) => source.spelling += &format!(".{name}"),
                 (_, Some(position), _) => source.spelling += &format!("[{position}]"),
                 (.., StepKind::Index(key)) => {
