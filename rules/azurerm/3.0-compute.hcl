@@ -328,8 +328,8 @@ rule "registry-replicas" {
 
   keeps {
     equal = (
-      toset(coalesce(old.georeplication_locations, old.georeplications.location)) ==
-      toset(new.georeplications.location)
+      [for it in coalesce(old.georeplication_locations, old.georeplications.location) : { location = it }] ==
+      [for it in new.georeplications : { location = it.location }]
     )
   }
 }

@@ -55,6 +55,37 @@ rule "key-vault-features" {
     value = false
     when  = !old.recover_soft_deleted_key_vaults
   }
+
+  keeps "features.key_vault" {
+    when = old.purge_soft_delete_on_destroy != null || old.recover_soft_deleted_key_vaults != null
+
+    equal = [
+      (
+        coalesce(old.purge_soft_deleted_certificates_on_destroy, old.purge_soft_delete_on_destroy, false) ==
+        (new.purge_soft_deleted_certificates_on_destroy != false)
+      ),
+      (
+        coalesce(old.recover_soft_deleted_certificates, old.recover_soft_deleted_key_vaults, false) ==
+        (new.recover_soft_deleted_certificates != false)
+      ),
+      (
+        coalesce(old.purge_soft_deleted_keys_on_destroy, old.purge_soft_delete_on_destroy, false) ==
+        (new.purge_soft_deleted_keys_on_destroy != false)
+      ),
+      (
+        coalesce(old.recover_soft_deleted_keys, old.recover_soft_deleted_key_vaults, false) ==
+        (new.recover_soft_deleted_keys != false)
+      ),
+      (
+        coalesce(old.purge_soft_deleted_secrets_on_destroy, old.purge_soft_delete_on_destroy, false) ==
+        (new.purge_soft_deleted_secrets_on_destroy != false)
+      ),
+      (
+        coalesce(old.recover_soft_deleted_secrets, old.recover_soft_deleted_key_vaults, false) ==
+        (new.recover_soft_deleted_secrets != false)
+      ),
+    ]
+  }
 }
 
 rule "workspace-deletion-3" {

@@ -61,7 +61,7 @@ impl<'a> Finder<'a> {
     /// `values` collects what can be swapped.
     fn in_block(&mut self, block: &'a Block, values: &mut Vec<&'a Expr>) {
         for (position, item) in block.body.items.iter().enumerate() {
-            if ["depends_on", "provider", "alias"].contains(&item.name()) {
+            if ["depends_on", "provider", "alias", "sensitive"].contains(&item.name()) {
                 continue;
             }
             self.replace(Mutation::Drop, &item.span(), "");

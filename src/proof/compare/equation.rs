@@ -3,7 +3,9 @@
 use ::hcl::eval::{Func, FuncArgs};
 use serde_json::{Value, json};
 
-use super::value::{self, UNKNOWN, all_pending, is_block, is_empty, is_unset, pending_spelling, spelled};
+use super::value::{
+    self, UNKNOWN, all_pending, are_spelled_alike, is_block, is_empty, is_unset, pending_spelling, spelled,
+};
 use crate::hcl::evaluate_with;
 use crate::rewrite::Reading;
 
@@ -156,7 +158,7 @@ pub fn equality(old: &Value, new: &Value) -> Equality {
         }
         (Value::Array(one), _) if one.len() == 1 && !new.is_array() => equality(&one[0], new),
         (_, Value::Array(one)) if one.len() == 1 && !old.is_array() => equality(old, &one[0]),
-        _ if spelled(old) == spelled(new) => Equality::Same,
+        _ if are_spelled_alike(old, new) => Equality::Same,
         _ => Equality::Different,
     }
 }

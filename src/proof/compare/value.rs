@@ -64,6 +64,15 @@ pub fn is_unset(value: &Value) -> bool {
     is_empty(value) || *value == false || *value == 0
 }
 
+/// `"2"` is `2`, but the version `"1.10"` is not `"1.1"`.
+pub fn are_spelled_alike(old: &Value, new: &Value) -> bool {
+    let (old_held, new_held) = (spelled(old), spelled(new));
+    if old.is_string() && new.is_string() && old_held.is_number() {
+        return old == new;
+    }
+    old_held == new_held
+}
+
 /// A string that holds JSON, such as a number or a policy, counts as what it holds.
 pub fn spelled(value: &Value) -> Value {
     match value.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok()) {

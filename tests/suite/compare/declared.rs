@@ -46,6 +46,14 @@ fn a_respelled_value_may_differ_in_its_spelling_and_in_nothing_else() {
 }
 
 #[test]
+fn two_spellings_of_a_number_are_two_strings() {
+    let code = "resource \"random_pet\" \"this\" {\n  prefix = \"1.10\"\n}\n";
+    let rule = "rewrite {\ntakes = \"prefix\"\nwhen = true\nwrite {\nprefix = replace(old.prefix, \"0\", \"\")\n}\n}";
+    let proof = proved(&project_with(code, "random_pet", rule), "values_differ");
+    assert_eq!(differences(&proof), [r#"random_pet.this prefix "1.10" "1.1""#]);
+}
+
+#[test]
 fn two_instances_of_a_data_source_and_two_variables_get_values_of_their_own() {
     let swap = "rewrite {\ntakes = [\"prefix\", \"separator\"]\nwhen = true\n\
         write {\nprefix = old.separator\nseparator = old.prefix\n}\n}";
