@@ -196,7 +196,7 @@ pub fn proof_section(proofs: &[Proof], basis: &str) -> String {
 }
 
 fn details(proof: &Proof) -> String {
-    let limit = proof.limit().into_iter().map(|limit| format!("The proof went no further: {limit}."));
+    let limit = proof.limit_beside_gaps().into_iter().map(|limit| format!("The proof went no further: {limit}."));
     let errors = proof.errors.iter().map(code);
     let compared = proof.comparison.iter().flat_map(|comparison| comparison.details());
     let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string);

@@ -69,7 +69,7 @@ fn proof(proof: &Proof) -> String {
     let tool = proof.tool.as_ref().map(|tool| format!(" ({tool})")).unwrap_or_default();
     let changes = proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string);
     let details = proof
-        .limit()
+        .limit_beside_gaps()
         .into_iter()
         .chain(proof.errors.iter().map(ToString::to_string))
         .chain(changes)

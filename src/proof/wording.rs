@@ -1,6 +1,6 @@
 //! Verdicts and proofs in words. Backticks mark code.
 
-use super::{Action, Comparison, DEFAULT_WORKSPACE, Failure, Grade, Level, Proof};
+use super::{Action, Comparison, DEFAULT_WORKSPACE, Failure, Grade, Level, Proof, StopReason};
 use crate::finding::{code, counted, folder};
 
 /// The whole cause is among a proof's details.
@@ -138,6 +138,13 @@ impl Proof {
     /// Why it got no further.
     pub fn limit(&self) -> Option<String> {
         let details: Vec<&str> = self.stops.iter().map(|stop| stop.detail.as_str()).collect();
+        if details.is_empty() { None } else { Some(details.join("; ")) }
+    }
+
+    /// The same, for a place that lists the comparison's gaps anyway.
+    pub fn limit_beside_gaps(&self) -> Option<String> {
+        let stops = self.stops.iter().filter(|stop| stop.reason != StopReason::Gaps);
+        let details: Vec<&str> = stops.map(|stop| stop.detail.as_str()).collect();
         if details.is_empty() { None } else { Some(details.join("; ")) }
     }
 
