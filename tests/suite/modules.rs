@@ -128,13 +128,13 @@ fn without_git_local_sources_are_followed() {
 #[test]
 fn a_linked_file_is_edited_once_and_stays_a_link() {
     let project = Project::new(&[
-        ("common/versions.tf", &helm(">= 2.9")),
+        ("common/versions.tf", &helm("2.17.0")),
         ("a/main.tf", RELEASE),
         ("b/main.tf", "provider \"helm\" {}\n"),
     ]);
     ["a", "b"].iter().for_each(|root| project.link(&format!("{root}/versions.tf"), "../common/versions.tf"));
     project.lock("b");
-    project.write("b/.terraform.lock.hcl", project.read("b/.terraform.lock.hcl").replace("3.1.2", "2.17.0"));
+    project.write("common/versions.tf", helm(">= 2.9"));
     project.commit();
     assert_has(&project.upgrade("a").exits(1).message("regrade/held-back"), "`b`, through `common/versions.tf`");
     let json = project.regrade("upgrade --format json").exits(1).json();

@@ -210,8 +210,13 @@ fn the_service_fetches_private_modules_from_its_forge_but_not_those_of_another_o
         );
         project.regrade("serve --config ../config.toml --once").exits(0).stderr
     };
+    // The module of `acme/own` moves to another release, which leaves a gap.
     let is_proved = |log: &str| {
-        log.lines().filter(|line| line.contains("regrade/random-3") && line.contains(". Valid, with")).count()
+        let verdicts = [("own", ". Not compared: `module.app`"), ("foreign", ". Valid, with")];
+        let has = |(name, verdict): &&(&str, &str)| {
+            log.lines().any(|line| line.contains(&format!("{name}.git}}: regrade/random-3")) && line.contains(verdict))
+        };
+        verdicts.iter().filter(has).count()
     };
     let log = serve("");
     let branch =

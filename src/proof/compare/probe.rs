@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::sources::Sources;
 use super::value::UNKNOWN;
-use super::written::{META_ARGUMENTS, Written};
+use super::written::{Written, meta_arguments};
 use crate::codebase::{File, Module, is_json};
 use crate::hcl::{Block, Edits, Expr, Item, quoted};
 use crate::rewrite::{Change, Intent};
@@ -78,7 +78,7 @@ impl<'a> Probes<'a> {
                 let map = format!("try(toset({collection}), {collection})");
                 text += &format!("for_each = try({{ for key, value in {map} : key => value }}, {{}})\n");
             }
-            text += &format!("input = {}\n}}\n", object(block, &META_ARGUMENTS, &mut source));
+            text += &format!("input = {}\n}}\n", object(block, meta_arguments(block), &mut source));
         }
         text
     }

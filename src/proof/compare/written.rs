@@ -10,8 +10,10 @@ use super::value::{self, UNKNOWN};
 use crate::codebase::{File, Module};
 use crate::hcl::{Block, Expr, ExprKind, Item};
 
-/// These steer Terraform, and are not among the planned values.
-pub const META_ARGUMENTS: [&str; 5] = ["count", "for_each", "provider", "depends_on", "lifecycle"];
+/// What steers Terraform in a top-level block, and is not among its values.
+pub fn meta_arguments(block: &Block) -> &'static [&'static str] {
+    if block.kind == "provider" { &["version"] } else { &["count", "for_each", "provider", "depends_on", "lifecycle"] }
+}
 
 type Members<'a> = BTreeMap<String, Vec<Written<'a>>>;
 
@@ -33,8 +35,8 @@ impl<'a> Written<'a> {
         let mut members = Members::new();
         for (file, block) in parts {
             members.extend(items(sources, &sources.scope(module, *file, block), block));
+            members.retain(|name, _| !meta_arguments(block).contains(&name.as_str()));
         }
-        members.retain(|name, _| !META_ARGUMENTS.contains(&name.as_str()));
         Self::block(Source::default(), members)
     }
 

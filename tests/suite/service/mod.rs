@@ -194,7 +194,7 @@ async fn a_grant_allows_a_plan_and_its_credentials_are_never_shown() {
     );
     let service = Service::start(&project, "--repo .");
     let run = service.run(1).await;
-    assert_eq!([&run["proofs"][0]["level"], &run["proofs"][1]["level"]], ["compare", "plan"]);
+    assert_eq!([&run["proofs"][0]["level"], &run["proofs"][1]["level"]], ["validate", "plan"]);
     assert_has(&run.to_string(), "Invalid value for variable");
     assert!(!format!("{run}{}", service.log()).contains("a-cloud-credential"));
 }
