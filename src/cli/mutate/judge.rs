@@ -92,12 +92,12 @@ impl Judge<'_> {
             let baseline = &baselines[&case.example];
             let (verdict, detail) = if let Some(failure) = shown.failures.first() {
                 (Verdict::Caught, failure.clone())
-            } else if shown.planned == baseline.planned && shown.gaps == baseline.gaps {
-                (Verdict::Equivalent, joined(&shown.gaps))
-            } else if shown.gaps.is_empty() {
-                (Verdict::Missed, String::new())
-            } else {
+            } else if !shown.gaps.is_empty() {
                 (Verdict::NotCompared, joined(&shown.gaps))
+            } else if shown.planned == baseline.planned {
+                (Verdict::Equivalent, String::new())
+            } else {
+                (Verdict::Missed, String::new())
             };
             judged.push(Judged { case, verdict, detail });
         }

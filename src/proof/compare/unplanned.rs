@@ -168,17 +168,19 @@ impl<'a> Code<'a> {
     }
 }
 
-/// Each as its names, without indexes.
+/// Each as its steps, without the index 0, which rewrites add and drop.
 fn lifecycle_entries(parts: &[(File, &Block)], name: &str) -> BTreeSet<Vec<String>> {
     let lists =
         parts.iter().flat_map(|(_, block)| block.body.blocks_of("lifecycle")).filter_map(|it| it.body.value(name));
     let mut entries = BTreeSet::new();
     for entry in lists.flat_map(|list| list.as_list().unwrap_or(std::slice::from_ref(list))) {
-        let names: Vec<&str> = match entry.as_reference() {
-            Some((root, steps)) => [root].into_iter().chain(steps.iter().filter_map(Step::name)).collect(),
-            None => entry.as_text().unwrap_or_default().split('.').filter(|it| it.parse::<u32>().is_err()).collect(),
+        let step_text = |step: &Step| step.name().map(str::to_owned).or(step.position().map(|it| it.to_string()));
+        let mut path: Vec<String> = match entry.as_reference() {
+            Some((root, steps)) => [root.to_owned()].into_iter().chain(steps.iter().filter_map(step_text)).collect(),
+            None => entry.as_text().unwrap_or_default().split('.').map(str::to_owned).collect(),
         };
-        entries.insert(names.into_iter().map(str::to_owned).collect());
+        path.retain(|step| step != "0");
+        entries.insert(path);
     }
     entries
 }
