@@ -91,6 +91,16 @@ pub fn read(json: &str) -> Result<Planned> {
     Ok(resources.chain(outputs).collect())
 }
 
+/// People write `"true"` for `true`, and an input has no schema to convert it.
+fn with_booleans(value: &Value) -> Value {
+    match value {
+        Value::String(text) => text.parse::<bool>().map_or_else(|_| value.clone(), Value::Bool),
+        Value::Array(items) => items.iter().map(with_booleans).collect(),
+        Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), with_booleans(member))).collect(),
+        _ => value.clone(),
+    }
+}
+
 fn mark_unknown(value: &mut Value, unknown: &Value) {
     match (unknown, value) {
         (Value::Bool(true), value) => *value = UNKNOWN.into(),
@@ -117,6 +127,6 @@ impl Instance {
 
     /// A `terraform_data`, with its input for its values.
     pub fn input(&self) -> Self {
-        Self { values: self.values["input"].clone(), ..self.clone() }
+        Self { values: with_booleans(&self.values["input"]), ..self.clone() }
     }
 }
