@@ -186,7 +186,7 @@ fn a_quoted_boolean_in_a_provider_block_is_a_boolean() {
     let code = "provider \"kubernetes\" {\n  load_config_file = \"false\"\n  config_path      = \"kubeconfig\"\n}\n\n\
         resource \"kubernetes_namespace\" \"web\" {\n  metadata {\n    name = \"web\"\n  }\n}\n";
     let project = Project::new(&[("main.tf", &(requiring("hashicorp/kubernetes", "1.11.0") + code))]);
-    let ran = project.regrade("upgrade --to 2.38.0 --format json");
+    let ran = project.regrade("upgrade --provider kubernetes --to 2.38.0 --format json");
     assert_eq!(ran.json()["proofs"][0]["comparison"]["differences"], json!([]), "{}", ran.stdout);
     assert!(!project.read("main.tf").contains("config_path"));
 }
