@@ -161,6 +161,10 @@ impl<'a> Session<'a> {
             ("AWS_EC2_METADATA_DISABLED", "true"),
             ("GIT_TERMINAL_PROMPT", "0"),
         ]);
+        // A provider's socket is in a folder that only this user can enter, and making its certificates is slow.
+        if network == Network::Closed && self.access.is_empty() {
+            command.env("TF_DISABLE_PLUGIN_TLS", "1");
+        }
         command.envs(env).envs(self.access.env.iter().map(|(name, value)| (name, value.expose_secret())));
         command.env("TF_CLI_CONFIG_FILE", self.settings.path().join(CLI_CONFIG));
         let (started, output) = (std::time::Instant::now(), process::run(command, self.runner.settings.timeout).await);
