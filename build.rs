@@ -12,7 +12,7 @@ use tokens::{Kind, tokenize};
 type Span = std::ops::Range<usize>;
 
 /// What tells whether a rule is due.
-const HEAD: [&str; 7] = ["provider_block", "resource", "data", "ephemeral", "stage", "since", "until"];
+const HEAD: [&str; 8] = ["provider_block", "resource", "data", "ephemeral", "stage", "since", "until", "required_from"];
 
 fn main() -> io::Result<()> {
     // Cargo would not otherwise notice a new file in these folders, which are compiled in.

@@ -142,11 +142,12 @@ async fn releases_before(
     for edit in findings.iter().filter(|finding| finding.is_edit() && is_in_root(finding)) {
         let Some((pack, rule)) = upgrader.catalog.rule(&edit.rule) else { continue };
         let provider = &pack.provider;
-        if rule.stage == Stage::Required
+        let refusing = if rule.stage == Stage::Required { Some(&pack.since) } else { rule.required_from.as_ref() };
+        if let Some(since) = refusing
             && !provider.is_builtin()
-            && pins.get(provider).is_none_or(|pinned| *pinned >= pack.since)
+            && pins.get(provider).is_none_or(|pinned| pinned >= since)
             && let Ok(releases) = upgrader.registry.releases(&provider.on(upgrader.public_registry(code))).await
-            && let Some(release) = releases.versions.iter().rfind(|it| it.pre.is_empty() && **it < pack.since)
+            && let Some(release) = releases.versions.iter().rfind(|it| it.pre.is_empty() && *it < since)
         {
             pins.insert(provider.clone(), release.clone());
         }

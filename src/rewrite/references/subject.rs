@@ -3,7 +3,7 @@
 use crate::codebase::{Address, File, Module};
 use crate::hcl::Block;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Subject {
     Provider,
     Resource(String),

@@ -168,7 +168,8 @@ impl Group {
     }
 
     fn rules(&self) -> impl Iterator<Item = (&Pack, &Rule)> {
-        self.packs().iter().flat_map(|pack| pack.rules.iter().map(move |rule| (pack, rule)))
+        let all = self.packs().iter().flat_map(|pack| pack.rules.iter().map(move |rule| (pack, rule)));
+        all.filter(|(_, rule)| !rule.is_repeated())
     }
 }
 
@@ -207,7 +208,7 @@ fn read_all(files: &PackFiles) -> Result<(Vec<FromFile<'_>>, Vec<Harmless>)> {
 fn joined<'a>(files: impl IntoIterator<Item = FromFile<'a>>) -> Result<Vec<Pack>> {
     let (mut packs, mut ids): (Vec<Pack>, BTreeSet<String>) = Default::default();
     for (path, pack) in files {
-        for rule in &pack.rules {
+        for rule in pack.rules.iter().filter(|rule| !rule.is_repeated()) {
             ensure!(ids.insert(rule.id.clone()), "rule pack {path}: the rule {} exists already", rule.id);
         }
         match packs.iter_mut().find(|other| (&other.provider, &other.since) == (&pack.provider, &pack.since)) {

@@ -19,6 +19,7 @@ pub struct Explanation<'a> {
 impl<'a> Explanation<'a> {
     pub fn of(pack: &'a Pack, rule: &'a Rule) -> Self {
         let until = rule.until.as_ref().map(|until| format!(", until {until}")).unwrap_or_default();
+        let required = rule.required_from.as_ref().map(|from| format!(", required from {from}")).unwrap_or_default();
         let effect = rule.effect().warning().map(str::to_owned);
         let risk = rule.risk.iter().map(|risk| format!("For review: {risk}"));
         let remedies = rule.remedies().map(|remedy| format!("Remedy: {remedy}"));
@@ -30,7 +31,7 @@ impl<'a> Explanation<'a> {
             (example.title.to_string(), diffs.collect())
         });
         Self {
-            scope: format!("{}, since {} {}{until}", rule.stage.name(), pack.provider, pack.since),
+            scope: format!("{}, since {} {}{required}{until}", rule.stage.name(), pack.provider, pack.since),
             notes: effect.into_iter().chain(risk).chain(remedies).collect(),
             guide: rule.guide.as_ref().or(pack.guide.as_ref()),
             example,

@@ -101,8 +101,12 @@ fn read_top(pack: Fields) -> Result<PackFile> {
 
 impl PackFile {
     fn add(&mut self, head: Head, details: impl FnOnce() -> Details + Send + 'static) {
-        let rule = Rule { stage: head.stage, until: head.until, ..Rule::new(head.id, head.subjects, details) };
-        match head.since {
+        let Head { id, stage, since, until, required_from, subjects } = head;
+        let rule = Rule { stage, until, required_from, ..Rule::new(id, subjects, details) };
+        if let Some(release) = &rule.required_from {
+            self.others.push(Pack { rules: vec![rule.required_in(release)], ..self.top.empty_at(release.clone()) });
+        }
+        match since {
             Some(since) if !self.has_since || since != self.top.since => {
                 self.others.push(Pack { rules: vec![rule], ..self.top.empty_at(since) });
             }
@@ -139,6 +143,7 @@ struct Head {
     stage: Stage,
     since: Option<Version>,
     until: Option<Version>,
+    required_from: Option<Version>,
     subjects: Vec<Subject>,
 }
 
@@ -147,6 +152,7 @@ fn read_head(fields: Fields, subjects: Vec<Subject>, provider: &Address, name: R
         stage: fields.choice("stage", &Stage::ALL.map(|stage| (stage.name(), stage)))?,
         since: fields.version("since")?,
         until: fields.version("until")?,
+        required_from: fields.version("required_from")?,
         id: format!("{}/{}", provider.name, name?),
         subjects,
     })
@@ -163,7 +169,8 @@ fn read_subjects(fields: Fields) -> Result<Vec<Subject>> {
 fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Details)> {
     let (provider, is_for_module) = (&pack.provider, pack.module.is_some());
     const SETTINGS: [&str; 7] = ["why", "effect", "since", "guide", "stage", "risk", "steps"];
-    const OF_PROVIDERS: [&str; 7] = ["until", "adds", "checked_in", "plan_env", "differs", "keeps", "on_manual"];
+    const OF_PROVIDERS: [&str; 8] =
+        ["until", "required_from", "adds", "checked_in", "plan_env", "differs", "keeps", "on_manual"];
     const SUBJECTS: [&str; 4] = ["provider_block", "resource", "data", "ephemeral"];
     let mut known = if is_for_module { SETTINGS.to_vec() } else { [&SETTINGS[..], &OF_PROVIDERS, &SUBJECTS].concat() };
     known.extend(KEYWORDS.iter().filter(|keyword| keyword.on_calls || !is_for_module).map(|keyword| keyword.name));
@@ -192,6 +199,11 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
     let reactions =
         [("carry_on", OnManual::CarryOn), ("edit_nothing", OnManual::EditNothing), ("hold_back", OnManual::HoldBack)];
     let head = read_head(fields, subjects, provider, fields.label(block))?;
+    if let Some(release) = &head.required_from {
+        ensure!(head.stage == Stage::Cleanup, fields.fault("`required_from` is for a rule of the stage `cleanup`"));
+        let is_later = release > head.since.as_ref().unwrap_or(&pack.since);
+        ensure!(is_later, fields.fault("`required_from` must be later than `since`"));
+    }
     let effect = fields.choice("effect", &Effect::ALL.map(|effect| (effect.name(), effect)))?;
     let details = Details {
         effect: fields.body.value("effect").and(Some(effect)),

@@ -1,7 +1,7 @@
 //! What a rule pack says. `docs/rules.md` describes the file format.
 
 use std::ops::Deref;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use semver::Version;
 
@@ -48,10 +48,12 @@ pub struct Rule {
     pub id: String,
     pub stage: Stage,
     pub until: Option<Version>,
+    /// The release that refuses what a clean-up rule rewrites. Its pack has the rule too, as a required one.
+    pub required_from: Option<Version>,
     pub subjects: Vec<Subject>,
     /// The Markdown file beside the pack that has its examples, and the part of it that does.
     pub examples: Later<Option<(String, String)>>,
-    pub(super) details: Later<Details>,
+    pub(super) details: Arc<Later<Details>>,
 }
 
 #[derive(Debug, Default)]
@@ -147,7 +149,26 @@ impl Rule {
     /// A required rule with no end and no examples.
     pub fn new(id: String, subjects: Vec<Subject>, details: impl FnOnce() -> Details + Send + 'static) -> Self {
         let (examples, details): (Later<_>, Later<_>) = (Later::new(Box::new(|| None)), Later::new(Box::new(details)));
-        Self { id, stage: Stage::Required, until: None, subjects, examples, details }
+        let details = Arc::new(details);
+        Self { id, stage: Stage::Required, until: None, required_from: None, subjects, examples, details }
+    }
+
+    /// This clean-up rule, for the pack of a `release` that refuses the old form.
+    pub fn required_in(&self, release: &Version) -> Self {
+        Self {
+            id: self.id.clone(),
+            stage: Stage::Required,
+            until: self.until.clone(),
+            required_from: Some(release.clone()),
+            subjects: self.subjects.clone(),
+            examples: Later::new(Box::new(|| None)),
+            details: self.details.clone(),
+        }
+    }
+
+    /// Whether an earlier pack has it as a clean-up rule.
+    pub fn is_repeated(&self) -> bool {
+        self.stage == Stage::Required && self.required_from.is_some()
     }
 
     pub fn effect(&self) -> Effect {
@@ -155,7 +176,7 @@ impl Rule {
     }
 
     pub fn info(&self) -> RuleInfo<'_> {
-        let Details { effect, risk, adds, redirected, .. } = &*self.details;
+        let Details { effect, risk, adds, redirected, .. } = &**self.details;
         RuleInfo { id: &self.id, stage: self.stage, effect: *effect, risk: risk.as_deref(), adds, redirected }
     }
 
@@ -236,6 +257,7 @@ impl Rule {
     }
 
     pub fn applies_at(&self, target: &Version) -> bool {
-        self.until.as_ref().is_none_or(|until| target < until)
+        let is_in_its_stage = self.required_from.as_ref().is_none_or(|from| self.is_repeated() == (target >= from));
+        is_in_its_stage && self.until.as_ref().is_none_or(|until| target < until)
     }
 }
