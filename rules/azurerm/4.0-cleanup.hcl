@@ -85,6 +85,7 @@ rule "packet-capture-type" {
   resource = "azurerm_network_packet_capture"
   stage    = "cleanup"
   since    = "3.36.0"
+  until    = "5.0.0"
   why      = "This type is deprecated in favour of one for each kind of target."
   effect   = "none"
 
@@ -96,18 +97,17 @@ rule "packet-capture-type" {
 }
 
 rule "databricks-key-type" {
-  resource = "azurerm_databricks_workspace_customer_managed_key"
-  stage    = "cleanup"
-  since    = "3.113.0"
-  why      = "This type has a new name."
-  effect   = "none"
+  resource      = "azurerm_databricks_workspace_customer_managed_key"
+  stage         = "cleanup"
+  since         = "3.113.0"
+  required_from = "5.0.0"
+  why           = "This type has a new name."
 
-  advise {
-    declared = true
-    outcome  = "note"
-    remedy   = <<-TEXT
-      Use `azurerm_databricks_workspace_root_dbfs_customer_managed_key`. Add a `removed` block with `destroy = false`
-      for the old address, and import the object at the new one.
+  become "azurerm_databricks_workspace_root_dbfs_customer_managed_key" {
+    import    = old.workspace_id
+    otherwise = <<-TEXT
+      Change the type to `azurerm_databricks_workspace_root_dbfs_customer_managed_key`.
+      Then run `terraform state rm` on the old address, and import the object at the new one; nothing is destroyed.
     TEXT
   }
 }
@@ -121,6 +121,7 @@ rule "postgres-single-server" {
   data   = "azurerm_postgresql_server"
   stage  = "cleanup"
   since  = "4.37.0"
+  until  = "5.0.0"
   why    = <<-TEXT
     Azure has retired the single server for PostgreSQL. A flexible server is another object, so the data must move.
   TEXT
@@ -145,6 +146,7 @@ rule "retiring-services" {
   ]
   data   = "azurerm_batch_certificate"
   stage  = "cleanup"
+  until  = "5.0.0"
   why    = "Azure is retiring these services, and version 5 drops their types."
   effect = "none"
 
@@ -159,11 +161,12 @@ rule "retiring-services" {
 }
 
 rule "batch-pool-certificates" {
-  resource = "azurerm_batch_pool"
-  data     = "azurerm_batch_pool"
-  stage    = "cleanup"
-  since    = "4.58.0"
-  why      = "Azure has retired certificates in Batch accounts."
+  resource      = "azurerm_batch_pool"
+  data          = "azurerm_batch_pool"
+  stage         = "cleanup"
+  since         = "4.58.0"
+  required_from = "5.0.0"
+  why           = "Azure has retired certificates in Batch accounts."
 
   gone {
     paths  = "certificate"
@@ -232,18 +235,25 @@ rule "key-vault-contacts" {
 }
 
 rule "diagnostic-retention" {
-  resource = "azurerm_monitor_diagnostic_setting"
-  stage    = "cleanup"
-  why      = "Azure no longer applies the retention of a diagnostic setting."
-  differs  = "{enabled_log,metric}.retention_policy"
+  resource      = "azurerm_monitor_diagnostic_setting"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "Azure no longer applies the retention of a diagnostic setting."
+  effect        = "none"
+  differs       = "{enabled_log,metric}.retention_policy"
 
   remove {
     arguments = "{enabled_log,metric}.retention_policy"
-    only_if   = !old.retention_policy.enabled || coalesce(old.retention_policy.days, 0) == 0
-    reason    = "it kept logs for ever, as leaving it out does"
-    otherwise = <<-TEXT
-      Set the retention with an `azurerm_storage_management_policy`, or on the workspace, and delete the block.
-    TEXT
+    reason    = "Azure stopped applying it in September 2025"
+  }
+
+  advise {
+    set        = "enabled_log.retention_policy.days"
+    matching   = "[1-9]*"
+    or_unknown = true
+    when       = old.storage_account_id != null
+    outcome    = "note"
+    remedy     = "To expire the logs in the storage account, use an `azurerm_storage_management_policy`."
   }
 }
 
@@ -251,6 +261,7 @@ rule "fusion-rule-name" {
   resource = "azurerm_sentinel_alert_rule_fusion"
   stage    = "cleanup"
   since    = "4.9.0"
+  until    = "5.0.0"
   why      = "Azure has only one fusion rule, with a fixed name."
 
   gone {
@@ -260,14 +271,16 @@ rule "fusion-rule-name" {
 }
 
 rule "sql-machine-backup-encryption" {
-  resource = "azurerm_mssql_virtual_machine"
-  stage    = "cleanup"
-  since    = "4.20.0"
-  why      = "Backups are now encrypted wherever there is a password."
+  resource      = "azurerm_mssql_virtual_machine"
+  stage         = "cleanup"
+  since         = "4.20.0"
+  required_from = "5.0.0"
+  why           = "Backups are now encrypted wherever there is a password."
+  differs       = "auto_backup.encryption_enabled"
 
-  gone {
-    paths  = "auto_backup.encryption_enabled"
-    remedy = "Delete it, and set `encryption_password` only where it was true."
+  remove {
+    arguments = "auto_backup.encryption_enabled"
+    reason    = "the provider goes by `encryption_password` alone"
   }
 }
 
@@ -275,6 +288,7 @@ rule "vault-soft-delete" {
   resource = "azurerm_recovery_services_vault"
   stage    = "cleanup"
   since    = "4.64.0"
+  until    = "5.0.0"
   why      = "Azure now always keeps deleted backups for a while."
 
   remove {
@@ -286,10 +300,11 @@ rule "vault-soft-delete" {
 }
 
 rule "kusto-network" {
-  resource = "azurerm_kusto_cluster"
-  stage    = "cleanup"
-  since    = "4.38.0"
-  why      = "Azure has ended the injection of clusters into virtual networks."
+  resource      = "azurerm_kusto_cluster"
+  stage         = "cleanup"
+  since         = "4.38.0"
+  required_from = "5.0.0"
+  why           = "Azure has ended the injection of clusters into virtual networks."
 
   gone {
     paths  = "virtual_network_configuration"
@@ -298,18 +313,25 @@ rule "kusto-network" {
 }
 
 rule "unused-arguments" {
-  resource = ["azurerm_automation_account", "azurerm_container_group"]
+  resource = "azurerm_container_group"
   stage    = "cleanup"
-  why      = "The provider no longer uses these arguments."
-
-  gone {
-    paths  = "encryption.key_source"
-    remedy = "Delete it. Where it was `Microsoft.Automation`, delete the whole `encryption` block."
-  }
+  why      = "The provider no longer uses this argument."
 
   gone {
     paths  = "network_profile_id"
     remedy = "Set `subnet_ids` instead, and check that the plan does not replace the group."
+  }
+}
+
+rule "automation-key-source" {
+  resource      = "azurerm_automation_account"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "An account with an `encryption` block uses the key that it names."
+
+  remove {
+    arguments = "encryption.key_source"
+    reason    = "the provider ignores it"
   }
 }
 
@@ -337,18 +359,17 @@ rule "windows-java-container" {
 }
 
 rule "restore-point-collection-type" {
-  resource = "azurerm_restore_point_collection"
-  stage    = "cleanup"
-  since    = "3.112.0"
-  why      = "This type has a new name."
-  effect   = "none"
+  resource      = "azurerm_restore_point_collection"
+  stage         = "cleanup"
+  since         = "3.112.0"
+  required_from = "5.0.0"
+  why           = "This type has a new name."
 
-  advise {
-    declared = true
-    outcome  = "note"
-    remedy   = <<-TEXT
-      Use `azurerm_virtual_machine_restore_point_collection`. Add a `removed` block with `destroy = false` for the old
-      address, and import the object at the new one.
+  become "azurerm_virtual_machine_restore_point_collection" {
+    import    = "${sibling(old.resource_group_name, "azurerm_resource_group.name", "id")}/providers/Microsoft.Compute/restorePointCollections/${old.name}"
+    otherwise = <<-TEXT
+      Change the type to `azurerm_virtual_machine_restore_point_collection`.
+      Then run `terraform state rm` on the old address, and import the object at the new one; nothing is destroyed.
     TEXT
   }
 }

@@ -148,11 +148,12 @@ rule "logic-app-public-access" {
 }
 
 rule "flow-log-target" {
-  resource = "azurerm_network_watcher_flow_log"
-  stage    = "cleanup"
-  since    = "4.11.0"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "network_security_group_id"
+  resource      = "azurerm_network_watcher_flow_log"
+  stage         = "cleanup"
+  since         = "4.11.0"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "network_security_group_id"
 
   rename "network_security_group_id" {
     to = "target_resource_id"
@@ -172,10 +173,11 @@ rule "nginx-unused" {
 }
 
 rule "kusto-attached-cluster" {
-  resource = "azurerm_kusto_attached_database_configuration"
-  stage    = "cleanup"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "cluster_resource_id"
+  resource      = "azurerm_kusto_attached_database_configuration"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "cluster_resource_id"
 
   rename "cluster_resource_id" {
     to = "cluster_id"
@@ -183,10 +185,11 @@ rule "kusto-attached-cluster" {
 }
 
 rule "kusto-event-grid" {
-  resource = "azurerm_kusto_eventgrid_data_connection"
-  stage    = "cleanup"
-  why      = "Two arguments have new names, and the same meaning."
-  differs  = ["eventgrid_resource_id", "managed_identity_resource_id"]
+  resource      = "azurerm_kusto_eventgrid_data_connection"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "Two arguments have new names, and the same meaning."
+  differs       = ["eventgrid_resource_id", "managed_identity_resource_id"]
 
   rename "eventgrid_resource_id" {
     to = "eventgrid_event_subscription_id"

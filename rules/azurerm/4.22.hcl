@@ -17,17 +17,16 @@ rule "disk-network-access" {
 }
 
 rule "custom-location-type" {
-  resource = "azurerm_extended_custom_location"
-  stage    = "cleanup"
-  why      = "This type has a new name."
-  effect   = "none"
+  resource      = "azurerm_extended_custom_location"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "This type has a new name."
 
-  advise {
-    declared = true
-    outcome  = "note"
-    remedy   = <<-TEXT
-      Use `azurerm_extended_location_custom_location`. Add a `removed` block with `destroy = false` for the old
-      address, and import the object at the new one.
+  become "azurerm_extended_location_custom_location" {
+    import    = "${sibling(old.resource_group_name, "azurerm_resource_group.name", "id")}/providers/Microsoft.ExtendedLocation/customLocations/${old.name}"
+    otherwise = <<-TEXT
+      Change the type to `azurerm_extended_location_custom_location`.
+      Then run `terraform state rm` on the old address, and import the object at the new one; nothing is destroyed.
     TEXT
   }
 }

@@ -64,11 +64,12 @@ rule "api-domain-certificate" {
 }
 
 rule "datadog-sign-on" {
-  resource = "azurerm_datadog_monitor_sso_configuration"
-  stage    = "cleanup"
-  since    = "4.23.0"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "single_sign_on_enabled"
+  resource      = "azurerm_datadog_monitor_sso_configuration"
+  stage         = "cleanup"
+  since         = "4.23.0"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "single_sign_on_enabled"
 
   rename "single_sign_on_enabled" {
     to = "single_sign_on"
@@ -76,9 +77,10 @@ rule "datadog-sign-on" {
 }
 
 rule "diagnostic-metrics" {
-  resource = "azurerm_monitor_diagnostic_setting"
-  stage    = "cleanup"
-  why      = "A diagnostic setting now lists only the metrics that are switched on."
+  resource      = "azurerm_monitor_diagnostic_setting"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "A diagnostic setting now lists only the metrics that are switched on."
 
   rewrite {
     takes     = "metric"

@@ -26,10 +26,11 @@ rule "logic-app-restrictions" {
 }
 
 rule "log-workspace-local-login" {
-  resource = "azurerm_log_analytics_workspace"
-  stage    = "cleanup"
-  since    = "4.35.0"
-  why      = "`local_authentication_enabled` is the opposite of the argument that it replaces."
+  resource      = "azurerm_log_analytics_workspace"
+  stage         = "cleanup"
+  since         = "4.35.0"
+  required_from = "5.0.0"
+  why           = "`local_authentication_enabled` is the opposite of the argument that it replaces."
 
   rewrite {
     takes = "local_authentication_disabled"
@@ -49,10 +50,11 @@ rule "log-workspace-local-login" {
 }
 
 rule "policy-set-group" {
-  resource = "azurerm_policy_set_definition"
-  stage    = "cleanup"
-  since    = "4.35.0"
-  why      = "A management group's policy sets have a type of their own."
+  resource      = "azurerm_policy_set_definition"
+  stage         = "cleanup"
+  since         = "4.35.0"
+  required_from = "5.0.0"
+  why           = "A management group's policy sets have a type of their own."
 
   gone {
     paths  = "management_group_id"
@@ -83,11 +85,12 @@ rule "aks-huge-pages" {
 }
 
 rule "netapp-protocol" {
-  resource = "azurerm_netapp_volume"
-  stage    = "cleanup"
-  since    = "4.37.0"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "export_policy_rule.protocols_enabled"
+  resource      = "azurerm_netapp_volume"
+  stage         = "cleanup"
+  since         = "4.37.0"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "export_policy_rule.protocols_enabled"
 
   rename "export_policy_rule.protocols_enabled" {
     to = "protocol"

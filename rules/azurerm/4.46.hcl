@@ -33,11 +33,12 @@ rule "storage-queue-account-id" {
 }
 
 rule "kusto-extension-name" {
-  resource = "azurerm_kusto_cluster"
-  stage    = "cleanup"
-  since    = "4.45.0"
-  why      = "The block now has a name in the singular."
-  differs  = "language_extensions"
+  resource      = "azurerm_kusto_cluster"
+  stage         = "cleanup"
+  since         = "4.45.0"
+  required_from = "5.0.0"
+  why           = "The block now has a name in the singular."
+  differs       = "language_extensions"
 
   rename "language_extensions" {
     to = "language_extension"

@@ -12,7 +12,7 @@ rule "grafana-retired-versions" {
     set      = "grafana_major_version"
     matching = "10"
     remedy   = <<-TEXT
-      Set the version that the instance runs, which `az grafana show` prints. The newest releases take only 11 and 12.
+      Set the version that the instance runs, which `az grafana show` prints. Version 5 takes only 12 and 13.
     TEXT
   }
 }
@@ -28,7 +28,7 @@ rule "grafana-9" {
     set      = "grafana_major_version"
     matching = "9"
     remedy   = <<-TEXT
-      Set the version that the instance runs, which `az grafana show` prints. The newest releases take only 11 and 12.
+      Set the version that the instance runs, which `az grafana show` prints. Version 5 takes only 12 and 13.
     TEXT
   }
 }
@@ -61,10 +61,11 @@ rule "gateway-bgp" {
 }
 
 rule "express-route-security" {
-  resource = "azurerm_express_route_connection"
-  stage    = "cleanup"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "enable_internet_security"
+  resource      = "azurerm_express_route_connection"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "enable_internet_security"
 
   rename "enable_internet_security" {
     to = "internet_security_enabled"
@@ -84,11 +85,12 @@ rule "private-link-proxy" {
 }
 
 rule "data-factory-sas-token" {
-  resource = "azurerm_data_factory_linked_service_azure_blob_storage"
-  stage    = "cleanup"
-  since    = "4.61.0"
-  why      = "The block has a new name, and the same meaning."
-  differs  = "key_vault_sas_token"
+  resource      = "azurerm_data_factory_linked_service_azure_blob_storage"
+  stage         = "cleanup"
+  since         = "4.61.0"
+  required_from = "5.0.0"
+  why           = "The block has a new name, and the same meaning."
+  differs       = "key_vault_sas_token"
 
   rename "key_vault_sas_token" {
     to = "sas_token_linked_key_vault_key"
@@ -96,11 +98,12 @@ rule "data-factory-sas-token" {
 }
 
 rule "data-factory-workspace" {
-  resource = "azurerm_data_factory_linked_service_azure_databricks"
-  stage    = "cleanup"
-  since    = "4.61.0"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "msi_work_space_resource_id"
+  resource      = "azurerm_data_factory_linked_service_azure_databricks"
+  stage         = "cleanup"
+  since         = "4.61.0"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "msi_work_space_resource_id"
 
   rename "msi_work_space_resource_id" {
     to = "msi_workspace_id"
@@ -124,6 +127,7 @@ rule "managed-redis" {
   data     = "azurerm_redis_enterprise_database"
   stage    = "cleanup"
   since    = "4.50.0"
+  until    = "5.0.0"
   why      = "Azure Managed Redis is replacing Redis Enterprise."
   effect   = "none"
 
