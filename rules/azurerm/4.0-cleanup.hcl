@@ -33,6 +33,7 @@ rule "app-service-types" {
   data   = ["azurerm_app_service", "azurerm_app_service_plan", "azurerm_function_app"]
   stage  = "cleanup"
   since  = "3.0.0"
+  until  = "5.0.0"
   why    = "The first types for App Service are deprecated. Their successors have other arguments and defaults."
   effect = "none"
 
@@ -68,6 +69,7 @@ rule "static-site-types" {
   resource = ["azurerm_static_site", "azurerm_static_site_custom_domain"]
   stage    = "cleanup"
   since    = "3.95.0"
+  until    = "5.0.0"
   why      = "`azurerm_static_web_app` and its custom domain have replaced these types."
   effect   = "none"
 

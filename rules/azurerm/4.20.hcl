@@ -136,14 +136,26 @@ rule "storage-queue-settings" {
 }
 
 rule "logic-app-public-access" {
-  resource = "azurerm_logic_app_standard"
-  stage    = "cleanup"
-  since    = "4.12.0"
-  why      = "Public access is now set on the app itself, as a word."
+  resource      = "azurerm_logic_app_standard"
+  stage         = "cleanup"
+  since         = "4.12.0"
+  required_from = "5.0.0"
+  why           = "Public access is now set on the app itself, as a word."
 
-  gone {
-    paths  = "site_config.public_network_access_enabled"
-    remedy = "Set `public_network_access` to `Enabled` or `Disabled` instead."
+  rewrite {
+    takes     = ["site_config.public_network_access_enabled", "public_network_access"]
+    otherwise = "Set `public_network_access` to `Enabled` or `Disabled` instead."
+
+    write {
+      public_network_access = coalesce(old.public_network_access, old.site_config.public_network_access_enabled ? "Enabled" : "Disabled")
+    }
+  }
+
+  keeps {
+    equal = (
+      coalesce(old.public_network_access, old.site_config.public_network_access_enabled ? "Enabled" : "Disabled") ==
+      new.public_network_access
+    )
   }
 }
 
@@ -164,6 +176,7 @@ rule "nginx-unused" {
   resource = "azurerm_nginx_deployment"
   data     = "azurerm_nginx_deployment"
   stage    = "cleanup"
+  until    = "5.0.0"
   why      = "Azure no longer has these settings of an NGINX deployment."
 
   gone {

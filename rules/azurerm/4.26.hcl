@@ -3,10 +3,11 @@ provider = "hashicorp/azurerm"
 since    = "4.26.0"
 
 rule "agent-platform-updates" {
-  resource = "azurerm_{linux,windows}_virtual_machine"
-  stage    = "cleanup"
-  why      = "Azure now decides whether it updates the machine's agent, and only reports it."
-  differs  = "vm_agent_platform_updates_enabled"
+  resource      = "azurerm_{linux,windows}_virtual_machine"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "Azure now decides whether it updates the machine's agent, and only reports it."
+  differs       = "vm_agent_platform_updates_enabled"
 
   remove {
     arguments      = "vm_agent_platform_updates_enabled"

@@ -3,10 +3,11 @@ provider = "hashicorp/azurerm"
 since    = "4.31.0"
 
 rule "api-management-names" {
-  resource = "azurerm_api_management"
-  stage    = "cleanup"
-  since    = "4.27.0"
-  why      = "Several arguments have new names, and the same meaning."
+  resource      = "azurerm_api_management"
+  stage         = "cleanup"
+  since         = "4.27.0"
+  required_from = "5.0.0"
+  why           = "Several arguments have new names, and the same meaning."
   differs = [
     "protocols.enable_http2",
     "security.enable_backend_ssl30",
@@ -52,11 +53,12 @@ rule "api-management-names" {
 }
 
 rule "api-domain-certificate" {
-  resource = "azurerm_api_management_custom_domain"
-  stage    = "cleanup"
-  since    = "4.27.0"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "{developer_portal,gateway,management,portal,scm}.key_vault_id"
+  resource      = "azurerm_api_management_custom_domain"
+  stage         = "cleanup"
+  since         = "4.27.0"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "{developer_portal,gateway,management,portal,scm}.key_vault_id"
 
   rename "{developer_portal,gateway,management,portal,scm}.key_vault_id" {
     to = "key_vault_certificate_id"

@@ -66,10 +66,11 @@ rule "policy-set-group" {
 }
 
 rule "aks-huge-pages" {
-  resource = ["azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"]
-  stage    = "cleanup"
-  since    = "4.36.0"
-  why      = "The argument has a new name, and the same meaning."
+  resource      = ["azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"]
+  stage         = "cleanup"
+  since         = "4.36.0"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
   differs = [
     "default_node_pool.linux_os_config.transparent_huge_page_enabled",
     "linux_os_config.transparent_huge_page_enabled",

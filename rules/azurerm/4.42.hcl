@@ -31,10 +31,11 @@ rule "balancer-flags" {
 }
 
 rule "windows-updates" {
-  resource = "azurerm_windows_virtual_machine"
-  stage    = "cleanup"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "enable_automatic_updates"
+  resource      = "azurerm_windows_virtual_machine"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "enable_automatic_updates"
 
   rename "enable_automatic_updates" {
     to = "automatic_updates_enabled"

@@ -36,11 +36,12 @@ rule "mobile-network-sims" {
 }
 
 rule "teams-calling" {
-  resource = "azurerm_bot_channel_ms_teams"
-  stage    = "cleanup"
-  since    = "4.51.0"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "enable_calling"
+  resource      = "azurerm_bot_channel_ms_teams"
+  stage         = "cleanup"
+  since         = "4.51.0"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "enable_calling"
 
   rename "enable_calling" {
     to = "calling_enabled"

@@ -34,10 +34,11 @@ rule "grafana-9" {
 }
 
 rule "gateway-http2" {
-  resource = "azurerm_application_gateway"
-  stage    = "cleanup"
-  why      = "Two arguments have new names, and the same meaning."
-  differs  = ["enable_http2", "ssl_profile.verify_client_cert_issuer_dn"]
+  resource      = "azurerm_application_gateway"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "Two arguments have new names, and the same meaning."
+  differs       = ["enable_http2", "ssl_profile.verify_client_cert_issuer_dn"]
 
   rename "enable_http2" {
     to = "http2_enabled"
@@ -49,11 +50,12 @@ rule "gateway-http2" {
 }
 
 rule "gateway-bgp" {
-  resource = ["azurerm_virtual_network_gateway", "azurerm_virtual_network_gateway_connection"]
-  data     = "azurerm_virtual_network_gateway"
-  stage    = "cleanup"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "enable_bgp"
+  resource      = ["azurerm_virtual_network_gateway", "azurerm_virtual_network_gateway_connection"]
+  data          = "azurerm_virtual_network_gateway"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "enable_bgp"
 
   rename "enable_bgp" {
     to = "bgp_enabled"

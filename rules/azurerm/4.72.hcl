@@ -163,11 +163,12 @@ rule "settings-without-effect" {
 }
 
 rule "aks-log-files" {
-  resource = ["azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"]
-  stage    = "cleanup"
-  since    = "4.71.0"
-  why      = "The argument always counted files, and now says so."
-  differs  = ["default_node_pool.kubelet_config.container_log_max_line", "kubelet_config.container_log_max_line"]
+  resource      = ["azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"]
+  stage         = "cleanup"
+  since         = "4.71.0"
+  required_from = "5.0.0"
+  why           = "The argument always counted files, and now says so."
+  differs       = ["default_node_pool.kubelet_config.container_log_max_line", "kubelet_config.container_log_max_line"]
 
   rename "default_node_pool.kubelet_config.container_log_max_line" {
     to = "container_log_max_files"
@@ -179,10 +180,11 @@ rule "aks-log-files" {
 }
 
 rule "frontdoor-tls" {
-  resource = "azurerm_cdn_frontdoor_custom_domain"
-  stage    = "cleanup"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "tls.minimum_tls_version"
+  resource      = "azurerm_cdn_frontdoor_custom_domain"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "tls.minimum_tls_version"
 
   rename "tls.minimum_tls_version" {
     to = "minimum_version"
