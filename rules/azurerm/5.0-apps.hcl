@@ -96,11 +96,9 @@ rule "windows-image-pull" {
   TEXT
   effect   = "disrupts"
 
-  advise {
-    unset       = "virtual_network_image_pull_enabled"
-    when        = written(old.site_config.application_stack.docker_image_name)
-    stays_valid = true
-    remedy      = "Set the value that is in the state. In an App Service Environment, it must be true."
+  ignore "virtual_network_image_pull_enabled" {
+    when      = written(old.site_config.application_stack.docker_image_name)
+    otherwise = "Set the value that is in the state. In an App Service Environment, it must be true."
   }
 }
 

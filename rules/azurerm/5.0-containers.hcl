@@ -47,12 +47,10 @@ rule "aks-oidc-issuer" {
   TEXT
   effect   = "disrupts"
 
-  advise {
-    unset       = "oidc_issuer_enabled"
-    when        = !coalesce(old.workload_identity_enabled, false)
-    stays_valid = true
-    remedy      = <<-TEXT
-      Add it to `ignore_changes`, or set the value that is in the state. False replaces a cluster that has the issuer, as
+  ignore "oidc_issuer_enabled" {
+    when      = !coalesce(old.workload_identity_enabled, false)
+    otherwise = <<-TEXT
+      Give each cluster the value that is in its state, in place of null. False replaces a cluster that has the issuer, as
       those made on Kubernetes 1.34 or later do.
     TEXT
   }

@@ -36,11 +36,7 @@ rule "waf-upload-enforcement" {
   TEXT
   effect   = "disrupts"
 
-  advise {
-    unset       = "policy_settings.file_upload_enforcement"
-    stays_valid = true
-    remedy      = "Set the value that is in the state, or add it to `ignore_changes`."
-  }
+  ignore "policy_settings.file_upload_enforcement" {}
 }
 
 rule "network-service-endpoints" {

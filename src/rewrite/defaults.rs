@@ -35,6 +35,8 @@ pub enum Ruling {
     Pinned {
         when: Option<String>,
     },
+    /// Pinned to whatever each resource has, through `ignore_changes`.
+    Ignored,
     Reported,
     /// Harmless, whatever the values, and so is all below it.
     AnyValue,
@@ -79,7 +81,7 @@ impl fmt::Display for Unset {
 
 /// Of the `decisions` on one argument, the one that settles this step. A pin comes first, and then a report.
 pub fn decide<'a>(decisions: &[&'a Decision], old: &Unset, new: &Unset) -> Option<&'a Decision> {
-    let pinned = decisions.iter().find(|decision| matches!(decision.ruling, Ruling::Pinned { .. }));
+    let pinned = decisions.iter().find(|decision| matches!(decision.ruling, Ruling::Pinned { .. } | Ruling::Ignored));
     let reported = decisions.iter().find(|decision| decision.ruling == Ruling::Reported);
     let rulings: Vec<&Ruling> = decisions.iter().map(|decision| &decision.ruling).collect();
     let harmless = if is_harmless(&rulings, old, new) { decisions.first() } else { None };
@@ -144,19 +146,21 @@ impl Decision {
     pub fn is_at(&self, path: &[String]) -> bool {
         match self.ruling {
             Ruling::Added(_) | Ruling::Changed(_) | Ruling::NoLongerComputed => path == self.path,
-            Ruling::Pinned { .. } | Ruling::Reported | Ruling::AnyValue => path.starts_with(&self.path),
+            Ruling::Pinned { .. } | Ruling::Ignored | Ruling::Reported | Ruling::AnyValue => {
+                path.starts_with(&self.path)
+            }
         }
     }
 }
 
 impl Ruling {
     pub fn is_harmless(&self) -> bool {
-        !matches!(self, Self::Pinned { .. } | Self::Reported)
+        !matches!(self, Self::Pinned { .. } | Self::Ignored | Self::Reported)
     }
 
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Pinned { .. } => "pinned",
+            Self::Pinned { .. } | Self::Ignored => "pinned",
             Self::Reported => "reported",
             _ => "harmless",
         }

@@ -287,3 +287,13 @@ rule "inspect" {
     when  = old.path != null
   }
 }
+
+rule "ignore" {
+  resource = "widget_lamp"
+  why      = "The shade no longer keeps the colour that the service chose."
+  effect   = "disrupts"
+
+  ignore "shade.colour" {
+    when = !coalesce(old.is_spare, false)
+  }
+}

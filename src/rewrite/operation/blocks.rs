@@ -2,7 +2,7 @@
 
 use crate::codebase::{File, Module, is_override};
 use crate::finding::code;
-use crate::hcl::{Block, Expr};
+use crate::hcl::{Block, Expr, Step};
 use crate::rewrite::paths::Path;
 
 /// How people refer to a block, marked as code.
@@ -39,4 +39,18 @@ pub fn is_left_to_other_part(module: Module, file: File, owner: &Block, path: &[
 pub fn ignored_changes(owner: &Block) -> impl Iterator<Item = &Expr> {
     let lists = owner.body.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.body.value("ignore_changes"));
     lists.flat_map(Expr::as_items)
+}
+
+/// Whether `ignore_changes` has the path, or something around it.
+pub fn ignores_changes(owner: &Block, path: &[String]) -> bool {
+    for (first, steps) in ignored_changes(owner).filter_map(Expr::as_reference) {
+        let names: Vec<String> =
+            [first].into_iter().chain(steps.iter().filter_map(Step::name)).map(Into::into).collect();
+        // An entry for one of several blocks leaves the others open.
+        let is_for_some = (1..names.len()).any(|length| owner.descend(&path[..length.min(path.len())]).len() > 1);
+        if first == "all" || (path.starts_with(&names) && !is_for_some) {
+            return true;
+        }
+    }
+    false
 }

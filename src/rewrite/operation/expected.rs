@@ -40,6 +40,8 @@ pub enum Change {
     Written,
     /// It gets the value that the old release used without being told.
     Pinned(Pin),
+    /// It joins `ignore_changes`, where the code leaves it unset.
+    Ignored,
     Keeps(Keeps),
     /// A release on the way added or changed its default.
     Decided(Decision),
@@ -105,7 +107,7 @@ impl ExpectedChange {
     }
 
     pub fn holds_only_across_its_release(&self) -> bool {
-        matches!(self.change, Change::Differs | Change::Pinned(_))
+        matches!(self.change, Change::Differs | Change::Pinned(_) | Change::Ignored)
     }
 
     /// A rule for a provider's block is also one for that of its `-beta`.

@@ -18,7 +18,9 @@ use std::fmt::Debug;
 
 use semver::Version;
 
-pub use blocks::{address, has_item, ignored_changes, is_left_to_other_part, other_parts, sets, sets_any};
+pub use blocks::{
+    address, has_item, ignored_changes, ignores_changes, is_left_to_other_part, other_parts, sets, sets_any,
+};
 pub use expected::{Change, ExpectedChange, Pin, Spellings};
 pub use fields::Fields;
 pub use imports::{Adoption, adopt, ensure_terraform, holds_imports};

@@ -6,10 +6,10 @@ use semver::Version;
 
 use crate::codebase::{File, Module, shows_null};
 use crate::finding::{Outcome, code, code_list};
-use crate::hcl::{Block, Expr, ExprKind, Item, Step};
+use crate::hcl::{Block, Expr, ExprKind, Item};
 use crate::rewrite::defaults::Ruling;
 use crate::rewrite::operation::{
-    Change, Fields, Names, Operation, Pass, Properties, Stage, address, has_item, ignored_changes,
+    Change, Fields, Names, Operation, Pass, Properties, Stage, address, has_item, ignores_changes,
     is_left_to_other_part, sets,
 };
 use crate::rewrite::paths::Path;
@@ -177,20 +177,6 @@ impl Operation for Advise {
     fn rulings_on_defaults(&self) -> Vec<(Path, Ruling)> {
         self.unset.iter().map(|path| (path.clone(), Ruling::Reported)).collect()
     }
-}
-
-/// Whether `ignore_changes` has the path, or something around it.
-fn ignores_changes(owner: &Block, path: &[String]) -> bool {
-    for (first, steps) in ignored_changes(owner).filter_map(Expr::as_reference) {
-        let names: Vec<String> =
-            [first].into_iter().chain(steps.iter().filter_map(Step::name)).map(Into::into).collect();
-        // An entry for one of several blocks leaves the others open.
-        let is_for_some = (1..names.len()).any(|length| owner.descend(&path[..length.min(path.len())]).len() > 1);
-        if first == "all" || (path.starts_with(&names) && !is_for_some) {
-            return true;
-        }
-    }
-    false
 }
 
 fn depends_on_order(read: &Read) -> bool {

@@ -7,6 +7,7 @@ pub mod convert;
 mod extract;
 pub mod fill;
 pub mod freeze_order;
+mod ignore;
 mod nest;
 mod number_keys;
 pub mod redirect;
@@ -38,6 +39,7 @@ pub const KEYWORDS: &[Keyword] = &[
     any_pack("respell", Label::None, respell::parse),
     any_pack("fill", Label::Required, |fields, label| fill::parse(fields, label, false)),
     any_pack("pin", Label::Required, |fields, label| fill::parse(fields, label, true)),
+    provider_pack("ignore", Label::Required, ignore::parse),
     any_pack("rewrite", Label::Optional, |fields, label| Ok(Box::new(RewriteItems::parse(fields, label)?))),
     any_pack("redirect", Label::Required, |fields, label| Ok(Box::new(Redirect::parse(fields, label)?))),
     any_pack("change_type", Label::None, change_type::parse),

@@ -4,7 +4,7 @@ use ::hcl::Value;
 use itertools::Itertools;
 
 use self::Precedence::{And, Arithmetic, Atom, Choice, Comparison, Or, Unary};
-use crate::hcl::{Span, constant_text, evaluate};
+use crate::hcl::{Document, Span, constant_text, evaluate};
 
 /// How tightly an expression holds together. A looser one needs parentheses inside a tighter one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,9 +151,17 @@ impl Term {
         let opposite = match (self.clone().unguarded().truth(), flipped) {
             (Some(holds), _) => Self::constant(!holds),
             (None, Some(text)) if self.binding == Comparison => Self::code(text, Comparison),
+            _ if let Some(operand) = self.negated_reference() => Self::code(operand.to_owned(), Atom),
             _ => Self::code(format!("!{}", self.operand(Atom)), Unary),
         };
         Self { guards: self.guards, origins: self.origins, ..opposite }
+    }
+
+    /// The `var.x` of `!var.x`.
+    fn negated_reference(&self) -> Option<&str> {
+        let operand = self.text.strip_prefix('!').filter(|_| self.binding == Unary)?;
+        let document = Document::parse_expression(operand).ok()?;
+        document.expression()?.as_reference().map(|_| operand)
     }
 
     /// Both are conditions.

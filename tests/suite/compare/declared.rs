@@ -142,3 +142,18 @@ fn a_mistake_in_keeps_names_its_line() {
         assert_has(&ran.stderr, fault);
     }
 }
+
+#[test]
+fn an_entry_of_ignore_changes_is_accepted_only_from_the_operation_that_declares_it() {
+    let code = "resource \"random_pet\" \"this\" {\n  prefix = \"web\"\n}\n";
+    let ignore = "ignore \"keepers\" {}\n";
+    let project = project_with(code, "random_pet", ignore);
+    proved(&project, "same_values");
+    project.regrade("upgrade --proof none --rule-folder ../packs").exits(0);
+    assert_has(&project.read("main.tf"), "ignore_changes = [keepers]");
+
+    let more = "rewrite {\ntakes = \"lifecycle\"\ndrops = \"lifecycle\"\nreason = \"no matter\"\nwhen = true\n\
+        write {\nlifecycle {\nignore_changes = [keepers, prefix]\n}\n}\n}";
+    let proof = proved(&project_with(code, "random_pet", &format!("{ignore}{more}")), "not_compared");
+    assert_has(&gaps(&proof).concat(), "lifecycle.ignore_changes");
+}

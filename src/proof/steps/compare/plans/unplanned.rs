@@ -98,8 +98,13 @@ impl<'a> Code<'a> {
         }
         let changes: Vec<&ExpectedChange> =
             self.changes.iter().filter(|it| Some(&it.name) == block.labels.first()).collect();
+        let ignored = changes.iter().filter(|it| matches!(it.change, Change::Ignored) && !old.sets(&it.path));
+        let ignored: Vec<&Vec<String>> = ignored.map(|it| &it.path).collect();
         for name in ["ignore_changes", "replace_triggered_by"] {
-            let [old, new] = parts.map(|parts| lifecycle_entries(parts, name));
+            let [old, mut new] = parts.map(|parts| lifecycle_entries(parts, name));
+            if name == "ignore_changes" {
+                new.retain(|path| old.contains(path) || !ignored.contains(&path));
+            }
             let followed: BTreeSet<Vec<String>> = old.iter().filter_map(|path| renamed(path, &changes)).collect();
             if old != new && followed != new {
                 edited.push(format!("lifecycle.{name}"));
