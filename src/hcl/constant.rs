@@ -31,8 +31,7 @@ macro_rules! functions {
 }
 pub(crate) use functions;
 
-const FUNCTIONS: [(&str, Func); 10] =
-    functions!(call: "basename" "compact" "contains" "length" "lookup" "lower" "replace" "split" "tostring" "upper");
+const FUNCTIONS: [(&str, Func); 11] = functions!(call: "basename" "compact" "contains" "length" "lookup" "lower" "replace" "split" "tostring" "trimsuffix" "upper");
 
 /// Each function takes only the arguments for which it is sure to agree with Terraform.
 fn call(function: &str, arguments: &[Value]) -> Option<Value> {
@@ -53,6 +52,7 @@ fn call(function: &str, arguments: &[Value]) -> Option<Value> {
         ("split", [Text(separator), Text(text)]) if !separator.is_empty() => text.split(separator).collect(),
         ("tostring", [text @ Text(_)]) => text.clone(),
         ("tostring", [value @ (Value::Number(_) | Value::Bool(_))]) => value.to_string().into(),
+        ("trimsuffix", [Text(text), Text(end)]) => text.strip_suffix(end.as_str()).unwrap_or(text).into(),
         ("upper", [Text(text)]) if text.is_ascii() => text.to_uppercase().into(),
         _ => return None,
     })

@@ -52,7 +52,8 @@ pub async fn planned_defaults(
         write_file(&session.code().join(path), text)?;
     }
     let config = to_msgpack(&provider_config(&offline, release.0, schema)?);
-    let environment = offline.environment();
+    let mut environment = offline.environment();
+    environment.extend(offline.environment_of(release.0, release.1));
     let mut planner = Planner { session, tool, release, config, environment, given: given_values()?, plugin: None };
     let mut defaults = Defaults::new();
     for (kind, resource, body) in schema.types() {

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use globset::{GlobBuilder, GlobMatcher};
+use semver::Version;
 
+use crate::codebase::Address;
 use crate::hcl::{Block, Document, Expr};
 
 /// Invented lists get as many elements as a region has zones, since code often indexes them so.
@@ -43,6 +45,22 @@ impl Offline {
     pub fn environment(&self) -> BTreeMap<String, String> {
         let pairs = pairs(self.document.body.value("environment"));
         pairs.map(|(name, value)| (name.to_owned(), value.replace("STAND_IN", NOWHERE))).collect()
+    }
+
+    /// What one release of a provider needs besides.
+    pub fn environment_of(&self, provider: &Address, version: &Version) -> BTreeMap<String, String> {
+        let mut environment = BTreeMap::new();
+        for block in self.document.body.blocks_of("environment_before") {
+            if let [name, end] = &block.labels[..]
+                && *name == provider.name
+                && Version::parse(end).is_ok_and(|end| *version < end)
+            {
+                for setting in block.body.attributes() {
+                    environment.insert(setting.name.clone(), setting.value.as_text().unwrap_or_default().to_owned());
+                }
+            }
+        }
+        environment
     }
 
     pub fn is_local_data(&self, kind: &str) -> bool {

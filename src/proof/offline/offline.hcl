@@ -19,15 +19,19 @@ environment = {
   GOOGLE_REGION             = "us-central1"
   GOOGLE_ZONE               = "us-central1-a"
 
-  ARM_CLIENT_ID                    = "11111111-1111-1111-1111-111111111111"
-  ARM_SUBSCRIPTION_ID              = "11111111-1111-1111-1111-111111111111"
-  ARM_TENANT_ID                    = "11111111-1111-1111-1111-111111111111"
-  ARM_USE_CLI                      = "true"
-  ARM_SKIP_PROVIDER_REGISTRATION   = "true"
-  ARM_PROVIDER_ENHANCED_VALIDATION = "false"
+  ARM_CLIENT_ID                  = "11111111-1111-1111-1111-111111111111"
+  ARM_SUBSCRIPTION_ID            = "11111111-1111-1111-1111-111111111111"
+  ARM_TENANT_ID                  = "11111111-1111-1111-1111-111111111111"
+  ARM_USE_CLI                    = "true"
+  ARM_SKIP_PROVIDER_REGISTRATION = "true"
 
   KUBE_HOST             = "STAND_IN"
   KUBE_LOAD_CONFIG_FILE = "false"
+}
+
+# Only for the provider's releases before this one, which refuses to start with it.
+environment_before "azurerm" "5.0.0" {
+  ARM_PROVIDER_ENHANCED_VALIDATION = "false"
 }
 
 # These work out their result by themselves. Every other data source is stood in for.
@@ -116,6 +120,7 @@ values = {
   "azurerm*ddos*plan{_,.,_resource_}id"                            = "~.Network/ddosProtectionPlans/example#"
   "azurerm*workspace{_,.,_resource_}id"                            = "~.OperationalInsights/workspaces/example#"
   "azurerm*storage_account{_,.,_resource_}id"                      = "~.Storage/storageAccounts/example#"
+  "azurerm*storage_container{_,.,_resource_}id"                    = "~.Storage/storageAccounts/example/blobServices/default/containers/example#"
   "azurerm*{key_vault,keyvault}{_,.,_resource_}id"                 = "~.KeyVault/vaults/example#"
   "azurerm*identity{_,.,_resource_}id"                             = "~.ManagedIdentity/userAssignedIdentities/example#"
   "azurerm*{kubernetes_cluster,aks,aks_cluster}{_,.,_resource_}id" = "~.ContainerService/managedClusters/example#"

@@ -12,7 +12,7 @@ use crate::finding::{Outcome, Place};
 use crate::hcl::{Block, Edits, Expr, Span};
 use crate::rewrite::edit::Changes;
 use crate::rewrite::references::{Read, Reads, Relabels, Subject, reads};
-use crate::rewrite::template::mapped;
+use crate::rewrite::template::{Scope, mapped};
 
 /// Which side of the pack's release the module was written for. It matters to code that is valid on both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,6 +125,21 @@ impl<'a> Pass<'a> {
     pub fn add_after(&mut self, file: File, block: &Block, text: &str) {
         let text = format!("\n\n{text}").replace('\n', file.document.newline());
         self.edits(file).insert(file.document.with_comments(&block.span).end, &text);
+    }
+
+    /// Adds a data source below `block`, unless this pass has added it already.
+    pub fn add_once(&mut self, file: File, block: &Block, address: &str, text: &str) {
+        if self.added.insert(address.to_owned()) {
+            self.add_after(file, block, text);
+        }
+    }
+
+    /// Adds the data sources that `written` reads, and returns its risks.
+    pub fn provide_for(&mut self, scope: &Scope, written: &str) -> Vec<String> {
+        for (address, text) in scope.needs.blocks(written) {
+            self.add_once(scope.file, scope.top, &address, &text);
+        }
+        scope.needs.risks(written)
     }
 
     /// Reports an edit. A risk, its own or the rule's, makes it a matter for review.

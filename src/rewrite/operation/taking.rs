@@ -13,9 +13,6 @@ use crate::hcl::{Block, Document, Item, Span};
 use crate::rewrite::paths::Path;
 use crate::rewrite::template::{Certainty, Declined, Formula, Scope, Usage};
 
-const IN_SIGHT: &str =
-    "This holds for the values that the repository gives its variables. Check any that come from elsewhere.";
-
 /// Items that leave a block.
 #[derive(Debug)]
 pub struct Taking {
@@ -41,8 +38,7 @@ impl Condition {
     /// `Ok` holds the risk, if there is one.
     pub fn check(&self, scope: &Scope) -> Result<Option<String>, Declined> {
         match self.only_if.as_ref().map_or(Certainty::Holds, |formula| formula.certainty(scope)) {
-            Certainty::Holds => Ok(None),
-            Certainty::HoldsForKnownValues => Ok(Some(IN_SIGHT.to_owned())),
+            holds @ (Certainty::Holds | Certainty::HoldsForKnownValues) => Ok(holds.risk()),
             Certainty::Unknown => Err("the code does not show that the result would be the same".to_owned()),
             Certainty::Fails => Err("the result would not be the same".to_owned()),
         }

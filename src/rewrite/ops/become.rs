@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::redirect::Redirect;
 use super::rewrite::{Planned, RewriteItems};
@@ -16,12 +17,13 @@ use crate::rewrite::operation::{
 };
 use crate::rewrite::paths::{Path, alternatives};
 use crate::rewrite::references::{Relabel, Subject, reads, route};
-use crate::rewrite::template::{Declined, Formula, Instances, Scope};
+use crate::rewrite::template::{Certainty, Declined, Formula, Instances, Scope};
 
 #[derive(Debug)]
 struct Become {
     to: String,
     state: State,
+    when: Option<Formula>,
     condition: Condition,
     /// Arguments and outputs that the new type lacks, or has with another meaning.
     lacks: Vec<Path>,
@@ -41,7 +43,7 @@ enum State {
 }
 
 pub fn parse(fields: Fields, label: &str) -> Result<Box<dyn Operation>> {
-    fields.allow(&["moved", "import", "forget", "lacks", "only_if", "otherwise", "rewrite", "redirect"])?;
+    fields.allow(&["moved", "import", "forget", "lacks", "when", "only_if", "otherwise", "rewrite", "redirect"])?;
     let state = match (fields.flag("moved")?, fields.formula("import"), fields.flag("forget")?) {
         (true, None, false) => State::Moved,
         (false, None, true) => State::Forgotten,
@@ -51,6 +53,7 @@ pub fn parse(fields: Fields, label: &str) -> Result<Box<dyn Operation>> {
     Ok(Box::new(Become {
         to: label.to_owned(),
         state,
+        when: fields.formula("when"),
         condition: Condition::parse(fields)?,
         lacks: fields.paths("lacks")?,
         rewrites: parse_nested(fields, "rewrite", RewriteItems::parse)?,
@@ -74,7 +77,7 @@ impl Operation for Become {
         for operation in self.nested() {
             inner.add(operation.names());
         }
-        inner.add_formulas(&[], &self.condition.only_if);
+        inner.add_formulas(&[], self.when.iter().chain(&self.condition.only_if));
         if let State::Import(id) = &self.state {
             inner.add_formulas(&[], [id]);
         }
@@ -92,6 +95,10 @@ impl Operation for Become {
     fn edit(&self, pass: &mut Pass, subject: &Subject, file: File, owner: &Block) {
         let [kind, name] = &owner.labels[..] else { return };
         let (place, scope) = (file.place(&owner.span), Scope::new(pass.module, file, owner, owner));
+        let certainty = self.when.as_ref().map_or(Certainty::Holds, |when| when.certainty(&scope));
+        if matches!(certainty, Certainty::Fails | Certainty::Unknown) {
+            return;
+        }
         let (old, new) = (format!("{kind}.{name}"), format!("{}.{name}", self.to));
         let mut plan = match self.plan(pass, subject, &scope) {
             Ok(plan) => plan,
@@ -100,12 +107,15 @@ impl Operation for Become {
                 return pass.manual(place, message, self.condition.remedy(pass));
             }
         };
+        plan.risks.extend(certainty.risk());
         let header = owner.kind_span.end..owner.braces.start;
         let label = header.start + file.source(&header).find(kind.as_str()).unwrap_or_default();
         pass.edits(file).replace(label..label + kind.len(), &self.to);
         for planned in &plan.rewrites {
-            planned.write(pass, file);
+            plan.risks.extend(planned.write(pass));
         }
+        plan.risks.extend(pass.provide_for(&scope, plan.import.as_deref().unwrap_or_default()));
+        plan.risks = plan.risks.into_iter().unique().collect();
         for (file, span, text) in plan.reads {
             pass.edits(file).replace(span, text);
         }
@@ -184,7 +194,7 @@ impl Become {
         {
             return Err(format!("the new type has no place for {}", code(path.join("."))));
         }
-        let mut risks: Vec<String> = self.condition.check(scope)?.into_iter().collect();
+        let risks: Vec<String> = self.condition.check(scope)?.into_iter().collect();
         let mut rewrites = Vec::new();
         for rewrite in &self.rewrites {
             for holder in owner.descend(&rewrite.within) {
@@ -193,7 +203,6 @@ impl Become {
                 }
             }
         }
-        risks.extend(rewrites.iter().filter_map(|planned| planned.risk.clone()));
         let import = match &self.state {
             State::None => None,
             State::Moved => ensure_terraform(module, Adoption::MOVE_NEEDS).map(|()| None)?,
@@ -216,7 +225,10 @@ impl Become {
     ) -> Result<Vec<(File<'a>, Span, String)>, Declined> {
         let mut paths: Vec<(Path, Option<&Redirect>)> =
             self.redirects.iter().map(|it| (it.path.clone(), Some(it))).collect();
-        for lost in self.lacks.iter().cloned().chain(self.rewrites.iter().flat_map(RewriteItems::old_paths)) {
+        let unread = self.rewrites.iter().flat_map(|rewrite| &rewrite.unread);
+        for lost in
+            self.lacks.iter().chain(unread).cloned().chain(self.rewrites.iter().flat_map(RewriteItems::old_paths))
+        {
             if self.redirects.iter().all(|redirect| redirect.path != route(&lost)) {
                 paths.push((route(&lost), None));
             }

@@ -115,7 +115,8 @@ impl Operation for Extract {
             format!("moves to {new}")
         };
         let import_risk = resources.iter().any(|new| new.import.is_some()).then(|| Adoption::IMPORT_RISK.to_owned());
-        let risk = risk.into_iter().chain(import_risk);
+        let ids: String = resources.iter().filter_map(|new| new.import.as_deref()).collect();
+        let risk = risk.into_iter().chain(pass.provide_for(&scope, &(text + &ids))).chain(import_risk);
         pass.rewrote(place, format!("{}: {names} {change}.{dropped}", address(owner)), risk);
         let paths = taken.iter().map(|(path, _)| *path).filter(|path| reads::may_be_read(pass.module, path));
         for path in paths.collect::<BTreeSet<&[String]>>() {

@@ -18,7 +18,7 @@ use crate::rewrite::operation::{
 };
 use crate::rewrite::paths::{Path, path};
 use crate::rewrite::references::{Configuration, Subject, configurations};
-use crate::rewrite::template::{Declined, Formula, Precedence, Renderer, Scope, Template, Term, Usage, block};
+use crate::rewrite::template::{Declined, Formula, Precedence, Renderer, Scope, Template, Term, Usage};
 
 #[derive(Debug)]
 pub struct Fill {
@@ -123,7 +123,8 @@ impl Operation for Fill {
                     }
                     let condition = if existing.is_some() { " where it is null" } else { "" };
                     let message = format!("{subject} {change}, and gets the value that {kept}{condition}.");
-                    pass.rewrote(place, message, risk);
+                    let risks = pass.provide_for(&scope, &text);
+                    pass.rewrote(place, message, risk.into_iter().chain(risks));
                 }
                 Err(problem) if self.is_pin && pass.written_for == WrittenFor::Unknown => {
                     pass.unsure(place, format!("{subject} {change}, and {problem}"), remedy)
@@ -220,8 +221,11 @@ impl Fill {
                         "It is read from the provider, through {}. A `depends_on` on the module would put that off until the apply, and so replace the resource; a plan shows it.",
                         code(kind)
                     );
-                    let name = look_up(pass, scope, kind);
-                    (Term::code(format!("data.{kind}.{name}.{output}"), Precedence::Atom), Some(risk))
+                    let data = scope.provider_data(kind, "provider");
+                    if let Some(block) = &data.missing {
+                        pass.add_once(scope.file, scope.top, &data.address, block);
+                    }
+                    (Term::code(format!("{}.{output}", data.address), Precedence::Atom), Some(risk))
                 }
                 _ => return Err(format!("the code does not show the provider's {}", code(argument))),
             },
@@ -249,29 +253,6 @@ fn from_provider(pass: &Pass, owner: &Block, argument: &str) -> Option<String> {
         Some(file.source(&value.span).to_owned())
     });
     values.collect::<Option<Vec<String>>>()?.into_iter().all_equal_value().ok()
-}
-
-/// The name of a data source that asks the owner's provider and nothing else. It is added if the module has none.
-fn look_up(pass: &mut Pass, scope: &Scope, kind: &str) -> String {
-    let configuration = Configuration::of(scope.top);
-    let all = pass.module.declared("data").map(|(_, data)| data);
-    let others: Vec<&Block> = all.filter(|data| data.labels.len() == 2 && data.labels[0] == kind).collect();
-    let serves = |data: &&&Block| {
-        data.body.items.iter().all(|item| item.name() == "provider") && Configuration::of(data) == configuration
-    };
-    if let Some(data) = others.iter().find(serves) {
-        return data.labels[1].clone();
-    }
-    let provider =
-        scope.top.body.value("provider").map(|_| configuration.iter().map(ToString::to_string).collect::<String>());
-    let wanted = provider.as_ref().map_or("provider".to_owned(), |provider| provider.replace(['.', '-'], "_"));
-    let mut names = std::iter::successors(Some(wanted), |name| Some(format!("{name}_default")));
-    let name = names.find(|name| others.iter().all(|data| data.labels[1] != *name)).unwrap_or_default();
-    if pass.added.insert(format!("data.{kind}.{name}")) {
-        let body = provider.map(|provider| format!("provider = {provider}")).unwrap_or_default();
-        pass.add_after(scope.file, scope.top, &block(&format!("data \"{kind}\" \"{name}\""), &body));
-    }
-    name
 }
 
 /// A constant is the rule's statement of the old default. Anything computed needs `keeps`.

@@ -1,13 +1,16 @@
 //! Points the readers of an output at what took its place.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
 
+use crate::codebase::File;
 use crate::finding::code;
 use crate::hcl::{Block, Document, Expr, ExprKind, Span, Step, StepKind, substitute};
 use crate::rewrite::operation::{Change, Fields, Names, Operation, Pass, Properties, WrittenFor};
 use crate::rewrite::paths::{Path, path};
-use crate::rewrite::references::{Declaration, Read, Subject, reads};
-use crate::rewrite::template::Formula;
+use crate::rewrite::references::{Declaration, Doubt, Read, Reads, Subject, reads};
+use crate::rewrite::template::{Certainty, Formula, Scope};
 
 #[derive(Debug)]
 pub struct Redirect {
@@ -17,11 +20,15 @@ pub struct Redirect {
     to: Formula,
     /// The old output is still there, with another meaning.
     pub stays_valid: bool,
+    /// Which resources it is about. It shows that they are old.
+    when: Option<Formula>,
 }
 
 impl Operation for Redirect {
     fn names(&self) -> Names {
-        Names { written: self.targets(), ..Names::handling([&self.path]) }
+        let mut names = Names { written: self.targets(), ..Names::handling([&self.path]) };
+        names.add_formulas(&[], &self.when);
+        names
     }
 
     fn expected_changes(&self) -> Vec<(Path, Change)> {
@@ -37,11 +44,11 @@ impl Operation for Redirect {
     }
 
     fn update_references(&self, pass: &mut Pass, subject: &Subject) {
-        let written_for = if self.stays_valid { pass.written_for } else { WrittenFor::Old };
+        let written_for = if self.stays_valid && self.when.is_none() { pass.written_for } else { WrittenFor::Old };
         if written_for == WrittenFor::New || (!self.stays_valid && !reads::may_be_read(pass.module, &self.path)) {
             return;
         }
-        let found = pass.trace(subject, &self.path);
+        let found = self.trace(pass, subject);
         let (name, new) = (code(self.path.join(".")), code(self.to.0.replace("new.", "")));
         let remedy = format!("Read {new} instead.");
         for read in &found.reads {
@@ -144,12 +151,42 @@ fn redeclare(pass: &mut Pass, subject: &Subject, redirect: &Redirect, read: &Rea
 
 impl Redirect {
     pub fn parse(fields: Fields, label: &str) -> Result<Self> {
-        fields.allow(&["to", "stays_valid"])?;
+        fields.allow(&["to", "stays_valid", "when"])?;
         let to = fields.formula("to").with_context(|| fields.missing("to"))?;
-        let redirect = Self { path: path(label), to, stays_valid: fields.flag("stays_valid")? };
+        let redirect =
+            Self { path: path(label), to, stays_valid: fields.flag("stays_valid")?, when: fields.formula("when") };
         let fault = "`to` is an expression that reads `new`, such as `new.name`";
         ensure!(!redirect.targets().is_empty(), fields.fault(fault));
         Ok(redirect)
+    }
+
+    /// The readers of the resources for which `when` holds.
+    fn trace<'a>(&self, pass: &Pass<'a>, subject: &Subject) -> Reads<'a> {
+        let mut found = pass.trace(subject, &self.path);
+        let Some(when) = &self.when else { return found };
+        if found.reads.is_empty() && found.escapes.is_empty() {
+            return found;
+        }
+        // Where the readers of those resources stand, and the readers of the others.
+        let (mut wanted, mut others) = (BTreeSet::new(), BTreeSet::new());
+        let position = |file: File<'a>, expr: &Expr| (file.path, expr.span.start, expr.span.end);
+        for module in pass.module.sharing_state() {
+            for (file, block) in subject.blocks(module, pass.provider) {
+                let holds = when.certainty(&Scope::new(module, file, block, block)) == Certainty::Holds;
+                let only = block.labels.last().map(|name| (module.dir, name.as_str()));
+                let own = reads::find_of(pass.module, pass.provider, subject, &self.path, only);
+                let all = own.reads.iter().map(|read| (read.file, read.expr)).chain(own.escapes);
+                if holds { &mut wanted } else { &mut others }.extend(all.map(|(file, expr)| position(file, expr)));
+            }
+        }
+        found.escapes.retain(|(file, expr)| wanted.contains(&position(*file, expr)));
+        found.reads.retain(|read| wanted.contains(&position(read.file, read.expr)));
+        for read in &mut found.reads {
+            if others.contains(&position(read.file, read.expr)) {
+                read.doubt = Some(Doubt::Mixed);
+            }
+        }
+        found
     }
 
     /// The one attribute that `to` reads, where that has the type of the old one.

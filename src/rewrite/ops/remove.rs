@@ -22,6 +22,8 @@ struct Remove {
     only_empty: bool,
     /// Only where it is literally null. Anything else is for a person.
     only_null: bool,
+    /// Another rule deals with the blocks that set it.
+    only_unset: bool,
     /// Only with one of these literals, and with none of those.
     values: Vec<String>,
     unless: Vec<String>,
@@ -40,6 +42,7 @@ pub fn parse(fields: Fields, _: &str) -> Result<Box<dyn Operation>> {
     Ok(Box::new(Remove {
         paths: fields.required_paths("arguments")?,
         only_null: false,
+        only_unset: false,
         stays_readable: fields.flag("stays_readable")?,
         only_empty: fields.flag("only_empty")?,
         values: fields.literals("values")?,
@@ -52,10 +55,11 @@ pub fn parse(fields: Fields, _: &str) -> Result<Box<dyn Operation>> {
 }
 
 pub fn parse_gone(fields: Fields, _: &str) -> Result<Box<dyn Operation>> {
-    fields.allow(&["paths", "remedy", "stays_readable"])?;
+    fields.allow(&["paths", "remedy", "stays_readable", "only_unset"])?;
     let condition = Condition { only_if: None, otherwise: Some(fields.required("remedy")?) };
     let (paths, stays_readable) = (fields.required_paths("paths")?, fields.flag("stays_readable")?);
-    Ok(Box::new(Remove { paths, only_null: true, stays_readable, condition, ..Remove::default() }))
+    let only_unset = fields.flag("only_unset")?;
+    Ok(Box::new(Remove { paths, only_null: true, only_unset, stays_readable, condition, ..Remove::default() }))
 }
 
 impl Operation for Remove {
@@ -72,6 +76,9 @@ impl Operation for Remove {
     }
 
     fn edit(&self, pass: &mut Pass, _: &Subject, file: File, owner: &Block) {
+        if self.only_unset {
+            return;
+        }
         for (holder, item) in self.paths.iter().flat_map(|path| owner.items_at(path)) {
             let (place, name) = (file.place(&item.span()), code(item.name()));
             let is_overridden = other_parts(pass.module, owner).any(|part| part.body.value(item.name()).is_some());
@@ -119,6 +126,10 @@ impl Operation for Remove {
             for read in pass.readers(subject, &route(path)) {
                 if !read.is_ignore_entry {
                     pass.report_lost_read(&read, remedy.unwrap_or("Use the expression that it was set to."));
+                } else if self.only_unset {
+                    if !read.top_block().is_some_and(|block| sets(block, path)) {
+                        delete_entry(pass, &read);
+                    }
                 } else if (is_set && remedy.is_some()) || (self.only_null && pass.is_clean_up()) {
                     // While the argument stays, so does the reason to ignore it. A deprecated one still works, so
                     // without the entry a plan would undo what was set elsewhere.

@@ -22,7 +22,7 @@ pub struct RewriteItems {
     /// The written blocks may stand beside others of their type.
     adds: bool,
     /// Outputs that change along with it, so that nothing may read them.
-    unread: Vec<Path>,
+    pub unread: Vec<Path>,
     template: Template,
     /// The top of the template: each name, and whether it is a block.
     written: Vec<(String, bool)>,
@@ -59,8 +59,8 @@ impl Operation for RewriteItems {
                     pass.unsure(place, format!("{shown}: {names} now means something else"), &remedy)
                 }
                 (WrittenFor::Old, Ok(planned)) => {
-                    planned.write(pass, file);
-                    pass.rewrote(place, format!("{shown}: {}", planned.message), planned.risk);
+                    let risks = planned.write(pass);
+                    pass.rewrote(place, format!("{shown}: {}", planned.message), risks);
                 }
                 (WrittenFor::Old, Err(problem)) => pass.decline(place, owner, &names, &problem, remedy),
             }
@@ -102,11 +102,11 @@ impl Operation for RewriteItems {
 
 /// A rewrite that has passed every check.
 pub struct Planned<'a> {
-    holder: &'a Block,
+    scope: Scope<'a>,
     taken: Vec<&'a Item>,
     text: String,
     pub message: String,
-    pub risk: Option<String>,
+    risk: Option<String>,
 }
 
 impl RewriteItems {
@@ -200,7 +200,7 @@ impl RewriteItems {
             new if new == old => format!("{old} gets its new form.{dropped}"),
             new => format!("what was {old} is now {new}.{dropped}"),
         };
-        let mut planned = Planned { holder, taken, text: String::new(), message, risk };
+        let mut planned = Planned { scope: scope.clone(), taken, text: String::new(), message, risk };
         planned.text = with_all_comments(scope.file.document, &planned.extents(scope.file.document), &text);
         Ok(planned)
     }
@@ -211,15 +211,21 @@ impl Planned<'_> {
         self.taken.iter().map(|item| document.with_comments(&item.span())).collect()
     }
 
+    /// Returns the risks.
+    pub fn write(&self, pass: &mut Pass) -> Vec<String> {
+        self.replace_items(pass, self.scope.file, self.scope.old);
+        self.risk.iter().cloned().chain(pass.provide_for(&self.scope, &self.text)).collect()
+    }
+
     /// The new text goes where the first of the holder's own items was.
-    pub fn write(&self, pass: &mut Pass, file: File) {
+    fn replace_items(&self, pass: &mut Pass, file: File, holder: &Block) {
         let (document, extents) = (file.document, self.extents(file.document));
-        let own = &self.holder.body.items;
+        let own = &holder.body.items;
         let is_taken = |item: &Item| self.taken.iter().any(|gone| std::ptr::eq(*gone, item));
         let (Some(first), false) = (own.iter().position(is_taken), self.text.is_empty()) else {
             pass.cut(file, &extents);
             if !self.text.is_empty() {
-                append(&mut pass.changes, file, self.holder, &format!("\n{}", self.text));
+                append(&mut pass.changes, file, holder, &format!("\n{}", self.text));
             }
             return;
         };
@@ -240,7 +246,7 @@ impl Planned<'_> {
         if let Some(next) = next.filter(|next| is_block(result.last()) && touches(stretch.end..*next)) {
             edits.insert(document.line_start(next), newline);
         }
-        let braces = &self.holder.braces;
+        let braces = &holder.braces;
         let replaced = if document.source(braces).contains('\n') {
             stretch
         } else {

@@ -1,7 +1,13 @@
 //! The functions that look at how the old code is written, not at its value.
 
+use itertools::Itertools;
+
+use super::dependencies::is_read_in_time;
+use super::other_output::Swap;
+use super::provider_data::ProviderData;
 use super::scope::{Declined, Reference, Scope};
 use super::term::{Precedence, Term};
+use super::trace::End;
 use super::value_text::{is_one_of, literal, may_be};
 use crate::codebase::{shows_empty, shows_null};
 use crate::finding::code;
@@ -24,7 +30,19 @@ impl Scope<'_> {
                 Term::constant(items(path)?.iter().any(shows))
             }
             ("sibling", [value, from, to]) if let Some((from, to)) = from.as_text().zip(to.as_text()) => {
-                sibling(self.evaluate(pack, value)?, from, to)?
+                self.sibling(self.evaluate(pack, value)?, from, to)?
+            }
+            ("argument_of", [value, from, name]) if let Some((from, name)) = from.as_text().zip(name.as_text()) => {
+                self.argument_of(self.evaluate(pack, value)?, from, name)?
+            }
+            ("is_literal", [value]) => {
+                Term::constant(self.evaluate(pack, value)?.constant.is_some_and(|it| !it.is_null()))
+            }
+            ("id_of", _) => self.id_of(pack, arguments)?,
+            ("provider_data", [output])
+                if let Some((kind, output)) = output.as_text().and_then(|it| it.split_once('.')) =>
+            {
+                self.read_provider_data(kind, output)?
             }
             ("length", [list]) if let Some(items) = self.evaluate(pack, list)?.items() => Term::constant(items.len()),
             _ => return Ok(None),
@@ -53,25 +71,70 @@ impl Scope<'_> {
             || (!nulls.is_empty() && shows_null(self.module, self.file, value))
             || (others.iter().any(|expr| expr.is_empty()) && shows_empty(self.module, self.file, value))
     }
+
+    /// Another output of the resource that `term` reads.
+    fn sibling(&self, term: Term, from: &str, to: &str) -> Result<Term, Declined> {
+        if term.is_null() {
+            return Ok(term);
+        }
+        let problem = || format!("{} is not plainly {}", code(&term.text), code(from));
+        let (from, document) = (alternatives(from), Document::parse_expression(&term.text).map_err(|_| problem())?);
+        let expr = document.expression().ok_or_else(problem)?;
+        if let Some(text) = with_last_name(&document, expr, &from, to) {
+            return Ok(Term { text, may_be_null: false, ..term });
+        }
+        let site = self.site(&document);
+        let swapped = Swap { from: &from, to, takes_variables: false }.apply(&site, expr).ok_or_else(problem)?;
+        Ok(Term { text: swapped.text, ..term })
+    }
+
+    /// The literal that each resource which `term` may read has for its argument `name`.
+    fn argument_of(&self, term: Term, from: &str, name: &str) -> Result<Term, Declined> {
+        if term.is_null() {
+            return Ok(term);
+        }
+        let problem = || format!("the code does not show the {} behind {}", code(name), code(&term.text));
+        let (from, document) = (alternatives(from), Document::parse_expression(&term.text).map_err(|_| problem())?);
+        let site = self.site(&document);
+        let swap = Swap { from: &from, to: name, takes_variables: false };
+        let swapped = document.expression().and_then(|expr| swap.apply(&site, expr)).ok_or_else(problem)?;
+        let mut values = Vec::new();
+        for end in swapped.traces.iter().flat_map(|trace| &trace.ends) {
+            let End::Output { site, block, .. } = end else { return Err(problem()) };
+            let mut scope = Scope::new(site.module, site.file, block, block);
+            scope.environment = self.environment.filter(|_| site.module.dir == self.module.dir);
+            values.push(match block.body.value(name) {
+                Some(value) => scope.written(value).constant.ok_or_else(problem)?,
+                // A data source may return any value.
+                None if block.kind == "data" => return Err(problem()),
+                None => ::hcl::Value::Null,
+            });
+        }
+        values.into_iter().all_equal_value().map(Term::constant).map_err(|_| problem())
+    }
+
+    fn read_provider_data(&self, kind: &str, output: &str) -> Result<Term, Declined> {
+        let ProviderData { address, missing } = self.provider_data(kind, "current");
+        if self.top.kind == "resource"
+            && let Some(risk) = is_read_in_time(self.module, None, &address)?
+        {
+            self.needs.add_risk(&address, risk);
+        }
+        if let Some(block) = missing {
+            self.needs.add_block(&address, block);
+        }
+        Ok(Term::code(format!("{address}.{output}"), Precedence::Atom))
+    }
 }
 
-/// Another output of the resource that `term` reads.
-fn sibling(term: Term, from: &str, to: &str) -> Result<Term, Declined> {
-    if term.is_null() {
-        return Ok(term);
-    }
-    let swapped = || {
-        let document = Document::parse_expression(&term.text).ok()?;
-        let expr = document.expression()?;
-        let (root, steps) = expr.as_reference()?;
-        let (kind, steps) = if root == "data" { (steps.first()?.name()?, &steps[1..]) } else { (root, steps) };
-        let [_, key @ .., last] = steps else { return None };
-        let is_instance = key.len() <= 1 && key.iter().all(|it| it.index().is_some() || it.position().is_some());
-        let fits = is_instance && alternatives(from).contains(&format!("{kind}.{}", last.name()?));
-        fits.then(|| format!("{}.{to}", document.source(&(expr.span.start..last.span.start))))
-    };
-    let text = swapped().ok_or_else(|| format!("{} is not plainly {}", code(&term.text), code(from)))?;
-    Ok(Term { text, may_be_null: false, ..term })
+/// A plain reference shows the resource's type, wherever that is declared.
+fn with_last_name(document: &Document, expr: &Expr, from: &[String], to: &str) -> Option<String> {
+    let (root, steps) = expr.as_reference()?;
+    let (kind, steps) = if root == "data" { (steps.first()?.name()?, &steps[1..]) } else { (root, steps) };
+    let [_, key @ .., last] = steps else { return None };
+    let is_instance = key.len() <= 1 && key.iter().all(|it| it.index().is_some() || it.position().is_some());
+    let fits = is_instance && from.contains(&format!("{kind}.{}", last.name()?));
+    fits.then(|| format!("{}.{to}", document.source(&(expr.span.start..last.span.start))))
 }
 
 impl Term {

@@ -2,14 +2,25 @@
 //!
 //! A [`Scope`] looks up the old code. `expression` and `functions` turn a pack's expression into a [`Term`], and `render`
 //! turns a pack's block into text. `iterator`, `instances` and `value_text` write loops, `count` and single values.
+//!
+//! `ids` turns names into ids. For that, `trace` follows a reference to its resources, `other_output` reads something else
+//! from those, `likeness` compares values, and `dependencies` tells what waits for what. `provider_data` finds a data
+//! source that describes the provider, and `needs` collects what such expressions bring with them.
 
+mod dependencies;
 mod expression;
 mod functions;
+mod ids;
 mod instances;
 mod iterator;
+mod likeness;
+mod needs;
+mod other_output;
+mod provider_data;
 mod render;
 mod scope;
 mod term;
+mod trace;
 mod usage;
 mod value_text;
 
@@ -52,6 +63,15 @@ pub enum Certainty {
     HoldsForKnownValues,
     Unknown,
     Fails,
+}
+
+impl Certainty {
+    /// What a person should check about an edit that rests on the condition.
+    pub fn risk(self) -> Option<String> {
+        let risk =
+            "This holds for the values that the repository gives its variables. Check any that come from elsewhere.";
+        (self == Self::HoldsForKnownValues).then(|| risk.to_owned())
+    }
 }
 
 impl Formula {

@@ -1,6 +1,7 @@
 //! The old code, as a pack's expressions see it.
 
 use super::iterator::{mentions, over};
+use super::needs::Needs;
 use super::term::Precedence::{Arithmetic, Atom, Choice, Comparison, Or, Unary};
 use super::term::Term;
 use crate::codebase::{File, Module, is_never_null, possible_values};
@@ -22,6 +23,7 @@ pub struct Scope<'a> {
     assumed: Vec<String>,
     /// Where set, variables have their values in this one of the module's environments.
     pub(super) environment: Option<usize>,
+    pub needs: Needs,
 }
 
 /// One block of the old code, with the condition on which it is there.
@@ -55,7 +57,8 @@ impl<'a> Reference<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(module: Module<'a>, file: File<'a>, top: &'a Block, old: &'a Block) -> Self {
-        Self { module, file, top, old, outer: top, names: Vec::new(), assumed: Vec::new(), environment: None }
+        let (names, assumed, needs) = Default::default();
+        Self { module, file, top, old, outer: top, names, assumed, environment: None, needs }
     }
 
     pub fn with(mut self, name: &'static str, term: Term) -> Self {

@@ -169,7 +169,8 @@ impl Job<'_> {
     /// Also returns the variables whose empty default was replaced by a value.
     async fn plan_both(&self, sides: &[Workdir<'_>; 2], variables: &Variables) -> Result<([Attempt; 2], Vec<String>)> {
         let plan_both = async |env: &Env| {
-            let [old, new] = sides.each_ref().map(|side| timeout(PLAN_TIMEOUT, plan(side, variables, env)));
+            let [old, new] =
+                sides.each_ref().map(|side| timeout(PLAN_TIMEOUT, plan(side, variables, env, self.offline)));
             let plans: [_; 2] = tokio::join!(old, new).into();
             let [old, new] = plans.map(|plan| plan.unwrap_or_else(|_| Err(anyhow!("it was stopped after 4 minutes"))));
             anyhow::Ok([old.context("the old code's plan")?, new.context("the new code's plan")?])
@@ -193,10 +194,14 @@ impl Job<'_> {
 type Attempt = (Option<Planned>, Vec<Diagnostic>);
 
 /// From empty state. Terraform also saves a plan that stops halfway.
-async fn plan(workdir: &Workdir<'_>, variables: &Variables, env: &Env) -> Result<Attempt> {
+async fn plan(workdir: &Workdir<'_>, variables: &Variables, env: &Env, offline: &Offline) -> Result<Attempt> {
     let errors = workdir.install().await;
     if !errors.is_empty() {
         return Ok((None, errors));
+    }
+    let env = &mut env.clone();
+    for (provider, version) in workdir.session.locked(workdir.module()).unwrap_or_default() {
+        env.extend(offline.environment_of(&provider, &version));
     }
     let files = variables.file.as_deref().into_iter().chain([INVENTED]);
     let flags: Vec<String> =

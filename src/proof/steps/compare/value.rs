@@ -6,11 +6,12 @@ pub use crate::proof::plan::UNKNOWN;
 pub use crate::rewrite::{is_empty, text_of};
 
 /// An argument whose expression is unknown until apply, as an object with the key [`UNKNOWN`]. Two are equal if they are
-/// spelled alike. Where it plainly reads a resource, it also holds that one's known strings, for `keeps` to identify it.
+/// spelled alike. Where it plainly reads a resource, it also holds that one's names, for `keeps` to identify it.
 pub fn pending(spelling: &str, target: Option<Value>) -> Value {
     let mut members = Map::new();
     if let Some(Value::Object(target)) = target {
-        members.extend(target.into_iter().filter(|(_, value)| value.is_string() && value != UNKNOWN));
+        let is_shown = |value: &Value| (value.is_string() && value != UNKNOWN) || pending_spelling(value).is_some();
+        members.extend(target.into_iter().filter(|(_, value)| is_shown(value)));
     }
     members.insert(UNKNOWN.to_owned(), spelling.into());
     members.into()

@@ -64,8 +64,12 @@ pub fn at(value: &Value, path: &[String]) -> Value {
         (_, []) => value.clone(),
         (Value::Object(members), [name, rest @ ..]) => match members.get(name) {
             Some(member) => at(member, rest),
-            None if pending_spelling(value).is_some() => value.clone(),
-            None => Value::Null,
+            None => match pending_spelling(value).map(|spelling| spelling.strip_suffix(".id")) {
+                // The id of a resource stands for that resource.
+                Some(Some(resource)) => value::pending(&format!("{resource}.{name}"), None),
+                Some(None) => value.clone(),
+                None => Value::Null,
+            },
         },
         (Value::Array(blocks), _) => match &blocks[..] {
             [] => Value::Null,
@@ -74,6 +78,10 @@ pub fn at(value: &Value, path: &[String]) -> Value {
         },
         // An id ends in the name of what it stands for.
         (Value::String(id), [name]) if name == "name" => id.rsplit('/').next().unwrap_or_default().into(),
+        (Value::String(id), [name]) if let Some(kind) = name.strip_suffix("_name") => {
+            let heading = format!("{}s", kind.replace('_', ""));
+            id.split('/').skip_while(|segment| !segment.eq_ignore_ascii_case(&heading)).nth(1).into()
+        }
         _ => Value::Null,
     }
 }

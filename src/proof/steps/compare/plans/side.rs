@@ -74,7 +74,7 @@ impl<'a> SidePlan<'a> {
         Marked { values, sensitive: instance.sensitive.clone(), code }
     }
 
-    /// The name of the resource whose `id` the expression is.
+    /// The name of the resource whose `id` the expression is, and the names of what that lies in.
     fn target(&self, reader: &Instance, expr: &Expr) -> Option<Value> {
         let (kind, [label, index @ .., output]) = expr.as_reference()? else { return None };
         let key = match index {
@@ -84,7 +84,17 @@ impl<'a> SidePlan<'a> {
             _ => return None,
         };
         let target = self.planned.get(&reader.beside(&format!("{kind}.{}{key}", label.name()?)))?;
-        (output.name()? == "id").then(|| json!({ "name": target.values["name"] }))
+        if output.name()? != "id" {
+            return None;
+        }
+        let mut names = target.values.as_object()?.clone();
+        names.retain(|key, _| key.ends_with("_name"));
+        let mut names = Value::Object(names);
+        if let Some(module) = self.module(target) {
+            mark_pending(&mut names, &[&Config::of_parts(&self.origins, module, self.parts(target))], &|_| None);
+        }
+        names["name"] = target.values["name"].clone();
+        Some(names)
     }
 
     /// The address in this plan of an instance of the other one. `types` are those that rules give its own.
