@@ -5,6 +5,7 @@ since    = "4.0.0"
 rule "provider-registration" {
   provider_block = true
   stage          = "cleanup"
+  required_from  = "5.0.0"
   why            = "`resource_provider_registrations` has replaced `skip_provider_registration`."
   steps          = <<-TEXT
     Unset `ARM_SKIP_PROVIDER_REGISTRATION` wherever Terraform runs: the provider refuses it beside the new argument.
@@ -189,50 +190,89 @@ rule "fleet-hub" {
 }
 
 rule "servicebus-lookups" {
-  data  = "azurerm_servicebus_{namespace_authorization_rule,namespace_disaster_recovery_config,queue,topic}"
-  stage = "cleanup"
-  since = "3.66.0"
-  why   = "These data sources now take the id of their namespace."
+  data          = "azurerm_servicebus_{namespace_authorization_rule,namespace_disaster_recovery_config,queue,topic}"
+  stage         = "cleanup"
+  since         = "3.66.0"
+  required_from = "5.0.0"
+  why           = "These data sources now take the id of their namespace."
 
   rewrite {
     takes     = ["namespace_name", "resource_group_name"]
-    drops     = "resource_group_name"
-    reason    = "the id names the group"
     otherwise = "Set `namespace_id` to the `id` of the namespace instead."
 
     write {
-      namespace_id = sibling(old.namespace_name, "azurerm_servicebus_namespace.name", "id")
+      namespace_id = id_of(
+        "azurerm_servicebus_namespace",
+        { name = old.namespace_name, resource_group_name = old.resource_group_name },
+        "${id_of("azurerm_resource_group", { name = old.resource_group_name }, "/subscriptions/${provider_data("azurerm_client_config.subscription_id")}/resourceGroups/${item}")}/providers/Microsoft.ServiceBus/namespaces/${item}",
+      )
     }
   }
 
   keeps {
-    equal = coalesce(old.namespace_id.name, old.namespace_name) == new.namespace_id.name
+    equal = [
+      coalesce(old.namespace_id.name, old.namespace_name) == new.namespace_id.name,
+      coalesce(old.namespace_id.resource_group_name, old.resource_group_name) == new.namespace_id.resource_group_name,
+    ]
   }
 }
 
 rule "servicebus-subscription-lookup" {
-  data  = "azurerm_servicebus_subscription"
-  stage = "cleanup"
-  since = "3.66.0"
-  why   = "This data source now takes the id of its topic."
+  data          = "azurerm_servicebus_subscription"
+  stage         = "cleanup"
+  since         = "3.66.0"
+  required_from = "5.0.0"
+  why           = "This data source now takes the id of its topic."
 
-  gone {
-    paths  = ["namespace_name", "resource_group_name", "topic_name"]
-    remedy = "Set `topic_id` to the `id` of the topic instead."
+  rewrite {
+    takes     = ["namespace_name", "resource_group_name", "topic_name"]
+    only_if   = written(old.topic_id) || (written(old.topic_name) && written(old.namespace_name) && written(old.resource_group_name))
+    otherwise = "Set `topic_id` to the `id` of the topic instead."
+
+    write {
+      topic_id = id_of(
+        "azurerm_servicebus_topic",
+        {
+          name         = old.topic_name,
+          namespace_id = id_of("azurerm_servicebus_namespace", { name = old.namespace_name, resource_group_name = old.resource_group_name }),
+        },
+        "${id_of(
+          "azurerm_servicebus_namespace",
+          { name = old.namespace_name, resource_group_name = old.resource_group_name },
+          "${id_of("azurerm_resource_group", { name = old.resource_group_name }, "/subscriptions/${provider_data("azurerm_client_config.subscription_id")}/resourceGroups/${item}")}/providers/Microsoft.ServiceBus/namespaces/${item}",
+        )}/topics/${item}",
+      )
+    }
+  }
+
+  keeps {
+    equal = coalesce(old.topic_id.name, old.topic_name) == new.topic_id.name
   }
 }
 
 rule "key-vault-contacts" {
-  resource = "azurerm_key_vault"
-  stage    = "cleanup"
-  since    = "3.99.0"
-  why      = "Certificate contacts are now a resource of their own."
+  resource      = "azurerm_key_vault"
+  stage         = "cleanup"
+  since         = "3.99.0"
+  required_from = "5.0.0"
+  why           = "Certificate contacts are now a resource of their own."
 
-  gone {
-    paths  = "contact"
-    remedy = <<-TEXT
+  extract {
+    takes     = "contact"
+    otherwise = <<-TEXT
       Move them to an `azurerm_key_vault_certificate_contacts`, and import that as `VAULT_URI/certificates/contacts`.
     TEXT
+
+    resource "azurerm_key_vault_certificate_contacts" {
+      _when        = old.contact
+      _import      = "${self.vault_uri}certificates/contacts"
+      key_vault_id = self.id
+      _copy        = ["contact"]
+    }
+  }
+
+  keeps {
+    equal = toset(old.contact) == toset(new.azurerm_key_vault_certificate_contacts.contact)
   }
 }
 

@@ -29,32 +29,39 @@ rule "storage-manager-id" {
 }
 
 rule "eventhub-namespace-id" {
-  resource = "azurerm_eventhub"
-  stage    = "cleanup"
-  since    = "4.12.0"
-  why      = "An event hub now names its namespace by id."
+  resource      = "azurerm_eventhub"
+  stage         = "cleanup"
+  since         = "4.12.0"
+  required_from = "5.0.0"
+  why           = "An event hub now names its namespace by id."
 
   rewrite {
     takes     = ["namespace_name", "resource_group_name"]
-    drops     = "resource_group_name"
-    reason    = "the id names the group"
     otherwise = "Set `namespace_id` to the `id` of the namespace instead."
 
     write {
-      namespace_id = sibling(old.namespace_name, "azurerm_eventhub_namespace.name", "id")
+      namespace_id = id_of(
+        "azurerm_eventhub_namespace",
+        { name = old.namespace_name, resource_group_name = old.resource_group_name },
+        "${id_of("azurerm_resource_group", { name = old.resource_group_name }, "/subscriptions/${provider_data("azurerm_client_config.subscription_id")}/resourceGroups/${item}")}/providers/Microsoft.EventHub/namespaces/${item}",
+      )
     }
   }
 
   keeps {
-    equal = coalesce(old.namespace_id.name, old.namespace_name) == new.namespace_id.name
+    equal = [
+      coalesce(old.namespace_id.name, old.namespace_name) == new.namespace_id.name,
+      coalesce(old.namespace_id.resource_group_name, old.resource_group_name) == new.namespace_id.resource_group_name,
+    ]
   }
 }
 
 rule "storage-website" {
-  resource = "azurerm_storage_account"
-  stage    = "cleanup"
-  since    = "4.9.0"
-  why      = "The static website is now a resource of its own."
+  resource      = "azurerm_storage_account"
+  stage         = "cleanup"
+  since         = "4.9.0"
+  required_from = "5.0.0"
+  why           = "The static website is now a resource of its own."
 
   extract {
     takes = "static_website"
@@ -77,10 +84,11 @@ rule "storage-website" {
 }
 
 rule "storage-queue-settings" {
-  resource = "azurerm_storage_account"
-  stage    = "cleanup"
-  since    = "4.9.0"
-  why      = "The settings for queues are now a resource of their own, where metrics are switched on by being there."
+  resource      = "azurerm_storage_account"
+  stage         = "cleanup"
+  since         = "4.9.0"
+  required_from = "5.0.0"
+  why           = "The settings for queues are now a resource of their own, where metrics are switched on by being there."
 
   extract {
     takes     = "queue_properties"

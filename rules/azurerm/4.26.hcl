@@ -19,6 +19,7 @@ rule "agent-platform-updates" {
 rule "graceful-shutdown" {
   provider_block = true
   stage          = "cleanup"
+  required_from  = "5.0.0"
   why            = "Azure no longer takes this setting when a machine is deleted."
 
   remove {

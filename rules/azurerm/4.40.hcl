@@ -99,10 +99,11 @@ rule "netapp-protocol" {
 }
 
 rule "system-topic-source" {
-  resource = "azurerm_eventgrid_system_topic"
-  stage    = "cleanup"
-  why      = "Two ids have new names, and the same meaning."
-  differs  = ["source_arm_resource_id", "metric_arm_resource_id"]
+  resource      = "azurerm_eventgrid_system_topic"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "Two ids have new names, and the same meaning."
+  differs       = ["source_arm_resource_id", "metric_arm_resource_id"]
 
   rename "source_arm_resource_id" {
     to = "source_resource_id"

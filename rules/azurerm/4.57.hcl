@@ -49,11 +49,12 @@ rule "teams-calling" {
 }
 
 rule "storage-share-url" {
-  resource = "azurerm_storage_share_{file,directory}"
-  stage    = "cleanup"
-  since    = "4.54.0"
-  why      = "The argument always held a URL, and now says so."
-  differs  = "storage_share_id"
+  resource      = "azurerm_storage_share_{file,directory}"
+  stage         = "cleanup"
+  since         = "4.54.0"
+  required_from = "5.0.0"
+  why           = "The argument always held a URL, and now says so."
+  differs       = "storage_share_id"
 
   rename "storage_share_id" {
     to = "storage_share_url"

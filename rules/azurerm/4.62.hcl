@@ -75,11 +75,12 @@ rule "express-route-security" {
 }
 
 rule "private-link-proxy" {
-  resource = "azurerm_private_link_service"
-  data     = "azurerm_private_link_service"
-  stage    = "cleanup"
-  why      = "The argument has a new name, and the same meaning."
-  differs  = "enable_proxy_protocol"
+  resource      = "azurerm_private_link_service"
+  data          = "azurerm_private_link_service"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "The argument has a new name, and the same meaning."
+  differs       = "enable_proxy_protocol"
 
   rename "enable_proxy_protocol" {
     to = "proxy_protocol_enabled"
@@ -113,14 +114,70 @@ rule "data-factory-workspace" {
 }
 
 rule "storage-key-id" {
-  resource = "azurerm_storage_account_customer_managed_key"
-  stage    = "cleanup"
-  since    = "4.58.0"
-  why      = "One id now names the key."
+  resource      = "azurerm_storage_account_customer_managed_key"
+  stage         = "cleanup"
+  since         = "4.58.0"
+  required_from = "5.0.0"
+  why           = "One id now names the key."
 
-  gone {
-    paths  = ["key_vault_id", "key_vault_uri", "key_name", "key_version", "managed_hsm_key_id"]
-    remedy = "Set `key_vault_key_id` to the key's `id`, or to its `versionless_id` where no version was given."
+  # The key is in the code, and follows its rotation.
+  rewrite {
+    takes = ["key_vault_id", "key_name", "key_version"]
+    when  = old.key_version == null && id_of("azurerm_key_vault_key", { name = old.key_name, key_vault_id = old.key_vault_id }) != null
+
+    write {
+      key_vault_key_id = sibling(
+        id_of("azurerm_key_vault_key", { name = old.key_name, key_vault_id = old.key_vault_id }),
+        "azurerm_key_vault_key.id",
+        "versionless_id",
+      )
+    }
+  }
+
+  # The key is in the code, and gives the version.
+  rewrite {
+    takes = ["key_vault_id", "key_name", "key_version"]
+    when = (
+      written(old.key_version) &&
+      sibling(old.key_version, "azurerm_key_vault_key.version", "id") != null &&
+      id_of("azurerm_key_vault_key", { name = old.key_name, key_vault_id = old.key_vault_id }) != null
+    )
+
+    write {
+      key_vault_key_id = id_of("azurerm_key_vault_key", { name = old.key_name, key_vault_id = old.key_vault_id })
+    }
+  }
+
+  rewrite {
+    takes     = ["key_vault_id", "key_vault_uri", "key_name", "key_version", "managed_hsm_key_id"]
+    only_if   = written(old.managed_hsm_key_id) != written(old.key_name) && !(written(old.key_vault_id) && written(old.key_vault_uri))
+    otherwise = "Set `key_vault_key_id` to the key's `id`, or to its `versionless_id` where no version was given."
+
+    write {
+      key_vault_key_id = written(old.managed_hsm_key_id) ? old.managed_hsm_key_id : (
+        written(old.key_vault_id)
+        ? (
+          old.key_version == null
+          ? "${sibling(old.key_vault_id, "azurerm_key_vault.id", "vault_uri")}keys/${old.key_name}"
+          : "${sibling(old.key_vault_id, "azurerm_key_vault.id", "vault_uri")}keys/${old.key_name}/${old.key_version}"
+        )
+        : (
+          old.key_version == null
+          ? "${trimsuffix(old.key_vault_uri, "/")}/keys/${old.key_name}"
+          : "${trimsuffix(old.key_vault_uri, "/")}/keys/${old.key_name}/${old.key_version}"
+        )
+      )
+    }
+  }
+
+  keeps {
+    when  = old.managed_hsm_key_id != null
+    equal = old.managed_hsm_key_id == new.key_vault_key_id
+  }
+
+  keeps {
+    when  = old.managed_hsm_key_id == null
+    equal = coalesce(old.key_version, old.key_name) == new.key_vault_key_id.name
   }
 }
 

@@ -15,11 +15,12 @@ rule "iot-tls" {
 }
 
 rule "federated-identity" {
-  resource = "azurerm_federated_identity_credential"
-  stage    = "cleanup"
-  since    = "4.65.0"
-  why      = "The identity's id has a new name, and names the resource group too."
-  differs  = ["parent_id", "resource_group_name"]
+  resource      = "azurerm_federated_identity_credential"
+  stage         = "cleanup"
+  since         = "4.65.0"
+  required_from = "5.0.0"
+  why           = "The identity's id has a new name, and names the resource group too."
+  differs       = ["parent_id", "resource_group_name"]
 
   rename "parent_id" {
     to = "user_assigned_identity_id"

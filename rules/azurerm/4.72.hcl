@@ -90,13 +90,22 @@ rule "ai-services-type" {
 }
 
 rule "hsm-key-ids" {
-  resource = "azurerm_storage_account"
-  stage    = "cleanup"
-  why      = "`key_vault_key_id` now takes the key of a managed HSM too."
+  resource      = "azurerm_storage_account"
+  stage         = "cleanup"
+  required_from = "5.0.0"
+  why           = "`key_vault_key_id` now takes the key of a managed HSM too."
 
-  gone {
-    paths  = "customer_managed_key.managed_hsm_key_id"
-    remedy = "Give the same id as `key_vault_key_id`, and check that the plan replaces nothing."
+  rewrite "customer_managed_key" {
+    takes     = ["managed_hsm_key_id", "key_vault_key_id"]
+    otherwise = "Give the same id as `key_vault_key_id`."
+
+    write {
+      key_vault_key_id = coalesce(old.key_vault_key_id, old.managed_hsm_key_id)
+    }
+  }
+
+  keeps "customer_managed_key" {
+    equal = coalesce(old.key_vault_key_id, old.managed_hsm_key_id) == new.key_vault_key_id
   }
 }
 
