@@ -21,6 +21,9 @@ impl Scope<'_> {
         Ok(Some(match (name, arguments) {
             ("written", [path]) => Term::constant(items(path)?.iter().any(|item| !item.is_null())),
             ("is_argument", [path]) => Term::constant(items(path)?.iter().any(|it| matches!(it, Item::Attribute(_)))),
+            ("is_dynamic", [path]) => {
+                Term::constant(items(path)?.iter().any(|it| matches!(it, Item::Block(block) if block.is_dynamic())))
+            }
             ("is_imported", []) if self.has_import_block() => Term::constant(true),
             ("is_imported", []) if self.environment.is_some() => Term::constant(false),
             // `terraform import` leaves no sign in the code.
