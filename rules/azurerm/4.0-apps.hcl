@@ -244,6 +244,7 @@ rule "debugger-version-4" {
     "azurerm_{linux,windows}_function_app",
     "azurerm_{linux,windows}_function_app_slot",
   ]
+  until  = "5.0.0"
   why    = "Azure debugs remotely only with Visual Studio 2022."
   effect = "none"
 
