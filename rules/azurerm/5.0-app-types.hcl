@@ -14,7 +14,7 @@ rule "app-service-plan-5" {
   TEXT
 
   become "azurerm_service_plan" {
-    import = "${sibling(old.resource_group_name, "azurerm_resource_group.name", "id")}/providers/Microsoft.Web/serverFarms/${old.name}"
+    import = "${id_of("azurerm_resource_group", { name = old.resource_group_name }, "/subscriptions/${provider_data("azurerm_client_config.subscription_id")}/resourceGroups/${item}")}/providers/Microsoft.Web/serverFarms/${old.name}"
     lacks  = "maximum_number_of_workers"
 
     # The new type does not take the first Premium sizes.
@@ -110,7 +110,7 @@ rule "static-site-5" {
   TEXT
 
   become "azurerm_static_web_app" {
-    import    = "${sibling(old.resource_group_name, "azurerm_resource_group.name", "id")}/providers/Microsoft.Web/staticSites/${old.name}"
+    import    = "${id_of("azurerm_resource_group", { name = old.resource_group_name }, "/subscriptions/${provider_data("azurerm_client_config.subscription_id")}/resourceGroups/${item}")}/providers/Microsoft.Web/staticSites/${old.name}"
     otherwise = <<-TEXT
       Change the type to `azurerm_static_web_app`. Then run `terraform state rm` on the old address, and import the site
       at the new one; nothing is destroyed.

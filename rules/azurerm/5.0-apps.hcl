@@ -189,10 +189,23 @@ rule "logic-app-plan-id" {
   resource = "azurerm_logic_app_standard"
   why      = "The provider now checks the letter case of `app_service_plan_id`."
 
+  rewrite {
+    takes = "app_service_plan_id"
+    when  = is_literal(old.app_service_plan_id) && length(split("Web/serverfarms", old.app_service_plan_id)) > 1
+
+    write {
+      app_service_plan_id = replace(old.app_service_plan_id, "Web/serverfarms", "Web/serverFarms")
+    }
+  }
+
   advise {
     set      = "app_service_plan_id"
-    matching = "*/{resourcegroups,serverfarms,microsoft.web}/*"
-    remedy   = "Write the id with `resourceGroups`, `Microsoft.Web` and `serverFarms`."
+    matching = "*/{resourcegroups,microsoft.web}/*"
+    remedy   = "Write the id with `resourceGroups` and `Microsoft.Web`."
+  }
+
+  keeps {
+    equal = old.app_service_plan_id.name == new.app_service_plan_id.name
   }
 }
 

@@ -98,3 +98,19 @@ pub fn append_argument(changes: &mut Changes, file: File, block: &Block, line: &
         _ => append(changes, file, block, line),
     }
 }
+
+/// Adds a nested block at the end of any block, or above its `lifecycle`.
+pub fn append_block(changes: &mut Changes, file: File, block: &Block, text: &str) {
+    let document = file.document;
+    let lifecycle = block.body.blocks_of("lifecycle").next().map(|it| document.with_comments(&it.span).start);
+    match lifecycle.filter(|start| document.line_of(*start) > document.line_of(block.braces.start)) {
+        Some(start) => {
+            let lines = format!("{text}\n\n").replace("\r\n", "\n").replace('\n', document.newline());
+            changes.edits(file).insert(document.line_start(start), &lines);
+        }
+        None => {
+            let gap = if block.body.items.is_empty() { "" } else { "\n" };
+            append(changes, file, block, &format!("{gap}{text}"));
+        }
+    }
+}

@@ -11,7 +11,7 @@ use crate::codebase::{File, Module, shows_null};
 use crate::finding::{Outcome, code};
 use crate::hcl::{Attribute, Block, Document, Item, evaluate};
 use crate::rewrite::defaults::Ruling;
-use crate::rewrite::edit::settings::{append, append_argument};
+use crate::rewrite::edit::settings::{append, append_argument, append_block};
 use crate::rewrite::operation::{
     Change, Fields, Names, Operation, Pass, Phase, Pin, Properties, WrittenFor, address, as_reading, has_item,
     is_left_to_other_part, other_parts,
@@ -114,10 +114,7 @@ impl Operation for Fill {
                         (Some(old), _) => {
                             changes.edits(file).replace(old.span.clone(), text.replace('\n', document.newline()))
                         }
-                        (None, Source::Blocks(_)) => {
-                            let gap = if holder.body.items.is_empty() { "" } else { "\n" };
-                            append(changes, file, holder, &format!("{gap}{text}"));
-                        }
+                        (None, Source::Blocks(_)) => append_block(changes, file, holder, &text),
                         (None, _) if document.is_legacy() => append(changes, file, holder, &text),
                         (None, _) => append_argument(changes, file, holder, &text),
                     }
