@@ -160,6 +160,7 @@ rule "logic-app-client-certificates" {
     certificates, so such an app stays as it is. One that is created or replaced turns away callers without a certificate.
   TEXT
   effect   = "none"
+  differs  = "client_certificate_mode"
 
   advise {
     unset       = "client_certificate_mode"

@@ -109,13 +109,26 @@ rule "container-environment-logs" {
   resource = "azurerm_container_app_environment"
   why      = "A workspace no longer implies `logs_destination`. The provider refuses one without the other."
 
-  # A condition on an id is unknown while the workspace is being created, and the provider refuses that too.
   fill "logs_destination" {
-    when = (
-      written(old.log_analytics_workspace_id) &&
-      (!shows(old.log_analytics_workspace_id, null) || old.log_analytics_workspace_id != null)
-    )
+    when  = written(old.log_analytics_workspace_id) && !shows(old.log_analytics_workspace_id, null)
     value = "log-analytics"
+  }
+}
+
+# A condition on an id is unknown while the workspace is being created, which the provider refuses. So it is written only
+# where the code shows that the id can be null.
+rule "container-environment-optional-logs" {
+  resource = "azurerm_container_app_environment"
+  why      = "A workspace no longer implies `logs_destination`. The provider refuses one without the other."
+
+  fill "logs_destination" {
+    when  = written(old.log_analytics_workspace_id) && shows(old.log_analytics_workspace_id, null)
+    value = old.log_analytics_workspace_id == null ? null : "log-analytics"
+  }
+
+  keeps {
+    when  = old.log_analytics_workspace_id == null
+    equal = (old.logs_destination == "log-analytics") == (new.logs_destination == "log-analytics")
   }
 }
 

@@ -126,8 +126,16 @@ rule "app-service-windows-5" {
       (old.logs.failed_request_tracing_enabled == true) == (new.logs.failed_request_tracing == true),
       (old.site_config.always_on == true) == new.site_config.always_on,
       coalesce(old.site_config.min_tls_version, "1.2") == new.site_config.minimum_tls_version,
+      coalesce(old.site_config.use_32_bit_worker_process, old.site_config.always_on == null) == new.site_config.use_32_bit_worker,
       old.site_config.number_of_workers == new.site_config.worker_count,
+      (old.site_config.acr_use_managed_identity_credentials == true) == new.site_config.container_registry_use_managed_identity,
+      old.site_config.acr_user_managed_identity_client_id == new.site_config.container_registry_managed_identity_client_id,
     ]
+  }
+
+  keeps "site_config" {
+    when  = old.linux_fx_version == null && new.application_stack.dotnet_version != null
+    equal = old.dotnet_framework_version == new.application_stack.dotnet_version
   }
 }
 
@@ -282,8 +290,24 @@ rule "app-service-linux-5" {
       (old.logs.failed_request_tracing_enabled == true) == (new.logs.failed_request_tracing == true),
       (old.site_config.always_on == true) == new.site_config.always_on,
       coalesce(old.site_config.min_tls_version, "1.2") == new.site_config.minimum_tls_version,
+      coalesce(old.site_config.use_32_bit_worker_process, old.site_config.always_on == null) == new.site_config.use_32_bit_worker,
       old.site_config.number_of_workers == new.site_config.worker_count,
+      (old.site_config.acr_use_managed_identity_credentials == true) == new.site_config.container_registry_use_managed_identity,
+      old.site_config.acr_user_managed_identity_client_id == new.site_config.container_registry_managed_identity_client_id,
     ]
+  }
+
+  keeps "site_config" {
+    when = old.linux_fx_version != null
+    equal = replace(lower(old.linux_fx_version), "-jre", "-java") == lower(
+      new.application_stack.dotnet_version != null ? "dotnetcore|${new.application_stack.dotnet_version}" :
+      new.application_stack.node_version != null ? "node|${new.application_stack.node_version}" :
+      new.application_stack.php_version != null ? "php|${new.application_stack.php_version}" :
+      new.application_stack.python_version != null ? "python|${new.application_stack.python_version}" :
+      new.application_stack.java_server != null ? "${new.application_stack.java_server}|${new.application_stack.java_server_version}-java${new.application_stack.java_version}" :
+      new.application_stack.docker_registry_url == "https://index.docker.io" ? "docker|${new.application_stack.docker_image_name}" :
+      "docker|${replace(new.application_stack.docker_registry_url, "https://", "")}/${new.application_stack.docker_image_name}"
+    )
   }
 }
 
