@@ -39,7 +39,8 @@ rule "bigtable-cluster" {
     }
   }
 
-  fill "cluster.zone" {
+  # Not a `fill`: from 3.54 on, a cluster may leave its zone to the provider again.
+  pin "cluster.zone" {
     from_provider = "zone"
   }
 }

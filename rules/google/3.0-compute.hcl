@@ -219,10 +219,12 @@ rule "cluster-pod-range" {
   effect   = "none"
 
   advise {
-    set      = ["cluster_ipv4_cidr", "ip_allocation_policy"]
-    together = true
-    when     = old.cluster_ipv4_cidr != null
-    remedy   = "Give the range as `cluster_ipv4_cidr_block` in `ip_allocation_policy`, or delete it if the block names a secondary range."
+    set         = ["cluster_ipv4_cidr", "ip_allocation_policy"]
+    together    = true
+    when        = old.cluster_ipv4_cidr != null
+    stays_valid = true
+    outcome     = "manual"
+    remedy      = "Give the range as `cluster_ipv4_cidr_block` in `ip_allocation_policy`, or delete it if the block names a secondary range."
   }
 }
 
