@@ -1,4 +1,4 @@
-# From the plans of several releases of each major, and the schema in the source of every tag from 2.18.1 to 7.33.0.
+# From the plans of several releases of each major, and the schema in the source of every tag from 2.18.1 to 8.0.0.
 provider = "hashicorp/google"
 also     = "google-beta"
 
@@ -28,7 +28,9 @@ harmless "provider-settings" {
     "google_compute_region_per_instance_config.remove_instance_on_destroy"           = false
     "google_compute_router_peer.zero_custom_learned_route_priority"                  = false
     "google_compute_service_attachment.send_propagated_connection_limit_if_zero"     = false
+    "google_database_migration_service_migration_job.stop_on_warnings"               = true
     "google_database_migration_service_private_connection.create_without_validation" = false
+    "google_dataflow_flex_template_job.create_ignore_already_exists"                 = false
     "google_dataproc_cluster.graceful_decommission_timeout"                          = "0s"
     "google_dataproc_job.wait_for_completion"                                        = false
     "google_dataproc_metastore_federation.deletion_protection"                       = false
@@ -39,6 +41,7 @@ harmless "provider-settings" {
     "google_discovery_engine_data_store.skip_default_schema_creation"                = false
     "google_dns_managed_zone.force_destroy"                                          = false
     "google_filestore_instance.desired_replica_state"                                = "READY"
+    "google_firestore_field.skip_wait"                                               = false
     "google_firestore_index.skip_wait"                                               = false
     "google_iam_workforce_pool_provider_scim_tenant.hard_delete"                     = false
     "google_monitoring_notification_channel.force_delete"                            = false
@@ -134,6 +137,7 @@ harmless "service-default" {
     "google_alloydb_cluster.cluster_type"                                                              = "PRIMARY"
     "google_artifact_registry_repository.mode"                                                         = "STANDARD_REPOSITORY"
     "google_bigtable_instance.cluster.node_scaling_factor"                                             = "NodeScalingFactor1X"
+    "google_bigtable_instance.edition"                                                                 = "ENTERPRISE"
     "google_cloudbuild_trigger.build.timeout"                                                          = "600s"
     "google_cloudfunctions_function.ingress_settings"                                                  = "ALLOW_ALL"
     "google_compute_autoscaler.autoscaling_policy.cpu_utilization.predictive_method"                   = "NONE"
@@ -142,6 +146,7 @@ harmless "service-default" {
     "google_compute_ha_vpn_gateway.stack_type"                                                         = "IPV4_ONLY"
     "google_compute_instance.scratch_disk.size"                                                        = 375
     "google_compute_instance_group_manager.instance_lifecycle_policy.default_action_on_failure"        = "REPAIR"
+    "google_compute_instance_group_manager.instance_lifecycle_policy.on_failed_health_check"           = "DEFAULT_ACTION"
     "google_compute_instance_group_manager.list_managed_instances_results"                             = "PAGELESS"
     "google_compute_interconnect_attachment.encryption"                                                = "NONE"
     "google_compute_network.network_firewall_policy_enforcement_order"                                 = "AFTER_CLASSIC_FIREWALL"
@@ -154,6 +159,7 @@ harmless "service-default" {
     "google_compute_region_autoscaler.autoscaling_policy.mode"                                         = "ON"
     "google_compute_region_backend_service.backend.balancing_mode"                                     = "CONNECTION"
     "google_compute_region_instance_group_manager.instance_lifecycle_policy.default_action_on_failure" = "REPAIR"
+    "google_compute_region_instance_group_manager.instance_lifecycle_policy.on_failed_health_check"    = "DEFAULT_ACTION"
     "google_compute_region_instance_group_manager.list_managed_instances_results"                      = "PAGELESS"
     "google_compute_router.bgp.keepalive_interval"                                                     = 20
     "google_compute_router_nat.tcp_time_wait_timeout_sec"                                              = 120
@@ -205,18 +211,21 @@ harmless "same-behaviour" {
     "google_network_security_authz_policy.http_rules.from.sources.principals.principal_selector"         = "CLIENT_CERT_URI_SAN"
     "google_storage_transfer_job.schedule.repeat_interval"                                               = "86400s"
     "google_vertex_ai_featurestore_entitytype.monitoring_config.snapshot_analysis.staleness_days"        = 21
+    "google_workstations_workstation_config.idle_action"                                                 = "STOP"
   }
 
   changed = {
-    "google_beyondcorp_security_gateway.location"                       = [null, "global"]
-    "google_cloud_run_service.template.spec.containers.env.value"       = [null, ""]
-    "google_cloud_run_v2_job.template.template.containers.env.value"    = [null, ""]
-    "google_cloud_run_v2_service.template.containers.env.value"         = [null, ""]
-    "google_cloudiot_registry.log_level"                                = [null, "NONE"]
-    "google_compute_security_policy.rule.description"                   = [null, ""]
-    "google_compute_security_policy.rule.match.versioned_expr"          = [null, ""]
-    "google_network_security_tls_inspection_policy.min_tls_version"     = [null, "TLS_VERSION_UNSPECIFIED"]
-    "google_network_security_tls_inspection_policy.tls_feature_profile" = [null, "PROFILE_UNSPECIFIED"]
+    "google_beyondcorp_security_gateway.location"                                    = [null, "global"]
+    "google_cloud_run_service.template.spec.containers.env.value"                    = [null, ""]
+    "google_cloud_run_v2_job.template.template.containers.env.value"                 = [null, ""]
+    "google_cloud_run_v2_service.template.containers.env.value"                      = [null, ""]
+    "google_cloudiot_registry.log_level"                                             = [null, "NONE"]
+    "google_compute_security_policy.rule.description"                                = [null, ""]
+    "google_compute_security_policy.rule.match.versioned_expr"                       = [null, ""]
+    "google_compute_service_attachment.consumer_accept_lists.{endpoint,network}_url" = [null, ""]
+    "google_compute_service_attachment.consumer_accept_lists.project_id_or_num"      = [null, ""]
+    "google_network_security_tls_inspection_policy.min_tls_version"                  = [null, "TLS_VERSION_UNSPECIFIED"]
+    "google_network_security_tls_inspection_policy.tls_feature_profile"              = [null, "PROFILE_UNSPECIFIED"]
   }
 }
 
@@ -291,8 +300,10 @@ harmless "empty-unless-set" {
   why = "The service leaves it empty unless somebody sets it."
 
   no_longer_computed = [
+    "google_bigquery_dataset.default_collation",
     "google_billing_budget.budget_filter.credit_types",
     "google_billing_budget.budget_filter.subaccounts",
+    "google_compute_region_commitment.existing_reservations",
     "google_container_cluster.enable_intranode_visibility",
     "google_container_cluster.enable_tpu",
     "google_filestore_instance.file_shares.source_backup",
@@ -336,5 +347,13 @@ harmless "database-left" {
 
   added = {
     "google_sql_database.deletion_policy" = "ABANDON"
+  }
+}
+
+harmless "no-write-only-version" {
+  why = "A state upgrade empties the old default, so nothing changes beside `secret_data`. `secret-version-required` deals with `secret_data_wo`."
+
+  changed = {
+    "google_secret_manager_secret_version.secret_data_wo_version" = [0, null]
   }
 }

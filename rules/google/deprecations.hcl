@@ -202,6 +202,7 @@ rule "notebooks" {
   resource = ["google_notebooks_{environment,instance,runtime}", "google_notebooks_{instance,runtime}_iam_{binding,member,policy}"]
   data     = "google_notebooks_{instance,runtime}_iam_policy"
   since    = "5.17.0"
+  until    = "8.0.0"
   stage    = "cleanup"
   why      = "Notebooks give way to Vertex AI Workbench."
   effect   = "none"
@@ -293,6 +294,7 @@ rule "container-registry" {
 rule "ml-engine" {
   resource = "google_ml_engine_model"
   since    = "6.30.0"
+  until    = "8.0.0"
   stage    = "cleanup"
   why      = "AI Platform gave way to Vertex AI."
   effect   = "none"
@@ -307,6 +309,7 @@ rule "ml-engine" {
 rule "integrations-account" {
   resource = "google_integrations_client"
   since    = "6.31.0"
+  until    = "8.0.0"
   stage    = "cleanup"
   why      = "A client's `run_as_service_account` is deprecated."
 
@@ -331,6 +334,7 @@ rule "object-hash" {
 rule "iap-oauth" {
   resource = "google_iap_{brand,client}"
   since    = "6.43.0"
+  until    = "8.0.0"
   stage    = "cleanup"
   why      = "Google is closing the API behind IAP brands and clients."
   effect   = "none"
@@ -382,14 +386,15 @@ rule "pubsub-lite" {
 }
 
 rule "findings-catalog" {
-  resource = "google_data_loss_prevention_job_trigger"
-  since    = "7.13.0"
-  stage    = "cleanup"
-  why      = "Publishing findings to Data Catalog is deprecated."
+  resource      = "google_data_loss_prevention_job_trigger"
+  since         = "7.13.0"
+  stage         = "cleanup"
+  required_from = "8.0.0"
+  why           = "Publishing findings to Data Catalog gives way to Dataplex."
+  risk          = "The trigger is updated in place, and its findings then go to Dataplex. Those who read them must look there."
 
-  gone {
-    paths  = "inspect_job.actions.publish_findings_to_cloud_data_catalog"
-    remedy = "Write `publish_findings_to_dataplex_catalog`, once those who read the findings look in Dataplex."
+  rename "inspect_job.actions.publish_findings_to_cloud_data_catalog" {
+    to = "publish_findings_to_dataplex_catalog"
   }
 }
 
@@ -408,14 +413,16 @@ rule "service-binding" {
 }
 
 rule "worker-pool-audiences" {
-  resource = "google_cloud_run_v2_worker_pool"
-  since    = "7.16.0"
-  stage    = "cleanup"
-  why      = "A worker pool's `custom_audiences` is deprecated."
+  resource      = "google_cloud_run_v2_worker_pool"
+  data          = "google_cloud_run_v2_worker_pool"
+  since         = "7.16.0"
+  stage         = "cleanup"
+  required_from = "8.0.0"
+  why           = "`custom_audiences` does not apply to a worker pool."
 
-  gone {
-    paths  = "custom_audiences"
-    remedy = "Delete it: a worker pool takes no requests, so it has no audience."
+  remove {
+    arguments = "custom_audiences"
+    reason    = "a worker pool takes no requests, so it has no audience"
   }
 }
 
