@@ -20,8 +20,10 @@ pub struct Redirect {
     to: Formula,
     /// The old output is still there, with another meaning.
     pub stays_valid: bool,
-    /// Which resources it is about. It shows that they are old.
+    /// Which resources it is about.
     when: Option<Formula>,
+    /// `when` holds only for code that the release refuses.
+    shows_old: bool,
 }
 
 impl Operation for Redirect {
@@ -44,7 +46,7 @@ impl Operation for Redirect {
     }
 
     fn update_references(&self, pass: &mut Pass, subject: &Subject) {
-        let written_for = if self.stays_valid && self.when.is_none() { pass.written_for } else { WrittenFor::Old };
+        let written_for = if self.stays_valid && !self.shows_old { pass.written_for } else { WrittenFor::Old };
         if written_for == WrittenFor::New || (!self.stays_valid && !reads::may_be_read(pass.module, &self.path)) {
             return;
         }
@@ -151,10 +153,15 @@ fn redeclare(pass: &mut Pass, subject: &Subject, redirect: &Redirect, read: &Rea
 
 impl Redirect {
     pub fn parse(fields: Fields, label: &str) -> Result<Self> {
-        fields.allow(&["to", "stays_valid", "when"])?;
+        fields.allow(&["to", "stays_valid", "when", "shows_old"])?;
         let to = fields.formula("to").with_context(|| fields.missing("to"))?;
-        let redirect =
-            Self { path: path(label), to, stays_valid: fields.flag("stays_valid")?, when: fields.formula("when") };
+        let redirect = Self {
+            path: path(label),
+            to,
+            stays_valid: fields.flag("stays_valid")?,
+            when: fields.formula("when"),
+            shows_old: fields.flag("shows_old")?,
+        };
         let fault = "`to` is an expression that reads `new`, such as `new.name`";
         ensure!(!redirect.targets().is_empty(), fields.fault(fault));
         Ok(redirect)
