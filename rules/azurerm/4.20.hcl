@@ -62,13 +62,15 @@ rule "storage-website" {
   since         = "4.9.0"
   required_from = "5.0.0"
   why           = "The static website is now a resource of its own."
+  steps         = <<-TEXT
+    The plan creates an `azurerm_storage_account_static_website`. That only sends the settings that the account has.
+  TEXT
 
   extract {
     takes = "static_website"
 
     resource "azurerm_storage_account_static_website" {
       _when              = old.static_website
-      _import            = self.id
       storage_account_id = self.id
       index_document     = old.static_website.index_document
       error_404_document = old.static_website.error_404_document

@@ -46,3 +46,12 @@ rule "key-vault-item-ids-5" {
     remedy   = "Give the key's `id`, which has `/keys/` in it."
   }
 }
+
+rule "api-certificate-lookup-5" {
+  data = "azurerm_api_management"
+  why  = "The output has a new name, and the same meaning."
+
+  rename "hostname_configuration.{developer_portal,management,portal,proxy,scm}.key_vault_id" {
+    to = "key_vault_certificate_id"
+  }
+}

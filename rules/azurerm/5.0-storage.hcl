@@ -56,6 +56,7 @@ rule "storage-parent-5" {
     to          = new.url
     stays_valid = true
     when        = !written(old.storage_account_id) && id_of("azurerm_storage_account", { name = old.storage_account_name }) != null
+    shows_old   = true
   }
 
   redirect "resource_manager_id" {
@@ -95,6 +96,7 @@ rule "storage-share-parent-5" {
     to          = new.url
     stays_valid = true
     when        = !written(old.storage_account_id) && id_of("azurerm_storage_account", { name = old.storage_account_name }) != null
+    shows_old   = true
   }
 
   redirect "resource_manager_id" {
@@ -223,6 +225,28 @@ rule "storage-blob-parent-5" {
   resource = "azurerm_storage_blob"
   data     = "azurerm_storage_blob"
   why      = "A blob names its container by id."
+
+  # Azure makes `$web` when the website is switched on, so a new workspace needs the blob to wait for that.
+  rewrite {
+    takes = ["storage_account_name", "storage_container_name"]
+    when = (
+      old.storage_container_name == "$web" && id_of(
+        "azurerm_storage_account_static_website",
+        { storage_account_id = id_of("azurerm_storage_account", { name = old.storage_account_name }) },
+      ) != null
+    )
+
+    write {
+      storage_container_id = "${sibling(
+        id_of(
+          "azurerm_storage_account_static_website",
+          { storage_account_id = id_of("azurerm_storage_account", { name = old.storage_account_name }) },
+        ),
+        "azurerm_storage_account_static_website.id",
+        "storage_account_id",
+      )}/blobServices/default/containers/${old.storage_container_name}"
+    }
+  }
 
   rewrite {
     takes     = ["storage_account_name", "storage_container_name"]
