@@ -68,6 +68,8 @@ pub enum Builtin {
     RewriteRefused,
     /// No rule pack covers the release, so the code was compared with the provider's schema.
     Schema,
+    /// The code of a remote module's old and new releases shows a change that its call must follow.
+    ModuleDifference,
     /// A module changed in a way that its callers must follow.
     BreaksCallers,
 }

@@ -74,10 +74,13 @@ pub struct Upgrade {
     #[arg(default_value = ".")]
     pub dir: PathBuf,
     /// Upgrade only this provider, such as helm or hashicorp/helm [default: all]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", group = "dependency")]
     pub provider: Option<String>,
+    /// Upgrade the calls to this remote module instead, such as terraform-aws-modules/vpc/aws
+    #[arg(long, value_name = "SOURCE", group = "dependency", conflicts_with_all = ["rules", "from", "applied"])]
+    pub module: Option<String>,
     /// The version to upgrade to; 3 means the newest 3.x [default: the newest]
-    #[arg(long, value_name = "VERSION", requires = "provider")]
+    #[arg(long, value_name = "VERSION", requires = "dependency")]
     pub to: Option<VersionPrefix>,
     /// The version you are on [default: from the lock file, or else the constraint]
     #[arg(long, value_name = "VERSION", requires = "provider")]

@@ -60,7 +60,8 @@ pub async fn upgrade(args: args::Upgrade) -> Result<(Answer, Option<Written>)> {
     }
     upgrader.read_remote_modules(&mut worktree).await;
     let from = args.from.as_ref().map(|from| from.version.clone());
-    let options = Options { provider: args.provider.clone(), from, ..Options::default() };
+    let options =
+        Options { provider: args.provider.clone(), from, names_version: args.to.is_some(), ..Options::default() };
     let upgrade = upgrader.run(&worktree, &goal(&args), &options).await?;
     let workspace =
         &Workspace { name: std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty()), var_files: Vec::new() };
@@ -92,15 +93,17 @@ fn goal(args: &args::Upgrade) -> Goal {
         return Goal::Rules(args.rules.clone());
     }
     let target = |(name, to)| Target { dependency: Dependency::Provider(name), to: VersionChoice::Matching(to) };
-    let targets = Vec::from_iter(args.provider.clone().zip(args.to.clone()).map(target));
+    let mut targets = Vec::from_iter(args.provider.clone().zip(args.to.clone()).map(target));
+    let to = args.to.clone().map_or(VersionChoice::Newest, VersionChoice::Matching);
+    targets.extend(args.module.clone().map(|name| Target { dependency: Dependency::Module(name), to }));
     Goal::Upgrade { targets, cleanup: args.cleanup, first_stage_applied: args.applied }
 }
 
 /// Of all that decides which edits are made.
 fn request_key(
-    args::Upgrade { dir, provider, to, from, rules, cleanup, applied, .. }: &args::Upgrade,
+    args::Upgrade { dir, provider, module, to, from, rules, cleanup, applied, .. }: &args::Upgrade,
 ) -> Result<String> {
-    let flags = (provider, to, from, rules, cleanup, applied);
+    let flags = (provider, module, to, from, rules, cleanup, applied);
     Ok(Key::default().path("dir", &std::fs::canonicalize(dir)?).field("flags", flags).finish())
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::codebase::Codebase;
 use crate::finding::Finding;
 use crate::proof::{Proof, Verdict};
-use crate::upgrade::{Move, Proved, Upgrade};
+use crate::upgrade::{ModuleMove, Move, Proved, Upgrade};
 use crate::worktree::Worktree;
 
 #[derive(Serialize)]
@@ -18,6 +18,7 @@ pub struct Report<'a> {
     /// `None` for `check`, and where there is nothing to change and nothing for a person.
     pub verdict: Option<Verdict>,
     pub upgrades: Vec<Moved<'a>>,
+    pub module_upgrades: Vec<ModuleMove>,
     /// The upgrades that wait until this change has been applied.
     pub prepares: Vec<Moved<'a>>,
     pub steps: &'a [String],
@@ -50,6 +51,10 @@ impl<'a> Report<'a> {
             moved.modules.retain(|module| worktree.is_in_scope(module));
         }
         report.upgrades.retain(|moved| !moved.modules.is_empty());
+        for moved in &mut report.module_upgrades {
+            moved.modules.retain(|module| worktree.is_in_scope(module));
+        }
+        report.module_upgrades.retain(|moved| !moved.modules.is_empty());
         report
     }
 
@@ -72,6 +77,7 @@ impl<'a> Report<'a> {
             proofs: Vec::new(),
             verdict: None,
             upgrades: upgrade.moves.iter().map(shown).collect(),
+            module_upgrades: upgrade.module_moves(),
             prepares: upgrade.prepares.iter().map(shown).collect(),
             steps: &upgrade.steps,
             changed_files: Vec::new(),

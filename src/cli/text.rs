@@ -39,6 +39,9 @@ pub fn upgrade(report: &Report) -> String {
 
 fn summary(report: &Report) -> String {
     let mut moves: String = report.upgrades.iter().map(|moved| format!("{}\n", moved.summary)).collect();
+    for moved in &report.module_upgrades {
+        moves += &format!("{}\n", printable(&moved.describe()));
+    }
     for moved in &report.prepares {
         moves += &format!("Apply this first. It prepares {}, which then needs `--applied`.\n", moved.summary);
     }

@@ -41,18 +41,23 @@ impl<'a> LockEntry<'a> {
     pub fn replace(&self, edits: &mut Edits, version: &Version, constraint: &Constraint, hashes: &[impl AsRef<str>]) {
         let comments = self.document.comment_texts(&self.block.braces);
         let mut lines: Vec<String> = ["{"].into_iter().chain(comments).map(str::to_owned).collect();
-        if constraint.is_empty() {
-            lines.push(format!("version = \"{version}\""));
-        } else {
-            lines.extend([format!("version     = \"{version}\""), format!("constraints = \"{constraint}\"")]);
-        }
+        lines.extend(Self::contents(version, constraint, hashes));
+        lines.push("}".to_owned());
+        edits.replace(self.block.braces.clone(), lines.join(self.document.newline()));
+    }
+
+    /// The lines between an entry's braces.
+    pub fn contents(version: &Version, constraint: &Constraint, hashes: &[impl AsRef<str>]) -> Vec<String> {
+        let mut lines = match constraint.is_empty() {
+            true => vec![format!("version = \"{version}\"")],
+            false => vec![format!("version     = \"{version}\""), format!("constraints = \"{constraint}\"")],
+        };
         // Terraform refuses an empty list, but accepts no list.
         if !hashes.is_empty() {
             lines.push("hashes = [".to_owned());
             lines.extend(hashes.iter().map(|hash| quoted(hash.as_ref()) + ","));
             lines.push("]".to_owned());
         }
-        lines.push("}".to_owned());
-        edits.replace(self.block.braces.clone(), lines.join(self.document.newline()));
+        lines
     }
 }

@@ -36,8 +36,8 @@ pub use file::{File, local_sources};
 pub use json::parse_json;
 pub use lock::{LOCK_FILE, LockEntry};
 pub use module::{
-    Call, CallSite, Gap, Generated, Module, NestedCall, Outline, Product, Reachable, RemoteModule, Remotes, Statement,
-    ToolPin, UNIT_CALL, UNKNOWN_TEXT, Unit, VERSION_FILES, decoded_files, file_text,
+    CALL_ARGUMENTS, Call, CallSite, Gap, Generated, Module, NestedCall, Outline, Product, Reachable, RemoteModule,
+    Remotes, Statement, ToolPin, UNIT_CALL, UNKNOWN_TEXT, Unit, VERSION_FILES, decoded_files, file_text,
 };
 pub use paths::{file_name, gives_variables, is_json, is_local, is_override, join, load_order, parent};
 pub use relocate::relocate;
@@ -45,7 +45,8 @@ pub use requirements::Requirements;
 pub use source::{Package, Source, tagged};
 pub use types::{Field, Fields, Type};
 pub use values::{
-    Evaluator, Value, decode, default_of, environment_count, is_never_null, possible_values, shows_empty, shows_null,
+    Called, Evaluator, Value, certain_inputs, decode, default_of, environment_count, is_never_null, possible_values,
+    shows_empty, shows_null,
 };
 pub use version::{MODERN, Range, Series, parse_version};
 

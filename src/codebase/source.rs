@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use semver::Version;
 use url::Url;
 
-use super::address::is_word;
+use super::address::{OPENTOFU_REGISTRY, TERRAFORM_REGISTRY, is_word};
 use crate::finding::code;
 
 pub struct Source {
@@ -38,6 +38,38 @@ impl Source {
                 format!("{}{}", url.host_str().unwrap_or_default(), url.path().trim_end_matches(".git"))
             }
         }
+    }
+
+    /// Equal for one package over any protocol. The public registry's `acme/vpc/aws` is the GitHub repository
+    /// `acme/terraform-aws-vpc`, and gets the registry's name.
+    pub fn package_name(&self) -> String {
+        let location = self.location(TERRAFORM_REGISTRY).to_lowercase();
+        let (host, path) = location.split_once('/').unwrap_or_default();
+        let repository = path.split_once("/terraform-").and_then(|(owner, rest)| Some((owner, rest.split_once('-')?)));
+        match (host, repository) {
+            (TERRAFORM_REGISTRY | OPENTOFU_REGISTRY, _) => path.to_owned(),
+            ("github.com", Some((owner, (system, name)))) => format!("{owner}/{name}/{system}"),
+            _ => location.trim_start_matches('/').to_owned(),
+        }
+    }
+
+    /// The package's own part of that: `vpc` for `acme/vpc/aws`, or the name of a git repository.
+    pub fn short_name(&self) -> String {
+        let name = self.package_name();
+        let is_in_registry = matches!(self.package, Package::Registry { .. })
+            || (self.location("").starts_with("github.com/") && !name.starts_with("github.com/"));
+        name.rsplit('/').nth(usize::from(is_in_registry)).unwrap_or_default().to_owned()
+    }
+
+    /// Whether a person means this module by `name`: a source, with or without a folder, or a short name.
+    pub fn is_called(&self, name: &str) -> bool {
+        let is_same = |other: Self| {
+            other.package_name() == self.package_name() && (other.subdir.is_empty() || other.subdir == self.subdir)
+        };
+        let name = name.trim();
+        [self.package_name(), self.short_name()].contains(&name.to_lowercase())
+            || name.parse().is_ok_and(is_same)
+            || format!("git::{name}").parse().is_ok_and(is_same)
     }
 }
 

@@ -12,6 +12,7 @@
 //! | `ops` | One file for each operation, and the list of their keywords |
 //! | `rules` | The pack format and the catalog |
 //! | `language` | The pack for Terraform's own language |
+//! | `module_diff` | What two releases of a remote module show, and the edits that a call needs |
 //! | `engine` | Runs packs over modules |
 //! | `schema`, `coverage` | Rules and findings from a provider's schema; rules held against it |
 //! | `harness`, `mutants` | Checks the rules' examples; wrong edits with which to try the proof |
@@ -22,6 +23,7 @@ mod edit;
 mod engine;
 mod harness;
 pub mod language;
+mod module_diff;
 mod mutants;
 mod operation;
 mod ops;
@@ -34,7 +36,7 @@ mod template;
 pub use defaults::{Decision, Unset, decide, is_empty, text_of};
 pub use edit::markers::markers;
 pub use edit::{Changes, Rewrite, delete, settings};
-pub use engine::{InUse, ProviderMove};
+pub use engine::{Hop, InUse, ProviderMove};
 pub use harness::{check_example, check_left_alone, left_alone_cases, run_example};
 pub use mutants::{Mutant, Mutation, mutants};
 pub use operation::{Change, Effect, ExpectedChange, Keeps, Pin, Read, Reading, Stage, holds_imports};

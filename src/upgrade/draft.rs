@@ -70,6 +70,15 @@ impl<'a> Draft<'a> {
         self.findings.retain(|module, _| modules.contains(module.as_str()));
     }
 
+    /// `rewrite` started from this draft's current code.
+    pub fn absorb(&mut self, mut rewrite: Rewrite) {
+        relocate(rewrite.findings.values_mut().flatten(), &self.code, self.original);
+        for (module, findings) in rewrite.findings {
+            self.report(&module, findings);
+        }
+        self.code = rewrite.codebase;
+    }
+
     pub fn apply(&mut self, Patch { edits, mut findings }: Patch) -> Result<()> {
         relocate(findings.iter_mut().map(|(_, finding)| finding), &self.code, self.original);
         self.report_all(findings);

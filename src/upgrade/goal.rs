@@ -32,7 +32,7 @@ pub struct Target {
 pub enum Dependency {
     /// By its type or its source address.
     Provider(String),
-    /// By the name of its packs. Its calls move to the last pack's release that the choice reaches.
+    /// By its source, its short name or the name of its packs.
     Module(String),
 }
 
@@ -58,6 +58,9 @@ pub struct Options {
     pub from: Option<Version>,
     /// Ids or pack names that never run.
     pub skipped_rules: Vec<String>,
+    /// A person named the release. The upgrade then goes past a module's stop, and a module may take a provider to
+    /// another major.
+    pub names_version: bool,
     /// Only the findings are wanted, so nothing is hashed, and nothing is held back for reaching outside the scope.
     pub is_preview: bool,
 }
@@ -85,14 +88,6 @@ impl Target {
     pub fn provider(provider: &Address, to: &Version) -> Self {
         let to = VersionChoice::Matching(VersionPrefix { version: to.clone(), precision: 3 });
         Self { dependency: Dependency::Provider(provider.to_string()), to }
-    }
-}
-
-impl VersionChoice {
-    /// Whether `release` is on the way to it.
-    pub fn reaches(&self, release: &Version) -> bool {
-        let Self::Matching(prefix) = self else { return true };
-        *release <= prefix.version || prefix.matches(release)
     }
 }
 

@@ -13,6 +13,7 @@ mod draft;
 mod fetch;
 mod goal;
 mod hold_back;
+mod module_move;
 mod notes;
 mod proof_requests;
 mod result;
@@ -33,15 +34,17 @@ use fetch::ModuleReader;
 pub use fetch::Upgrader;
 use goal::Task;
 pub use goal::{Dependency, Goal, Options, Target, VersionChoice, VersionPrefix};
+pub use module_move::ModuleMove;
 pub use result::{Proved, Upgrade};
 pub use select::root_modules;
 use select::{ModuleTree, Selection, TargetRelease, has_first_stage, module_dirs, root_dirs, whole_constraint};
 
+use crate::codebase::Module;
 use crate::parallel;
 use crate::worktree::Worktree;
 
 impl Upgrader {
-    /// Takes each provider in turn, then the calls of modules that have a pack, and last the language itself.
+    /// Takes each provider in turn, then the remote modules and what those need, and last the language itself.
     pub async fn run(&self, worktree: &Worktree, goal: &Goal, options: &Options) -> Result<Upgrade> {
         let modules = &self.module_reader(worktree);
         let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
@@ -88,6 +91,7 @@ impl Upgrader {
             hold_back::in_any_root(&mut draft, asked);
         }
         upgrade.absorb(draft, task);
+        follow_modules(modules, &mut upgrade, task).await?;
 
         let Some(language) = &Language::new(&modules.upgrader, task) else { return Ok(upgrade) };
         let code = upgrade.after.clone();
@@ -104,6 +108,28 @@ impl Upgrader {
         upgrade.absorb(draft, task);
         Ok(upgrade)
     }
+}
+
+/// Moves the providers that the moved modules ask more of, in just the roots that call those, and then the lock files.
+async fn follow_modules(modules: &ModuleReader<'_>, upgrade: &mut Upgrade, task: &Task<'_>) -> Result<()> {
+    for ((provider, version), roots) in versions::providers_behind(modules, &upgrade.before, &upgrade.after).await {
+        let code = upgrade.after.clone();
+        let mut scope: BTreeSet<&str> = code.modules_in(&roots).flat_map(Module::tree).map(|it| it.dir).collect();
+        scope.retain(|dir| task.scope.contains(dir));
+        let options = &Options { from: None, provider: None, ..task.options.clone() };
+        let own = &Task { options, asked: scope.clone(), scope, chosen: BTreeSet::new(), ..*task };
+        let releases = modules.upgrader.releases(&provider, modules.public_host).await.ok();
+        let target = TargetRelease { version, releases: releases.as_ref(), is_named: true };
+        let selection = Selection::new(&code, &provider, own);
+        let mut draft = Box::pin(move_provider(modules, &selection, &target, own, &BTreeSet::new())).await?;
+        draft.keep_findings_in(&task.asked);
+        upgrade.absorb(draft, task);
+    }
+    let code = upgrade.after.clone();
+    let mut draft = versions::settle(modules, &upgrade.before, &code, task).await?;
+    draft.keep_findings_in(&task.asked);
+    upgrade.absorb(draft, task);
+    Ok(())
 }
 
 /// Stages 2 to 5, for one provider and its companions.

@@ -34,7 +34,9 @@ impl Expected {
                 if !rule.only_reports() {
                     self.edited_by.entry(rule.id.clone()).or_default().insert(edit.file.clone());
                 }
-            } else if [Builtin::Schema.id(), Builtin::OutdatedModule.id()].contains(&edit.rule.as_str()) {
+            } else if [Builtin::Schema.id(), Builtin::OutdatedModule.id(), Builtin::ModuleDifference.id()]
+                .contains(&edit.rule.as_str())
+            {
                 self.plan_env.entry(edit.file.clone()).or_default();
             }
         }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use similar::TextDiff;
 
+use super::module_move::{ModuleMove, crossed_packs};
 use super::proof_requests::Expected;
 use super::{Draft, Move, Task, root_modules};
 use crate::codebase::{Codebase, Module, relocate};
@@ -49,7 +50,8 @@ impl Upgrade {
         }
         let edits = draft.findings.values().flatten().filter(|finding| finding.is_edit());
         let of_rules = edits.filter_map(|edit| catalog.rule(&edit.rule)).flat_map(|(_, rule)| &rule.steps);
-        for step in of_rules.chain(draft.bump.iter().flat_map(|bump| &bump.steps)) {
+        let of_modules = crossed_packs(draft.original, &draft.code, catalog).into_iter().flat_map(|pack| &pack.steps);
+        for step in of_rules.chain(of_modules).chain(draft.bump.iter().flat_map(|bump| &bump.steps)) {
             if !self.steps.contains(step) {
                 self.steps.push(step.clone());
             }
@@ -62,6 +64,10 @@ impl Upgrade {
         self.was_0_11.extend(draft.was_0_11);
         self.prepares.extend(draft.prepares);
         self.moves.extend(draft.bump);
+    }
+
+    pub fn module_moves(&self) -> Vec<ModuleMove> {
+        ModuleMove::between(&self.before, &self.after)
     }
 
     pub fn changed_files(&self) -> Vec<&str> {

@@ -9,17 +9,13 @@ use crate::runner::{Runner, Settings};
 #[tokio::test]
 async fn each_target_moves_to_its_own_version_and_nothing_else_moves() -> Result<()> {
     let folder = crate::scratch::folder()?;
-    let (dir, source) = (folder.path(), format!("git::file://{}/absent", folder.path().display()));
-    let main = |[a, b, c]: [&str; 3], tag: &str, input: &str| {
+    let dir = folder.path();
+    let main = |[a, b, c]: [&str; 3]| {
         let versions = format!("    a = \"{a}\"\n    b = \"{b}\"\n    c = \"{c}\"\n");
-        let call = format!("module \"net\" {{\n  source = \"{source}?ref={tag}\"\n\n  {input} = 1\n}}\n");
-        format!("terraform {{\n  required_providers {{\n{versions}  }}\n}}\n\n{call}")
+        format!("terraform {{\n  required_providers {{\n{versions}  }}\n}}\n")
     };
-    std::fs::write(dir.join("main.tf"), main(["1.0.0"; 3], "v1.0.0", "v1"))?;
-    let packs = PackFiles::from([2, 3].map(|new| {
-        let rule = format!("rule \"r{new}\" {{\nwhy = \"New.\"\nrename \"v{}\" {{ to = \"v{new}\" }}\n}}\n", new - 1);
-        (format!("{new}.hcl"), format!("module = \"{source}\"\nname = \"net\"\nsince = \"{new}.0.0\"\n{rule}").into())
-    }));
+    std::fs::write(dir.join("main.tf"), main(["1.0.0"; 3]))?;
+    let packs = PackFiles::new();
     // None of these providers is allowed, so no registry is asked.
     let (allowed, timeout) = (Allowed::only_providers(&["other/*".into()])?, std::time::Duration::from_secs(60));
     let (registry, downloads) =
@@ -30,11 +26,11 @@ async fn each_target_moves_to_its_own_version_and_nothing_else_moves() -> Result
         Upgrader { catalog: Catalog::new(&packs)?.into(), registry, runner, modules: cache.clone(), schemas: cache };
     let to = |dependency, to: &str| Target { dependency, to: VersionChoice::Matching(to.parse().unwrap()) };
     let [a, b] = ["a", "b"].map(|name| Dependency::Provider(name.into()));
-    let goal = Goal::upgrade(vec![to(a, "1.1.0"), to(b, "1.2.0"), to(Dependency::Module("net".into()), "2")]);
+    let goal = Goal::upgrade(vec![to(a, "1.1.0"), to(b, "1.2.0")]);
 
     let upgrade = upgrader.run(&Worktree::exactly(dir)?, &goal, &Options::default()).await?;
 
-    assert_eq!(upgrade.after.text("main.tf"), Some(&*main(["1.1.0", "1.2.0", "1.0.0"], "v2.0.0", "v2")));
+    assert_eq!(upgrade.after.text("main.tf"), Some(&*main(["1.1.0", "1.2.0", "1.0.0"])));
     assert_eq!(Vec::from_iter(upgrade.proof_requests()[0].after.values().map(ToString::to_string)), ["1.1.0", "1.2.0"]);
     Ok(())
 }

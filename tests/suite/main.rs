@@ -17,6 +17,7 @@ mod language;
 mod lines;
 mod locks;
 mod majors;
+mod module_upgrades;
 mod modules;
 mod monorepo;
 mod moto;

@@ -10,34 +10,28 @@ fn the_manuals_pack_passes_its_examples() {
 
 #[test]
 fn a_modules_pack_moves_its_callers_in_a_branch_of_their_own() {
-    let project =
-        Project::new(&[("../library/main.tf", "variable \"name\" {}\noutput \"label\" { value = var.name }\n")]);
-    let release = |tag: &str| {
-        for step in ["init --quiet", "add --all", "commit --quiet -m Release", &format!("tag {tag}")] {
-            project.git(&format!("-C ../library {step}"));
-        }
-    };
-    release("v1.0.0");
-    project.write("../library/main.tf", "variable \"title\" {}\noutput \"heading\" { value = var.title }\n");
-    release("v2.0.0");
-    let source = format!("git::file://{}", project.outside("library").display());
+    let (project, publisher, source) = (Project::new(&[]), Publisher::start(), "acme/library/null");
+    publisher.module(source, "1.0.0", &[("main.tf", "variable \"name\" {}\noutput \"label\" { value = var.name }\n")]);
+    let second = "variable \"title\" {}\noutput \"heading\" { value = upper(var.title) }\n";
+    publisher.module(source, "2.0.0", &[("main.tf", second)]);
+    project.configure_terraform(&publisher.hosts());
     let rule = "rename \"name\" { to = \"title\" }\nredirect \"label\" { to = new.heading }";
     project.write(
         "../packs/library.hcl",
         format!("module = \"{source}\"\nname = \"library\"\nsince = \"2.0.0\"\nrule \"title\" {{\nwhy = \"Renamed.\"\n{rule}\n}}\n"),
     );
-    let caller = |tag: &str, input: &str, output: &str| {
+    let caller = |version: &str, input: &str, output: &str| {
         format!(
-            "module \"a\" {{\n  source = \"{source}?ref={tag}\"\n\n  {input} = \"x\"\n}}\n\noutput \"o\" {{\n  value = module.a.{output}\n}}\n"
+            "module \"a\" {{\n  source  = \"{source}\"\n  version = \"{version}\"\n\n  {input} = \"x\"\n}}\n\noutput \"o\" {{\n  value = module.a.{output}\n}}\n"
         )
     };
-    project.write("main.tf", caller("v1.0.0", "name", "label"));
+    project.write("main.tf", caller("1.0.0", "name", "label"));
     project.commit();
     configure(&project, "[proof]\nlevel = \"none\"\n[upgrade]\nrule_folders = [\"../packs\"]");
     project.regrade("serve --config ../config.toml --repo . --once").exits(0);
 
     let upgraded = project.regrade("upgrade --proof validate --format json --rule-folder ../packs").exits(0).json();
-    assert_eq!(project.read("main.tf"), caller("v2.0.0", "title", "heading"));
+    assert_eq!(project.read("main.tf"), caller("2.0.0", "title", "heading"));
     assert_eq!((&upgraded["proofs"][0]["level"], &upgraded["proofs"][0]["passed"]), (&"validate".into(), &true.into()));
     assert_eq!(project.git("diff regrade/module-library-2"), "");
 }
@@ -87,12 +81,17 @@ fn a_default_is_not_pinned_for_a_release_that_never_had_it() {
 
 #[test]
 fn a_call_does_not_move_past_a_release_whose_rules_do_not_run() {
-    let pack = |since: &str, rule: &str| {
-        format!("module = \"git::file:///nowhere/net\"\nname = \"net\"\nsince = \"{since}\"\n{rule}")
-    };
+    let library = Project::new(&[]);
+    for (tag, input) in [("v1.4.0", "a"), ("v2.0.0", "a"), ("v3.0.0", "b")] {
+        library.write("main.tf", format!("variable \"{input}\" {{}}\nvariable \"logs\" {{ default = true }}\n"));
+        library.commit();
+        library.git(&format!("tag {tag}"));
+    }
+    let source = format!("git::file://{}", library.dir().display());
+    let pack = |since: &str, rule: &str| format!("module = \"{source}\"\nname = \"net\"\nsince = \"{since}\"\n{rule}");
     let two = pack("2.0.0", "rule \"two\" {\nwhy = \"x\"\npin \"logs\" { value = false }\n}\n");
     let three = pack("3.0.0", "rule \"three\" {\nwhy = \"x\"\nrename \"a\" { to = \"b\" }\n}\n");
-    let call = "module \"n\" {\n  source = \"git::file:///nowhere/net?ref=v1.4.0\"\n  a      = 1\n}\n";
+    let call = &*format!("module \"n\" {{\n  source = \"{source}?ref=v1.4.0\"\n  a      = 1\n}}\n");
     let project = Project::new(&[("main.tf", call), ("../packs/2.hcl", &two), ("../packs/3.hcl", &three)]);
     project.upgrade("--rule-folder ../packs --rule net/three").exits(0);
     assert_eq!(project.read("main.tf"), call);

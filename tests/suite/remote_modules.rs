@@ -44,11 +44,10 @@ fn a_module_that_holds_the_provider_back_moves_to_its_newest_release_in_the_majo
 }
 
 #[test]
-fn without_such_a_release_it_aims_lower_and_then_names_the_release_that_would_do() {
-    let (project, _publisher) =
-        locked_with_module(&[("3.0.0", "< 2.0"), ("3.1.0", "< 2.0"), ("4.0.0", ">= 2.0"), ("5.0.0", ">= 2.0")]);
+fn a_module_with_no_release_that_works_lowers_the_target_and_is_named() {
+    let (project, _publisher) = locked_with_module(&[("3.0.0", "< 2.0"), ("3.1.0", "< 2.0"), ("4.0.0", ">= 2.1")]);
     let blocked = "acme/widget 2.0.0 is blocked by a remote module. The module `app` \
-        (`registry.terraform.io/acme/app/widget` 3.0.0) requires acme/widget `< 2.0.0`. Its release 4.0.0 would do.";
+        (`registry.terraform.io/acme/app/widget` 3.0.0) requires acme/widget `< 2.0.0`. No later release that would do";
     project.commit();
     configure(&project, "[proof]\nlevel = \"none\"");
     project.regrade("serve --config ../config.toml --repo . --once").exits(0);
@@ -81,11 +80,14 @@ fn the_service_notices_a_modules_new_release_on_an_unchanged_commit() {
 }
 
 #[test]
-fn a_module_is_not_moved_where_that_would_change_another_providers_entry() {
+fn a_module_is_not_moved_to_a_release_that_the_roots_terraform_rules_out() {
     let (project, publisher) = locked_with_module(&[("3.0.0", "1.0.0")]);
-    publisher.module("acme/app/widget", "3.1.0", &[("main.tf", &requiring("acme/gadget", ">= 1.0"))]);
+    let needing = |terraform: &str| format!("terraform {{\n  required_version = \"{terraform}\"\n}}\n");
+    publisher.module("acme/app/widget", "3.1.0", &[("main.tf", &needing(">= 1.9"))]);
+    project.write("terraform.tf", needing("~> 1.5.0"));
     let before = project.snapshot();
-    assert_has(&project.upgrade("").exits(1).message("regrade/held-back"), "Its release 3.1.0 would do");
+    let held = project.upgrade("").exits(1).message("regrade/held-back");
+    assert_has(&held, "Its release 3.1.0 would do, but requires Terraform `>= 1.9.0`");
     assert_eq!(project.snapshot(), before);
 }
 

@@ -246,7 +246,8 @@ impl<'a> Planner<'a> {
 
     /// One pull request for each module that the operator has packs for.
     async fn add_module_moves(&mut self) -> Result<()> {
-        let newest = BTreeMap::from_iter(self.catalog.module_packs().map(|pack| (&pack.provider.name, &pack.since)));
+        let newest =
+            BTreeMap::from_iter(self.catalog.own_module_packs().map(|pack| (&pack.provider.name, &pack.since)));
         for (name, release) in newest {
             let request = UpgradeRequest::new(Goal::Rules(vec![name.clone()]), &self.base.settings, None);
             let upgrade = self.upgrades.run(&self.layout.entry_modules(), &request).await?;

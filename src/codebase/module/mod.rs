@@ -14,7 +14,7 @@ pub use calls::UNIT_CALL;
 pub use data_files::{decoded_call, decoded_files, file_text};
 pub(super) use index::Contents;
 pub use mentions::Statement;
-pub use remote::{Call, CallSite, Gap, NestedCall, Reachable, RemoteModule, Remotes};
+pub use remote::{CALL_ARGUMENTS, Call, CallSite, Gap, NestedCall, Reachable, RemoteModule, Remotes};
 pub use terragrunt::{Generated, UNKNOWN_TEXT, Unit};
 pub use tooling::{Product, ToolPin, VERSION_FILES};
 

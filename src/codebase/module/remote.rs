@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,9 @@ use crate::hcl::Expr;
 
 /// Calls that multiply at each level could otherwise stall a job.
 const MAX_CALLS: usize = 10_000;
+
+/// What a `module` block may have besides its inputs.
+pub const CALL_ARGUMENTS: [&str; 6] = ["count", "depends_on", "for_each", "providers", "source", "version"];
 
 /// What a `module` block asks for, as written.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -53,6 +56,8 @@ pub struct RemoteModule {
     pub providers: BTreeMap<Address, Constraint>,
     pub terraform: Constraint,
     pub calls: Vec<NestedCall>,
+    /// The whole package. Few runs need it, so it is read when first asked for.
+    pub code: LazyLock<Option<Codebase>, Box<dyn FnOnce() -> Option<Codebase> + Send>>,
 }
 
 /// For each call, its module or why that could not be read.
@@ -70,6 +75,15 @@ pub struct Gap {
 static NOT_FETCHED: Gap = Gap { cause: Cow::Borrowed("it was not fetched"), is_transient: false };
 
 impl Call {
+    /// The same package and release, with the module in another folder of it.
+    pub fn in_folder(&self, folder: &str) -> Self {
+        let (address, query) = self.source.split_at(self.source.find('?').unwrap_or(self.source.len()));
+        let old = self.source.parse().map(|source: Source| source.subdir).unwrap_or_default();
+        let package = address.trim_end_matches('/').strip_suffix(&old).unwrap_or(address).trim_end_matches('/');
+        let separator = if folder.is_empty() { "" } else { "//" };
+        Self { source: format!("{package}{separator}{folder}{query}"), version: self.version.clone() }
+    }
+
     /// A token can be a URL's user, its password or a part of its query.
     pub fn may_hold_secret(&self) -> bool {
         let mut query = self.source.split_once('?').into_iter().flat_map(|(_, query)| query.split('&'));
@@ -98,6 +112,10 @@ impl CallSite<'_> {
 }
 
 impl RemoteModule {
+    pub fn module(&self) -> Option<Module<'_>> {
+        self.code.as_ref()?.module(&self.dir)
+    }
+
     pub fn remote_calls(&self) -> impl Iterator<Item = &Call> {
         self.calls.iter().filter(|nested| nested.dir.is_none()).map(|nested| &nested.call)
     }
@@ -151,6 +169,20 @@ impl<'a> Module<'a> {
 
     pub fn remote_modules(self) -> Reachable<'a> {
         self.codebase.reached_by(self.remote_calls())
+    }
+
+    /// The providers of its own code, and those of remote modules that its lock file holds at a version.
+    pub fn tracked_providers(self) -> BTreeSet<Address> {
+        let mut providers = self.tree_providers();
+        if self.lock().is_some() {
+            let remote = self.remote_modules().providers().into_iter();
+            providers.extend(remote.filter(|provider| self.locked(provider).is_some()).cloned());
+        }
+        providers
+    }
+
+    pub fn remote_site(self, name: &str) -> Option<CallSite<'a>> {
+        self.remote_sites().into_iter().find(|site| site.name == name)
     }
 }
 

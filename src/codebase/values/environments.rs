@@ -116,7 +116,7 @@ fn variable(
 }
 
 /// The value after Terraform has converted it to the type.
-fn typed(value: Value, kind: &Expr) -> Value {
+pub fn typed(value: Value, kind: &Expr) -> Value {
     let ExprKind::Call(name, arguments) = &kind.kind else { return value };
     match (name.as_str(), value, arguments.first()) {
         // A null may become the default.

@@ -51,7 +51,10 @@ impl Evaluator for Scope<'_> {
 
     fn compute(&self, expr: &Expr) -> Option<Value> {
         match &expr.kind {
-            ExprKind::For(each) => Some(self.repeat(each)),
+            ExprKind::For(each) => Some(repeat(self, each, |names| Scope {
+                bound: self.bound.iter().cloned().chain(names).collect(),
+                ..*self
+            })),
             _ if let Some(read) = decoded_call(expr) => file_text(self.module, self.file, read).map(decode),
             ExprKind::Call(name, arguments) => Some(call(name, arguments.iter().map(|it| self.value(it)).collect())),
             _ => None,
@@ -71,40 +74,45 @@ impl<'a> Scope<'a> {
     pub fn new(module: Module<'a>, file: File<'a>, variables: &'a Variables) -> Self {
         Self { module, file, variables, bound: Vec::new(), depth: 0 }
     }
-
-    fn repeat(&self, each: &'a For) -> Value {
-        let collection = self.value(&each.collection);
-        let Some(key_expr) = &each.key else {
-            return match collection {
-                Value::List(_) => Value::List(None),
-                Value::Sorted(_) | Value::Derived => Value::Derived,
-                _ => Value::Unknown,
-            };
-        };
-        let entries: Vec<(Value, Value)> = match collection {
-            Value::Sorted(Some(members)) => members.into_iter().map(|(key, value)| (Value::Text(key), value)).collect(),
-            Value::List(Some(items)) => items.into_iter().map(|item| (Value::Unknown, item)).collect(),
-            _ => return Value::Sorted(None),
-        };
-        let mut members = BTreeMap::new();
-        for (key, value) in entries {
-            let mut inner = self.clone();
-            inner.bound.extend(each.key_name.as_deref().map(|name| (name, key)));
-            inner.bound.push((each.value_name.as_str(), value));
-            let is_kept = each.condition.as_ref().map_or(Value::Bool(true), |condition| inner.value(condition));
-            match (is_kept, inner.value(key_expr)) {
-                (Value::Bool(false), _) => {}
-                (Value::Bool(true), Value::Text(key)) if !each.grouping => {
-                    _ = members.insert(key, inner.value(&each.value))
-                }
-                _ => return Value::Sorted(None),
-            }
-        }
-        Value::Sorted(Some(members))
-    }
 }
 
-fn call(function: &str, mut arguments: Vec<Value>) -> Value {
+/// A `for` expression. `bind` gives the evaluator for one turn, with the loop's variables.
+pub fn repeat<'e, E: Evaluator>(
+    outer: &impl Evaluator,
+    each: &'e For,
+    bind: impl Fn(Vec<(&'e str, Value)>) -> E,
+) -> Value {
+    let collection = outer.value(&each.collection);
+    let Some(key_expr) = &each.key else {
+        return match collection {
+            Value::List(_) => Value::List(None),
+            Value::Sorted(_) | Value::Derived => Value::Derived,
+            _ => Value::Unknown,
+        };
+    };
+    let entries: Vec<(Value, Value)> = match collection {
+        Value::Sorted(Some(members)) => members.into_iter().map(|(key, value)| (Value::Text(key), value)).collect(),
+        Value::List(Some(items)) => items.into_iter().map(|item| (Value::Unknown, item)).collect(),
+        _ => return Value::Sorted(None),
+    };
+    let mut members = BTreeMap::new();
+    for (key, value) in entries {
+        let mut names = Vec::from_iter(each.key_name.as_deref().map(|name| (name, key)));
+        names.push((each.value_name.as_str(), value));
+        let inner = bind(names);
+        let is_kept = each.condition.as_ref().map_or(Value::Bool(true), |condition| inner.value(condition));
+        match (is_kept, inner.value(key_expr)) {
+            (Value::Bool(false), _) => {}
+            (Value::Bool(true), Value::Text(key)) if !each.grouping => {
+                _ = members.insert(key, inner.value(&each.value))
+            }
+            _ => return Value::Sorted(None),
+        }
+    }
+    Value::Sorted(Some(members))
+}
+
+pub fn call(function: &str, mut arguments: Vec<Value>) -> Value {
     if function == "merge" {
         let maps: Option<Vec<Variables>> = arguments.into_iter().map(Value::into_members).collect();
         return Value::Sorted(maps.map(|maps| maps.into_iter().flatten().collect()));

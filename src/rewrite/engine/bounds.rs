@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use semver::Version;
 
 use super::due::types_in;
-use crate::codebase::{Address, Call, MODERN, Module, Package, Range, Source, parse_version, tagged};
+use crate::codebase::{
+    Address, Call, CallSite, MODERN, Module, Package, Range, RemoteModule, Source, parse_version, tagged,
+};
+use crate::hcl::Block;
 use crate::parallel;
 use crate::rewrite::edit::Rewrite;
 use crate::rewrite::operation::{Stage, sets_any};
@@ -33,10 +36,14 @@ impl Rewrite {
             return;
         }
         let (types, mut signs) = (types_in(&self.codebase), Signs { provider, overlap, rules: FxHashMap::default() });
+        let open = trees.iter().filter(|(.., is_open)| *is_open).flat_map(|(modules, ..)| *modules);
+        let remote = open.flat_map(|module| remote_code(*module, provider));
+        let remote_types: FxHashSet<&str> = remote.flat_map(Module::types).map(|(_, name)| name).collect();
+        let is_used = |name: &str| types.contains_key(name) || remote_types.contains(name);
         // A companion provider may have had a shape earlier.
         for pack in packs.iter().filter(|pack| pack.provider.name == provider.name) {
             for rule in pack.rules.iter().filter(|rule| rule.stage == Stage::Required) {
-                for subject in rule.subjects.iter().filter(|subject| types.contains_key(subject.key().1)) {
+                for subject in rule.subjects.iter().filter(|subject| is_used(subject.key().1)) {
                     signs.rules.entry(subject.key().1).or_default().push((&pack.since, rule, subject));
                 }
             }
@@ -84,6 +91,15 @@ impl Signs<'_> {
                 range = range.intersect(constraint.range());
             }
         }
+        // Most modules declare no upper bound, and simply use what a later release refuses.
+        for remote in remote_code(module, self.provider) {
+            for (since, rule, subject) in remote.types().filter_map(|(_, name)| self.rules.get(name)).flatten() {
+                let is_refused = |block: &Block| rule.operations.iter().any(|it| it.shows_old_code(remote, block));
+                if rule.until.is_none() && subject.blocks(remote, self.provider).iter().any(|(_, it)| is_refused(it)) {
+                    range = range.intersect(Range::below(since));
+                }
+            }
+        }
         range
     }
 
@@ -99,6 +115,13 @@ impl Signs<'_> {
         }
         newest
     }
+}
+
+/// The code behind the module's own remote calls, where that uses `provider`.
+fn remote_code<'a>(module: Module<'a>, provider: &Address) -> Vec<Module<'a>> {
+    let reached = module.codebase.reached_by(module.remote_sites().iter().map(CallSite::call));
+    let users = reached.modules.into_iter().filter(|remote| remote.providers.contains_key(provider));
+    users.filter_map(RemoteModule::module).flat_map(Module::tree).collect()
 }
 
 fn needs_0_11(module: Module) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! `packs` puts packs in order and takes each through its phases. `survey` decides what each module was written for,
 //! with what `bounds` found beforehand. `due` picks the rules for some code, and `passes` runs their operations on one
-//! module. `calls` runs the packs for modules.
+//! module. `calls` takes a call to a remote module from one release to another.
 
 mod bounds;
 mod calls;
@@ -11,5 +11,6 @@ mod packs;
 mod passes;
 mod survey;
 
+pub use calls::Hop;
 pub use packs::ProviderMove;
 pub use survey::InUse;

@@ -68,13 +68,11 @@ pub fn last_pass<'a>(mut pass: Pass<'a>, rules: &[Due<'a>], last: &[InRule<'a>])
 }
 
 /// On a module call, each operation has a pass of its own.
-pub fn call_pass<'a>(mut pass: Pass<'a>, rule: &'a Rule, call: &Subject, operation: &dyn Operation) -> Pass<'a> {
-    pass.begin(rule.info());
+pub fn call_pass(pass: &mut Pass, call: &Subject, operation: &dyn Operation) {
     if operation.properties().is_about_outputs {
-        update_references(&mut pass, call, operation);
+        update_references(pass, call, operation);
     }
-    edit_blocks(&mut pass, call, operation);
-    pass
+    edit_blocks(pass, call, operation);
 }
 
 fn for_each_operation<'a>(pass: &mut Pass<'a>, rules: &[Due<'a>], run: fn(&mut Pass<'a>, &Subject, &dyn Operation)) {

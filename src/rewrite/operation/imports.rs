@@ -43,6 +43,8 @@ struct Import {
 impl Adoption {
     pub const IMPORT_NEEDS: Needs = Needs([7, 10]);
     pub const MOVE_NEEDS: Needs = Needs([8, 10]);
+    /// For a `moved` block that reaches into a remote module.
+    pub const REMOTE_MOVE_NEEDS: Needs = Needs([3, 3]);
     pub const IMPORT_RISK: &str = "A plan should only import it. A new workspace has nothing to import: set `import_existing = false` there. Delete what is in `imports.tf` once every workspace is applied.";
 
     pub fn import(module: Module, place: Place, address: String, instances: &Instances, id: &str) -> Self {
@@ -186,7 +188,7 @@ impl<'a> Writer<'a, '_> {
             if !self.scope.contains(caller.dir) {
                 gaps.push(gap(&name, format!("and {shown} is outside the folder that was upgraded")));
             } else if depth < MAX_DEPTH
-                && let Some(keys) = keys(caller, file, call)
+                && let Some(keys) = call_keys(caller, file, call)
             {
                 for call in keys.iter().map(|key| format!("{name}{key}")) {
                     let ids = format!("module.{call}.{output}");
@@ -257,7 +259,7 @@ fn switch_variable(module: Module) -> String {
 }
 
 /// Each index that a call's instances may have. A reference to all of them at once would wait for the import itself.
-fn keys(caller: Module, file: File, call: &Block) -> Option<BTreeSet<String>> {
+pub fn call_keys(caller: Module, file: File, call: &Block) -> Option<BTreeSet<String>> {
     if let Some(count) = call.body.value("count") {
         let bounds =
             if let ExprKind::Conditional(parts) = &count.kind { parts[1..].iter().collect() } else { vec![count] };

@@ -23,7 +23,7 @@ pub use blocks::{
 };
 pub use expected::{Change, ExpectedChange, Pin, Spellings};
 pub use fields::Fields;
-pub use imports::{Adoption, adopt, ensure_terraform, holds_imports};
+pub use imports::{Adoption, adopt, call_keys, ensure_terraform, holds_imports};
 pub use keeps::{Keeps, Read, Reading, as_reading, read_keeps};
 pub use names::Names;
 pub use pass::{Pass, Release, WrittenFor};

@@ -12,7 +12,7 @@ mod nest;
 mod number_keys;
 pub mod redirect;
 mod remove;
-mod rename;
+pub mod rename;
 mod respell;
 mod rewrite;
 mod split_off;

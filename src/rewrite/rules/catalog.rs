@@ -15,7 +15,7 @@ use super::format::{read_built_in_file, read_pack_file};
 use super::harmless::Harmless;
 use super::index::index_of;
 use super::pack::{Later, Pack, Rule, is_for};
-use crate::codebase::{Address, join, parent};
+use crate::codebase::{Address, Source, join, parent};
 use crate::rewrite::defaults::Decision;
 use crate::rewrite::operation::Stage;
 
@@ -101,9 +101,31 @@ impl Catalog {
         decisions
     }
 
-    /// In version order for each module. None is built in.
+    /// The operator's own, in version order for each module.
+    pub fn own_module_packs(&self) -> impl Iterator<Item = &Pack> {
+        let groups = self.groups.values().filter(|group| group.files.is_empty());
+        groups.flat_map(Group::packs).filter(|pack| pack.module.is_some())
+    }
+
+    /// Every pack for a module. A built-in one is named for the module's repository, which starts with `terraform-`.
     pub fn module_packs(&self) -> impl Iterator<Item = &Pack> {
-        self.groups.values().filter_map(|group| group.packs.get()).flatten().filter(|pack| pack.module.is_some())
+        let groups =
+            self.groups.iter().filter(|(name, group)| group.files.is_empty() || name.starts_with("terraform-"));
+        groups.flat_map(|(_, group)| group.packs()).filter(|pack| pack.module.is_some())
+    }
+
+    /// Those that a call to `source` crosses after `from` and up to `to`, in order. They follow the module from one
+    /// folder to another.
+    pub fn crossed_module_packs(&self, source: &str, from: &Version, to: &Version) -> Vec<&Pack> {
+        let Ok(mut source) = source.parse::<Source>() else { return Vec::new() };
+        let crossed = self.module_packs().filter(|pack| *from < pack.since && pack.since <= *to);
+        let mut packs = Vec::new();
+        for (_, release) in &crossed.sorted_by_key(|pack| &pack.since).chunk_by(|pack| &pack.since) {
+            let own: Vec<&Pack> = release.filter(|pack| pack.is_for_module(&source)).collect();
+            source.subdir = own.iter().find_map(|pack| pack.moves_to.clone()).unwrap_or(source.subdir);
+            packs.extend(own);
+        }
+        packs
     }
 
     /// The pack for the language itself, unless it is switched off.
@@ -211,7 +233,8 @@ fn joined<'a>(files: impl IntoIterator<Item = FromFile<'a>>) -> Result<Vec<Pack>
         for rule in pack.rules.iter().filter(|rule| !rule.is_repeated()) {
             ensure!(ids.insert(rule.id.clone()), "rule pack {path}: the rule {} exists already", rule.id);
         }
-        match packs.iter_mut().find(|other| (&other.provider, &other.since) == (&pack.provider, &pack.since)) {
+        let is_same = |it: &Pack| (&it.provider, &it.module, &it.since) == (&pack.provider, &pack.module, &pack.since);
+        match packs.iter_mut().find(|other| is_same(other)) {
             Some(other) => other.join(pack),
             None => packs.push(pack),
         }

@@ -66,7 +66,7 @@ fn read_top(pack: Fields) -> Result<PackFile> {
     let (provider, own): (Address, &[&str]) = match &module {
         Some(source) => {
             source.parse::<Source>().with_context(|| pack.fault("`module` is not the source of a remote module"))?;
-            (format!("module/{}", pack.required("name")?).parse()?, &["module", "name"])
+            (format!("module/{}", pack.required("name")?).parse()?, &["module", "name", "moves_to", "stop", "steps"])
         }
         None => match pack.required("provider")?.parse::<Address>()? {
             language if language.is_builtin() => (language, &["provider", "steps", "maps", "sources", "overlap"]),
@@ -74,7 +74,8 @@ fn read_top(pack: Fields) -> Result<PackFile> {
         },
     };
     pack.allow(&[&["since", "guide", "rule"], own].concat())?;
-    let is_about_release = |item: &Item| ["first_on", "terraform", "recommended", "steps"].contains(&item.name());
+    let is_about_release =
+        |item: &Item| ["first_on", "terraform", "recommended", "steps", "moves_to", "stop"].contains(&item.name());
     ensure!(since.is_some() || !pack.body.items.iter().any(is_about_release), pack.missing("since"));
     let recommended = pack.body.blocks_of("recommended").next().map(|block| {
         let fields = pack.of(block);
@@ -93,6 +94,8 @@ fn read_top(pack: Fields) -> Result<PackFile> {
             also: pack.texts("also")?,
             first_on: pack.version("first_on")?,
             facts: read_facts(pack)?,
+            moves_to: pack.text("moves_to")?,
+            stop: pack.text("stop")?,
             module,
             ..Pack::empty(provider, since.unwrap_or(Range::ANY.low))
         },
@@ -168,9 +171,8 @@ fn read_subjects(fields: Fields) -> Result<Vec<Subject>> {
 
 fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Details)> {
     let (provider, is_for_module) = (&pack.provider, pack.module.is_some());
-    const SETTINGS: [&str; 7] = ["why", "effect", "since", "guide", "stage", "risk", "steps"];
-    const OF_PROVIDERS: [&str; 8] =
-        ["until", "required_from", "adds", "checked_in", "plan_env", "differs", "keeps", "on_manual"];
+    const SETTINGS: [&str; 8] = ["why", "effect", "since", "guide", "stage", "risk", "steps", "differs"];
+    const OF_PROVIDERS: [&str; 7] = ["until", "required_from", "adds", "checked_in", "plan_env", "keeps", "on_manual"];
     const SUBJECTS: [&str; 4] = ["provider_block", "resource", "data", "ephemeral"];
     let mut known = if is_for_module { SETTINGS.to_vec() } else { [&SETTINGS[..], &OF_PROVIDERS, &SUBJECTS].concat() };
     known.extend(KEYWORDS.iter().filter(|keyword| keyword.on_calls || !is_for_module).map(|keyword| keyword.name));

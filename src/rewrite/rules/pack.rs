@@ -6,12 +6,12 @@ use std::sync::{Arc, LazyLock};
 use semver::Version;
 
 use super::facts::Facts;
-use crate::codebase::Address;
+use crate::codebase::{Address, Source};
 use crate::hcl::Block;
 use crate::rewrite::defaults::{Decision, Ruling};
 use crate::rewrite::operation::{Change, Effect, ExpectedChange, Keeps, Operation, RuleInfo, Stage};
 use crate::rewrite::ops::freeze_order::FreezeOrder;
-use crate::rewrite::paths::Path;
+use crate::rewrite::paths::{Path, alternatives};
 use crate::rewrite::references::Subject;
 
 /// The rules for one release of one provider.
@@ -21,6 +21,10 @@ pub struct Pack {
     pub provider: Address,
     /// The source of the module that it is for.
     pub module: Option<String>,
+    /// The folder of its package that the module lies in from this release on.
+    pub moves_to: Option<String>,
+    /// Why this major of the module must be applied before the next one.
+    pub stop: Option<String>,
     /// The types of companion providers, whose releases break in the same way.
     pub also: Vec<String>,
     pub since: Version,
@@ -103,6 +107,15 @@ impl Pack {
         self.terraform = self.terraform.take().max(other.terraform);
         self.recommended = self.recommended.take().max(other.recommended);
         self.guide = self.guide.take().or(other.guide);
+        self.moves_to = self.moves_to.take().or(other.moves_to);
+        self.stop = self.stop.take().or(other.stop);
+    }
+
+    /// Whatever the protocol and the release.
+    pub fn is_for_module(&self, called: &Source) -> bool {
+        let sources = self.module.iter().flat_map(|source| alternatives(source));
+        let mut sources = sources.filter_map(|source| source.parse::<Source>().ok());
+        sources.any(|own| own.subdir == called.subdir && own.package_name() == called.package_name())
     }
 
     pub fn covers(&self, provider: &Address) -> bool {
@@ -118,6 +131,8 @@ impl Pack {
         Self {
             provider,
             module: None,
+            moves_to: None,
+            stop: None,
             also: Vec::new(),
             since,
             first_on: None,

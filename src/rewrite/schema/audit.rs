@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::codebase::schema::{Body, Schema};
-use crate::codebase::{Address, File, Module};
+use crate::codebase::{Address, File, Module, is_never_null};
 use crate::finding::{Builtin, Finding, Outcome, code, printable};
 use crate::hcl::{Block, Item, Span, Step};
 use crate::rewrite::operation::address;
@@ -18,6 +18,16 @@ type Parts<'a> = BTreeMap<Vec<&'a str>, Vec<&'a Block>>;
 
 /// `release` names the target in messages.
 pub fn audit(module: Module, provider: &Address, schema: &Schema, release: &str) -> Vec<Finding> {
+    findings_in(module, provider, schema, release, false)
+}
+
+/// The first thing that keeps a remote module from working. Modules set a read-only argument to what is usually null,
+/// and Terraform accepts that.
+pub fn first_refusal(module: Module, provider: &Address, schema: &Schema, release: &str) -> Option<Finding> {
+    findings_in(module, provider, schema, release, true).into_iter().find(|it| it.outcome == Outcome::Manual)
+}
+
+fn findings_in(module: Module, provider: &Address, schema: &Schema, release: &str, spares_null: bool) -> Vec<Finding> {
     let blocks = module.blocks_of(provider);
     let mut parts = Parts::new();
     for (_, block) in &blocks {
@@ -25,7 +35,8 @@ pub fn audit(module: Module, provider: &Address, schema: &Schema, release: &str)
     }
     let mut findings = Vec::new();
     for (file, block) in &blocks {
-        let mut audit = Audit { file: *file, owner: address(block), release, findings: &mut findings };
+        let mut audit =
+            Audit { module, spares_null, file: *file, owner: address(block), release, findings: &mut findings };
         // An override file adds to a block, so neither part is complete by itself. A provider also reads its environment.
         let is_whole = block.kind != "provider" && parts[&key(block)].len() == 1;
         match schema.of_block(block) {
@@ -43,7 +54,8 @@ pub fn audit(module: Module, provider: &Address, schema: &Schema, release: &str)
                 continue;
             };
             let Some((body, name)) = schema.of_block(owner).zip(steps.first().and_then(Step::name)) else { continue };
-            let mut audit = Audit { file, owner: file.shown(&expr.span), release, findings: &mut findings };
+            let mut audit =
+                Audit { module, spares_null, file, owner: file.shown(&expr.span), release, findings: &mut findings };
             if !body.attributes.contains_key(name) && !body.block_types.contains_key(name) {
                 audit.manual(&expr.span, format!("has no output {}", code(name)), LOOK_IT_UP);
             }
@@ -67,6 +79,8 @@ fn referenced<'a>(parts: &Parts<'a>, root: &'a str, steps: &'a [Step]) -> Option
 }
 
 struct Audit<'a> {
+    module: Module<'a>,
+    spares_null: bool,
     file: File<'a>,
     owner: String,
     release: &'a str,
@@ -78,6 +92,10 @@ impl Audit<'_> {
         for item in &block.body.items {
             let (name, span) = (code(item.name()), item.span());
             match (item, schema.attributes.get(item.name()), schema.block_types.get(item.name())) {
+                (Item::Attribute(set), Some(attribute), _)
+                    if !attribute.can_be_set()
+                        && self.spares_null
+                        && !is_never_null(self.module, self.file, &set.value) => {}
                 (_, Some(attribute), _) if !attribute.can_be_set() => {
                     let remedy = "Delete it, once a plan shows that it had no effect.";
                     self.manual(&span, format!("has {name} as read-only"), remedy);

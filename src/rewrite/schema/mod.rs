@@ -18,7 +18,7 @@ use crate::rewrite::ops::unwrap::{Presence, Unwrap};
 use crate::rewrite::paths::{Path, child};
 use crate::rewrite::references::Subject;
 use crate::rewrite::rules::{Details, Pack, Rule};
-pub use audit::audit;
+pub use audit::{audit, first_refusal};
 pub use keys::unknown_keys;
 
 /// Rules for the blocks in `modules` that the schema has as attributes. The result needs the release `since`.

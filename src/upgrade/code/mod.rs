@@ -1,5 +1,5 @@
 //! Stage 2: runs the rules. A provider has its `packs`, perhaps with a `first_stage`, in the `dialect` of its code.
-//! `module_calls` runs the packs for modules, and `language` the one for Terraform itself.
+//! `module_calls` moves calls to remote modules, and `language` runs the pack for Terraform itself.
 
 mod dialect;
 mod first_stage;
@@ -11,6 +11,6 @@ mod template_provider;
 pub use dialect::{start, waiting_in_0_11};
 pub use first_stage::first_stage;
 pub use language::Language;
-pub use module_calls::move_module_calls;
+pub use module_calls::{move_call, move_module_calls};
 pub use packs::{Effects, apply_chosen, first_uncovered, rewrite};
 pub use template_provider::remove_template_provider;

@@ -28,6 +28,8 @@ pub struct Effects<'a> {
     packs: Vec<&'a Pack>,
     /// By release, the modules that may cross it.
     crossings: BTreeMap<Version, BTreeSet<String>>,
+    /// By module, the releases that its code and its remote modules leave for the version in use.
+    bounds: BTreeMap<String, Range>,
 }
 
 impl<'a> Effects<'a> {
@@ -42,6 +44,12 @@ impl<'a> Effects<'a> {
     /// The Terraform release that the tree's move calls for.
     pub fn terraform_needed(&self, tree: &ModuleTree) -> Option<&'a Version> {
         self.crossed_by(tree).filter_map(|pack| pack.terraform.as_ref()).max()
+    }
+
+    /// The earliest release that the tree's old code is known not to run on.
+    pub fn first_refusing(&self, tree: &ModuleTree) -> Option<&Version> {
+        let bound = self.bounds.get(tree.root.dir).and_then(|range| range.high.as_ref());
+        self.first_needed(tree).into_iter().chain(bound).min()
     }
 
     /// The earliest release that one of the tree's rewritten files needs.
@@ -83,6 +91,7 @@ pub async fn rewrite<'a>(
     rewrite.run_packs(&moves, &Vec::from_iter(late.iter().copied().chain(&from_schema)), is_due);
     must_wait.extend(reasons_to_wait(&rewrite, &selection.packs));
     let (needs, crossings) = (std::mem::take(&mut rewrite.needs), std::mem::take(&mut rewrite.crossings));
+    let bounds = std::mem::take(&mut rewrite.bounds);
     let mut draft = Draft::of(selection.code, rewrite, was_0_11);
 
     // Rules may have written blocks of other types.
@@ -95,7 +104,7 @@ pub async fn rewrite<'a>(
         audit(&mut draft, &uncovered, provider, schema, version);
     }
     let (schema, packs) = (schema.map(|schema| schema.map(drop)), [early, late].concat());
-    Ok((draft, Effects { needs, must_wait, converted, schema, packs, crossings }))
+    Ok((draft, Effects { needs, must_wait, converted, schema, packs, crossings, bounds }))
 }
 
 /// Runs just the chosen rules, on the versions in use. Also returns the release that each rewritten file needs.

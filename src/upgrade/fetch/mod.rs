@@ -1,6 +1,7 @@
 //! All that an upgrade downloads: lists of releases, providers' `schemas`, and remote `modules`, which come from `git`
-//! or in a `package`.
+//! or in a `package`. `fit` holds a module against a schema.
 
+mod fit;
 mod git;
 mod modules;
 mod package;

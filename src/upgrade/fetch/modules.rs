@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -12,7 +12,7 @@ use tokio::sync::Mutex;
 
 use super::git::Upstream;
 use super::{Upgrader, package};
-use crate::codebase::{Call, Constraint, Gap, Module, Package, RemoteModule, Remotes, Source, tagged};
+use crate::codebase::{Address, Call, Constraint, Gap, Module, Package, RemoteModule, Remotes, Series, Source, tagged};
 use crate::finding::{Builtin, cause, code};
 use crate::registry::{FetchError, LISTING_MAX_AGE};
 use crate::worktree::{Origin, Worktree};
@@ -28,6 +28,16 @@ pub struct ModuleReader<'a> {
     pub public_host: &'a str,
     known: Mutex<Remotes>,
     releases: Mutex<BTreeMap<Call, Vec<(Version, Call)>>>,
+    pub(super) fits: Mutex<Fits>,
+}
+
+/// Which modules fit which provider, as far as one reader has found out.
+#[derive(Default)]
+pub struct Fits {
+    /// One release stands for its whole major, since each schema costs a download. `None` if it could not be read.
+    pub releases: BTreeMap<(Address, Series), Option<Version>>,
+    /// By the module's package and folder.
+    pub refusals: BTreeMap<(PathBuf, String, Address, Series), Option<String>>,
 }
 
 impl Upgrader {
@@ -40,7 +50,8 @@ impl Upgrader {
             Origin::Person => self.clone(),
             Origin::Service { repository, .. } => self.on_behalf_of(repository),
         };
-        ModuleReader { upgrader, origin, public_host, known: Mutex::default(), releases: Mutex::default() }
+        let (known, releases, fits) = Default::default();
+        ModuleReader { upgrader, origin, public_host, known, releases, fits }
     }
 
     /// All that the call could move to, without a checkout. `None` if they cannot be listed, or the host is ruled out.
@@ -107,7 +118,9 @@ impl ModuleReader<'_> {
         let contents = contents.await.with_context(|| code(&location))?;
         let providers =
             contents.providers.iter().map(|(provider, constraint)| Ok((provider.parse()?, constraint.parse()?)));
+        let folder = package.clone();
         Ok(RemoteModule {
+            code: LazyLock::new(Box::new(move || Some(Worktree::exactly(&folder).ok()?.codebase))),
             providers: providers.collect::<Result<_>>()?,
             terraform: contents.terraform.parse()?,
             is_from_registry: matches!(source.package, Package::Registry { .. }),

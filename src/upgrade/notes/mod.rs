@@ -9,7 +9,7 @@ use semver::Version;
 
 use super::hold_back::generated_limit;
 use super::{Draft, Effects, ModuleReader, ModuleTree, Patch, Selection, TargetRelease, Task, first_uncovered};
-use crate::codebase::{Address, Codebase, Series};
+use crate::codebase::{Address, Codebase, Series, Source};
 use crate::finding::{Builtin, Finding, Outcome, Place, cause, code};
 use crate::rewrite::language::{CONVERSION, Facts};
 use crate::worktree::Worktree;
@@ -87,7 +87,6 @@ fn unknown_version(tree: &ModuleTree, provider: &Address, target: &Version) -> O
 
 /// For each call in scope whose module has a later release.
 pub async fn outdated_modules(modules: &ModuleReader<'_>, worktree: &Worktree) -> Vec<(String, Finding)> {
-    let remedy = "Read its changelog, and move it yourself. regrade moves a module only where it holds a provider back, or has a rule pack.";
     let mut notes = Vec::new();
     for module in worktree.codebase.modules_in(&worktree.scope) {
         for site in module.remote_sites() {
@@ -96,6 +95,8 @@ pub async fn outdated_modules(modules: &ModuleReader<'_>, worktree: &Worktree) -
             if let (Some((newest, _)), Some(version)) = (newest, &current.version) {
                 let (location, name) = (code(&current.location), code(site.name));
                 let message = format!("{location} {newest} is available; the module {name} is on {version}.");
+                let source = site.call().source.parse().map(|it: Source| it.package_name()).unwrap_or_default();
+                let remedy = format!("Run {}.", code(format!("regrade upgrade --module {source}")));
                 notes.push((module.dir.to_owned(), site.place().note(Builtin::OutdatedModule, message, remedy)));
             }
         }

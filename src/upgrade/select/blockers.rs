@@ -1,54 +1,80 @@
-//! Remote modules that exclude a provider's release, and their own later releases that allow it.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Remote modules that do not work with a provider's release, and their own later releases that do.
 
 use semver::Version;
 
-use super::tree::root_modules;
-use crate::codebase::{Address, Call, CallSite, Constraint, Module, Reachable, RemoteModule, Remotes, Series};
+use super::demands::Demand;
+use super::remote_call::{Fit, ModuleRelease, RemoteCall, newest_that_works};
+use crate::codebase::{Address, Constraint, Module, Reachable, Series};
 use crate::finding::code;
 use crate::upgrade::ModuleReader;
 
-/// Each costs a download.
-const MAX_RELEASES_TRIED: usize = 20;
+/// The release that the modules must work with.
+#[derive(Clone, Copy)]
+pub struct Aim<'a> {
+    pub provider: &'a Address,
+    pub target: &'a Version,
+    /// Whether a module's code is held against the target's schema too, where the root changes its major.
+    pub checks_code: bool,
+    /// Whether a module may go past a major that its guide says to apply first.
+    pub passes_stops: bool,
+}
 
-/// A call whose module excludes the `target` of a `provider`.
 pub struct Blocker<'a> {
-    pub caller: Module<'a>,
-    pub site: CallSite<'a>,
-    pub module: &'a RemoteModule,
-    provider: &'a Address,
-    target: &'a Version,
-    requires: Constraint,
+    pub call: RemoteCall<'a>,
+    aim: Aim<'a>,
+    /// Follows the module's name.
+    objection: String,
 }
 
-/// A release of that module which allows it.
-pub struct Replacement {
-    pub version: Version,
-    pub call: Call,
-    pub remotes: Remotes,
-}
+impl<'a> Aim<'a> {
+    pub fn new(provider: &'a Address, target: &'a Version) -> Self {
+        Self { provider, target, checks_code: true, passes_stops: false }
+    }
 
-pub fn blockers<'a>(root: Module<'a>, provider: &'a Address, target: &'a Version) -> Vec<Blocker<'a>> {
-    let mut blockers = Vec::new();
-    for caller in root.tree() {
-        for site in caller.remote_sites() {
-            let requires = root.codebase.reached_by([site.call()]).constraint(provider);
-            if let Some(module) = root.codebase.remote(&site.call())
-                && !admits(&requires, target)
-            {
-                blockers.push(Blocker { caller, site, module, provider, target, requires });
+    /// The provider and its companions.
+    fn family<'r>(&self, reached: &Reachable<'r>, reader: &ModuleReader) -> Vec<&'r Address> {
+        let packs = reader.upgrader.catalog.packs_for(self.provider);
+        let is_companion = |other: &Address| packs.iter().any(|pack| pack.covers(other));
+        reached.providers().into_iter().filter(|other| *other == self.provider || is_companion(other)).collect()
+    }
+
+    /// Why the modules do not work with it, and whether that is because they are too new.
+    async fn objection(&self, reached: &Reachable<'_>, reader: &ModuleReader<'_>) -> Option<(String, Fit)> {
+        let requires = reached.constraint(self.provider);
+        if !admits(&requires, self.target) {
+            let fit = if requires.range().is_below(self.target) { Fit::TooOld } else { Fit::TooNew };
+            return Some((format!("requires {} {}", self.provider, code(&requires)), fit));
+        }
+        for module in reached.modules.iter().take(if self.checks_code { usize::MAX } else { 0 }) {
+            if let Some(refusal) = reader.refusal(module, self.provider, self.target).await {
+                return Some((format!("does not work with it ({refusal})"), Fit::TooOld));
             }
         }
+        None
     }
-    blockers
 }
 
 impl ModuleReader<'_> {
-    /// Whether the remote modules under `root` allow `target`, or can be moved so that they do.
+    pub async fn blockers<'a>(&self, root: Module<'a>, mut aim: Aim<'a>) -> Vec<Blocker<'a>> {
+        let major = Series::of(aim.target);
+        aim.checks_code &= match root.locked(aim.provider) {
+            Some(entry) => Series::of(&entry.version) < major,
+            None => root.tree_constraint(aim.provider).range().reaches_below(&major.0),
+        };
+        let mut blockers = Vec::new();
+        for call in root.tree().into_iter().flat_map(RemoteCall::all_in) {
+            let reached = root.codebase.reached_by([call.site.call()]);
+            if let Some((objection, _)) = aim.objection(&reached, self).await {
+                blockers.push(Blocker { call, aim, objection });
+            }
+        }
+        blockers
+    }
+
+    /// Whether the remote modules under `root` work with `target`, or can be moved so that they do.
     pub async fn can_reach(&self, root: Module<'_>, provider: &Address, target: &Version) -> bool {
-        for blocker in blockers(root, provider, target) {
-            if blocker.replacement_within_major(self).await.is_none() {
+        for blocker in self.blockers(root, Aim::new(provider, target)).await {
+            if blocker.replacement(self).await.is_none() {
                 return false;
             }
         }
@@ -57,82 +83,40 @@ impl ModuleReader<'_> {
 }
 
 impl Blocker<'_> {
-    /// One that suits every root which reaches the call.
-    pub async fn replacement_within_major(&self, modules: &ModuleReader<'_>) -> Option<Replacement> {
-        let (series, code) = (Series::of(self.module.version.as_ref()?), self.caller.codebase);
-        let mut releases = modules.later_releases(&self.site.call(), self.module).await;
-        releases.retain(|(release, _)| Series::of(release) == series);
-        let old = code.reached_by([self.site.call()]);
-        let reaches_call = |root: &Module| root.tree().iter().any(|module| module.dir == self.caller.dir);
-        let suits_roots = |new: &Reachable| {
-            root_modules(code).into_iter().filter(reaches_call).all(|root| suits(root, self.provider, &old, new))
-        };
-        self.newest_replacement(modules, releases, suits_roots).await
+    /// The newest release that works, in the lowest major that has one, and that suits every root which reaches the call.
+    pub async fn replacement(&self, reader: &ModuleReader<'_>) -> Option<ModuleRelease> {
+        let found = self.lowest(reader, &[Demand::Minor, Demand::Major]).await?;
+        let stop = self.call.stop_before(&reader.upgrader.catalog, &found.version);
+        (self.aim.passes_stops || stop.is_none()).then_some(found)
     }
 
-    /// From the nearest major that has one.
-    pub async fn any_replacement(&self, modules: &ModuleReader<'_>) -> Option<Replacement> {
-        let mut by_series: BTreeMap<Series, Vec<(Version, Call)>> = BTreeMap::new();
-        for release in modules.later_releases(&self.site.call(), self.module).await {
-            by_series.entry(Series::of(&release.0)).or_default().push(release);
-        }
-        for releases in by_series.into_values() {
-            if let Some(found) = self.newest_replacement(modules, releases, |_| true).await {
-                return Some(found);
-            }
-        }
-        None
+    /// Whatever it asks of the roots.
+    pub async fn any_replacement(&self, reader: &ModuleReader<'_>) -> Option<ModuleRelease> {
+        self.lowest(reader, &[Demand::Major, Demand::Impossible]).await
     }
 
-    async fn newest_replacement(
-        &self,
-        modules: &ModuleReader<'_>,
-        releases: Vec<(Version, Call)>,
-        is_suitable: impl Fn(&Reachable) -> bool,
-    ) -> Option<Replacement> {
-        for (version, call) in releases.into_iter().rev().take(MAX_RELEASES_TRIED) {
-            let remotes = modules.read_all(BTreeSet::from([call.clone()])).await;
-            let reached = Reachable::of(&remotes, [call.clone()]);
-            let requires = reached.constraint(self.provider);
-            if reached.gaps.is_empty() && admits(&requires, self.target) && is_suitable(&reached) {
-                return Some(Replacement { version, call, remotes });
-            }
-            // What is too new for this release is too new for those before it.
-            if requires.range().is_below(self.target) {
-                break;
+    async fn lowest(&self, reader: &ModuleReader<'_>, limits: &[Demand]) -> Option<ModuleRelease> {
+        for releases in self.call.later_releases(reader).await.into_values() {
+            for limit in limits {
+                let judge = async |reached: &Reachable| match self.aim.objection(reached, reader).await {
+                    Some((_, fit)) => fit,
+                    None if self.call.demand(reached, &self.aim.family(reached, reader)) > *limit => Fit::TooNew,
+                    None => Fit::Works,
+                };
+                if let Some(found) = newest_that_works(reader, &releases, judge).await {
+                    return Some(found);
+                }
             }
         }
         None
     }
 
     pub fn describe(&self) -> String {
-        let version = self.module.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
-        let (name, location) = (code(self.site.name), code(&self.module.location));
-        format!("The module {name} ({location}{version}) requires {} {}", self.provider, code(&self.requires))
+        format!("{} {}", self.call.describe(), self.objection)
     }
 }
 
 /// It is the root that names a pre-release; a module need only leave room for it.
 fn admits(requires: &Constraint, target: &Version) -> bool {
     requires.allows(target) || requires.allows(&Version::new(target.major, target.minor, target.patch))
-}
-
-/// Whether `root` can take the module's new release while its tool and its other providers stay as they are.
-fn suits(root: Module, moving: &Address, old: &Reachable, new: &Reachable) -> bool {
-    let overlap = |a: Constraint, b: Constraint| {
-        let both = a.range().intersect(b.range());
-        !both.is_below(&both.low)
-    };
-    let local = root.tree_providers();
-    let can_stay = |provider: &&Address| match root.locked(provider) {
-        _ if *provider == moving && local.contains(moving) => true,
-        Some(entry) => new.constraint(provider).allows(&entry.version),
-        None => root.lock().is_none() && overlap(root.tree_constraint(provider), new.constraint(provider)),
-    };
-    let leaves_stale_entry =
-        old.providers().difference(&new.providers()).any(|gone| !local.contains(gone) && root.locked(gone).is_some());
-    let pin = root.product().and_then(|product| root.pin(product)?.constraint()).unwrap_or_default();
-    new.providers().iter().all(can_stay)
-        && !leaves_stale_entry
-        && overlap([root.required_version(), pin].iter().collect(), new.terraform())
 }

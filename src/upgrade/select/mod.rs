@@ -1,8 +1,12 @@
 //! Stage 1: chooses the dependencies, finds the module `tree`s that use each provider, and picks its `release`, which
-//! `blockers` among the remote modules may lower.
+//! `blockers` among the remote modules may lower. A `remote_call` gets its `module_release` by what that `demands` of
+//! the roots.
 
 mod blockers;
+mod demands;
+mod module_release;
 mod release;
+mod remote_call;
 mod selection;
 mod tree;
 
@@ -10,12 +14,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail, ensure};
 
-pub use blockers::blockers;
+pub use blockers::Aim;
+pub use demands::{Demand, admits_selected_terraform, on_provider};
+pub use module_release::{is_called, module_targets, requirements};
 pub use release::{TargetRelease, newest, release};
+pub use remote_call::{ModuleRelease, RemoteCall};
 pub use selection::Selection;
 use selection::companions_of;
-use tree::module_trees;
 pub use tree::{ModuleTree, module_dirs, root_dirs, root_modules, whole_constraint};
+use tree::{module_trees, through_remote_modules};
 
 use super::{Dependency, Goal, Target, Task, VersionChoice};
 use crate::codebase::{Address, Codebase};
@@ -29,7 +36,10 @@ pub fn providers(
     task: &Task,
     notes: &mut Vec<(String, Finding)>,
 ) -> Result<Vec<(Address, VersionChoice)>> {
-    let used = Codebase::providers(worktree.codebase.modules_in(&worktree.scope));
+    let mut used = Codebase::providers(worktree.codebase.modules_in(&worktree.scope));
+    for root in worktree.codebase.modules_in(&worktree.scope) {
+        used.extend(through_remote_modules(root, task));
+    }
     let (chosen, mut providers) = (chosen(worktree, &used, task)?, Vec::new());
     for (&provider, &choice) in &chosen {
         let Some(leader) = used.iter().find(|other| companions_of(other, task).contains(provider)) else {
@@ -78,25 +88,6 @@ fn chosen<'a>(
         for provider in found.into_iter().filter(|provider| allowed.contains(provider)) {
             ensure!(chosen.insert(provider, to).is_none(), "{provider} has more than one target");
         }
-    }
-    Ok(chosen)
-}
-
-/// The names of the modules whose calls move.
-pub fn modules(task: &Task) -> Result<BTreeMap<String, VersionChoice>> {
-    let mut targets = task.targets().to_vec();
-    if task.moves_everything() {
-        let all = task.catalog.module_packs().map(|pack| Dependency::Module(pack.provider.name.clone()));
-        targets.extend(all.map(|dependency| Target { dependency, to: VersionChoice::Newest }));
-    }
-    let mut chosen = BTreeMap::new();
-    for Target { dependency, to } in targets {
-        let Dependency::Module(name) = dependency else { continue };
-        ensure!(
-            task.catalog.module_packs().any(|pack| pack.provider.name == name),
-            "no module pack is called `{name}`"
-        );
-        chosen.insert(name, to);
     }
     Ok(chosen)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use semver::Version;
 
-use crate::codebase::{Address, Codebase, Constraint, Module, Range, parent};
+use crate::codebase::{Address, CallSite, Codebase, Constraint, Module, Range, parent};
 use crate::finding::Place;
 use crate::parallel;
 use crate::registry::Releases;
@@ -35,6 +35,11 @@ pub fn module_trees<'a>(codebase: &'a Codebase, provider: &Address, task: &Task<
             let requirement = module.requirements().of(provider).next()?;
             let version = requirement.versions.first();
             Some(version.map_or(requirement.place.clone(), |site| site.file.place(&site.expr.span)))
+        });
+        let place = place.or_else(|| {
+            let uses_it = |site: &CallSite| codebase.reached_by([site.call()]).providers().contains(provider);
+            let first_call = || modules.iter().flat_map(|module| module.remote_sites()).find(uses_it);
+            through_remote_modules(root, task).contains(provider).then(first_call)?.map(|site| site.place())
         })?;
         let earlier = task.before_bump().and_then(|code| code.module(root.dir));
         let given = if task.asked.contains(root.dir) { task.options.from.clone() } else { None };
@@ -44,6 +49,17 @@ pub fn module_trees<'a>(codebase: &'a Codebase, provider: &Address, task: &Task<
         Some(ModuleTree { root, modules, constraint, known_version, place, earlier, written_for })
     };
     parallel::map(&root_modules(codebase), |root| tree(*root)).into_iter().flatten().collect()
+}
+
+/// The providers of the root's remote modules that are upgraded: those in its lock file, and one that is named.
+pub fn through_remote_modules(root: Module, task: &Task) -> BTreeSet<Address> {
+    let is_named =
+        |provider: &Address| task.options.provider.as_ref().is_some_and(|name| provider.is_called(name.trim()));
+    if root.lock().is_none() && task.options.provider.is_none() {
+        return BTreeSet::new();
+    }
+    let remote = root.remote_modules().providers().into_iter();
+    remote.filter(|provider| root.locked(provider).is_some() || is_named(provider)).cloned().collect()
 }
 
 /// The roots: the modules that stand alone, less folders that only hold files for others to link to.

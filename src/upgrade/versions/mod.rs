@@ -1,7 +1,9 @@
 //! Stage 3: moves the remote `modules` that are in a provider's way, then its `constraints` and `lock` entries.
+//! `module_needs` has the rest of a root follow the modules that have moved.
 
 mod constraints;
 mod lock;
+mod module_needs;
 mod modules;
 
 use std::collections::BTreeMap;
@@ -10,6 +12,7 @@ use anyhow::Result;
 use semver::Version;
 
 pub use constraints::keep_below;
+pub use module_needs::{providers_behind, settle};
 use modules::Blocked;
 
 use super::{Draft, Effects, ModuleReader, ModuleTree, Move, Selection, TargetRelease, Task};
@@ -24,7 +27,7 @@ pub async fn move_to(
     needs: &BTreeMap<String, Version>,
     task: &Task<'_>,
 ) -> Result<Blocked> {
-    let mut blocked = modules::move_blockers(draft, reader, selection, target).await?;
+    let mut blocked = modules::move_blockers(draft, reader, selection, target, task).await?;
     let registry = if task.options.is_preview { None } else { Some(&reader.upgrader.registry) };
     let mut reasons = BTreeMap::new();
     for provider in selection.providers() {
@@ -43,7 +46,7 @@ pub fn prepared(selection: &Selection, target: &TargetRelease, trees: &[&ModuleT
 }
 
 pub fn bumped(selection: &Selection, target: &TargetRelease, trees: &[&ModuleTree], effects: &Effects) -> Option<Move> {
-    let before = |tree: &ModuleTree| tree.version_before(effects.first_needed(tree), target.releases);
+    let before = |tree: &ModuleTree| tree.version_before(effects.first_refusing(tree), target.releases);
     let crossed = selection.packs.iter().filter(|pack| trees.iter().any(|tree| effects.crosses(tree, pack)));
     let steps = crossed.flat_map(|pack| pack.steps.clone()).collect();
     let bump = move_of(selection, target, trees, before);

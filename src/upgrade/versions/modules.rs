@@ -1,15 +1,14 @@
-//! Remote modules that hold a provider back: each is moved within its major, or named.
+//! Remote modules that hold a provider back: each is moved, or named.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use semver::Version;
 
-use crate::codebase::{Address, Module, relocate};
-use crate::finding::{Builtin, Finding, Outcome, folder};
-use crate::hcl::quoted;
-use crate::upgrade::select::{blockers, newest};
-use crate::upgrade::{Draft, ModuleReader, Patch, Selection, TargetRelease};
+use crate::codebase::{Module, Source, relocate};
+use crate::finding::{Builtin, Finding, Outcome, code, folder};
+use crate::upgrade::code::move_call;
+use crate::upgrade::select::{Aim, newest, requirements};
+use crate::upgrade::{Draft, ModuleReader, Selection, TargetRelease, Task};
 
 pub struct Blocked {
     /// By root, why its versions cannot move.
@@ -23,29 +22,28 @@ pub async fn move_blockers(
     modules: &ModuleReader<'_>,
     selection: &Selection<'_>,
     TargetRelease { version: target, releases, .. }: &TargetRelease<'_>,
+    task: &Task<'_>,
 ) -> Result<Blocked> {
     let mut blocked: BTreeMap<String, Vec<Finding>> = BTreeMap::new();
-    for dir in selection.trees.iter().filter(|tree| tree.range().low <= *target).map(|tree| tree.root.dir) {
+    for tree in selection.trees.iter().filter(|tree| tree.range().low <= *target) {
         for provider in selection.providers() {
-            let (now, mut patch) = (draft.code.clone(), Patch::default());
-            for blocker in now.module(dir).map(|root| blockers(root, provider, target)).unwrap_or_default() {
-                let Some(replacement) = blocker.replacement_within_major(modules).await else { continue };
-                let ((file, expr), text) = match blocker.site.version {
-                    Some(version) if blocker.module.is_from_registry => (version, &replacement.call.version),
-                    _ => (blocker.site.source, &replacement.call.source),
-                };
-                patch.edit(file).replace(expr.span.clone(), quoted(text));
-                let message = format!("{}, so it moves to {}.", blocker.describe(), replacement.version);
-                let remedy = "Read the module's changelog: a new release may change resources.";
-                let finding = blocker.site.place().finding(Builtin::OutdatedModule.id(), Outcome::Review, message);
-                patch.report(blocker.caller.dir, finding.with_remedy(remedy));
-                draft.code.add_remotes(replacement.remotes);
+            let aim = Aim { passes_stops: task.options.names_version, ..Aim::new(provider, target) };
+            let now = draft.code.clone();
+            let Some(root) = now.module(tree.root.dir) else { continue };
+            for blocker in modules.blockers(root, aim).await {
+                // Through a linked file, it may have moved already.
+                let site =
+                    draft.code.module(blocker.call.caller.dir).and_then(|it| it.remote_site(blocker.call.site.name));
+                if site.is_some_and(|site| site.call() == blocker.call.site.call())
+                    && let Some(release) = blocker.replacement(modules).await
+                {
+                    move_call(draft, modules, blocker.call, release, Some(blocker.describe()), task).await?;
+                }
             }
-            draft.apply(patch)?;
-            let Some(root) = draft.code.module(dir) else { continue };
-            let mut findings = unmovable(modules, root, provider, target).await;
+            let Some(root) = draft.code.module(root.dir) else { continue };
+            let mut findings = unmovable(modules, root, aim).await;
             relocate(&mut findings, &draft.code, draft.original);
-            blocked.entry(dir.to_owned()).or_default().extend(findings);
+            blocked.entry(root.dir.to_owned()).or_default().extend(findings);
         }
     }
     let reasons = blocked.iter().filter_map(|(root, all)| Some((root.clone(), all.first()?.clone()))).collect();
@@ -54,32 +52,44 @@ pub async fn move_blockers(
     for root in selection.up_to(target).map(|tree| tree.root) {
         let mut findings = blocked.remove(root.dir).unwrap_or_default();
         if let (true, Some(newest)) = (findings.is_empty(), &newest) {
-            findings.extend(unmovable(modules, root, selection.provider, newest).await.into_iter().map(as_note));
+            // Whoever names a release is spared the schema of another.
+            let aim = Aim { checks_code: !task.options.names_version, ..Aim::new(selection.provider, newest) };
+            findings.extend(unmovable(modules, root, aim).await.into_iter().map(as_note));
         }
         notes.extend(findings.into_iter().map(|finding| (root.dir.to_owned(), finding)));
     }
     Ok(Blocked { reasons, notes })
 }
 
-async fn unmovable(modules: &ModuleReader<'_>, root: Module<'_>, provider: &Address, target: &Version) -> Vec<Finding> {
+async fn unmovable(modules: &ModuleReader<'_>, root: Module<'_>, aim: Aim<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for blocker in blockers(root, provider, target) {
-        if blocker.replacement_within_major(modules).await.is_some() {
+    for blocker in modules.blockers(root, aim).await {
+        if blocker.replacement(modules).await.is_some() {
             continue;
         }
-        let (outlook, remedy) = match blocker.any_replacement(modules).await.map(|found| found.version) {
-            Some(version) => (
-                format!("Its release {version} would do"),
-                format!("Move the module to {version} by its upgrade guide, with whatever else that release requires."),
+        let found = blocker.any_replacement(modules).await;
+        let stop = found.as_ref().and_then(|it| blocker.call.stop_before(&modules.upgrader.catalog, &it.version));
+        let (outlook, remedy) = match (found, stop.filter(|_| !aim.passes_stops)) {
+            (Some(found), Some((major, why))) => {
+                let name = found.call.source.parse().map(|source: Source| source.package_name()).unwrap_or_default();
+                let command = code(format!("regrade upgrade --module {name} --to {major}"));
+                (
+                    format!("Its release {} would do, but {major} must be applied first. {why}", found.version),
+                    format!("Run {command}, or merge that pull request. Apply it, and then upgrade the provider."),
+                )
+            }
+            (Some(found), None) => (
+                format!("Its release {} would do, but requires {}.", found.version, requirements(&found.reached())),
+                "Allow those versions, then run regrade again.".to_owned(),
             ),
-            None => (
-                "No later release that would do was found".into(),
-                "Ask its maintainers for one, or replace it.".into(),
+            (None, _) => (
+                "No later release that would do was found.".to_owned(),
+                "Ask its maintainers for one, or replace it.".to_owned(),
             ),
         };
-        let (root, cause) = (folder(root.dir), blocker.describe());
-        let message = format!("In {root}, {provider} {target} is blocked by a remote module. {cause}. {outlook}.");
-        findings.push(blocker.site.place().manual(Builtin::HeldBack, message, remedy));
+        let (root, cause, Aim { provider, target, .. }) = (folder(root.dir), blocker.describe(), aim);
+        let message = format!("In {root}, {provider} {target} is blocked by a remote module. {cause}. {outlook}");
+        findings.push(blocker.call.site.place().manual(Builtin::HeldBack, message, remedy));
     }
     findings
 }
