@@ -165,6 +165,7 @@ rule "cache-admission" {
   since    = "7.40.0"
   stage    = "cleanup"
   why      = "A cache's `admission_policy` is deprecated."
+  differs  = "admission_policy"
 
   remove {
     arguments = "admission_policy"

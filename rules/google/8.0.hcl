@@ -78,6 +78,7 @@ rule "secret-version-required" {
   why      = "`secret_data_wo` now needs a `secret_data_wo_version`. Giving it one would replace the secret version, so it also goes into `ignore_changes`."
   effect   = "replaces"
   risk     = "When you next change the secret, raise the version and take it out of `ignore_changes`."
+  differs  = "secret_data_wo_version"
 
   ignore "secret_data_wo_version" {
     when      = written(old.secret_data_wo) && !written(old.secret_data) && !written(old.secret_data_wo_version)
