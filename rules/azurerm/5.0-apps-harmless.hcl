@@ -8,13 +8,14 @@ harmless "apps-default-of-the-old-name" {
   TEXT
 
   changed = {
-    "azurerm_api_management.protocols.http2_enabled"                                 = [null, false]
-    "azurerm_api_management.security.{backend,frontend}_{ssl30,tls10,tls11}_enabled" = [null, false]
-    "azurerm_application_gateway.http2_enabled"                                      = [null, false]
-    "azurerm_application_gateway.ssl_profile.verify_client_certificate_issuer_dn"    = [null, false]
-    "azurerm_bot_channel_ms_teams.calling_enabled"                                   = [null, false]
-    "azurerm_cdn_frontdoor_custom_domain.tls.minimum_version"                        = [null, "TLS12"]
-    "azurerm_virtual_network_{gateway,gateway_connection}.bgp_enabled"               = [null, false]
+    "azurerm_api_management.protocols.http2_enabled"                                                      = [null, false]
+    "azurerm_api_management.security.{backend,frontend}_{ssl30,tls10,tls11}_enabled"                      = [null, false]
+    "azurerm_application_gateway.http2_enabled"                                                           = [null, false]
+    "azurerm_application_gateway.ssl_profile.verify_client_certificate_issuer_dn"                         = [null, false]
+    "azurerm_application_insights.{daily_data_cap_notifications,ip_masking,local_authentication}_enabled" = [null, true]
+    "azurerm_bot_channel_ms_teams.calling_enabled"                                                        = [null, false]
+    "azurerm_cdn_frontdoor_custom_domain.tls.minimum_version"                                             = [null, "TLS12"]
+    "azurerm_virtual_network_{gateway,gateway_connection}.bgp_enabled"                                    = [null, false]
   }
 }
 

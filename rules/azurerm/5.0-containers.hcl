@@ -9,15 +9,20 @@ rule "aks-node-provisioning" {
     If node auto-provisioning was switched on for a cluster outside Terraform, change its new `mode` to `Auto`.
   TEXT
 
-  # A `dynamic` block may make nothing.
+  # A `dynamic` block may make nothing, so a second one covers that case.
   rewrite {
     takes = "node_provisioning_profile"
     when  = !coalesce(old.node_provisioning_profile, false)
 
     write {
       node_provisioning_profile {
-        mode               = coalesce(old.node_provisioning_profile.mode, "Manual")
-        default_node_pools = old.node_provisioning_profile.default_node_pools
+        _each = old.node_provisioning_profile
+        _copy = ["mode", "default_node_pools"]
+      }
+
+      node_provisioning_profile {
+        _when = !coalesce(old.node_provisioning_profile, false)
+        mode  = "Manual"
       }
     }
   }
