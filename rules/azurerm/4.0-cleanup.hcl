@@ -408,7 +408,7 @@ rule "restore-point-collection-type" {
   why           = "This type has a new name."
 
   become "azurerm_virtual_machine_restore_point_collection" {
-    import    = "${sibling(old.resource_group_name, "azurerm_resource_group.name", "id")}/providers/Microsoft.Compute/restorePointCollections/${old.name}"
+    import    = "${id_of("azurerm_resource_group", { name = old.resource_group_name }, "/subscriptions/${provider_data("azurerm_client_config.subscription_id")}/resourceGroups/${item}")}/providers/Microsoft.Compute/restorePointCollections/${old.name}"
     otherwise = <<-TEXT
       Change the type to `azurerm_virtual_machine_restore_point_collection`.
       Then run `terraform state rm` on the old address, and import the object at the new one; nothing is destroyed.

@@ -23,7 +23,7 @@ rule "custom-location-type" {
   why           = "This type has a new name."
 
   become "azurerm_extended_location_custom_location" {
-    import    = "${sibling(old.resource_group_name, "azurerm_resource_group.name", "id")}/providers/Microsoft.ExtendedLocation/customLocations/${old.name}"
+    import    = "${id_of("azurerm_resource_group", { name = old.resource_group_name }, "/subscriptions/${provider_data("azurerm_client_config.subscription_id")}/resourceGroups/${item}")}/providers/Microsoft.ExtendedLocation/customLocations/${old.name}"
     otherwise = <<-TEXT
       Change the type to `azurerm_extended_location_custom_location`.
       Then run `terraform state rm` on the old address, and import the object at the new one; nothing is destroyed.

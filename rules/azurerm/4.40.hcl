@@ -56,12 +56,26 @@ rule "policy-set-group" {
   required_from = "5.0.0"
   why           = "A management group's policy sets have a type of their own."
 
-  gone {
-    paths  = "management_group_id"
-    remedy = <<-TEXT
-      Use `azurerm_management_group_policy_set_definition`. Add a `removed` block with `destroy = false` for the old
-      address, and import the object at the new one.
+  become "azurerm_management_group_policy_set_definition" {
+    when      = written(old.management_group_id)
+    only_if   = !shows(old.management_group_id, null)
+    import    = "${old.management_group_id}/providers/Microsoft.Authorization/policySetDefinitions/${old.name}"
+    otherwise = <<-TEXT
+      Use `azurerm_management_group_policy_set_definition` where there is a group. Add a `removed` block with `destroy =
+      false` for the old address, and import the object at the new one. Where there is none, delete the argument.
     TEXT
+  }
+
+  remove {
+    arguments = "management_group_id"
+    only_if   = !written(old.management_group_id)
+    reason    = "it is null"
+  }
+
+  gone {
+    paths      = "management_group_id"
+    only_unset = true
+    remedy     = "Delete it. A policy set of a subscription has no management group."
   }
 }
 

@@ -15,7 +15,7 @@ rule "ai-services-type" {
   TEXT
 
   become "azurerm_cognitive_account" {
-    import = "${sibling(old.resource_group_name, "azurerm_resource_group.name", "id")}/providers/Microsoft.CognitiveServices/accounts/${old.name}"
+    import = "${id_of("azurerm_resource_group", { name = old.resource_group_name }, "/subscriptions/${provider_data("azurerm_client_config.subscription_id")}/resourceGroups/${item}")}/providers/Microsoft.CognitiveServices/accounts/${old.name}"
     # The old type never sent `storage` to Azure, and the new one would.
     lacks     = "storage"
     otherwise = <<-TEXT

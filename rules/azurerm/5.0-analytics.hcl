@@ -79,10 +79,8 @@ rule "data-factory-mysql-driver-5" {
   why      = "`driver_version` now defaults to `V2`, which takes other connection options and maps some types differently."
   effect   = "disrupts"
 
-  advise {
-    unset       = "driver_version"
-    stays_valid = true
-    remedy      = "Set `V1` to keep a linked service that exists as it is, or set `V2` and test its pipelines."
+  ignore "driver_version" {
+    otherwise = "Set `V1` to keep a linked service that exists as it is, or set `V2` and test its pipelines."
   }
 }
 

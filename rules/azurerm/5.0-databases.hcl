@@ -10,10 +10,8 @@ rule "sql-enclave-5" {
   TEXT
   effect   = "replaces"
 
-  advise {
-    unset       = "enclave_type"
-    stays_valid = true
-    remedy      = "Add `enclave_type` to `ignore_changes`, or set the value that is in the state, if there is one."
+  ignore "enclave_type" {
+    otherwise = "Where it is null, give it the value that is in the state, if there is one. Or add it to `ignore_changes`."
   }
 }
 
@@ -117,10 +115,8 @@ rule "sql-instance-connection-5" {
   TEXT
   effect   = "changes_access"
 
-  advise {
-    unset       = "proxy_override"
-    stays_valid = true
-    remedy      = "Set the value that is in the state."
+  ignore "proxy_override" {
+    otherwise = "Set the value that is in the state."
   }
 
   advise {

@@ -77,14 +77,14 @@ rule "role-definition-lookup-5" {
   data   = "azurerm_role_definition"
   why    = <<-TEXT
     For a role that is looked up by `name`, `role_definition_id` is now a UUID, and no longer the id in Resource Manager.
-    That replaces a role assignment which reads it.
+    That would replace a role assignment which reads it. `id` has the old value.
   TEXT
   effect = "replaces"
 
-  advise {
-    read        = "role_definition_id"
+  redirect "role_definition_id" {
+    to          = new.id
+    when        = written(old.name)
     stays_valid = true
-    remedy      = "If the data source has a `name`, read `id` instead."
   }
 }
 
@@ -269,12 +269,8 @@ rule "express-route-security-5" {
   TEXT
   effect   = "changes_access"
 
-  advise {
-    unset       = "internet_security_enabled"
-    when        = !written(old.enable_internet_security)
-    introduced  = "4.62.0"
-    stays_valid = true
-    remedy      = "Set the value that is in the state."
+  ignore "internet_security_enabled" {
+    otherwise = "Set the value that is in the state."
   }
 }
 
