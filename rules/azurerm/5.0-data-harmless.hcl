@@ -10,3 +10,15 @@ harmless "data-service-default-5" {
     "azurerm_network_manager_connectivity_configuration.peering_enforcement_enabled"             = false
   }
 }
+
+harmless "data-off-unless-set-5" {
+  why = <<-TEXT
+    Azure leaves these off in a resource that was created without them. Only what was switched on outside Terraform, or
+    by code that has since been deleted, is switched off.
+  TEXT
+
+  no_longer_computed = [
+    "azurerm_monitor_diagnostic_setting.enabled_metric",
+    "azurerm_site_recovery_protection_container_mapping.automatic_update",
+  ]
+}
