@@ -31,7 +31,7 @@ macro_rules! functions {
 }
 pub(crate) use functions;
 
-const FUNCTIONS: [(&str, Func); 11] = functions!(call: "basename" "compact" "contains" "length" "lookup" "lower" "replace" "split" "tostring" "trimsuffix" "upper");
+const FUNCTIONS: [(&str, Func); 12] = functions!(call: "basename" "compact" "contains" "length" "lookup" "lower" "replace" "split" "title" "tostring" "trimsuffix" "upper");
 
 /// Each function takes only the arguments for which it is sure to agree with Terraform.
 fn call(function: &str, arguments: &[Value]) -> Option<Value> {
@@ -50,6 +50,9 @@ fn call(function: &str, arguments: &[Value]) -> Option<Value> {
             text.replace(old, new).into()
         }
         ("split", [Text(separator), Text(text)]) if !separator.is_empty() => text.split(separator).collect(),
+        ("title", [Text(word)]) if word.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
+            (word.get(..1)?.to_uppercase() + &word[1..]).into()
+        }
         ("tostring", [text @ Text(_)]) => text.clone(),
         ("tostring", [value @ (Value::Number(_) | Value::Bool(_))]) => value.to_string().into(),
         ("trimsuffix", [Text(text), Text(end)]) => text.strip_suffix(end.as_str()).unwrap_or(text).into(),

@@ -51,7 +51,7 @@ pub async fn planned_defaults(
     for (path, text) in offline.files() {
         write_file(&session.code().join(path), text)?;
     }
-    let config = to_msgpack(&provider_config(&offline, release.0, schema)?);
+    let config = to_msgpack(&provider_config(&offline, release, schema)?);
     let mut environment = offline.environment();
     environment.extend(offline.environment_of(release.0, release.1));
     let mut planner = Planner { session, tool, release, config, environment, given: given_values()?, plugin: None };
@@ -103,9 +103,10 @@ impl Planner<'_> {
 }
 
 /// What `compare` would set, and null for the rest, so that the provider looks at its environment.
-fn provider_config(offline: &Offline, provider: &Address, schema: &Schema) -> Result<Value> {
+fn provider_config(offline: &Offline, (provider, version): (&Address, &Version), schema: &Schema) -> Result<Value> {
     let body = schema.of("provider", "").context("the provider has no schema")?;
-    let settings = Document::parse(offline.substitute("provider", &provider.name).map_or("", |it| it.lines))?;
+    let substitute = offline.substitute("provider", &provider.name).filter(|it| it.suits(version));
+    let settings = Document::parse(substitute.map_or("", |it| it.lines))?;
     let blocks: Vec<Path> = settings.body.blocks().map(|block| vec![block.kind.clone()]).collect();
     let mut config = Sample { resource: "", given: &[], blocks: &blocks, is_unknown: false }.config(body, &[]);
     for name in body.attributes.keys() {

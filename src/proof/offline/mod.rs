@@ -112,6 +112,11 @@ impl Offline {
 }
 
 impl Substitute<'_> {
+    /// False for a release before its `since`.
+    pub fn suits(&self, release: &Version) -> bool {
+        self.block.body.text("since").and_then(|since| Version::parse(since).ok()).is_none_or(|since| since <= *release)
+    }
+
     pub fn removes(&self, name: &str) -> bool {
         let lists = |list: &str| texts(self.block.body.value(list)).any(|listed| listed == name);
         match self.block.kind.as_str() {

@@ -34,6 +34,13 @@ environment_before "azurerm" "5.0.0" {
   ARM_PROVIDER_ENHANCED_VALIDATION = "false"
 }
 
+# The oldest releases read the Azure CLI's files, and then test the login.
+environment_before "azurerm" "2.99.0" {
+  AZURE_CONFIG_DIR                = ".regrade-azure"
+  AZURE_ACCESS_TOKEN_FILE         = ".regrade-azure/accessTokens.json"
+  ARM_SKIP_CREDENTIALS_VALIDATION = "true"
+}
+
 # These work out their result by themselves. Every other data source is stood in for.
 local_data = [
   "archive_file", "aws_arn", "aws_default_tags", "aws_iam_policy_document", "aws_partition", "aws_region",
@@ -63,9 +70,20 @@ provider "google-beta" {
 }
 
 provider "azurerm" {
+  # Earlier releases refuse an empty `features`, or crash on it. Only `rules coverage` goes by this.
+  since = "2.0.0"
+
   set {
     features {}
   }
+}
+
+file ".regrade-azure/azureProfile.json" {
+  text = "{\"subscriptions\": [{\"id\": \"11111111-1111-1111-1111-111111111111\", \"tenantId\": \"11111111-1111-1111-1111-111111111111\", \"environmentName\": \"AzureCloud\", \"isDefault\": true, \"user\": {\"type\": \"user\"}}]}"
+}
+
+file ".regrade-azure/accessTokens.json" {
+  text = "[{\"_clientId\": \"11111111-1111-1111-1111-111111111111\", \"_authority\": \"11111111-1111-1111-1111-111111111111\", \"resource\": \"management\", \"expiresOn\": \"2100-01-01T00:00:00Z\"}]"
 }
 
 provider "kubernetes" {}
