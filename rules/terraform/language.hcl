@@ -18,6 +18,18 @@ sources = [
   "vancluever/acme",
 ]
 
+# The address that a provider gave a `connection` under 0.11.
+hosts = {
+  aws_instance                  = coalesce(self.public_ip, self.private_ip)
+  aws_spot_instance_request     = coalesce(self.public_ip, self.private_ip)
+  cloudstack_instance           = self.ip_address
+  digitalocean_droplet          = self.ipv4_address
+  google_compute_instance       = coalesce(flatten([self.network_interface[*].access_config[*].nat_ip, self.network_interface[*].network_ip])...)
+  hcloud_server                 = self.ipv4_address
+  openstack_compute_instance_v2 = coalesce(self.access_ip_v4, self.access_ip_v6)
+  vsphere_virtual_machine       = self.default_ip_address
+}
+
 # The releases that run under both 0.11 and 0.12. Any release of another provider is taken to need 0.12.
 overlap "archive" {
   from  = "1.2.0"
@@ -114,6 +126,16 @@ rule "dot-index" {
 rule "template-file" {
   stage = "cleanup"
   why   = "The `template` provider is archived, and has no build for newer machines. `templatefile` gives the same text."
+}
+
+rule "connection-host" {
+  stage = "cleanup"
+  why   = "A `connection` needs a `host`. Under 0.11, the provider supplied one."
+}
+
+rule "destroy-provisioners" {
+  stage = "cleanup"
+  why   = "From 0.13 on, a provisioner that runs on destroy, and its connection, can read only their own resource."
 }
 
 rule "provider-version" {

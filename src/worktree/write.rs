@@ -89,7 +89,11 @@ fn ensure_as_read(root: &Path, code: &Codebase, changed: &[&str]) -> Result<()> 
         for entry in fs::read_dir(root.join(module.dir))?.flatten() {
             let name = entry.file_name().to_string_lossy().to_lowercase();
             let is_new = is_code(&entry.file_name().to_string_lossy()) && !module.outline.names.contains(&name);
-            ensure!(!is_new, "{} was added after regrade read its folder; nothing was changed", entry.path().display());
+            ensure!(
+                !is_new || entry.path().is_dir(),
+                "{} was added after regrade read its folder; nothing was changed",
+                entry.path().display()
+            );
         }
     }
     let targets: Vec<PathBuf> = changed.iter().map(|path| root.join(path)).collect();

@@ -140,8 +140,9 @@ impl Runner<'_> {
         };
         let rules: Vec<&Rule> = pack.rules.iter().filter(runs_with_it).collect();
         if pack.provider.is_builtin() {
-            let schemas = files.get("schema.json").map(|json| Schema::all(json)).transpose()?.unwrap_or_default();
-            let knowledge = Knowledge { facts, schemas: &schemas, old_schemas: &BTreeMap::new() };
+            let read = |name: &str| files.get(name).map_or(Ok(BTreeMap::new()), |json| Schema::all(json));
+            let (schemas, old_schemas) = (read("schema.json")?, read("old-schema.json")?);
+            let knowledge = Knowledge { facts, schemas: &schemas, old_schemas: &old_schemas };
             match rule.stage {
                 Stage::Cleanup => rewrite.clean_up(&dirs, &[rule], facts),
                 _ => drop(rewrite.convert(&Old::find(&rewrite.codebase, facts), &knowledge, &rules, &rules)),

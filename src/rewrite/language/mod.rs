@@ -1,5 +1,7 @@
 //! The pack for Terraform's own language: the conversion from 0.11, and clean-up of what 0.11 left behind.
 
+mod connection_host;
+mod destroy_provisioners;
 mod dialect;
 mod from_0_11;
 mod providers;
@@ -45,15 +47,22 @@ struct CleanUpInput<'a> {
 }
 
 /// The clean-up rules for what today's Terraform refuses.
-pub const NEEDED_TODAY: [&str; 2] = ["terraform/quoted-types", "terraform/collection-functions"];
+pub const NEEDED_TODAY: [&str; 4] = [
+    "terraform/quoted-types",
+    "terraform/collection-functions",
+    "terraform/connection-host",
+    "terraform/destroy-provisioners",
+];
 
-const CLEAN_UPS: [(&str, CleanUp); 7] = [
+const CLEAN_UPS: [(&str, CleanUp); 9] = [
     ("terraform/interpolation-only", spellings::interpolation_only),
     ("terraform/quoted-types", spellings::quoted_types),
     ("terraform/collection-functions", spellings::collection_functions),
     ("terraform/quoted-references", quoted_references::unquote),
     ("terraform/dot-index", spellings::dot_index),
     ("terraform/template-file", template_file::replace),
+    ("terraform/connection-host", connection_host::add),
+    ("terraform/destroy-provisioners", destroy_provisioners::read_only_self),
     ("terraform/provider-version", providers::declare),
 ];
 

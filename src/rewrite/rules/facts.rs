@@ -12,6 +12,8 @@ pub struct Facts {
     pub maps: Vec<String>,
     /// Before 0.13, a provider had only a name.
     pub sources: Vec<Address>,
+    /// By resource type, an expression for the address that its provider gave a `connection` under 0.11.
+    pub hosts: BTreeMap<String, String>,
     pub overlaps: BTreeMap<String, Overlap>,
 }
 

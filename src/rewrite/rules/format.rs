@@ -12,7 +12,7 @@ use super::index::{Entry, outside};
 use super::pack::{Details, OnManual, Pack, Rule};
 use crate::codebase::{Address, Range, Source, parse_version};
 use crate::finding::code;
-use crate::hcl::{Block, Document, Item};
+use crate::hcl::{Block, Document, Expr, Item};
 use crate::rewrite::operation::{Effect, Fields, Operation, Stage, read_keeps};
 use crate::rewrite::ops::{KEYWORDS, Label};
 use crate::rewrite::paths::alternatives;
@@ -69,7 +69,9 @@ fn read_top(pack: Fields) -> Result<PackFile> {
             (format!("module/{}", pack.required("name")?).parse()?, &["module", "name", "moves_to", "stop", "steps"])
         }
         None => match pack.required("provider")?.parse::<Address>()? {
-            language if language.is_builtin() => (language, &["provider", "steps", "maps", "sources", "overlap"]),
+            language if language.is_builtin() => {
+                (language, &["provider", "steps", "maps", "sources", "hosts", "overlap"])
+            }
             provider => (provider, &["provider", "also", "first_on", "terraform", "recommended", "steps", "harmless"]),
         },
     };
@@ -133,7 +135,9 @@ fn read_facts(pack: Fields) -> Result<Facts> {
         let [from, until] = ["from", "until"].map(|name| fields.version(name)?.with_context(|| fields.missing(name)));
         Ok((fields.label(block)?.to_owned(), Overlap { from: from?, until: until? }))
     };
+    let source = |(kind, host): (String, &Expr)| (kind, pack.document.source(&host.span).to_owned());
     Ok(Facts {
+        hosts: pack.pairs("hosts")?.into_iter().map(source).collect(),
         maps: pack.texts("maps")?,
         sources: pack.texts("sources")?.iter().map(|source| source.parse()).collect::<Result<_>>()?,
         overlaps: pack.body.blocks_of("overlap").map(overlap).collect::<Result<_>>()?,

@@ -86,11 +86,9 @@ impl Loader {
         let mut outline = Outline::default();
         for path in paths {
             let (name, is_own) = (key(Path::new(path.file_name().unwrap_or_default())), path.parent() == Some(dir));
-            let is_code = is_own && is_code(&name);
-            if is_code {
+            // Terraform passes over a folder that is named like code.
+            if is_own && is_code(&name) && (self.parsed.contains_key(&*path.to_string_lossy()) || !path.is_dir()) {
                 outline.names.insert(name.to_lowercase());
-            }
-            if is_code && (self.parsed.contains_key(&*path.to_string_lossy()) || !path.is_dir()) {
                 outline.files.extend(self.read_document(dir, &path));
             } else if is_own && name == LOCK_FILE {
                 outline.lock = self.read_document(dir, &path);

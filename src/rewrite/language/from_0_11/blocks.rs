@@ -27,6 +27,12 @@ impl<'a> Scope<'a> {
     }
 
     pub fn argument(self, member: &'a Member, siblings: &'a [Member], kind: &Type) -> String {
+        if member.name() == "ignore_changes"
+            && repeats(member, siblings).len() == 1
+            && let Some(list) = self.ignored_changes(member)
+        {
+            return self.assignment(member, member.name(), &list);
+        }
         let Some(value) = self.value_of(member, siblings, kind) else { return self.leftover(member, siblings) };
         self.check_name(member.name(), &member.span);
         let first = siblings.iter().find(|other| other.name() == member.name()).unwrap_or(member);

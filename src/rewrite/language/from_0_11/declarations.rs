@@ -55,12 +55,14 @@ impl<'a> Scope<'a> {
                 }
                 body => body,
             },
-            ("output", 1) => self.output_body(block),
+            ("output", 1) => {
+                labels[0] = self.output_name(block);
+                self.output_body(block)
+            }
             ("module", 1) => self.braces(&block.value, |member| self.call_item(&labels[0], member, settings)),
             ("terraform", 0) => self.braces(&block.value, |member| self.constant().setting(member, settings)),
             ("provider", 1) | ("resource" | "data", 2) => {
                 let scope = Self { owner: Some(block), ..self };
-                scope.check_provisioners(block);
                 scope.block_body(&block.value, Some(&scope.with_meta_arguments(block)))
             }
             _ => {
@@ -86,6 +88,22 @@ impl<'a> Scope<'a> {
             return String::new();
         }
         self.argument(local, siblings, &Type::Unknown)
+    }
+
+    /// No code could read an output with a space in its name, so none needs to follow.
+    fn output_name(self, block: &Member) -> String {
+        let old = &block.labels[0].name;
+        let new = old.split_whitespace().collect::<Vec<&str>>().join("_");
+        if new == *old
+            || !is_identifier(&new)
+            || self.declared_in(self.module, "output", &[new.as_str()]).next().is_some()
+        {
+            return old.clone();
+        }
+        self.note_only_0_11_accepts_this();
+        let message = format!("The output {} becomes {}, since a name can have no spaces now.", code(old), code(&new));
+        self.review(&block.span, message, "Rename it in scripts that run `terraform output`.");
+        new
     }
 
     fn output_body(self, block: &'a Member) -> String {
@@ -181,6 +199,11 @@ impl<'a> Scope<'a> {
         self.converter.fields.borrow_mut().entry(format!("{}.{name}", block.name())).or_insert_with(read).clone()
     }
 
+    /// Those of the release that the code was written for.
+    pub fn old_fields(self, block: &Member) -> Option<Fields> {
+        schema_of(self.converter.knowledge.old_schemas, block).map(Body::fields)
+    }
+
     /// An argument's value meant what the old release made of it.
     fn arguments(self, block: &Member) -> Fields {
         let knowledge = self.converter.knowledge;
@@ -211,36 +234,6 @@ impl<'a> Scope<'a> {
             fields.extend(named(&[count, ("lifecycle", lifecycle), ("provisioner", provisioner), connection]));
         }
         fields
-    }
-
-    /// What only a person can supply.
-    fn check_provisioners(self, resource: &'a Member) {
-        let provisioners = resource.value.members().iter().filter(|member| member.name() == "provisioner");
-        let shared = resource.value.member("connection");
-        for provisioner in provisioners {
-            let connections: Vec<&Member> = provisioner.value.member("connection").into_iter().chain(shared).collect();
-            let is_remote = !provisioner.is_labelled(&["local-exec"]);
-            let has_host = connections.iter().any(|connection| connection.value.member("host").is_some());
-            if (is_remote || !connections.is_empty()) && !has_host {
-                let span = connections.first().map_or(&provisioner.span, |connection| &connection.span);
-                let message = "A `connection` needs a `host` now; in 0.11 the provider supplied one.".to_owned();
-                self.manual(span, message, "Set it from `self`, to the address that can be reached.");
-            }
-            let is_for_destroy =
-                provisioner.value.member("when").and_then(|when| when.value.verbatim()) == Some("destroy");
-            let reads_others = |member: &Member| {
-                let lowered = self.file.document.body.blocks().flat_map(|block| block.body.expressions());
-                let mut inside = lowered.filter(|expr| member.span.contains(&expr.span.start));
-                inside.any(|expr| {
-                    expr.as_reference().is_some_and(|(root, _)| !["self", "count", "path", "terraform"].contains(&root))
-                })
-            };
-            if is_for_destroy && connections.iter().copied().chain([provisioner]).any(reads_others) {
-                let message = "A provisioner that runs on destroy may now read only `self` and `count.index`.";
-                let remedy = "Keep what it needs in the resource, such as in `triggers`, and read it from `self`.";
-                self.manual(&provisioner.span, message.to_owned(), remedy);
-            }
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::comments::object_key;
 use super::operators::number;
 use super::value::{Form, Kind, Leaf, Origin, Value};
 use crate::finding::code;
-use crate::hcl::legacy::{Part, Term, TermKind};
+use crate::hcl::legacy::{NodeKind, Part, Term, TermKind};
 use crate::hcl::{Span, quoted};
 
 /// These read a file's bytes, where `file` now insists on UTF-8.
@@ -38,6 +38,9 @@ impl<'a> Scope<'a> {
         let arguments = terms.iter().enumerate().map(argument).enumerate();
         let mut arguments: Vec<Written> =
             arguments.map(|(position, argument)| self.parameter(function, position, argument)).collect();
+        if ["compact", "join", "sort"].contains(&function) && terms.iter().any(|term| self.is_spliced_local(term)) {
+            self.note_only_0_11_accepts_this();
+        }
         if function.starts_with("format") {
             self.check_verbs(function, &mut arguments, span);
         }
@@ -71,6 +74,22 @@ impl<'a> Scope<'a> {
             }
             _ => written,
         }
+    }
+
+    /// Whether it names a local such as `["${var.list}"]`, which is a list of strings only to 0.11.
+    fn is_spliced_local(self, term: &Term) -> bool {
+        let TermKind::Reference(name) = &term.bare().kind else { return false };
+        let Some((scope, _, local)) = name.strip_prefix("local.").and_then(|name| self.local(name)) else {
+            return false;
+        };
+        let NodeKind::List(items) = &local.value.kind else { return false };
+        // Its own calls are not followed, since they may lead back here.
+        let is_list = |term: &Term| match &term.bare().kind {
+            TermKind::Call(function, _) => result(function, &[]).0.is_list(),
+            TermKind::Reference(name) => scope.reference(name, None, &term.span).value.is_list(),
+            _ => false,
+        };
+        items.iter().filter_map(|item| item.only_term()).any(is_list)
     }
 
     fn parameter(self, function: &str, position: usize, argument: Written) -> Written {

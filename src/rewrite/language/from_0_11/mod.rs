@@ -10,6 +10,7 @@ mod comments;
 mod declarations;
 mod dynamic;
 mod functions;
+mod lifecycle;
 mod literals;
 mod operators;
 mod references;

@@ -40,6 +40,10 @@ impl<'a> Scope<'a> {
             }
             ["count", "index"] => {
                 let is_counted = self.owner.is_some_and(|owner| self.is_counted(owner));
+                // A call to a module has no owner, and may have a `count` today.
+                if !is_counted && self.owner.is_some() {
+                    self.note_only_0_11_accepts_this();
+                }
                 Written::new(if is_counted { name } else { "0" }, Leaf::number(true), Hil::Int, span)
             }
             ["terraform", _] => plain("terraform.workspace", Value::scalar(Kind::Text)),
