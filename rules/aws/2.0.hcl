@@ -262,6 +262,7 @@ rule "redshift-logging-2" {
 
 rule "zone-vpc" {
   resource = "aws_route53_zone"
+  until    = "3.0.0"
   why      = "A private zone now has a block for each VPC."
   effect   = "none"
   risk     = "VPCs that an `aws_route53_zone_association` adds are now removed again, unless the zone has `vpc` in `ignore_changes`."

@@ -132,10 +132,27 @@ rule "profile-role" {
 rule "smtp-password" {
   resource = "aws_iam_access_key"
   why      = "SES no longer accepts the old kind of SMTP password."
+  risk     = "That is another password, for the provider's region. An old key lacks it until it is replaced."
 
-  gone {
-    paths  = "ses_smtp_password"
-    remedy = "Read `ses_smtp_password_v4`, which is another password, for the provider's region. An old key lacks it until it is replaced."
+  redirect "ses_smtp_password" {
+    to = new.ses_smtp_password_v4
+  }
+}
+
+# Here the code has left 0.11, so a zone that may be public can get a `dynamic` block.
+rule "zone-vpc-block" {
+  resource = "aws_route53_zone"
+  why      = "A private zone now has a block for each VPC."
+  effect   = "none"
+  risk     = "VPCs that an `aws_route53_zone_association` adds are now removed again, unless the zone has `vpc` in `ignore_changes`."
+
+  nest "vpc" {
+    is_set = true
+
+    argument "vpc_id" {
+      drop = [""]
+    }
+    argument "vpc_region" {}
   }
 }
 

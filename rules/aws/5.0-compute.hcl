@@ -37,8 +37,13 @@ rule "classic-link" {
   why      = "ClassicLink ended with EC2-Classic, and its settings went with it."
 
   remove {
+    arguments = "enable_{classiclink,classiclink_dns_support}"
+    was       = false
+    reason    = "AWS has no ClassicLink any more"
+  }
+
+  remove {
     arguments = [
-      "enable_{classiclink,classiclink_dns_support}",
       "{accepter,requester}.allow_{classic_link_to_remote_vpc,vpc_to_remote_classic_link}",
       "vpc_classic_link_{id,security_groups}",
     ]
@@ -64,6 +69,7 @@ rule "classic-group-names" {
   remove {
     arguments = "security_group_names"
     only_if   = length(old.security_group_names) == 0
+    was       = []
     reason    = "it named no group"
     otherwise = "Delete it, and name VPC groups in `vpc_security_group_ids` (RDS) or `security_group_ids` (ElastiCache)."
   }
@@ -76,6 +82,7 @@ rule "classic-redshift-groups" {
   remove {
     arguments = "cluster_security_groups"
     only_if   = length(old.cluster_security_groups) == 0
+    was       = []
     reason    = "it named no group"
     otherwise = "Delete it, and name VPC groups in `vpc_security_group_ids`."
   }
@@ -86,8 +93,15 @@ rule "classic-lookups" {
   why  = "The outputs about EC2-Classic are gone."
 
   gone {
-    paths  = ["db_security_groups", "security_group_names", "cluster_security_groups", "vpc_classic_link_{id,security_groups}"]
+    paths  = ["db_security_groups", "security_group_names", "cluster_security_groups", "vpc_classic_link_security_groups"]
+    was    = []
     remedy = "In a VPC it was empty. Delete the reference, or read the output that lists the VPC's security groups."
+  }
+
+  gone {
+    paths  = "vpc_classic_link_id"
+    was    = ""
+    remedy = "In a VPC it was empty. Delete the reference."
   }
 }
 

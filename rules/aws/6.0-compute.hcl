@@ -7,10 +7,10 @@ rule "eip-domain" {
   why      = "`vpc = true` is now `domain = \"vpc\"`. Every address is in a VPC by now, so false needs no counterpart."
 
   rewrite {
-    takes = "vpc"
+    takes = ["vpc", "domain"]
 
     write {
-      domain = coalesce(old.vpc, false) ? "vpc" : null
+      domain = coalesce(old.domain, coalesce(old.vpc, false) ? "vpc" : null)
     }
   }
 
@@ -27,13 +27,21 @@ rule "instance-cpu-options" {
   resource = "aws_{instance,spot_instance_request}"
   why      = "The numbers of cores and threads moved into `cpu_options`."
 
+  # The old release refused a number that was given both ways.
   rewrite {
-    takes     = ["cpu_core_count", "cpu_threads_per_core"]
+    takes     = ["cpu_core_count", "cpu_threads_per_core", "cpu_options"]
     otherwise = "Set them only in `cpu_options`, as `core_count` and `threads_per_core`."
 
     write {
       cpu_options {
-        _when            = old.cpu_core_count != null || old.cpu_threads_per_core != null
+        _each            = old.cpu_options
+        core_count       = coalesce(outer.cpu_core_count, old.core_count)
+        threads_per_core = coalesce(outer.cpu_threads_per_core, old.threads_per_core)
+        _copy            = ["amd_sev_snp"]
+      }
+
+      cpu_options {
+        _when            = old.cpu_options == null && (old.cpu_core_count != null || old.cpu_threads_per_core != null)
         core_count       = old.cpu_core_count
         threads_per_core = old.cpu_threads_per_core
       }
@@ -143,8 +151,11 @@ rule "addon-conflicts" {
 
   keeps {
     equal = [
-      old.resolve_conflicts == new.resolve_conflicts_on_update,
-      (old.resolve_conflicts == "PRESERVE" ? "NONE" : old.resolve_conflicts) == new.resolve_conflicts_on_create,
+      coalesce(old.resolve_conflicts_on_update, old.resolve_conflicts) == new.resolve_conflicts_on_update,
+      (
+        coalesce(old.resolve_conflicts_on_create, old.resolve_conflicts == "PRESERVE" ? "NONE" : old.resolve_conflicts)
+        == new.resolve_conflicts_on_create
+      ),
     ]
   }
 }

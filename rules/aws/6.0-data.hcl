@@ -132,10 +132,13 @@ rule "redshift-service-account" {
   data   = "aws_redshift_service_account"
   why    = "Redshift now writes its logs as a service principal, not from an account for each region."
   effect = "none"
+  risk   = "The plan updates the policy in place. In a region that is not enabled by default, the principal is `redshift.REGION.amazonaws.com`."
 
-  advise {
-    declared = true
-    remedy   = "In the bucket's policy, name the `Service` principal `redshift.amazonaws.com`, and delete the look-up."
+  replace_principal {
+    old_type  = "AWS"
+    new_type  = "Service"
+    name      = "redshift.amazonaws.com"
+    otherwise = "In the bucket's policy, name the `Service` principal `redshift.amazonaws.com`, and delete the look-up."
   }
 }
 

@@ -321,17 +321,35 @@ rule "connector-size" {
 
 rule "cluster-relay" {
   resource = "google_container_cluster"
-  why      = "Dataplane V2's `relay_mode` is gone, and `enable_relay` must be set. GKE no longer manages a load balancer for the relay."
-
-  fill "monitoring_config.advanced_datapath_observability_config.enable_relay" {
-    value = coalesce(old.relay_mode, "DISABLED") != "DISABLED"
-  }
+  why      = "Dataplane V2's `relay_mode` is gone, and `enable_relay` must be set."
 
   remove {
     arguments = "monitoring_config.advanced_datapath_observability_config.relay_mode"
-    only_if   = coalesce(old.relay_mode, "DISABLED") == "DISABLED"
+    values    = ["DISABLED"]
     reason    = "`enable_relay` now says that"
-    otherwise = "Set `enable_relay = true` in its place, and put a load balancer of your own in front of the relay."
+  }
+
+  fill "monitoring_config.advanced_datapath_observability_config.enable_relay" {
+    value = false
+    when  = !written(old.relay_mode)
+  }
+
+  keeps "monitoring_config.advanced_datapath_observability_config" {
+    equal = (old.enable_relay == true || coalesce(old.relay_mode, "DISABLED") != "DISABLED") == new.enable_relay
+  }
+}
+
+rule "cluster-relay-load-balancer" {
+  resource = "google_container_cluster"
+  why      = "Dataplane V2's `relay_mode` is gone, and with it the choice of a load balancer for the relay."
+  risk     = "A relay that was on stays on. If something reaches it through GKE's load balancer, put one of your own in front of it first."
+
+  rewrite "monitoring_config.advanced_datapath_observability_config" {
+    takes = ["relay_mode", "enable_relay"]
+
+    write {
+      enable_relay = old.enable_relay || coalesce(old.relay_mode, "DISABLED") != "DISABLED"
+    }
   }
 
   keeps "monitoring_config.advanced_datapath_observability_config" {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 
 use super::reparse::reparse_around;
+use super::tokens::bom_length;
 use super::{Document, Span, layout};
 
 #[derive(Clone, Debug, Default)]
@@ -44,6 +45,7 @@ impl Edits {
         if is_at_top && document.line_start(removal.end) == removal.end {
             removal.end = document.line_start(document.text.len() - document.text[removal.end..].trim_start().len());
         }
+        removal.start = removal.start.max(bom_length(&document.text));
         self.replace(removal.clone(), "");
         self.deleted.insert(stretch.start, (stretch, removal));
     }

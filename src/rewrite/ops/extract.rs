@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use crate::codebase::File;
+use crate::codebase::{File, Module};
 use crate::finding::{code, code_list};
-use crate::hcl::{Attribute, Block, Document, Item, Span, is_identifier};
+use crate::hcl::{Attribute, Block, Body, Document, ExprKind, Item, Span, is_identifier};
 use crate::rewrite::operation::{
     Adoption, Change, Fields, Names, Operation, Pass, Phase, Properties, Taking, address, ensure_terraform,
     ignored_changes, other_parts, starts, with_all_comments,
@@ -200,6 +200,7 @@ impl Extract {
                 resources
             })??);
         }
+        resources.retain(|new| !new.is_declared_in(pass.module));
         for (index, new) in resources.iter().enumerate() {
             let mut rivals = pass.module.declared_of_type("resource", &new.part.kind).iter().copied();
             if rivals.any(|(file, other)| {
@@ -307,6 +308,16 @@ impl Part {
 }
 
 impl NewResource<'_> {
+    /// Whether the module has this very resource, under any name. Some releases wanted a setting in both places.
+    fn is_declared_in(&self, module: Module) -> bool {
+        let text = format!("{}\n{}\n", self.instances.line().unwrap_or_default(), self.body);
+        let Some(own) = Document::parse(text).ok().and_then(|document| arguments(&document, &document.body)) else {
+            return false;
+        };
+        let mut others = module.declared_of_type("resource", &self.part.kind).iter();
+        others.any(|(file, other)| arguments(file.document, &other.body).as_ref() == Some(&own))
+    }
+
     fn address(&self) -> String {
         format!("{}.{}", self.part.kind, self.name)
     }
@@ -339,4 +350,15 @@ fn names_resource(text: &str, address: &str) -> bool {
     text.match_indices(address).any(|(at, _)| {
         !text[..at].ends_with(|c| is_in_name(c) || c == '.') && !text[at + address.len()..].starts_with(is_in_name)
     })
+}
+
+/// Each name with the text of its value. `None` for a body that has blocks.
+fn arguments(document: &Document, body: &Body) -> Option<BTreeSet<(String, String)>> {
+    let mut all = BTreeSet::new();
+    for item in &body.items {
+        let argument = item.as_attribute()?;
+        let value = if let ExprKind::Wrapped(inner) = &argument.value.kind { &**inner } else { &argument.value };
+        all.insert((argument.name.clone(), document.source(&value.span).to_owned()));
+    }
+    Some(all)
 }

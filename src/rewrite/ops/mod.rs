@@ -1,4 +1,7 @@
 //! The operations that a rule can have, each in a file that is named for its keyword.
+//!
+//! Two files hold no operation: `old_value` serves `remove` and `gone`, and `side_by_side` serves `rename`, `nest` and
+//! `rewrite`.
 
 pub mod advise;
 mod r#become;
@@ -10,11 +13,14 @@ pub mod freeze_order;
 mod ignore;
 mod nest;
 mod number_keys;
+mod old_value;
 pub mod redirect;
 mod remove;
 pub mod rename;
+mod replace_principal;
 mod respell;
 mod rewrite;
+mod side_by_side;
 mod split_off;
 mod switch_provider;
 pub mod unwrap;
@@ -45,6 +51,7 @@ pub const KEYWORDS: &[Keyword] = &[
     any_pack("change_type", Label::None, change_type::parse),
     provider_pack("extract", Label::None, extract::parse),
     provider_pack("become", Label::Required, r#become::parse),
+    provider_pack("replace_principal", Label::None, replace_principal::parse),
     provider_pack("split_off", Label::Required, split_off::parse),
     provider_pack("switch_provider", Label::Required, switch_provider::parse),
     provider_pack("freeze_order", Label::Required, freeze_order::parse),

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
-use crate::codebase::File;
+use super::side_by_side::Pair;
+use crate::codebase::{File, Module};
 use crate::finding::{code, code_list};
 use crate::hcl::{Attribute, Block, Expr, Item};
 use crate::rewrite::edit::delete;
@@ -72,15 +73,19 @@ impl Operation for Nest {
         self.arguments.iter().flat_map(changes).collect()
     }
 
-    fn edit<'a>(&self, pass: &mut Pass, _: &Subject, file: File, owner: &'a Block) {
+    fn edit(&self, pass: &mut Pass, _: &Subject, file: File, owner: &Block) {
         for holder in owner.descend(&self.within) {
-            let rule_for = |attribute: &'a Attribute| {
-                Some((attribute, self.arguments.iter().find(|moved| moved.name == attribute.name)?))
-            };
-            let found = holder.body.attributes().filter_map(rule_for);
+            let rule_for = |name: &str| self.arguments.iter().find(|moved| moved.name == name);
+            let found = holder.body.attributes().filter_map(|it| Some((it, rule_for(&it.name)?)));
             let (dropped, moving): (Vec<_>, Vec<_>) = found.partition(|(it, moved)| is_one_of(&it.value, &moved.drop));
             let existing: Vec<&Item> = holder.body.items_named(&self.block).collect();
-            let problem = obstacle_in_module(pass, file, owner, self, &moving).or_else(|| obstacle(&existing, &moving));
+            let module = pass.module;
+            let alone: Vec<_> =
+                moving.iter().copied().filter(|it| pair(module, file, &existing, *it).is_none()).collect();
+            let is_optional = existing.is_empty() && may_be_empty(module, file, &moving);
+            let problem = obstacle_in_module(pass, owner, self)
+                .or_else(|| if is_optional { None } else { obstacle_in_values(module, file, &moving) })
+                .or_else(|| obstacle(&existing, &alone));
             if let Some(((first, _), problem)) = moving.first().or(dropped.first()).zip(problem) {
                 let names = code_list(moving.iter().chain(&dropped).map(|(attribute, _)| &attribute.name));
                 let message =
@@ -97,14 +102,15 @@ impl Operation for Nest {
                 pass.rewrote(file.place(&attribute.span), message, None);
             }
             let target = existing.first().and_then(|item| item.as_block());
-            write(pass, file, holder, self, target, &moving);
+            write(pass, file, holder, self, target, &alone, is_optional);
             for (attribute, moved) in moving {
                 let new = code(format!("{}.{}", self.block, moved.to.join(".")));
                 let message = format!("{}: {} becomes {new}.", address(owner), code(&attribute.name));
-                let risk = (!moved.drop.is_empty() && literal(&attribute.value).is_none()).then(|| {
+                let risk = (!is_optional && !moved.drop.is_empty() && literal(&attribute.value).is_none()).then(|| {
                     format!("{} meant \"not set\". If it can have that value, leave it out then.", shown(&moved.drop))
                 });
-                pass.rewrote(file.place(&attribute.span), message, risk);
+                let joined = pair(module, file, &existing, (attribute, moved)).and_then(|pair| pair.join(pass, file));
+                pass.rewrote(file.place(&attribute.span), message, risk.into_iter().chain(joined));
             }
         }
     }
@@ -116,9 +122,11 @@ impl Operation for Nest {
             for read in pass.readers(subject, &route) {
                 let (place, shown, new) = (read.place(), read.shown(), code(path.join(".")));
                 let is_key = read.file.source(&read.name).starts_with('"');
-                let holders = pass.blocks(subject).into_iter().flat_map(|(_, block)| block.descend(&self.within));
-                let mut values = holders.filter_map(|holder| holder.body.value(&moved.name));
-                let is_dropped = values.any(|value| is_one_of(value, &moved.drop));
+                let is_dropped = pass.blocks(subject).into_iter().any(|(file, block)| {
+                    let mut values =
+                        block.descend(&self.within).into_iter().filter_map(|it| it.body.value(&moved.name));
+                    values.any(|value| is_one_of(value, &moved.drop) || may_be(pass.module, file, value, &moved.drop))
+                });
                 let is_uncertain = read.doubt.is_some() || !read.declarations.is_empty();
                 let has_other_value = is_dropped || (moved.value.is_some() && !read.is_ignore_entry);
                 if self.is_set || is_key || is_uncertain || has_other_value {
@@ -144,15 +152,39 @@ impl Operation for Nest {
 /// The arguments that move, each with what the rule says of it.
 type Moving<'a> = [(&'a Attribute, &'a Nested)];
 
-fn obstacle_in_module(pass: &Pass, file: File, owner: &Block, nest: &Nest, moving: &Moving) -> Option<String> {
+/// The argument with its successor, where the block is there and has that too.
+fn pair<'a>(
+    module: Module,
+    file: File,
+    existing: &[&'a Item],
+    (attribute, moved): (&'a Attribute, &'a Nested),
+) -> Option<Pair<'a>> {
+    let ([Item::Block(block)], [name], []) = (existing, &moved.to[..], &moved.with[..]) else { return None };
+    let successor = block.body.attribute(name).filter(|_| !block.is_dynamic() && !moved.replaces)?;
+    Pair::of(module, file, [attribute, successor], moved.value.as_deref(), false)
+}
+
+/// Whether one string moves that may be empty for "not set". A `dynamic` block can leave that out.
+fn may_be_empty(module: Module, file: File, moving: &Moving) -> bool {
+    let [(attribute, moved)] = moving else { return false };
+    moved.drop == [""]
+        && moved.value.is_none()
+        && !file.document.is_legacy()
+        && !file.source(&attribute.value.span).contains('\n')
+        && may_be(module, file, &attribute.value, &moved.drop)
+}
+
+fn obstacle_in_module(pass: &Pass, owner: &Block, nest: &Nest) -> Option<String> {
     let concerns =
         |item: &Item| item.name() == nest.block || nest.arguments.iter().any(|moved| moved.name == item.name());
     let parts = pass.module.blocks_named(&owner.kind, &owner.labels);
     let sets_some = |part: &Block| part.descend(&nest.within).iter().any(|it| it.body.items.iter().any(concerns));
-    if owner.kind != "provider" && parts.filter(|(_, part)| sets_some(part)).count() > 1 {
-        return Some("an override file sets some of it, and there a block replaces the whole of another".to_owned());
-    }
-    moving.iter().find_map(|(attribute, moved)| match may_be(pass.module, file, &attribute.value, &moved.drop) {
+    let is_split = owner.kind != "provider" && parts.filter(|(_, part)| sets_some(part)).count() > 1;
+    is_split.then(|| "an override file sets some of it, and there a block replaces the whole of another".to_owned())
+}
+
+fn obstacle_in_values(module: Module, file: File, moving: &Moving) -> Option<String> {
+    moving.iter().find_map(|(attribute, moved)| match may_be(module, file, &attribute.value, &moved.drop) {
         true => Some(format!("{} may be {}, which meant \"not set\"", code(&attribute.name), shown(&moved.drop))),
         false => {
             (moved.value.is_some() && is_heredoc(file.document, &attribute.value)).then(|| "it is a heredoc".to_owned())
@@ -182,11 +214,25 @@ fn obstacle(existing: &[&Item], moving: &Moving) -> Option<String> {
 }
 
 /// Each argument takes its comments along.
-fn write(pass: &mut Pass, file: File, holder: &Block, nest: &Nest, target: Option<&Block>, moving: &Moving) {
+fn write(
+    pass: &mut Pass,
+    file: File,
+    holder: &Block,
+    nest: &Nest,
+    target: Option<&Block>,
+    moving: &Moving,
+    is_optional: bool,
+) {
     let (document, name) = (file.document, &nest.block);
     let (mut lines, mut inner): (Vec<String>, BTreeMap<&str, Vec<String>>) = Default::default();
+    let mut for_each = None;
     for (attribute, moved) in moving {
         let [within @ .., new_name] = &moved.to[..] else { continue };
+        if is_optional {
+            let value = pass.edits(file).take(document, &attribute.value.span);
+            for_each = Some(format!("for_each = compact([{value}])"));
+            pass.edits(file).replace(attribute.value.span.clone(), format!("{name}.value"));
+        }
         pass.edits(file).replace(attribute.name_span.clone(), new_name);
         if let Some(mapping) = &moved.value {
             pass.map_value(file, &attribute.value, mapping);
@@ -219,7 +265,11 @@ fn write(pass: &mut Pass, file: File, holder: &Block, nest: &Nest, target: Optio
                 edits.replace(document.line_start(gap.end)..document.line_start(gap.end), document.newline());
             }
         }
-        edits.replace(first, format!("{name} {{\n{}\n}}", text.trim_start()).replace('\n', document.newline()));
+        let block = match for_each {
+            Some(for_each) => format!("dynamic \"{name}\" {{\n{for_each}\n\ncontent {{\n{}\n}}\n}}", text.trim_start()),
+            None => format!("{name} {{\n{}\n}}", text.trim_start()),
+        };
+        edits.replace(first, block.replace('\n', document.newline()));
     }
     for extent in extents {
         edits.replace(document.lines_of(&extent), "");

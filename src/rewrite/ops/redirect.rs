@@ -239,7 +239,8 @@ impl Redirect {
             [target] if (is_path || is_name) && target.len() == 1 && self.path.len() == 1 => {
                 return Some(vec![(read.name.clone(), read.renamed(&target[0]))]);
             }
-            _ if is_key || is_name || read.splat.is_some() => return None,
+            _ if is_key || is_name => return None,
+            _ if let Some(splat) = read.splat => return self.for_each_instance(read, splat, start),
             _ => {
                 let span = read.expr.span.start..read.name.end;
                 let text = substitute(&self.to.0, "new", document.source(&(span.start..start)));
@@ -260,6 +261,17 @@ impl Redirect {
             edits.push((splat.span.clone(), "[*]".to_owned()));
         }
         Some(edits)
+    }
+
+    /// A splat can only take steps, so a `for` expression takes its place.
+    fn for_each_instance(&self, read: &Read, splat: &Step, start: usize) -> Option<Vec<(Span, String)>> {
+        let instances = read.file.source(&(read.expr.span.start..splat.span.start));
+        let is_last = splat.span.end == start && read.after.is_empty();
+        if !is_last || instances.contains('*') || read.file.document.is_legacy() {
+            return None;
+        }
+        let text = format!("[for item in {instances}[*] : {}]", substitute(&self.to.0, "new", "item"));
+        Some(vec![(read.expr.span.start..read.name.end, text)])
     }
 
     /// Where the path's first name stands, if all of the path is written in this one expression, with no splat.

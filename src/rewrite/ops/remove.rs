@@ -3,6 +3,7 @@
 
 use anyhow::Result;
 
+use super::old_value::DirectRead;
 use crate::codebase::File;
 use crate::finding::code;
 use crate::hcl::{Block, Expr, Item};
@@ -32,12 +33,14 @@ struct Remove {
     condition: Condition,
     /// It is an output now, so its readers are left alone.
     stays_readable: bool,
+    /// What its readers got where it was not set.
+    was: Option<String>,
     reason: Option<String>,
     risk: Option<String>,
 }
 
 pub fn parse(fields: Fields, _: &str) -> Result<Box<dyn Operation>> {
-    let keys = ["arguments", "only_empty", "values", "unless", "beside", "stays_readable"];
+    let keys = ["arguments", "only_empty", "values", "unless", "beside", "stays_readable", "was"];
     fields.allow(&[&keys[..], &["only_if", "otherwise", "reason", "risk"]].concat())?;
     Ok(Box::new(Remove {
         paths: fields.required_paths("arguments")?,
@@ -49,17 +52,18 @@ pub fn parse(fields: Fields, _: &str) -> Result<Box<dyn Operation>> {
         unless: fields.literals("unless")?,
         beside: fields.literal_pairs("beside")?,
         condition: Condition::parse(fields)?,
+        was: fields.source("was"),
         reason: fields.text("reason")?,
         risk: fields.text("risk")?,
     }))
 }
 
 pub fn parse_gone(fields: Fields, _: &str) -> Result<Box<dyn Operation>> {
-    fields.allow(&["paths", "remedy", "stays_readable", "only_unset"])?;
+    fields.allow(&["paths", "remedy", "stays_readable", "only_unset", "was"])?;
     let condition = Condition { only_if: None, otherwise: Some(fields.required("remedy")?) };
     let (paths, stays_readable) = (fields.required_paths("paths")?, fields.flag("stays_readable")?);
-    let only_unset = fields.flag("only_unset")?;
-    Ok(Box::new(Remove { paths, only_null: true, only_unset, stays_readable, condition, ..Remove::default() }))
+    let (only_unset, was) = (fields.flag("only_unset")?, fields.source("was"));
+    Ok(Box::new(Remove { paths, only_null: true, only_unset, stays_readable, was, condition, ..Remove::default() }))
 }
 
 impl Operation for Remove {
@@ -125,7 +129,9 @@ impl Operation for Remove {
             let remedy = self.condition.otherwise.as_deref();
             for read in pass.readers(subject, &route(path)) {
                 if !read.is_ignore_entry {
-                    pass.report_lost_read(&read, remedy.unwrap_or("Use the expression that it was set to."));
+                    if !self.keep_value(pass, subject, path, &read) {
+                        pass.report_lost_read(&read, remedy.unwrap_or("Use the expression that it was set to."));
+                    }
                 } else if self.only_unset {
                     if !read.top_block().is_some_and(|block| sets(block, path)) {
                         delete_entry(pass, &read);
@@ -181,6 +187,19 @@ impl Remove {
             || self.condition.only_if.is_some()
             || self.values.len() + self.unless.len() + self.beside.len() > 0;
         self.condition.otherwise.is_some() || !is_conditional
+    }
+
+    /// Whether the reader could be given the value that it had. An argument that stays keeps its readers.
+    fn keep_value<'a>(&self, pass: &mut Pass<'a>, subject: &Subject, path: &[String], read: &Read<'a>) -> bool {
+        let Some(direct) = DirectRead::of(pass, subject, read) else { return false };
+        for (holder, item) in direct.owner.items_at(path) {
+            let scope = Scope::new(pass.module, direct.file, direct.owner, holder);
+            let is_deleted = item.is_null() || (self.holds_for(holder, item) && self.condition.check(&scope).is_ok());
+            if !is_deleted {
+                return false;
+            }
+        }
+        !pass.is_clean_up() && direct.replace(pass, self.was.as_deref())
     }
 
     fn holds_for(&self, holder: &Block, item: &Item) -> bool {

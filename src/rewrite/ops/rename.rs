@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::side_by_side::Pair;
 use crate::codebase::{File, Module};
 use crate::finding::code;
 use crate::hcl::{Attribute, Block, ExprKind, Item};
@@ -46,8 +47,23 @@ impl Operation for Rename {
             let taken = holder.body.items_named(&self.to).next();
             // An empty value overruled nothing.
             let is_filled = matches!(item, Item::Attribute(attribute) if attribute.value.as_text().is_some_and(|text| !text.is_empty()));
+            let overrules = self.replaces && is_filled;
+            // To a module, null is not the same as leaving an input out.
+            if !overrules
+                && owner.kind != "module"
+                && let (Item::Attribute(first), Some(Item::Attribute(second))) = (item, taken)
+                && let Some(pair) = Pair::of(pass.module, file, [first, second], self.value.as_deref(), self.replaces)
+            {
+                let risk = pair.join(pass, file);
+                pass.rewrote(place, format!("{}: {old} is joined with {new}.", address(owner)), risk);
+                continue;
+            }
+            // A `dynamic` block may make nothing, so the two can be alternatives.
+            let is_alternative = matches!((item, taken), (Item::Block(first), Some(Item::Block(second)))
+                if first.is_dynamic() && second.is_dynamic());
+            let taken = taken.filter(|_| !is_alternative);
             let problem = match item {
-                _ if taken.is_some() && !(self.replaces && is_filled) => Some(format!("{new} is set too")),
+                _ if taken.is_some() && !overrules => Some(format!("{new} is set too")),
                 Item::Attribute(attribute) if self.value.is_some() && is_heredoc(file.document, &attribute.value) => {
                     Some("it is a heredoc".to_owned())
                 }
@@ -81,7 +97,9 @@ impl Operation for Rename {
                 delete(file.document, pass.edits(file), &overruled.span(), None);
             }
             let replaced = if taken.is_some() { ", in place of the one that it overruled" } else { "" };
-            pass.rewrote(place, format!("{}: {old} becomes {new}{replaced}.", address(owner)), None);
+            let risk =
+                is_alternative.then(|| format!("Another block makes {new} too. If both can at once, both count."));
+            pass.rewrote(place, format!("{}: {old} becomes {new}{replaced}.", address(owner)), risk);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use super::side_by_side::join_successors;
 use crate::codebase::{File, Module};
 use crate::finding::{code, code_list};
 use crate::hcl::{Block, Document, Item, Span};
@@ -169,7 +170,7 @@ impl RewriteItems {
         (has_old_shape || !planned.as_ref().is_ok_and(changes_nothing)).then_some((is_plainly_old, planned))
     }
 
-    fn render<'a>(&self, scope: &Scope<'a>, taken: Vec<&'a Item>) -> Result<Planned<'a>, Declined> {
+    fn render<'a>(&self, scope: &Scope<'a>, mut taken: Vec<&'a Item>) -> Result<Planned<'a>, Declined> {
         let (holder, usage) = (scope.old, self.usage());
         let starts_with = |name: &str, path: &Path| path.first().is_some_and(|first| first == name);
         let concerns = |name: &str| match self.within.first() {
@@ -186,6 +187,8 @@ impl RewriteItems {
         let leaving = starts(taken.iter().copied());
         let text = self.template.parsed(|pack, template| Renderer { pack, leaving }.body(scope, template))??;
         let result = Document::parse(format!("{text}\n")).map_err(|_| "the result would not parse")?;
+        let (text, risks) = join_successors(scope, &result, &mut taken, text);
+        let risk = risk.into_iter().chain(risks).reduce(|all, it| all + " " + &it);
         let stays = |item: &&Item| !taken.iter().any(|gone| std::ptr::eq(*gone, *item));
         for new in result.body.items.iter().filter(|new| !(self.adds && matches!(new, Item::Block(_)))) {
             if holder.body.items.iter().filter(stays).any(|item| item.name() == new.name()) {

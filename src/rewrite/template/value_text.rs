@@ -63,10 +63,14 @@ pub fn may_be(module: Module, file: File, value: &Expr, literals: &[String]) -> 
     let inner = if let ExprKind::Wrapped(inner) = &value.kind { inner } else { value };
     let is_listed = |value: &Value| matches!(value, Value::Text(text) if literals.contains(text));
     let is_result = |part: &Expr| is_one_of(part, literals) || may_be(module, file, part, literals);
+    // The last of two arguments to `lookup` is a key, which is never empty.
+    let is_fallback = |part: &Expr| part.as_text() == Some("") && is_result(part);
     !literals.is_empty()
         && (default_of(module, inner).is_some_and(|(_, default)| is_one_of(default, literals))
             || possible_values(module, file, value).iter().any(is_listed)
-            || matches!(&inner.kind, ExprKind::Conditional(parts) if parts[1..].iter().any(is_result)))
+            || matches!(&inner.kind, ExprKind::Conditional(parts) if parts[1..].iter().any(is_result))
+            || matches!(&inner.kind, ExprKind::Call(_, arguments)
+                if inner.is_call_to(&["lookup", "try"]) && arguments.last().is_some_and(is_fallback)))
 }
 
 /// It must end its line, so nothing can be put around it.

@@ -168,7 +168,10 @@ impl<'a> Comparer<'a> {
         }
         let is_shown = !new.contains_key(key) || !old.contains_key(&to[0]) || self.expected.lets_differ(&here);
         let has_left = self.old_code.sets(&here.old) && !self.new_code.sets(&here.new);
-        (is_shown && has_left).then_some(to)
+        // Where the code had both names and this one had no value, the other is compared with itself.
+        let has_no_value = old.get(key).is_none_or(|value| value.is_null() || value == UNKNOWN);
+        let was_unused = has_no_value && self.old_code.sets(&[&at.old[..], &to].concat());
+        (is_shown && has_left && !was_unused).then_some(to)
     }
 
     /// What else a block holds that arguments moved into.
