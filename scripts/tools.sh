@@ -157,6 +157,7 @@ install_for_tests() {
   provider rancher/rancher2 13.1.4
   package terraform 0.11.14 --no-deps
   ln -sf "$prefix/bin/terraform" "$tools/bin/terraform-0.11"
+  provider hashicorp/azuread 1.5.0 2.53.1
   provider hashicorp/google 1.20.0 2.18.1
   provider hashicorp/kubernetes 1.11.0 2.38.0
   provider hashicorp/random 2.3.0

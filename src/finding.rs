@@ -68,6 +68,10 @@ pub enum Builtin {
     RewriteRefused,
     /// No rule pack covers the release, so the code was compared with the provider's schema.
     Schema,
+    /// No rule pack covers the release, which removed an argument. regrade went by what the releases say of it.
+    Removed,
+    /// No rule pack covers the release, which plans another value for an argument that the code leaves unset.
+    ChangedDefault,
     /// The code of a remote module's old and new releases shows a change that its call must follow.
     ModuleDifference,
     /// A module changed in a way that its callers must follow.

@@ -11,10 +11,11 @@ use walkdir::os::unix::MetadataExt;
 
 /// Each folder, and the depth of the entries that can only be removed whole. For providers that is
 /// `sources/host/namespace/type/version`.
-const AREAS: [(&str, usize); 6] = [
+const AREAS: [(&str, usize); 7] = [
     ("clones", 1),
     ("cache/modules", 1),
     ("cache/schemas", 1),
+    ("cache/proofs", 1),
     ("cache/registry", 1),
     ("cache/providers", 5),
     ("cache/programs", 2),

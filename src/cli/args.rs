@@ -43,7 +43,7 @@ pub struct Packs {
     /// Also use the rule files in this folder
     #[arg(long = "rule-folder", value_name = "DIR", global = true)]
     pub folders: Vec<PathBuf>,
-    /// Do not use the built-in rules for this provider
+    /// Do not use the built-in rules for this provider, or for one of its majors, such as aws@6
     #[arg(long = "skip-pack", value_name = "NAME", global = true)]
     pub skipped: Vec<String>,
 }
@@ -194,8 +194,20 @@ pub enum RulesCommand {
     Test { dir: Option<PathBuf> },
     /// List a provider's breaking changes between two releases, and the rule for each
     Coverage(Boundary),
+    /// Print the first draft of a pack for the changes between two releases
+    Draft(Draft),
     /// Put mistakes into the rules' output, and count how many `--proof compare` catches
     Mutate(Boundary),
+}
+
+#[derive(Args)]
+pub struct Draft {
+    /// A source address, such as hashicorp/aws
+    pub provider: Address,
+    /// The older release; the last before the major has the most deprecations
+    pub from: Version,
+    /// The newer release
+    pub to: Version,
 }
 
 #[derive(Args)]

@@ -38,6 +38,7 @@ pub async fn check(args: args::Check) -> Result<Answer> {
 pub async fn upgrade(args: args::Upgrade) -> Result<(Answer, Option<Written>)> {
     let access = access(&args)?;
     let upgrader = upgrader(&args.packs, &args.providers.allowed, &args.lock_platforms, args.terraform.clone())?;
+    let upgrader = Upgrader { level: args.proof, ..upgrader };
     let (mut worktree, asked, level) = (read(&args.dir)?, request_key(&args)?, serde_json::to_string(&args.proof)?);
     let mut other_needs_person = false;
     if !worktree.leftovers.is_empty() && !args.dry_run {
@@ -65,7 +66,7 @@ pub async fn upgrade(args: args::Upgrade) -> Result<(Answer, Option<Written>)> {
     let upgrade = upgrader.run(&worktree, &goal(&args), &options).await?;
     let workspace =
         &Workspace { name: std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty()), var_files: Vec::new() };
-    let cache = DiskCache::open(cache_folder()?.join("proofs"));
+    let cache = DiskCache::open(upgrader.proofs.clone());
     let prover = upgrader.prover(&cache, &access, workspace, args.proof);
     let mut report = Report::new(&worktree, &upgrade, if args.dry_run { &upgrade.before } else { &upgrade.after });
     let prove = async |requests: Vec<_>| prover.prove(&worktree, &upgrade.after, &requests).await;

@@ -4,6 +4,7 @@
 mod args;
 mod coverage;
 mod doctor;
+mod draft;
 mod interrupt;
 mod local;
 mod mutate;
@@ -19,7 +20,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 use tokio::runtime::Builder;
 use tokio::signal::unix::{SignalKind, signal};
@@ -28,6 +29,8 @@ use args::{Cli, Command, Packs};
 pub use mutate::root_calling;
 
 use crate::cache::Cache;
+use crate::codebase::{Series, parse_version};
+use crate::proof::Level;
 use crate::registry::{CliConfig, Registry};
 use crate::rewrite::Catalog;
 use crate::runner::{self, Runner};
@@ -120,7 +123,13 @@ fn interrupted() -> Result<impl Future<Output = ()>> {
 
 fn catalog(packs: &Packs) -> Result<Catalog> {
     let mut files = Catalog::built_in_files();
+    let mut majors = Vec::new();
     for name in &packs.skipped {
+        if let Some((provider, major)) = name.split_once('@') {
+            let (version, _) = parse_version(major).with_context(|| format!("--skip-pack {name}"))?;
+            majors.push((provider.to_lowercase(), Series::of(&version)));
+            continue;
+        }
         let count = files.len();
         files.retain(|path, _| !path.starts_with(&format!("{}/", name.to_lowercase())));
         anyhow::ensure!(files.len() < count, "there is no built-in pack called `{name}`");
@@ -128,7 +137,7 @@ fn catalog(packs: &Packs) -> Result<Catalog> {
     for folder in &packs.folders {
         files.extend(read_pack_files(&std::path::absolute(folder)?)?);
     }
-    Catalog::new(&files)
+    Catalog::without(&files, &majors)
 }
 
 fn upgrader(
@@ -143,6 +152,8 @@ fn upgrader(
         catalog: catalog(packs)?.into(),
         schemas: Cache(cache.join("schemas")),
         modules: Cache(cache.join("modules")),
+        level: Level::None,
+        proofs: cache.join("proofs"),
         runner: Runner::new(settings, registry.clone(), cache)?,
         registry,
     })

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::args::{Boundary, Packs, Rules, RulesCommand};
-use super::{Answer, catalog, coverage, local, mutate};
+use super::{Answer, catalog, coverage, draft, local, mutate};
 use crate::finding::Builtin;
 use crate::rewrite::{Catalog, Explanation, Pack, Rule, check_example, examples};
 use crate::upgrade::Upgrader;
@@ -20,6 +20,10 @@ pub async fn run(args: Rules) -> Result<Answer> {
         RulesCommand::Test { dir: Some(dir) } => test(&Catalog::new(&read_pack_files(&dir)?)?),
         RulesCommand::Test { dir: None } => test(&catalog(&args.packs)?),
         RulesCommand::Coverage(range) => coverage::run(&upgrader(&range, &args.packs)?, range).await?,
+        RulesCommand::Draft(range) => {
+            ensure!(range.from < range.to, "FROM must be an earlier release than TO");
+            draft::run(&local::upgrader(&args.packs, &[range.provider.to_string()], &[], None)?, range).await?
+        }
         RulesCommand::Mutate(range) => mutate::run(&upgrader(&range, &args.packs)?, range).await?,
     })
 }

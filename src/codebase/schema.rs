@@ -118,6 +118,12 @@ impl Body {
         body.attributes.get(rest.first()?)
     }
 
+    /// The block or the nested attribute that holds the last name of `path`.
+    pub fn holder_of(&self, path: &[String]) -> Option<&Self> {
+        let (body, [_]) = self.descend(path) else { return None };
+        Some(body)
+    }
+
     fn collection_at(&self, path: &[String]) -> Option<&str> {
         let (body, [name, rest @ ..]) = self.descend(path) else { return None };
         match body.nested(name) {

@@ -6,7 +6,7 @@
 //! - `reported`: plans from a repository's own CI
 //! - `request`, `cache`: what to prove, and where results are kept
 //! - `workdir`: one side of a root, in a scratch copy
-//! - `offline`, `defaults`: planning with no account, and a release's defaults
+//! - `offline`, `defaults`: planning with no account, and a release's defaults and deprecations
 //! - `steps`: `validate`, `compare` and `plan`
 //! - `prover`: runs the steps over the roots
 
@@ -24,7 +24,7 @@ mod verdict;
 mod workdir;
 
 pub use cache::{DiskCache, Entry, MAX_RESULT_AGE, ProofCache};
-pub use defaults::planned_defaults;
+pub use defaults::{Planner, planned_defaults};
 pub use diagnostic::{Diagnostic, errors};
 pub use plan::{Action, PlanSummary, UNKNOWN};
 pub use prover::Prover;

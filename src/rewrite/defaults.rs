@@ -10,7 +10,7 @@ use crate::codebase::schema::Attribute;
 pub const ANY_TYPE: &str = "*";
 
 /// What a release plans for an argument that the code leaves unset.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Unset {
     /// The type has no such argument.
     Absent,

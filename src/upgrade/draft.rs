@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use semver::Version;
 
-use crate::codebase::{Address, Codebase, File, is_json, parse_json, relocate};
+use crate::codebase::{Address, Codebase, File, Series, is_json, parse_json, relocate};
 use crate::finding::Finding;
 use crate::hcl::{Document, Edits};
 use crate::parallel;
-use crate::rewrite::Rewrite;
+use crate::rewrite::{ExpectedChange, Rewrite};
 
 pub struct Draft<'a> {
     pub original: &'a Codebase,
@@ -18,6 +18,7 @@ pub struct Draft<'a> {
     pub findings: BTreeMap<String, Vec<Finding>>,
     /// The modules that Terraform 0.11 ran.
     pub was_0_11: BTreeSet<String>,
+    pub derived: Vec<DerivedEdit>,
     pub bump: Option<Move>,
     /// The bump that waits until these edits have been applied.
     pub prepares: Option<Move>,
@@ -31,9 +32,23 @@ pub struct Move {
     pub to: Version,
     /// The roots that move, each with the release that its old code is judged on.
     pub modules: BTreeMap<String, Option<Version>>,
+    /// The first major on the way that no pack covers, with the link to its upgrade guide.
+    pub uncovered: Option<(Series, Option<String>)>,
     pub(super) steps: Vec<String>,
     /// The provider and its companions.
     pub(super) providers: Vec<Address>,
+}
+
+/// A derived rule that edited something. It is in no catalog, so this tells the proof about it.
+pub struct DerivedEdit {
+    /// Such as `aws_instance.ami`.
+    pub name: String,
+    /// Empty for a `provider` block.
+    pub type_name: String,
+    /// The argument's path before the edit, and after it.
+    pub paths: [Vec<String>; 2],
+    pub files: BTreeSet<String>,
+    pub expected: Vec<ExpectedChange>,
 }
 
 /// Edits by file, and findings with their module. Both count in a draft's current code.
@@ -49,7 +64,15 @@ impl<'a> Draft<'a> {
     }
 
     pub fn of(original: &'a Codebase, rewrite: Rewrite, was_0_11: BTreeSet<String>) -> Self {
-        Self { original, code: rewrite.codebase, findings: rewrite.findings, was_0_11, bump: None, prepares: None }
+        Self {
+            original,
+            code: rewrite.codebase,
+            findings: rewrite.findings,
+            was_0_11,
+            derived: Vec::new(),
+            bump: None,
+            prepares: None,
+        }
     }
 
     pub fn has_edits(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What an upgrade is asked to do.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use anyhow::Result;
@@ -63,6 +63,8 @@ pub struct Options {
     pub names_version: bool,
     /// Only the findings are wanted, so nothing is hashed, and nothing is held back for reaching outside the scope.
     pub is_preview: bool,
+    /// By argument, why the proof did not agree with a derived edit. Callers leave it empty.
+    pub objections: BTreeMap<String, String>,
 }
 
 /// A goal and its options, resolved against the worktree and the catalog. Every stage may read it.

@@ -6,7 +6,8 @@
 //! 4. [`hold_back`]: undoes the edits in roots that cannot move.
 //! 5. [`notes`]: adds what people should know.
 //!
-//! The stages pass a [`Draft`] along and write nothing, so they can run again. All downloads are in [`fetch`].
+//! The stages pass a [`Draft`] along and write nothing, so they can run again, as they do if the proof has
+//! [`objections`] to a derived rule. All downloads are in [`fetch`].
 
 mod code;
 mod draft;
@@ -15,6 +16,7 @@ mod goal;
 mod hold_back;
 mod module_move;
 mod notes;
+mod objections;
 mod proof_requests;
 mod result;
 mod select;
@@ -27,9 +29,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use futures_util::future::join_all;
 
-use code::{Effects, Language, first_uncovered};
+use code::{Effects, Language, Reach, first_uncovered};
 pub use draft::Move;
-use draft::{Draft, Patch};
+use draft::{DerivedEdit, Draft, Patch};
 use fetch::ModuleReader;
 pub use fetch::Upgrader;
 use goal::Task;
@@ -45,7 +47,7 @@ use crate::worktree::Worktree;
 
 impl Upgrader {
     /// Takes each provider in turn, then the remote modules and what those need, and last the language itself.
-    pub async fn run(&self, worktree: &Worktree, goal: &Goal, options: &Options) -> Result<Upgrade> {
+    async fn run_once(&self, worktree: &Worktree, goal: &Goal, options: &Options) -> Result<Upgrade> {
         let modules = &self.module_reader(worktree);
         let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
         let all = || worktree.codebase.modules().map(|module| module.dir).collect();

@@ -40,6 +40,15 @@ impl Expected {
                 self.plan_env.entry(edit.file.clone()).or_default();
             }
         }
+        for edit in &draft.derived {
+            // Roots that are on different releases may get different pins for one argument.
+            let key = format!("{} {}", edit.name, self.changes.len());
+            self.changes.insert(key.clone(), edit.expected.clone());
+            self.edited_by.insert(key, edit.files.clone());
+            for file in &edit.files {
+                self.plan_env.entry(file.clone()).or_default();
+            }
+        }
         let Some(bump) = &draft.bump else { return };
         let packs = catalog.packs_for(&bump.provider).into_iter().filter(|pack| pack.since <= bump.to);
         for rule in packs.flat_map(|pack| &pack.rules) {

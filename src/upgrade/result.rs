@@ -8,7 +8,7 @@ use similar::TextDiff;
 
 use super::module_move::{ModuleMove, crossed_packs};
 use super::proof_requests::Expected;
-use super::{Draft, Move, Task, root_modules};
+use super::{DerivedEdit, Draft, Move, Task, root_modules};
 use crate::codebase::{Codebase, Module, relocate};
 use crate::finding::Finding;
 use crate::proof::{Proof, ProofRequest, Verdict};
@@ -26,6 +26,7 @@ pub struct Upgrade {
     pub(super) was_0_11: BTreeSet<String>,
     /// With the module that each is about. Lines count in `before`.
     pub(super) findings: Vec<(String, Finding)>,
+    pub(super) derived: Vec<DerivedEdit>,
     expected: Expected,
 }
 
@@ -39,6 +40,7 @@ impl Upgrade {
             steps: Vec::new(),
             was_0_11: BTreeSet::new(),
             findings: worktree.problems.clone(),
+            derived: Vec::new(),
             expected: Expected::default(),
         }
     }
@@ -61,6 +63,7 @@ impl Upgrade {
             self.findings.extend(findings.into_iter().map(|finding| (module.clone(), finding)));
         }
         self.after = draft.code;
+        self.derived.extend(draft.derived);
         self.was_0_11.extend(draft.was_0_11);
         self.prepares.extend(draft.prepares);
         self.moves.extend(draft.bump);

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::cache::Cache;
+use crate::proof::Level;
 use crate::registry::{Allowed, CliConfig, Registry};
 use crate::rewrite::{Catalog, PackFiles};
 use crate::runner::{Runner, Settings};
@@ -22,8 +23,15 @@ async fn each_target_moves_to_its_own_version_and_nothing_else_moves() -> Result
         (Registry::new(CliConfig::from_environment()?, allowed.clone(), dir, &[])?, <_>::default());
     let settings = Settings { program: None, timeout, parallel: None, allow_unconfined: false, allowed, downloads };
     let (runner, cache) = (Runner::new(settings, registry.clone(), dir)?, Cache(dir.join("cache")));
-    let upgrader =
-        Upgrader { catalog: Catalog::new(&packs)?.into(), registry, runner, modules: cache.clone(), schemas: cache };
+    let upgrader = Upgrader {
+        catalog: Catalog::new(&packs)?.into(),
+        registry,
+        runner,
+        modules: cache.clone(),
+        schemas: cache,
+        level: Level::None,
+        proofs: dir.join("proofs"),
+    };
     let to = |dependency, to: &str| Target { dependency, to: VersionChoice::Matching(to.parse().unwrap()) };
     let [a, b] = ["a", "b"].map(|name| Dependency::Provider(name.into()));
     let goal = Goal::upgrade(vec![to(a, "1.1.0"), to(b, "1.2.0")]);

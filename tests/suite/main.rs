@@ -38,3 +38,4 @@ mod support;
 mod terragrunt;
 mod unreadable;
 mod version_in_use;
+mod without_a_pack;

@@ -52,10 +52,22 @@ impl Description<'_> {
     pub fn render(&self) -> String {
         let notes = self.findings.iter().filter(|finding| finding.outcome == Outcome::Note);
         first_line(self.verdict)
+            + &self.uncovered()
             + &section("What changed", &self.changes())
             + &section("What needs a person", &self.for_people())
             + &section("Good to know", &findings_list(notes))
             + &proof_section(self.proofs, self.basis)
+    }
+
+    fn uncovered(&self) -> String {
+        let mut text = String::new();
+        for moved in &self.upgrade.moves {
+            let Some((series, url)) = &moved.uncovered else { continue };
+            let guide = url.as_ref().map_or("upgrade guide".to_owned(), |url| format!("[upgrade guide]({url})"));
+            let provider = from_message(&moved.provider.to_string());
+            text += &format!("\nNo rules cover {provider} {series}. Read its {guide} before you merge.\n");
+        }
+        text
     }
 
     fn changes(&self) -> String {
@@ -71,8 +83,10 @@ impl Description<'_> {
             let (why, guide) = (from_message(&rule.why), guide.unwrap_or_default());
             text += &format!("{why} (`{}`{guide})\n\n{}\n", rule.id, places(findings));
         }
-        if let Some(findings) = by_rule.get(Builtin::Schema.id()) {
-            text += &format!("{}\n\n{}\n", Builtin::Schema.why(), places(findings));
+        for builtin in [Builtin::Removed, Builtin::ChangedDefault, Builtin::Schema] {
+            if let Some(findings) = by_rule.get(builtin.id()) {
+                text += &format!("{}\n\n{}\n", builtin.why(), places(findings));
+            }
         }
         if let Some(findings) = by_rule.get(Builtin::Outdated.id()) {
             let moved = findings.iter().copied().filter(|finding| finding.outcome == Outcome::Rewritten).collect_vec();

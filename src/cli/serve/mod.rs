@@ -130,7 +130,7 @@ pub fn upgrader(config: &Config) -> Result<Upgrader> {
         },
     )?;
     config.defaults.check(&upgrader.catalog).map_err(|(_, error)| error.context("[defaults]"))?;
-    Ok(upgrader)
+    Ok(Upgrader { level: config.proof.level, ..upgrader })
 }
 
 pub fn configuration(args: &args::Service) -> Result<Config> {

@@ -1,15 +1,18 @@
 //! Finds a release's defaults, which no schema shows, by having it plan each resource type with a minimal configuration.
+//! That is a `sample`. The same running provider gives the texts of its `deprecations`.
 
+mod deprecations;
 mod sample;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use globset::{Glob, GlobMatcher};
 use semver::Version;
 use serde_json::Value;
 
+use deprecations::{deprecated, warning_of};
 use sample::{Path, Sample, Seen, block_paths};
 
 use super::offline::{Offline, azure_cli};
@@ -19,6 +22,7 @@ use crate::codebase::Address;
 use crate::codebase::schema::{Body, Schema};
 use crate::hcl::{Document, evaluate};
 use crate::rewrite::coverage::{Defaults, TypeDefaults};
+use crate::rewrite::schema::Answers;
 use crate::runner::{Access, Env, Plugin, Runner, Session, Tool};
 
 /// Starting a large provider again takes seconds.
@@ -26,7 +30,8 @@ const MAX_CRASHES_PER_TYPE: usize = 2;
 /// A plan of a type with thousands of nested blocks takes seconds too.
 const TIME_PER_TYPE: Duration = Duration::from_secs(10);
 
-struct Planner<'a> {
+/// It starts the provider when that is first needed.
+pub struct Planner<'a> {
     session: Session<'a>,
     tool: &'a Tool,
     release: (&'a Address, &'a Version),
@@ -44,17 +49,13 @@ pub async fn planned_defaults(
     [schema, other]: [&Schema; 2],
 ) -> Result<Defaults> {
     tracing::info!("planning the resource types of {} {}", release.0, release.1);
-    let (offline, access) = (Offline::read()?, Access::default());
-    let session = Session::new(runner, &access)?;
-    session.add_program("az", &azure_cli())?;
-    std::fs::create_dir_all(session.code())?;
-    for (path, text) in offline.files() {
-        write_file(&session.code().join(path), text)?;
+    let access = Access::default();
+    let mut planner = Planner::new(runner, &access, tool, release, schema)?;
+    let plugin = planner.take_plugin().await.with_context(|| format!("{} {}", release.0, release.1))?;
+    if let Some(error) = &plugin.refusal {
+        bail!("{} {}: it cannot be configured without an account: {error}", release.0, release.1);
     }
-    let config = to_msgpack(&provider_config(&offline, release, schema)?);
-    let mut environment = offline.environment();
-    environment.extend(offline.environment_of(release.0, release.1));
-    let mut planner = Planner { session, tool, release, config, environment, given: given_values()?, plugin: None };
+    planner.plugin = Some(plugin);
     let mut defaults = Defaults::new();
     for (kind, resource, body) in schema.types() {
         if kind == "resource" && other.of(kind, resource).is_some() {
@@ -65,7 +66,53 @@ pub async fn planned_defaults(
     Ok(defaults)
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    pub fn new(
+        runner: &'a Runner,
+        access: &'a Access,
+        tool: &'a Tool,
+        release: (&'a Address, &'a Version),
+        schema: &Schema,
+    ) -> Result<Self> {
+        let (offline, session) = (Offline::read()?, Session::new(runner, access)?);
+        session.add_program("az", &azure_cli())?;
+        std::fs::create_dir_all(session.code())?;
+        for (path, text) in offline.files() {
+            write_file(&session.code().join(path), text)?;
+        }
+        let config = to_msgpack(&provider_config(&offline, release, schema)?);
+        let mut environment = offline.environment();
+        environment.extend(offline.environment_of(release.0, release.1));
+        Ok(Self { session, tool, release, config, environment, given: given_values()?, plugin: None })
+    }
+
+    pub async fn answers(&mut self, kind: &str, name: &str, body: &Body) -> Result<Answers> {
+        let (mut answers, mut paths) = (Answers::default(), Vec::new());
+        if kind == "resource" {
+            answers.defaults.extend(self.plan_type(name, body).await?.arguments);
+        }
+        deprecated(body, &[], &mut paths);
+        for (path, mut text) in paths {
+            if text.is_none() {
+                let plugin = self.take_plugin().await?;
+                // It has crashed, and would likely do so on the next one.
+                let Ok(warning) = warning_of(&plugin, (kind, name), body, &path).await else { break };
+                (text, self.plugin) = (warning, Some(plugin));
+            }
+            answers.deprecations.extend(text.map(|text| (path, text)));
+        }
+        Ok(answers)
+    }
+
+    /// The caller puts it back, unless it crashes.
+    async fn take_plugin(&mut self) -> Result<Plugin> {
+        if let Some(plugin) = self.plugin.take() {
+            return Ok(plugin);
+        }
+        tracing::info!("asking {} {} about its types", self.release.0, self.release.1);
+        self.session.start_provider(self.tool, self.release, &self.config, &self.environment).await
+    }
+
     /// With all its blocks at once, and then with each of those that this did not show.
     async fn plan_type(&mut self, resource: &str, body: &Body) -> Result<TypeDefaults> {
         let ((blocks, mut unplanned), mut seen, mut crashes) = (block_paths(body), Seen::default(), 0);
@@ -85,10 +132,7 @@ impl Planner<'_> {
 
     /// Returns whether the provider crashed.
     async fn plan_blocks(&mut self, resource: &str, body: &Body, blocks: &[Path], seen: &mut Seen) -> Result<bool> {
-        let plugin = match self.plugin.take() {
-            Some(plugin) => plugin,
-            None => self.session.start_provider(self.tool, self.release, &self.config, &self.environment).await?,
-        };
+        let plugin = self.take_plugin().await?;
         for is_unknown in [false, true] {
             let config = Sample { resource, given: &self.given, blocks, is_unknown }.config(body, &[]);
             let Ok(planned) = plugin.plan(resource, &to_msgpack(&config)).await else { return Ok(true) };

@@ -34,6 +34,16 @@ struct Inner<'a> {
     is_attribute: bool,
 }
 
+impl Inner<'_> {
+    fn holding(&self, config: Value) -> Value {
+        match self.nesting_mode {
+            "list" | "set" => json!([config]),
+            "map" => json!({ "example": config }),
+            _ => config,
+        }
+    }
+}
+
 fn inner_bodies(body: &Body) -> Vec<Inner<'_>> {
     use std::borrow::Cow::{Borrowed, Owned};
     let mut all = Vec::new();
@@ -61,7 +71,7 @@ fn members_as_arguments(members: &Value) -> Body {
     body
 }
 
-fn inside(path: &[String], name: &str) -> Path {
+pub fn inside(path: &[String], name: &str) -> Path {
     [path, &[name.to_owned()]].concat()
 }
 
@@ -90,11 +100,10 @@ impl Sample<'_> {
     pub fn config(&self, body: &Body, path: &[String]) -> Value {
         let mut config = Map::new();
         for (name, attribute) in &body.attributes {
-            let is_scalar = ["string", "number", "bool"].iter().any(|kind| attribute.kind == *kind);
             let value = match self.given(path, name) {
                 Some(value) => value.clone(),
                 None if !attribute.required => Value::Null,
-                None if self.is_unknown && is_scalar => UNKNOWN.into(),
+                None if self.is_unknown && is_scalar(attribute) => UNKNOWN.into(),
                 None => invented(&attribute.kind),
             };
             config.insert(name.clone(), value);
@@ -103,9 +112,7 @@ impl Sample<'_> {
             let path = inside(path, inner.name);
             let is_written = inner.is_required || self.blocks.iter().any(|block| block.starts_with(&path));
             let value = match (is_written, inner.nesting_mode) {
-                (true, "list" | "set") => json!([self.config(&inner.body, &path)]),
-                (true, "map") => json!({ "example": self.config(&inner.body, &path) }),
-                (true, _) => self.config(&inner.body, &path),
+                (true, _) => inner.holding(self.config(&inner.body, &path)),
                 (false, "list" | "set") if !inner.is_attribute => json!([]),
                 (false, "map") if !inner.is_attribute => json!({}),
                 (false, _) => Value::Null,
@@ -119,6 +126,30 @@ impl Sample<'_> {
         let name = format!("{}.{}", self.resource, inside(path, name).join("."));
         self.given.iter().find(|(pattern, _)| pattern.is_match(&name)).map(|(_, value)| value)
     }
+}
+
+/// A minimal configuration with the blocks around `path`, and with that itself if it `is_set`. Neighbours are unknown
+/// until apply, so that they conflict with nothing.
+pub fn reaching(body: &Body, path: &[String], is_set: bool, has_neighbours: bool) -> Value {
+    let mut config = Sample { resource: "", given: &[], blocks: &[], is_unknown: has_neighbours }.config(body, &[]);
+    let [name, rest @ ..] = path else { return config };
+    for (neighbour, attribute) in &body.attributes {
+        if has_neighbours && attribute.optional && !attribute.deprecated && is_scalar(attribute) && neighbour != "id" {
+            config[neighbour] = UNKNOWN.into();
+        }
+    }
+    if let Some(inner) = inner_bodies(body).iter().find(|inner| inner.name == name) {
+        if is_set || !rest.is_empty() {
+            config[name] = inner.holding(reaching(&inner.body, rest, is_set, has_neighbours));
+        }
+    } else if let Some(attribute) = body.attributes.get(name) {
+        config[name] = if is_set { invented(&attribute.kind) } else { Value::Null };
+    }
+    config
+}
+
+fn is_scalar(attribute: &Attribute) -> bool {
+    ["string", "number", "bool"].iter().any(|kind| attribute.kind == *kind)
 }
 
 fn invented(kind: &Value) -> Value {

@@ -77,6 +77,13 @@ impl Member {
             .is_some_and(|member| member.members.is_empty() && !member.shape.ends_with("objects") || member.has(rest))
     }
 
+    /// Whether code may set it.
+    pub fn accepts(&self, path: &[String]) -> bool {
+        let [name, rest @ ..] = path else { return self.can_be_set };
+        self.has(path)
+            && self.members.get(name).is_some_and(|it| it.accepts(if it.members.is_empty() { &[] } else { rest }))
+    }
+
     /// Each with its path and what else is known of it. Nothing is listed inside what is gone.
     pub fn changes(&self, new: &Self, path: &[String]) -> Vec<(Path, Change, String)> {
         let mut found = Vec::new();

@@ -15,8 +15,7 @@ use crate::rewrite::paths::Path;
 use crate::rewrite::references::Subject;
 use crate::rewrite::rules::{Pack, Rule};
 pub use defaults::{DefaultEntry, Defaults, DefaultsCoverage, TypeDefaults};
-use difference::shown;
-pub use difference::{Change, Side};
+pub use difference::{Change, Member, Side, shown};
 
 #[derive(Default, Serialize)]
 pub struct Coverage {

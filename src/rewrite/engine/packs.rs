@@ -24,6 +24,15 @@ pub struct ProviderMove<'a> {
     pub scope: &'a BTreeSet<&'a str>,
 }
 
+impl ProviderMove<'_> {
+    /// The same, for those of its modules that are in `dirs`.
+    pub fn only(&self, dirs: &BTreeSet<&str>) -> Self {
+        let mut in_use = self.in_use.clone();
+        in_use.retain(|dir, _| dirs.contains(dir.as_str()));
+        Self { in_use, ..*self }
+    }
+}
+
 /// What each module was written for, by its folder.
 type Sides<'a> = BTreeMap<&'a str, WrittenFor>;
 

@@ -15,7 +15,7 @@ use super::format::{read_built_in_file, read_pack_file};
 use super::harmless::Harmless;
 use super::index::index_of;
 use super::pack::{Later, Pack, Rule, is_for};
-use crate::codebase::{Address, Source, join, parent};
+use crate::codebase::{Address, Series, Source, join, parent};
 use crate::rewrite::defaults::Decision;
 use crate::rewrite::operation::Stage;
 
@@ -38,6 +38,8 @@ pub struct Catalog {
 #[derive(Default)]
 struct Group {
     files: PackFiles,
+    /// The majors whose built-in packs are switched off.
+    skipped: Vec<Series>,
     packs: OnceLock<Vec<Pack>>,
     harmless: OnceLock<Vec<Harmless>>,
     /// By its id in lower case, the position of each rule's pack, and its own in that.
@@ -51,6 +53,11 @@ impl Catalog {
     }
 
     pub fn new(files: &PackFiles) -> Result<Self> {
+        Self::without(files, &[])
+    }
+
+    /// Leaves out the built-in packs for each of these majors, with those for its minor releases.
+    pub fn without(files: &PackFiles, skipped: &[(String, Series)]) -> Result<Self> {
         let (mut groups, mut own): (BTreeMap<String, Group>, PackFiles) = Default::default();
         for (path, text) in files {
             let is_built_in = matches!(text, Cow::Borrowed(_));
@@ -58,11 +65,17 @@ impl Catalog {
                 if is_built_in { &mut groups.entry(parent(path).to_owned()).or_default().files } else { &mut own };
             holder.insert(path.clone(), text.clone());
         }
+        for (name, series) in skipped {
+            let missing = || format!("there is no built-in pack called `{name}@{series}`");
+            let group = groups.get_mut(name).with_context(missing)?;
+            ensure!(read_all(&group.files)?.0.iter().any(|(_, pack)| Series::of(&pack.since) == *series), missing());
+            group.skipped.push(series.clone());
+        }
         let (packs, harmless) = read_all(&own)?;
         let by_name = packs.into_iter().into_group_map_by(|(_, pack)| pack.provider.name.clone());
         for (name, packs) in BTreeMap::from_iter(by_name) {
             let group = groups.entry(name).or_default();
-            group.packs = joined(read_all(&group.files)?.0.into_iter().chain(packs))?.into();
+            group.packs = joined(group.read()?.into_iter().chain(packs))?.into();
         }
         Ok(Self { groups, harmless, files: files.clone(), digest: OnceLock::new() })
     }
@@ -163,8 +176,14 @@ impl Catalog {
 }
 
 impl Group {
+    fn read(&self) -> Result<Vec<FromFile<'_>>> {
+        let mut packs = read_all(&self.files)?.0;
+        packs.retain(|(_, pack)| !self.skipped.contains(&Series::of(&pack.since)));
+        Ok(packs)
+    }
+
     fn packs(&self) -> &[Pack] {
-        let read = || joined(read_all(&self.files)?.0);
+        let read = || joined(self.read()?);
         self.packs.get_or_init(|| read().expect("the tests read every built-in pack"))
     }
 

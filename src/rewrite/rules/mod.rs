@@ -11,4 +11,5 @@ mod pack;
 
 pub use catalog::{Catalog, PackFiles};
 pub use facts::{Facts, Overlap};
+pub use format::read_pack_file;
 pub use pack::{Details, OnManual, Pack, Rule};

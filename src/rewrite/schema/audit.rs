@@ -11,7 +11,7 @@ use crate::rewrite::operation::address;
 /// Terraform's own arguments and blocks, which no schema lists.
 const META: [&str; 9] =
     ["alias", "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner", "version"];
-const LOOK_IT_UP: &str = "The provider's changelog should name the replacement; regrade does not guess one.";
+const LOOK_IT_UP: &str = "The provider's upgrade guide should name the replacement; regrade found none that is safe.";
 
 /// By kind and labels.
 type Parts<'a> = BTreeMap<Vec<&'a str>, Vec<&'a Block>>;

@@ -1,8 +1,20 @@
-//! What the target's schema alone can do for a release that has no pack. It shows shapes, so blocks that became
-//! attributes are rewritten. It does not show renames, and none is guessed.
+//! What a provider shows of itself, for a release that has no pack.
+//!
+//! - `release`, `renames`, `derive`: the rules that two releases suggest
+//! - `text`, `draft`, `guide`: those rules as a pack, to run or to finish by hand
+//! - `cleanups`: the clean-up rules that the release makes necessary
+//! - this file: rules for the blocks that the release's schema has as attributes
+//! - `audit`, `keys`: what that schema refuses
 
 mod audit;
+mod cleanups;
+mod derive;
+mod draft;
+mod guide;
 mod keys;
+mod release;
+mod renames;
+mod text;
 
 use std::collections::BTreeSet;
 
@@ -19,7 +31,13 @@ use crate::rewrite::paths::{Path, child};
 use crate::rewrite::references::Subject;
 use crate::rewrite::rules::{Details, Pack, Rule};
 pub use audit::{audit, first_refusal};
+pub use cleanups::required;
+pub use derive::{Action, DerivedRule, derive};
+pub use draft::draft;
+pub use guide::guide_to;
 pub use keys::unknown_keys;
+pub use release::{Answers, Release};
+pub use text::pack_of;
 
 /// Rules for the blocks in `modules` that the schema has as attributes. The result needs the release `since`.
 pub fn pack(schema: &Schema, provider: &Address, since: Version, modules: &[Module]) -> Pack {

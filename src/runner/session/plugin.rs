@@ -1,4 +1,4 @@
-//! Asks a provider for plans directly, over Terraform's plugin protocol. Terraform would validate each block first,
+//! Asks a provider for plans and warnings directly, over Terraform's plugin protocol. Terraform would validate each block first,
 //! and so refuse one that has every nested block at once and invented values.
 
 use std::fs;
@@ -21,15 +21,19 @@ const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d
 const TERRAFORM_VERSION: &str = "1.15.5";
 /// A provider that keeps trying to reach its service would hold up all the other types.
 const PLAN_TIMEOUT: Duration = Duration::from_secs(10);
+const CONFIGURE_TIMEOUT: Duration = Duration::from_secs(60);
 /// gRPC puts a flag and a length before each message.
 const FRAME_HEADER: usize = 5;
 const SEVERITY_ERROR: i32 = 1;
+const SEVERITY_WARNING: i32 = 2;
 
-/// A configured provider with no network. It ends when this is dropped.
+/// A running provider with no network. It ends when this is dropped.
 pub struct Plugin {
     _process: Running,
     client: reqwest::Client,
     protocol: String,
+    /// Why it could not be configured without an account. It then still validates, and plans most types.
+    pub refusal: Option<String>,
 }
 
 #[derive(Clone, Message)]
@@ -44,12 +48,24 @@ struct Diagnostic {
     severity: i32,
     #[prost(string, tag = 2)]
     summary: String,
+    #[prost(string, tag = 3)]
+    detail: String,
 }
 
 /// The question and the answer of `PrepareProviderConfig`.
 #[derive(Message)]
 struct ProviderConfig {
     #[prost(message, tag = 1)]
+    config: Option<DynamicValue>,
+    #[prost(message, repeated, tag = 2)]
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Message)]
+struct ValidateRequest {
+    #[prost(string, tag = 1)]
+    type_name: String,
+    #[prost(message, tag = 2)]
     config: Option<DynamicValue>,
 }
 
@@ -61,8 +77,9 @@ struct ConfigureRequest {
     config: Option<DynamicValue>,
 }
 
+/// The answer of `Configure`, and of the calls that validate a type.
 #[derive(Message)]
-struct ConfigureResponse {
+struct Diagnostics {
     #[prost(message, repeated, tag = 1)]
     diagnostics: Vec<Diagnostic>,
 }
@@ -112,28 +129,50 @@ impl Session<'_> {
             bail!("it does not speak the plugin protocol 5 or 6")
         };
         let client = reqwest::Client::builder().unix_socket(socket).http2_prior_knowledge().build()?;
-        let plugin = Plugin { _process: process, client, protocol: protocol.to_owned() };
-        plugin.configure(encoded(config)?, limit).await?;
+        let mut plugin = Plugin { _process: process, client, protocol: protocol.to_owned(), refusal: None };
+        plugin.refusal = plugin.configure(encoded(config)?, limit).await?;
         Ok(plugin)
     }
 }
 
 impl Plugin {
-    async fn configure(&self, mut config: Option<DynamicValue>, limit: Duration) -> Result<()> {
+    /// Returns why it refused, if it did.
+    async fn configure(&self, mut config: Option<DynamicValue>, limit: Duration) -> Result<Option<String>> {
         let is_5 = self.protocol == "5";
         // A provider that joins several servers learns from this call which of them has which type.
         self.call::<()>(if is_5 { "GetSchema" } else { "GetProviderSchema" }, (), limit).await?;
         if is_5 {
-            let question = ProviderConfig { config: config.clone() };
+            let question = ProviderConfig { config: config.clone(), diagnostics: Vec::new() };
             config = self.call::<ProviderConfig>("PrepareProviderConfig", question, limit).await?.config.or(config);
         }
         let request = ConfigureRequest { terraform_version: TERRAFORM_VERSION.to_owned(), config };
-        let response: ConfigureResponse =
-            self.call(if is_5 { "Configure" } else { "ConfigureProvider" }, request, limit).await?;
-        match first_error(response.diagnostics) {
-            Some(error) => bail!("it cannot be configured without an account: {error}"),
-            None => Ok(()),
-        }
+        let method = if is_5 { "Configure" } else { "ConfigureProvider" };
+        Ok(match self.call::<Diagnostics>(method, request, CONFIGURE_TIMEOUT.min(limit)).await {
+            Ok(response) => first_error(response.diagnostics),
+            Err(error) => Some(format!("{error:#}")),
+        })
+    }
+
+    /// The summary and the detail of each warning about a block of this kind and type.
+    pub async fn warnings(&self, (kind, name): (&str, &str), config: &rmpv::Value) -> Result<Vec<(String, String)>> {
+        let method = match (kind, self.protocol == "5") {
+            ("provider", true) => "PrepareProviderConfig",
+            ("provider", false) => "ValidateProviderConfig",
+            ("resource", true) => "ValidateResourceTypeConfig",
+            ("resource", false) => "ValidateResourceConfig",
+            ("data", true) => "ValidateDataSourceConfig",
+            ("data", false) => "ValidateDataResourceConfig",
+            _ => "ValidateEphemeralResourceConfig",
+        };
+        let diagnostics = if kind == "provider" {
+            let question = ProviderConfig { config: encoded(config)?, diagnostics: Vec::new() };
+            self.call::<ProviderConfig>(method, question, PLAN_TIMEOUT).await?.diagnostics
+        } else {
+            let question = ValidateRequest { type_name: name.to_owned(), config: encoded(config)? };
+            self.call::<Diagnostics>(method, question, PLAN_TIMEOUT).await?.diagnostics
+        };
+        let warnings = diagnostics.into_iter().filter(|diagnostic| diagnostic.severity == SEVERITY_WARNING);
+        Ok(warnings.map(|warning| (warning.summary, warning.detail)).collect())
     }
 
     /// The values that a new resource would get, or `None` if the provider refuses `config`. After an error, the

@@ -1,18 +1,19 @@
-//! Runs one provider's packs. For a release that none covers, the target's schema is all there is to go by.
+//! Runs one provider's packs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use itertools::Itertools;
 use semver::Version;
 
 use super::dialect::{keep_proven_dialect, needs_0_12, settle_dialect, start};
 use super::first_stage::remove_markers;
 use super::language::Language;
-use crate::codebase::schema::Schema;
-use crate::codebase::{Address, Codebase, Module, Range, Series, relocate};
+use super::uncovered::{Reach, Uncovered};
+use crate::codebase::{Codebase, Range};
 use crate::finding::{Builtin, Finding, Outcome};
-use crate::rewrite::{OnManual, Pack, Rewrite, Rule, Stage, schema};
-use crate::upgrade::{Draft, ModuleTree, Selection, TargetRelease, Task, Upgrader, module_dirs};
+use crate::rewrite::{OnManual, Pack, Rewrite, Rule, Stage};
+use crate::upgrade::{Draft, ModuleTree, Selection, TargetRelease, Task, Upgrader};
 
 /// What the later stages must know of the rules' work.
 pub struct Effects<'a> {
@@ -22,8 +23,8 @@ pub struct Effects<'a> {
     pub must_wait: BTreeMap<String, Finding>,
     /// The code just after any conversion from 0.11.
     pub converted: Codebase,
-    /// Whether the target's schema could be read. `None` where the packs cover every release on the way.
-    pub schema: Option<Result<()>>,
+    /// For the provider and its companions. Empty where the packs cover every release on the way.
+    pub without_pack: Vec<Reach>,
     /// Those up to the target.
     packs: Vec<&'a Pack>,
     /// By release, the modules that may cross it.
@@ -67,7 +68,7 @@ pub async fn rewrite<'a>(
     task: &Task<'_>,
     kept_in_0_11: &BTreeSet<String>,
 ) -> Result<(Draft<'a>, Effects<'a>)> {
-    let (provider, version) = (selection.provider, &target.version);
+    let version = &target.version;
     let moves = selection.moves(version);
     let mut must_wait = remove_markers(&mut rewrite, selection, &moves[0], task)?;
     let is_due = |pack: &Pack, rule: &Rule| {
@@ -83,28 +84,25 @@ pub async fn rewrite<'a>(
     rewrite.proved_old.extend(was_0_11.clone());
     let converted = rewrite.codebase.clone();
 
-    let uncovered = uncovered_modules(&converted, selection, target);
-    let read_schema = async |users: &[Module<'_>]| upgrader.schema(provider, version, users).await;
-    let mut schema = if uncovered.is_empty() { None } else { Some(read_schema(&uncovered).await) };
-    let as_pack = |schema| schema::pack(schema, provider, Series::of(version).0, &uncovered);
-    let from_schema = schema.iter().flatten().next().map(as_pack);
-    rewrite.run_packs(&moves, &Vec::from_iter(late.iter().copied().chain(&from_schema)), is_due);
+    let packs = [&early[..], &late].concat();
+    let mut uncovered = Uncovered::find(&converted, upgrader, selection, target, task, &moves).await;
+    // Under a clean-up rule, what is left would be said to work still.
+    let mut required_later = BTreeSet::new();
+    for (each, pack) in uncovered.iter().cartesian_product(&packs).filter(|_| task.adds_cleanup()) {
+        required_later.extend(each.required_cleanups(pack, &converted).into_iter().map(|rule| rule.id));
+    }
+    rewrite.run_packs(&moves, &late, |pack, rule| is_due(pack, rule) && !required_later.contains(&rule.id));
+    let (mut derived, mut results) = (Vec::new(), Vec::new());
+    for each in &mut uncovered {
+        results.push(Box::pin(each.adapt(&mut rewrite, &packs, &mut derived)).await);
+    }
     must_wait.extend(reasons_to_wait(&rewrite, &selection.packs));
     let (needs, crossings) = (std::mem::take(&mut rewrite.needs), std::mem::take(&mut rewrite.crossings));
     let bounds = std::mem::take(&mut rewrite.bounds);
-    let mut draft = Draft::of(selection.code, rewrite, was_0_11);
-
-    // Rules may have written blocks of other types.
-    let rewritten: Vec<Module> = uncovered.iter().filter_map(|module| draft.code.module(module.dir)).collect();
-    let has_other_types = rewritten.iter().zip(&uncovered).any(|(now, then)| now.types().ne(then.types()));
-    if has_other_types && matches!(schema, Some(Ok(_))) {
-        schema = Some(read_schema(&rewritten).await);
-    }
-    if let Some(Ok(schema)) = &schema {
-        audit(&mut draft, &uncovered, provider, schema, version);
-    }
-    let (schema, packs) = (schema.map(|schema| schema.map(drop)), [early, late].concat());
-    Ok((draft, Effects { needs, must_wait, converted, schema, packs, crossings, bounds }))
+    let mut draft = Draft { derived, ..Draft::of(selection.code, rewrite, was_0_11) };
+    let without_pack =
+        uncovered.into_iter().zip(results).map(|(each, result)| each.audit(&mut draft, result)).collect();
+    Ok((draft, Effects { needs, must_wait, converted, without_pack, packs, crossings, bounds }))
 }
 
 /// Runs just the chosen rules, on the versions in use. Also returns the release that each rewritten file needs.
@@ -139,41 +137,4 @@ fn reasons_to_wait(rewrite: &Rewrite, packs: &[&Pack]) -> BTreeMap<String, Findi
     };
     let reasons = rewrite.findings.iter();
     reasons.filter_map(|(module, all)| Some((module.clone(), all.iter().find(holds_back)?.clone()))).collect()
-}
-
-/// The modules whose way to `target` has a breaking release that no pack covers, or may have one.
-/// A schema says nothing of code that stays in 0.11, where blocks and maps look alike.
-fn uncovered_modules<'c>(code: &'c Codebase, selection: &Selection, target: &TargetRelease) -> Vec<Module<'c>> {
-    let trees = selection.in_scope().filter(|tree| first_uncovered(tree, &selection.packs, target).is_some());
-    code.modules_in(module_dirs(trees)).filter(|module| !module.is_0_11()).collect()
-}
-
-pub fn first_uncovered(tree: &ModuleTree, packs: &[&Pack], target: &TargetRelease) -> Option<Series> {
-    let (range, version) = (tree.range(), &target.version);
-    let lower_bound = || Some(range.low.clone()).filter(|low| *low > Range::ANY.low);
-    if range.high.is_some()
-        && let Some(oldest) = tree.version_before(None, target.releases).or_else(lower_bound)
-    {
-        let next = |series: &Series| Some(series.next_towards(version));
-        let mut on_the_way = std::iter::successors(next(&Series::of(&oldest)), next).take_while(|it| it.0 <= *version);
-        return on_the_way.find(|series| packs.iter().all(|pack| pack.since != series.0));
-    }
-    // The version in use is unknown.
-    Some(Series::of(version)).filter(|series| packs.is_empty() && range.reaches_below(&series.0))
-}
-
-/// Adds what the schema says of the rewritten code, except on lines that a rule has already left to a person.
-fn audit(draft: &mut Draft, modules: &[Module], provider: &Address, schema: &Schema, target: &Version) {
-    let release = format!("{provider} {target}");
-    for module in modules.iter().filter_map(|module| draft.code.module(module.dir)) {
-        let mut found = schema::audit(module, provider, schema, &release);
-        relocate(&mut found, &draft.code, draft.original);
-        let known = draft.findings.entry(module.dir.to_owned()).or_default();
-        let mut left: BTreeMap<(&str, usize), Vec<&str>> = BTreeMap::new();
-        for old in known.iter().filter(|old| old.outcome == Outcome::Manual) {
-            left.entry((&old.file, old.line)).or_default().push(&old.rule);
-        }
-        found.retain(|new| left.get(&(new.file.as_str(), new.line)).into_iter().flatten().all(|it| *it == new.rule));
-        known.extend(found);
-    }
 }

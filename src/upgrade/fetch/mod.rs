@@ -1,12 +1,14 @@
-//! All that an upgrade downloads: lists of releases, providers' `schemas`, and remote `modules`, which come from `git`
-//! or in a `package`. `fit` holds a module against a schema.
+//! All that an upgrade downloads: lists of releases, providers' `schemas` and `answers`, and remote `modules`, which
+//! come from `git` or in a `package`. `fit` holds a module against a schema.
 
+mod answers;
 mod fit;
 mod git;
 mod modules;
 mod package;
 mod schemas;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -28,6 +30,9 @@ pub struct Upgrader {
     pub runner: Runner,
     pub schemas: Cache,
     pub modules: Cache,
+    /// How far derived rules are proved before they are kept, and the folder for those results.
+    pub level: Level,
+    pub proofs: PathBuf,
 }
 
 impl Upgrader {

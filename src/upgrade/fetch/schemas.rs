@@ -34,15 +34,16 @@ impl SchemaSource for Upgrader {
 impl Upgrader {
     /// With the types of block that `users` have. The first of them may choose the tool.
     pub async fn schema(&self, provider: &Address, version: &Version, users: &[Module<'_>]) -> Result<Schema> {
-        // The one on `PATH` is likelier to be recent than one that the module is pinned to.
-        let tool = async {
-            match self.runner.tool(users[0].uses_opentofu()) {
-                Ok(tool) => Ok(tool),
-                Err(error) => self.runner.tool_for(users[0]).await.or(Err(error)),
-            }
-        };
         let types: Types = users.iter().flat_map(|module| module.types()).chain([("provider", "")]).collect();
-        self.part_of_schema(provider, version, tool, Some(&types)).await
+        self.part_of_schema(provider, version, self.tool_for_schema(users[0]), Some(&types)).await
+    }
+
+    /// The one on `PATH` is likelier to be recent than one that the module is pinned to.
+    pub async fn tool_for_schema(&self, user: Module<'_>) -> Result<Tool> {
+        match self.runner.tool(user.uses_opentofu()) {
+            Ok(tool) => Ok(tool),
+            Err(error) => self.runner.tool_for(user).await.or(Err(error)),
+        }
     }
 
     /// `tool` is awaited only where the schema is not cached.

@@ -8,10 +8,11 @@ use anyhow::Result;
 use semver::Version;
 
 use super::hold_back::generated_limit;
-use super::{Draft, Effects, ModuleReader, ModuleTree, Patch, Selection, TargetRelease, Task, first_uncovered};
+use super::{Draft, Effects, ModuleReader, ModuleTree, Patch, Reach, Selection, TargetRelease, Task, first_uncovered};
 use crate::codebase::{Address, Codebase, Series, Source};
 use crate::finding::{Builtin, Finding, Outcome, Place, cause, code};
 use crate::rewrite::language::{CONVERSION, Facts};
+use crate::rewrite::schema::guide_to;
 use crate::worktree::Worktree;
 
 pub fn on_provider(
@@ -67,12 +68,17 @@ fn on_move(tree: &ModuleTree, provider: &Address, target: &Version, effects: &Ef
 
 fn no_rules(tree: &ModuleTree, selection: &Selection, target: &TargetRelease, effects: &Effects) -> Option<Finding> {
     let series = first_uncovered(tree, &selection.packs, target)?;
-    let consequence = match effects.schema.as_ref()? {
-        Ok(()) => "so only what its schema shows was adapted or reported".to_owned(),
-        Err(error) => format!("and its schema could not be read ({})", cause(error)),
+    let shortfall = effects.without_pack.iter().find(|reach| !matches!(reach, Reach::Derived));
+    let consequence = match shortfall.or(effects.without_pack.first())? {
+        Reach::Derived => "so it went by what the provider shows of itself".to_owned(),
+        Reach::SchemaOnly(error) => format!("and could not look for renames or changed defaults ({})", cause(error)),
+        Reach::NoSchema(error) => format!("and its schema could not be read ({})", cause(error)),
     };
     let message = format!("regrade has no rules for {} {series}, {consequence}.", selection.provider);
-    let remedy = "Read the provider's upgrade guide: neither a schema nor `validate` shows a changed default.";
+    let guide = guide_to(&selection.packs, selection.provider, &series, &target.version);
+    let link = guide.map(|url| format!(": {url}")).unwrap_or(".".to_owned());
+    let remedy =
+        format!("Only `compare` or a plan can make this upgrade ready. Read the provider's upgrade guide{link}");
     Some(tree.place.clone().note(Builtin::NoRules, message, remedy))
 }
 

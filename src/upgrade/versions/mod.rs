@@ -15,8 +15,9 @@ pub use constraints::keep_below;
 pub use module_needs::{providers_behind, settle};
 use modules::Blocked;
 
-use super::{Draft, Effects, ModuleReader, ModuleTree, Move, Selection, TargetRelease, Task};
+use super::{Draft, Effects, ModuleReader, ModuleTree, Move, Selection, TargetRelease, Task, first_uncovered};
 use crate::rewrite::Pack;
+use crate::rewrite::schema::guide_to;
 
 /// `needs` has the release that each rewritten file needs.
 pub async fn move_to(
@@ -50,7 +51,12 @@ pub fn bumped(selection: &Selection, target: &TargetRelease, trees: &[&ModuleTre
     let crossed = selection.packs.iter().filter(|pack| trees.iter().any(|tree| effects.crosses(tree, pack)));
     let steps = crossed.flat_map(|pack| pack.steps.clone()).collect();
     let bump = move_of(selection, target, trees, before);
-    (!trees.is_empty()).then_some(Move { steps, ..bump })
+    let uncovered =
+        trees.iter().filter_map(|tree| first_uncovered(tree, &selection.packs, target)).min().map(|series| {
+            let guide = guide_to(&selection.packs, selection.provider, &series, &target.version);
+            (series, guide)
+        });
+    (!trees.is_empty()).then_some(Move { steps, uncovered, ..bump })
 }
 
 /// Each tree comes with the release that its old code is judged on.
@@ -65,6 +71,7 @@ fn move_of(
         from: trees.iter().filter_map(|tree| tree.describe_version()).collect(),
         to: target.version.clone(),
         modules: trees.iter().map(|tree| (tree.root.dir.to_owned(), before(tree))).collect(),
+        uncovered: None,
         steps: Vec::new(),
         providers: selection.providers().into_iter().cloned().collect(),
     }
