@@ -13,8 +13,8 @@ use crate::rewrite::defaults::{Unset, is_empty};
 use crate::rewrite::ops::convert::Conversion;
 use crate::rewrite::paths::{Path, child};
 
-/// What made-up values start with. A default that has it was worked out from one of them.
-const MADE_UP: &str = "example";
+/// A default with one of these was worked out from a made-up value, or is partly unknown.
+const MADE_UP: [&str; 2] = ["example", "(known after apply)"];
 
 pub struct DerivedRule {
     /// `provider`, `resource`, `data` or `ephemeral`.
@@ -225,7 +225,7 @@ fn on_default(before: &Unset, after: &Unset, is_retyped: bool) -> Action {
 
 fn is_constant(value: &Value) -> bool {
     match value {
-        Value::String(text) => !text.contains(MADE_UP),
+        Value::String(text) => MADE_UP.iter().all(|sign| !text.contains(sign)),
         Value::Array(items) => items.iter().all(is_constant),
         _ => value.is_boolean() || value.is_number(),
     }

@@ -23,7 +23,9 @@ const CHANGES_MEANING: &str = "disable disabled no not non skip exclude excluded
     id ids arn arns uri url link resource object guid uuid email count \
     ms millis milliseconds sec secs second seconds mins minute minutes hour hours day days week weeks month months \
     year years duration bytes kb mb gb tb kib mib gib tib gigabytes megabytes percent percentage mbps gbps \
-    base64 json yaml hash wo file path content";
+    base64 json yaml hash wo file path content key secret";
+/// Under other words, such a name refers to another thing, as `secret_id` does beside `certificate_id`.
+const REFERS: [&str; 4] = ["id", "ids", "arn", "arns"];
 /// Beside these, the order of a name's words counts.
 const GIVES_DIRECTION: [&str; 6] = ["to", "from", "per", "over", "before", "after"];
 /// A deprecation with one of these offers a replacement, and one with any of those warns of it.
@@ -79,8 +81,11 @@ impl Replaced<'_> {
         let is_safe = if !are_alike(self.name, to) {
             let (old, new) = (BTreeSet::from_iter(self.name.split('_')), BTreeSet::from_iter(to.split('_')));
             let mut changed = old.symmetric_difference(&new);
+            let refers_otherwise =
+                REFERS.iter().any(|word| new.contains(word)) || (old.contains("name") && !new.contains("name"));
             // Switches are inverted with no word to show it, as from `enforce_policies` to `policies_enabled`.
-            !changed.any(|word| CHANGES_MEANING.split_whitespace().contains(word))
+            !refers_otherwise
+                && !changed.any(|word| CHANGES_MEANING.split_whitespace().contains(word))
                 && defaults.map_or(!is_switch, |(old, new)| old == new)
         } else if is_negated {
             is_switch && matches!(defaults, Some((Value::Bool(old), Value::Bool(new))) if old != new)
@@ -200,6 +205,8 @@ mod tests {
     fn a_sign_of_another_meaning_rules_a_rename_out() {
         for (old, new) in [
             (("account_name", "string", Value::Null), ("account_id", "string", Value::Null)),
+            (("certificate_id", "string", Value::Null), ("version_id", "string", Value::Null)),
+            (("log_group_name", "string", Value::Null), ("log_destination", "string", Value::Null)),
             (("role", "string", Value::Null), ("role_arn", "string", Value::Null)),
             (("ttl_minutes", "number", Value::Null), ("ttl_seconds", "number", Value::Null)),
             (("timeout", "number", json!(5)), ("wait_time", "number", json!(300))),
