@@ -265,7 +265,10 @@ rule "storage-blob-parent-5" {
   }
 
   keeps {
-    equal = old.storage_container_name == new.storage_container_id.name
+    equal = [
+      old.storage_container_name == new.storage_container_id.name,
+      old.storage_account_name == new.storage_container_id.storage_account_name,
+    ]
   }
 }
 

@@ -8,7 +8,7 @@ use super::super::value::text_of;
 use super::instance::{Instance, Planned};
 use crate::codebase::{File, Module};
 use crate::finding::printable;
-use crate::hcl::{Block, Expr, Step};
+use crate::hcl::{Block, Expr, ExprKind, Step};
 use crate::proof::Diagnostic;
 
 pub struct SidePlan<'a> {
@@ -70,28 +70,60 @@ impl<'a> SidePlan<'a> {
             (None, _) => Config::default(),
         };
         let mut values = instance.values.clone();
-        mark_pending(&mut values, &[&code], &|expr| self.target(instance, expr));
+        mark_pending(&mut values, &[&code], &|expr| match parts {
+            [(file, _)] => self.target(instance, *file, expr),
+            _ => self.names_of(self.instance_with_id(instance, expr)?),
+        });
         Marked { values, sensitive: instance.sensitive.clone(), code }
     }
 
-    /// The name of the resource whose `id` the expression is, and the names of what that lies in.
-    fn target(&self, reader: &Instance, expr: &Expr) -> Option<Value> {
-        let (kind, [label, index @ .., output]) = expr.as_reference()? else { return None };
-        let key = match index {
-            [] => String::new(),
-            [step] if is_own_key(step) => format!("[{}]", reader.key),
-            [step] => format!("[{}]", step.position().map_or(json!(step.name()), Value::from)),
+    /// The name of what an id stands for, and the names of what that lies in. The id is a resource's, or starts with one.
+    fn target(&self, reader: &Instance, file: File, expr: &Expr) -> Option<Value> {
+        let ExprKind::Template(parts) = &expr.kind else { return self.names_of(self.instance_with_id(reader, expr)?) };
+        let [id] = &parts[..] else { return None };
+        let parent = self.instance_with_id(reader, id)?;
+        let [start, end] = [expr.span.start..id.span.start, id.span.end..expr.span.end];
+        let [start, end] = [start, end].map(|span| file.document.text.get(span).unwrap_or_default());
+        let path = end.strip_prefix("}/")?.strip_suffix('"').filter(|_| start == "\"${")?;
+        let mut names = self.names_of(parent)?;
+        names[format!("{}_name", parent.kind.split_once('_')?.1)] = names["name"].take();
+        names["name"] = path.rsplit('/').next().into();
+        Some(names)
+    }
+
+    /// The instance whose `id` the expression plainly is.
+    fn instance_with_id(&self, reader: &Instance, expr: &Expr) -> Option<&Instance> {
+        let (root, [first, index @ .., output]) = expr.as_reference()? else { return None };
+        let own_key = format!("[{}]", reader.key);
+        let (kind, label, key) = match index {
+            [] if (root, first.name()) == ("each", Some("value")) => {
+                let collection = self.parts(reader).last()?.1.body.value("for_each")?;
+                let (kind, [label]) = collection.as_reference()? else { return None };
+                (kind, label, own_key)
+            }
+            [] => (root, first, String::new()),
+            [step] if is_own_key(step) => (root, first, own_key),
+            [step] => (root, first, format!("[{}]", step.position().map_or(json!(step.name()), Value::from))),
             _ => return None,
         };
-        let target = self.planned.get(&reader.beside(&format!("{kind}.{}{key}", label.name()?)))?;
-        if output.name()? != "id" {
-            return None;
-        }
+        let address = reader.beside(&format!("{kind}.{}{key}", label.name()?));
+        self.planned.get(&address).filter(|_| output.name() == Some("id"))
+    }
+
+    fn names_of(&self, target: &Instance) -> Option<Value> {
         let mut names = target.values.as_object()?.clone();
         names.retain(|key, _| key.ends_with("_name"));
         let mut names = Value::Object(names);
         if let Some(module) = self.module(target) {
             mark_pending(&mut names, &[&Config::of_parts(&self.origins, module, self.parts(target))], &|_| None);
+        }
+        // It may give what it lies in by id too.
+        for argument in self.parts(target).iter().flat_map(|(_, block)| block.body.attributes()) {
+            if let Some(kind) = argument.name.strip_suffix("_id")
+                && let Some(parent) = self.instance_with_id(target, &argument.value)
+            {
+                names[format!("{kind}_name")] = parent.values["name"].clone();
+            }
         }
         names["name"] = target.values["name"].clone();
         Some(names)
