@@ -31,7 +31,7 @@ impl Expected {
             if let Some((_, rule)) = catalog.rule(&edit.rule) {
                 self.plan_env.entry(edit.file.clone()).or_default().extend(rule.plan_env.clone());
                 self.changes.entry(rule.id.clone()).or_insert_with(|| rule.expected_changes());
-                if !rule.only_reports() {
+                if !rule.holds_unedited() {
                     self.edited_by.entry(rule.id.clone()).or_default().insert(edit.file.clone());
                 }
             } else if [Builtin::Schema.id(), Builtin::OutdatedModule.id(), Builtin::ModuleDifference.id()]
@@ -53,7 +53,7 @@ impl Expected {
         let packs = catalog.packs_for(&bump.provider).into_iter().filter(|pack| pack.since <= bump.to);
         for rule in packs.flat_map(|pack| &pack.rules) {
             // Such a rule says that the release itself plans some values differently, to no effect.
-            if rule.only_reports() {
+            if rule.holds_unedited() {
                 self.changes.insert(rule.id.clone(), rule.expected_changes());
             }
         }

@@ -8,6 +8,7 @@ use crate::support::moto::Moto;
 use crate::support::*;
 
 const AWS: [&str; 5] = ["2.70.0", "3.74.1", "4.67.0", "5.100.0", "6.46.0"];
+const AZUREAD: [&str; 3] = ["1.5.0", "2.53.1", "3.8.0"];
 const AZURERM: [&str; 3] = ["2.99.0", "3.62.1", "4.74.0"];
 const GOOGLE: [&str; 6] = ["2.18.1", "3.90.0", "4.84.0", "5.42.0", "6.49.2", "7.33.0"];
 const KUBERNETES: [&str; 3] = ["1.13.3", "2.38.0", "3.1.0"];
@@ -111,7 +112,7 @@ macro_rules! large_providers {
     )+};
 }
 
-large_providers!(aws: super::AWS, azurerm: super::AZURERM, google: super::GOOGLE, kubernetes: super::KUBERNETES);
+large_providers!(aws: super::AWS, azuread: super::AZUREAD, azurerm: super::AZURERM, google: super::GOOGLE, kubernetes: super::KUBERNETES);
 
 #[test]
 #[ignore = "needs more providers: scripts/test-large"]

@@ -8,8 +8,9 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use globset::{GlobBuilder, GlobMatcher};
 use semver::Version;
 
-use crate::codebase::Address;
+use crate::codebase::{Address, parse_version};
 use crate::hcl::{Block, Document, Expr};
+use crate::proof::request::Versions;
 
 /// Invented lists get as many elements as a region has zones, since code often indexes them so.
 pub const LIST_LENGTH: usize = 3;
@@ -73,6 +74,22 @@ impl Offline {
         let set = block.body.blocks_of("set").next();
         let lines = set.map_or("", |set| self.document.source(&(set.braces.start + 1..set.braces.end - 1)));
         Some(Substitute { block, lines })
+    }
+
+    /// The output whose value `output` repeats, and what stands in front of that value on these releases. `root` is
+    /// `data` for a data source.
+    pub fn same_value(&self, root: &str, kind: &str, output: &str, releases: &Versions) -> Option<(&str, &str)> {
+        let is_about = |name: &str| {
+            let name = if root == "data" { name.strip_prefix("data.") } else { Some(name) };
+            name.and_then(|name| name.split_once('.')) == Some((kind, output))
+        };
+        let mut entries = self.document.body.blocks_of("same_value").map(|block| &block.body);
+        let entry = entries.find(|entry| texts(entry.value("of")).any(is_about))?;
+        let provider = kind.split('_').next()?;
+        let (_, release) = releases.iter().find(|(address, _)| address.name == provider)?;
+        let since = entry.text("since").and_then(|since| parse_version(since).ok());
+        let prefix = entry.text("prefix").filter(|_| since.is_some_and(|(since, _)| since <= *release));
+        Some((entry.text("as")?, prefix.unwrap_or_default()))
     }
 
     /// By their paths from the root module.

@@ -86,6 +86,8 @@ file ".regrade-azure/accessTokens.json" {
   text = "[{\"_clientId\": \"11111111-1111-1111-1111-111111111111\", \"_authority\": \"11111111-1111-1111-1111-111111111111\", \"resource\": \"management\", \"expiresOn\": \"2100-01-01T00:00:00Z\"}]"
 }
 
+provider "azuread" {}
+
 provider "kubernetes" {}
 
 provider "helm" {}
@@ -101,6 +103,101 @@ resource "helm_release" {
 
 file ".regrade-chart/Chart.yaml" {
   text = "apiVersion: v2\nname: stand-in\nversion: 1.0.0\n"
+}
+
+# Outputs that repeat the value named in `as`. From the release `since` on, `prefix` stands in front of it.
+same_value {
+  of = [
+    "azuread_application.application_id",
+    "data.azuread_application.application_id",
+    "azuread_service_principal.application_id",
+    "data.azuread_service_principal.application_id",
+  ]
+  as = "client_id"
+}
+
+same_value {
+  of     = ["azuread_application.id"]
+  as     = "object_id"
+  prefix = "/applications/"
+  since  = "2.44.0"
+}
+
+same_value {
+  of     = ["data.azuread_application.id"]
+  as     = "object_id"
+  prefix = "/applications/"
+  since  = "2.46.0"
+}
+
+same_value {
+  of     = ["azuread_service_principal.id", "data.azuread_service_principal.id"]
+  as     = "object_id"
+  prefix = "/servicePrincipals/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["azuread_group.id", "data.azuread_group.id"]
+  as     = "object_id"
+  prefix = "/groups/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["azuread_user.id", "data.azuread_user.id"]
+  as     = "object_id"
+  prefix = "/users/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["azuread_administrative_unit.id"]
+  as     = "object_id"
+  prefix = "/directory/administrativeUnits/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["azuread_directory_role.id"]
+  as     = "object_id"
+  prefix = "/directoryRoles/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["azuread_custom_directory_role.id"]
+  as     = "object_id"
+  prefix = "/roleManagement/directory/roleDefinitions/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["data.azuread_directory_object.id"]
+  as     = "object_id"
+  prefix = "/directoryObjects/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["azuread_named_location.id", "data.azuread_named_location.id"]
+  as     = "object_id"
+  prefix = "/identity/conditionalAccess/namedLocations/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["azuread_authentication_strength_policy.id"]
+  as     = "object_id"
+  prefix = "/policies/authenticationStrengthPolicies/"
+  since  = "3.0.0"
+}
+
+same_value {
+  of     = ["azuread_claims_mapping_policy.id"]
+  as     = "object_id"
+  prefix = "/policies/claimsMappingPolicies/"
+  since  = "3.0.0"
 }
 
 # An error with one of these, in lower case, is no fault of the code: the release wanted to ask its service, was
@@ -158,6 +255,8 @@ values = {
   "*{org,organization,folder}_id"                                  = "1234567890##"
   "*{tenant,subscription,client,object,principal}_id"              = "111111##-1111-1111-1111-111111111111"
   "azurerm*.{*_,}id"                                               = "/subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/example#"
+  "azuread*.{*_,}{id,owner,member}"                                = "222222##-2222-2222-2222-222222222222"
+  "azuread*.*{principal_name,upn}"                                 = "example#@example.com"
   "*vpc{_,.}id"                                                    = "vpc-012345##"
   "*subnet*{_,.}id"                                                = "subnet-012345##"
   "*security_group*"                                               = "sg-012345##"

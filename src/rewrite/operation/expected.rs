@@ -34,6 +34,8 @@ pub enum Change {
     /// Between a set and a list.
     Reorders,
     Respelled(Spellings),
+    /// An id gets this in front of it, unless it had it.
+    Prefixed(String),
     /// Something new is made from it. Only `keeps` can tell whether that is right.
     Taken,
     /// The same, for what is made.

@@ -52,6 +52,8 @@ pub struct Properties<'a> {
     pub fixes_syntax: bool,
     /// It leaves the subject's blocks as they are, but for deleting a null.
     pub only_reports: bool,
+    /// Its expected changes also hold for code that needed no edit.
+    pub holds_unedited: bool,
     /// Its findings tell of the rule's effect, so that what `differs` counts as reported.
     pub warns_of_effect: bool,
     /// For `rules explain`.

@@ -14,6 +14,8 @@ mod ignore;
 mod nest;
 mod number_keys;
 mod old_value;
+mod prefix_id;
+mod read_back;
 pub mod redirect;
 mod remove;
 pub mod rename;
@@ -43,6 +45,8 @@ pub const KEYWORDS: &[Keyword] = &[
     any_pack("remove", Label::None, remove::parse),
     any_pack("gone", Label::None, remove::parse_gone),
     any_pack("respell", Label::None, respell::parse),
+    provider_pack("prefix_id", Label::Optional, prefix_id::parse),
+    provider_pack("read_back", Label::Required, read_back::parse),
     any_pack("fill", Label::Required, |fields, label| fill::parse(fields, label, false)),
     any_pack("pin", Label::Required, |fields, label| fill::parse(fields, label, true)),
     provider_pack("ignore", Label::Required, ignore::parse),

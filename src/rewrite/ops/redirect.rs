@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
+use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use crate::codebase::File;
 use crate::finding::code;
@@ -24,6 +25,10 @@ pub struct Redirect {
     when: Option<Formula>,
     /// `when` holds only for code that the release refuses.
     shows_old: bool,
+    /// The arguments that want the new meaning, so that a reader there stays.
+    except_in: GlobSet,
+    /// The arguments that want the old meaning, whichever release the code was written for.
+    always_in: GlobSet,
 }
 
 impl Operation for Redirect {
@@ -55,14 +60,16 @@ impl Operation for Redirect {
         let remedy = format!("Read {new} instead.");
         for read in &found.reads {
             let (place, shown) = (read.place(), read.shown());
-            if self.stays_valid && (read.is_ignore_entry || read.is_trigger()) {
+            if self.stays_valid && (read.is_ignore_entry || read.is_trigger() || stands_in(read, &self.except_in)) {
                 continue;
             }
             if let Some(declaration) = read.declaration() {
                 if written_for == WrittenFor::Old {
                     redeclare(pass, subject, self, read, declaration);
                 }
-            } else if written_for == WrittenFor::Unknown {
+            } else if written_for == WrittenFor::Unknown
+                && !(read.declarations.is_empty() && stands_in(read, &self.always_in))
+            {
                 pass.unsure(place, format!("{shown} now means something else"), &remedy);
             } else if let Some(edits) = self.edits(read) {
                 for (span, text) in edits {
@@ -111,6 +118,18 @@ impl Operation for Redirect {
     }
 }
 
+fn stands_in(read: &Read, arguments: &GlobSet) -> bool {
+    !arguments.is_empty() && read.destination().is_some_and(|argument| arguments.is_match(argument))
+}
+
+fn argument_patterns(fields: Fields, key: &str) -> Result<GlobSet> {
+    let mut patterns = GlobSetBuilder::new();
+    for pattern in fields.texts(key)? {
+        patterns.add(Glob::new(&pattern).with_context(|| fields.fault(&format!("{} is not a glob", code(&pattern))))?);
+    }
+    Ok(patterns.build()?)
+}
+
 /// A variable's type must let through what the updated readers read, and cannot ask for what is gone.
 fn redeclare(pass: &mut Pass, subject: &Subject, redirect: &Redirect, read: &Read, own: Declaration) {
     let (place, shown, document) = (read.place(), read.shown(), read.file.document);
@@ -129,7 +148,7 @@ fn redeclare(pass: &mut Pass, subject: &Subject, redirect: &Redirect, read: &Rea
             is_still_needed |= !found.escapes.is_empty();
             later.extend(found.reads.into_iter().filter(|read| read.declarations.contains(&own)));
         }
-        let is_updated = |read: &Read| redirect.edits(read).is_some();
+        let is_updated = |read: &Read| redirect.edits(read).is_some() && !stands_in(read, &redirect.except_in);
         let has_reader = |of: Declaration| later.iter().any(|read| read.declarations.contains(&of) && is_updated(read));
         if !has_reader(own) {
             return;
@@ -153,7 +172,7 @@ fn redeclare(pass: &mut Pass, subject: &Subject, redirect: &Redirect, read: &Rea
 
 impl Redirect {
     pub fn parse(fields: Fields, label: &str) -> Result<Self> {
-        fields.allow(&["to", "stays_valid", "when", "shows_old"])?;
+        fields.allow(&["to", "stays_valid", "when", "shows_old", "except_in", "always_in"])?;
         let to = fields.formula("to").with_context(|| fields.missing("to"))?;
         let redirect = Self {
             path: path(label),
@@ -161,6 +180,8 @@ impl Redirect {
             stays_valid: fields.flag("stays_valid")?,
             when: fields.formula("when"),
             shows_old: fields.flag("shows_old")?,
+            except_in: argument_patterns(fields, "except_in")?,
+            always_in: argument_patterns(fields, "always_in")?,
         };
         let fault = "`to` is an expression that reads `new`, such as `new.name`";
         ensure!(!redirect.targets().is_empty(), fields.fault(fault));

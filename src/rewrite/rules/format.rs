@@ -195,7 +195,7 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
     if let Some(fault) = operations.iter().find_map(|operation| operation.fault_with(&subjects)) {
         bail!(fields.fault(fault));
     }
-    if operations.is_empty() && !provider.is_builtin() && fields.body.value("differs").is_none() {
+    if operations.is_empty() && !provider.is_builtin() && !fields.body.has("differs") && !fields.body.has("adds") {
         let names = KEYWORDS.iter().map(|keyword| keyword.name).join(", ");
         bail!(fields.fault(&format!("a rule needs one of {names}")));
     }

@@ -225,6 +225,11 @@ impl Rule {
         self.subjects.iter().any(|subject| subject.matches_type(block))
     }
 
+    /// Whether its expected changes are the release's own doing, and so hold where it edited nothing.
+    pub fn holds_unedited(&self) -> bool {
+        self.only_reports() || self.operations.iter().any(|operation| operation.properties().holds_unedited)
+    }
+
     pub fn expected_changes(&self) -> Vec<ExpectedChange> {
         let mut all: Vec<(Path, Change)> = self.operations.iter().flat_map(|it| it.expected_changes()).collect();
         all.extend(self.differs.iter().map(|path| (path.clone(), Change::Differs)));

@@ -46,6 +46,18 @@ fn a_respelled_value_may_differ_in_its_spelling_and_in_nothing_else() {
 }
 
 #[test]
+fn an_id_may_gain_its_prefix_and_nothing_else() {
+    let code = "resource \"random_pet\" \"first\" {}\nresource \"random_pet\" \"known\" {\n  prefix = \"a\"\n}\n\
+        resource \"random_pet\" \"later\" {\n  prefix = random_pet.first.id\n}\n";
+    let prefix = "prefix_id \"prefix\" {\nprefix = \"/pets/\"\n}\n";
+    proved(&project_with(code, "random_pet", prefix), "same_values");
+    let more = "rewrite {\ntakes = \"prefix\"\nwhen = true\nwrite {\nprefix = \"${old.prefix}s\"\n}\n}";
+    let proof = proved(&project_with(code, "random_pet", &format!("{prefix}{more}")), "values_differ");
+    assert_eq!(differences(&proof), [r#"random_pet.known prefix "a" "/pets/as""#]);
+    assert_has(&gaps(&proof).concat(), "random_pet.later | prefix | its expression changed");
+}
+
+#[test]
 fn two_spellings_of_a_number_are_two_strings() {
     let code = "resource \"random_pet\" \"this\" {\n  prefix = \"1.10\"\n}\n";
     let rule = "rewrite {\ntakes = \"prefix\"\nwhen = true\nwrite {\nprefix = replace(old.prefix, \"0\", \"\")\n}\n}";

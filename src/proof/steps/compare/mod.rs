@@ -70,7 +70,8 @@ pub async fn compare(root: &Root<'_>, lists_all: bool) -> Result<Compared> {
     let [old, new] = root.modules();
     let modules: [Module; 2] = old.zip(new).context("it is not on both sides")?.into();
     let (offline, changes) = (&Offline::read()?, &root.request.expected);
-    let origins = modules.map(|module| Origins::new(module, offline, Inputs::default(), NewAnswers::new()));
+    let origins = [BEFORE, AFTER]
+        .map(|side| Origins::new(modules[side], offline, &root.providers[side], Inputs::default(), NewAnswers::new()));
     let copies = &BlockCopies::find(modules, origins.each_ref(), changes);
     let job = Job { root, lists_all, offline, modules, copies };
     let (mut files, mut progress) = (variables::named_files(modules[BEFORE]), Progress::default());
@@ -111,7 +112,7 @@ impl Job<'_> {
     async fn compare_with(&self, file: Option<&String>, progress: &mut Progress) -> Result<()> {
         let Self { root, lists_all, offline, modules, copies } = *self;
         let (variables, access) = (&variables::choose(modules[BEFORE], file, offline), Access::default());
-        let mut answers = Answers::new(offline, &root.request.expected);
+        let mut answers = Answers::new(offline, &root.request.expected, &root.providers);
         let mut prepare = |side: usize| -> Result<Workdir> {
             let code = offline_code(modules[side], side, offline, copies, &mut answers)?;
             let workdir = Workdir::prepare(root, side, &code, &access)?;
@@ -136,7 +137,7 @@ impl Job<'_> {
         let (old, has_new_plan) = (old.ok_or_else(|| cannot_plan("old", &old_errors))?, new.is_some());
         let side_plan = |side: usize, planned: Planned, errors: Vec<Diagnostic>, new_answers: NewAnswers| {
             let inputs = Inputs { invented: invented.clone(), given: variables.given.clone() };
-            let origins = Origins::new(modules[side], offline, inputs, new_answers);
+            let origins = Origins::new(modules[side], offline, &root.providers[side], inputs, new_answers);
             SidePlan { root: modules[side], planned, errors, origins }
         };
         let old = side_plan(BEFORE, old, old_errors, NewAnswers::new());

@@ -99,6 +99,10 @@ impl<'a> Expectations<'a> {
         (value != *old).then_some(value)
     }
 
+    pub fn prefix(&self, at: &At) -> Option<&'a str> {
+        self.at(at).find_map(|expected| if let Change::Prefixed(it) = &expected.change { Some(&it[..]) } else { None })
+    }
+
     pub fn reorders(&self, at: &At) -> bool {
         self.at(at).any(|expected| matches!(expected.change, Change::Reorders))
     }

@@ -13,6 +13,9 @@ impl Comparer<'_> {
         let is_edited = self.is_edited(at);
         let (before, after) = (old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null));
         let expected = &self.expected;
+        if expected.prefix(at).is_some_and(|prefix| self.is_same_id(at, prefix, before, after)) {
+            return Vec::new();
+        }
         // The pin's value stands for the old one where the old plan does not show that.
         if let Some((pinned, is_due)) = expected.pinned(at)
             && (new.is_some() || self.lacks_schema)
@@ -89,6 +92,21 @@ impl Comparer<'_> {
         } else {
             at.difference(before, after)
         }
+    }
+
+    /// Whether the new value is the old id, with `prefix` in front of it.
+    fn is_same_id(&self, at: &At, prefix: &str, before: &Value, after: &Value) -> bool {
+        if pending_spelling(before).is_none() {
+            let bare = before.as_str().map(|id| id.strip_prefix(prefix).unwrap_or(id));
+            return bare.is_some() && bare == after.as_str().and_then(|id| id.strip_prefix(prefix));
+        }
+        let (old, new) = (self.old_code.at(&at.old), self.new_code.at(&at.new));
+        let ([old], [new]) = (&old[..], &new[..]) else { return false };
+        let bare = match &old.prefixed {
+            Some((had, rest)) if *had == prefix => rest,
+            _ => &old.origin.spelling,
+        };
+        new.prefixed.as_ref().is_some_and(|(has, rest)| *has == prefix && rest == bare)
     }
 
     /// Whatever the value will be, it is another one if the new code reads it from another element of a list.

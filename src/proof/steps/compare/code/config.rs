@@ -24,6 +24,8 @@ pub struct Config<'a> {
     pub origin: Origin,
     /// `None` for a block.
     pub expr: Option<&'a Expr>,
+    /// Where the value is some text in front of another value: that text, and the other's spelling.
+    pub prefixed: Option<(&'a str, String)>,
     /// The items of a block, or the members of each object that an expression spells out.
     pub objects: Vec<Members<'a>>,
     /// Of a list that spells out no objects, the elements that may be unknown.
@@ -47,7 +49,8 @@ impl<'a> Config<'a> {
         let elements = if objects.is_empty() { expr.as_list().unwrap_or_default() } else { &[] };
         let mut unknown_elements: Vec<Self> = elements.iter().map(|it| Self::of_value(origins, scope, it)).collect();
         unknown_elements.retain(|element| element.origin.may_be_unknown);
-        Self { origin: origins.of_value(scope, expr).digested(), expr: Some(expr), objects, unknown_elements }
+        let prefixed = origins.of_prefixed(scope, expr).map(|(prefix, rest)| (prefix, rest.digested().spelling));
+        Self { origin: origins.of_value(scope, expr).digested(), expr: Some(expr), prefixed, objects, unknown_elements }
     }
 
     fn block(mut origin: Origin, members: Members<'a>) -> Self {

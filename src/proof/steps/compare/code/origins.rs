@@ -7,6 +7,7 @@ use crate::cache::short_digest;
 use crate::codebase::{File, Module};
 use crate::hcl::{Block, Expr, ExprKind, Item, Step, StepKind, quoted};
 use crate::proof::offline::Offline;
+use crate::proof::request::Versions;
 
 /// By folder, type, name and output, the answers of data sources that only the new code asks for.
 pub type NewAnswers = BTreeSet<[String; 4]>;
@@ -45,6 +46,7 @@ pub struct Inputs {
 
 pub struct Origins<'a> {
     offline: &'a Offline,
+    releases: &'a Versions,
     /// The folders of the root, which comes first, and of the modules that it calls.
     dirs: Vec<&'a str>,
     inputs: Inputs,
@@ -79,9 +81,15 @@ impl Origin {
 }
 
 impl<'a> Origins<'a> {
-    pub fn new(root: Module<'a>, offline: &'a Offline, inputs: Inputs, new_answers: NewAnswers) -> Self {
+    pub fn new(
+        root: Module<'a>,
+        offline: &'a Offline,
+        releases: &'a Versions,
+        inputs: Inputs,
+        new_answers: NewAnswers,
+    ) -> Self {
         let dirs = root.tree().into_iter().map(|module| module.dir).collect();
-        Self { offline, dirs, inputs, new_answers, known: RefCell::default() }
+        Self { offline, releases, dirs, inputs, new_answers, known: RefCell::default() }
     }
 
     /// The scope inside a top-level block.
@@ -114,7 +122,39 @@ impl<'a> Origins<'a> {
         inner
     }
 
+    /// For an output that repeats another one: what stands in front of that value, and the origin of the value.
+    fn of_same_value(&self, scope: &Scope<'a>, expr: &'a Expr) -> Option<(&'a str, Origin)> {
+        let (root, steps) = expr.as_reference()?;
+        let kind = if root == "data" { steps.first()?.name()? } else { root };
+        let (last, instance) = steps.split_last()?;
+        let (other, prefix) = self.offline.same_value(root, kind, last.name()?, self.releases)?;
+        if instance.iter().filter_map(Step::attribute).count() != 1 + usize::from(root == "data") {
+            return None;
+        }
+        let (mut origin, used) = self.reference(scope, root, steps);
+        self.append_steps(&mut origin, scope, steps.get(used..)?);
+        origin.spelling = format!("{}{other}", origin.spelling.strip_suffix(last.name()?)?);
+        origin.positions.extend(steps.iter().filter_map(Step::position).filter(|position| *position > 0));
+        Some((prefix, origin))
+    }
+
+    /// For a value that is some text in front of another value: that text, and the other's origin.
+    pub fn of_prefixed(&self, scope: &Scope<'a>, expr: &'a Expr) -> Option<(&'a str, Origin)> {
+        match &expr.kind {
+            ExprKind::Wrapped(inner) => self.of_prefixed(scope, inner),
+            ExprKind::Template(parts) if let [only] = &parts[..] => {
+                let text = &scope.file.document.text;
+                let prefix = text[expr.span.start..only.span.start].strip_prefix('"')?.strip_suffix("${")?;
+                (&text[only.span.end..expr.span.end] == "}\"").then(|| (prefix, self.of_value(scope, only)))
+            }
+            _ => self.of_same_value(scope, expr),
+        }
+    }
+
     pub fn of(&self, scope: &Scope<'a>, expr: &'a Expr) -> Origin {
+        if let Some(("", origin)) = self.of_same_value(scope, expr) {
+            return origin;
+        }
         if let Some((root, steps)) = expr.as_reference() {
             let (mut origin, used) = self.reference(scope, root, steps);
             self.append_steps(&mut origin, scope, &steps[used..]);

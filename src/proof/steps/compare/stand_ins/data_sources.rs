@@ -9,6 +9,7 @@ use super::values::Inventor;
 use crate::codebase::Module;
 use crate::hcl::{Block, Step};
 use crate::proof::offline::{LIST_LENGTH, Offline};
+use crate::proof::request::Versions;
 use crate::rewrite::{Change, ExpectedChange};
 
 /// Up to this many instances of one data source get answers of their own.
@@ -17,6 +18,8 @@ pub const VARIANTS: usize = 6;
 pub struct Answers<'a> {
     offline: &'a Offline,
     changes: &'a [ExpectedChange],
+    /// The old side's, then the new side's.
+    releases: &'a [Versions; 2],
     /// By module and key, one value for each variant.
     given: BTreeMap<(String, String), Vec<Value>>,
     asked_by_old_code: NewAnswers,
@@ -36,9 +39,24 @@ pub fn needs_stand_in(block: &Block, offline: &Offline) -> bool {
     matches!((block.kind.as_str(), &block.labels[..]), ("data" | "ephemeral", [kind, _]) if !offline.is_local_data(kind))
 }
 
+fn prefixed(prefix: &str, value: &Value) -> Value {
+    match value {
+        Value::String(text) => format!("{prefix}{text}").into(),
+        Value::Array(items) => items.iter().map(|item| prefixed(prefix, item)).collect(),
+        other => other.clone(),
+    }
+}
+
 impl<'a> Answers<'a> {
-    pub fn new(offline: &'a Offline, changes: &'a [ExpectedChange]) -> Self {
-        Self { offline, changes, given: BTreeMap::new(), asked_by_old_code: NewAnswers::new(), new: NewAnswers::new() }
+    pub fn new(offline: &'a Offline, changes: &'a [ExpectedChange], releases: &'a [Versions; 2]) -> Self {
+        Self {
+            offline,
+            changes,
+            releases,
+            given: BTreeMap::new(),
+            asked_by_old_code: NewAnswers::new(),
+            new: NewAnswers::new(),
+        }
     }
 
     /// The value depends only on the names in the reference, so that a rewrite of its indexes changes nothing.
@@ -50,6 +68,8 @@ impl<'a> Answers<'a> {
             module.blocks_named(root, &[kind, label]).find(|(_, block)| needs_stand_in(block, self.offline))?;
         let path = steps.get(2 + usize::from(block.is_repeated())..)?;
         let name = path.iter().rev().find_map(Step::name)?;
+        let same = self.offline.same_value(root, kind, name, &self.releases[usize::from(is_new_code)]);
+        let (name, prefix) = same.filter(|_| path.len() == 1).unwrap_or((name, ""));
         let positions = inner_positions(steps);
         let question =
             |kind: &str, name: &str| [module.dir, kind, label, &format!("{name}{positions}")].map(str::to_owned);
@@ -95,7 +115,8 @@ impl<'a> Answers<'a> {
         let form = if is_element { format!("[{position}]") } else { "[*]".repeat(usize::from(is_splat)) };
         let key = format!("{kind}.{label}.{name}{positions}{form}");
         let variants = (0..if block.is_repeated() { VARIANTS } else { 1 }).map(invent).collect();
-        let variants = self.given.entry((module.dir.to_owned(), key.clone())).or_insert(variants).clone();
+        let variants = self.given.entry((module.dir.to_owned(), key.clone())).or_insert(variants);
+        let (key, variants) = (format!("{prefix}{key}"), variants.iter().map(|it| prefixed(prefix, it)).collect());
         let instance = steps.get(2).filter(|step| block.is_repeated() && !step.is_splat());
         Some(Answer { key, variants, block, instance })
     }
