@@ -47,8 +47,10 @@ fn an_argument_gets_the_name_that_its_deprecation_gives() {
     let project = project("azuread", ["1.5.0", "2.53.1"], GROUP);
     let expected = ["review regrade/removed main.tf:2", "review regrade/removed main.tf:6"];
     assert_eq!(project.regrade("check --format json").findings()[..2], expected);
-    let ran = project.upgrade("").exits(0);
+    // The mirror lacks this release, so the last one before the major has to do.
+    let ran = project.upgrade("--provider azuread --from 1.4.0").exits(0);
     assert_eq!(ran.findings()[..2], expected);
+    assert_has(&ran.message("regrade/no-rules"), "may have missed renames or changed defaults");
     assert_eq!(ran.json()["verdict"]["is_ready"], false);
     assert_has(&ran.stdout, "https://registry.terraform.io/providers/acme/azuread/2.53.1/docs");
     assert_eq!(
@@ -109,6 +111,9 @@ fn a_cleanup_rule_runs_where_the_target_refuses_the_old_form() {
     assert_eq!(ran.findings()[..2], ["rewritten random/old-output main.tf:2", "note regrade/schema main.tf:11"]);
     assert_has(&ran.message("regrade/no-rules"), "no rules for hashicorp/random 3");
     assert_has(&project.read("main.tf"), "random_id.this.b64_url");
+    project.write("versions.tf", "");
+    let unconstrained = project.upgrade("--skip-pack random@3 --provider random --from 2.3.0");
+    assert_has(&unconstrained.message("regrade/no-rules"), "no rules for hashicorp/random 3");
     assert_has(&project.upgrade("--skip-pack random@9").exits(2).stderr, "no built-in pack called `random@9`");
     assert_has(&project.regrade("rules list --skip-pack random@3").stdout, "random/string-id");
 }

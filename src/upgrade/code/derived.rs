@@ -44,18 +44,20 @@ impl Deriver<'_> {
         // One more release is a large download, and is of use only if the target refuses something.
         let mut findings = modules.iter().flat_map(|module| schema::audit(*module, provider, self.schema, ""));
         let is_refused = findings.any(|finding| finding.outcome == Outcome::Manual);
-        let mut derived: BTreeMap<Version, Vec<DerivedRule>> = BTreeMap::new();
         let groups = self.old_releases();
-        for old in groups.keys() {
-            for version in old.in_use.iter().chain(old.last.iter().filter(|_| is_refused)) {
-                if !derived.contains_key(version) {
-                    derived.insert(version.clone(), self.derive_from(version, &modules).await?);
-                }
+        let versions = groups.keys().flat_map(|old| old.in_use.iter().chain(old.last.iter().filter(|_| is_refused)));
+        // A mirror may lack one of them, which is no reason to ignore the others.
+        let (mut derived, mut result): (BTreeMap<&Version, Vec<DerivedRule>>, _) = (BTreeMap::new(), Ok(()));
+        for version in BTreeSet::from_iter(versions) {
+            match self.derive_from(version, &modules).await {
+                Ok(rules) => drop(derived.insert(version, rules)),
+                Err(error) => result = Err(error),
             }
         }
         for (old, dirs) in &groups {
             let of = |version: Option<&Version>| version.and_then(|it| derived.get(it)).into_iter().flatten();
-            let mut rules: Vec<&DerivedRule> = of(old.last.last()).filter(|rule| !is_about_default(rule)).collect();
+            let latest = old.last.union(&old.in_use).filter(|version| derived.contains_key(version)).max();
+            let mut rules: Vec<&DerivedRule> = of(latest).filter(|rule| !is_about_default(rule)).collect();
             // A module that runs with different defaults has no one value to pin.
             let is_shared = |rule: &&DerivedRule| {
                 let is_same = |other: &DerivedRule| other.shown() == rule.shown() && other.body() == rule.body();
@@ -64,7 +66,7 @@ impl Deriver<'_> {
             rules.extend(of(old.in_use.last()).filter(|rule| is_about_default(rule)).filter(is_shared));
             self.run_rules(rewrite, &rules, dirs, edits)?;
         }
-        Ok(())
+        result
     }
 
     /// Each with its modules.
@@ -77,7 +79,7 @@ impl Deriver<'_> {
             let in_use = tree.version_before(Some(&series.0), releases).filter(is_before);
             for module in tree.modules.iter().filter(|module| self.provider_move.in_use.contains_key(module.dir)) {
                 let old = by_module.entry(module.dir).or_default();
-                old.last.extend(listed.clone().max(in_use.clone()));
+                old.last.extend(listed.clone());
                 old.in_use.extend(in_use.clone());
             }
         }

@@ -30,8 +30,8 @@ pub struct Uncovered<'a> {
 /// How far regrade got without a pack.
 pub enum Reach {
     NoSchema(anyhow::Error),
-    /// Renames and defaults could not be looked for.
-    SchemaOnly(anyhow::Error),
+    /// An old release could not be examined.
+    Partial(anyhow::Error),
     Derived,
 }
 
@@ -117,7 +117,7 @@ impl<'a> Uncovered<'a> {
                 .retain(|new| left.get(&(new.file.as_str(), new.line)).into_iter().flatten().all(|it| *it == new.rule));
             reported.extend(found);
         }
-        adapted.map_or_else(Reach::SchemaOnly, |()| Reach::Derived)
+        adapted.map_or_else(Reach::Partial, |()| Reach::Derived)
     }
 
     /// Rules may have written blocks of other types.

@@ -37,6 +37,11 @@ pub fn on_provider(
             draft.report(tree.root.dir, generated_limit(tree, provider, version));
         }
         draft.report(tree.root.dir, unknown_version(tree, provider, version));
+        // With no constraint to raise, it gets to the target with no edit.
+        let is_free = tree.constraint.allows(version) && tree.root.locked(provider).is_none();
+        if is_free && (tree.known_version.is_some() || has_findings_without_pack(draft, tree)) {
+            draft.report(tree.root.dir, no_rules(tree, selection, target, effects));
+        }
     }
 }
 
@@ -71,7 +76,7 @@ fn no_rules(tree: &ModuleTree, selection: &Selection, target: &TargetRelease, ef
     let shortfall = effects.without_pack.iter().find(|reach| !matches!(reach, Reach::Derived));
     let consequence = match shortfall.or(effects.without_pack.first())? {
         Reach::Derived => "so it went by what the provider shows of itself".to_owned(),
-        Reach::SchemaOnly(error) => format!("and could not look for renames or changed defaults ({})", cause(error)),
+        Reach::Partial(error) => format!("and may have missed renames or changed defaults ({})", cause(error)),
         Reach::NoSchema(error) => format!("and its schema could not be read ({})", cause(error)),
     };
     let message = format!("regrade has no rules for {} {series}, {consequence}.", selection.provider);
@@ -80,6 +85,12 @@ fn no_rules(tree: &ModuleTree, selection: &Selection, target: &TargetRelease, ef
     let remedy =
         format!("Only `compare` or a plan can make this upgrade ready. Read the provider's upgrade guide{link}");
     Some(tree.place.clone().note(Builtin::NoRules, message, remedy))
+}
+
+fn has_findings_without_pack(draft: &Draft, tree: &ModuleTree) -> bool {
+    let ids = [Builtin::Schema, Builtin::Removed, Builtin::ChangedDefault].map(Builtin::id);
+    let mut findings = tree.modules.iter().filter_map(|module| draft.findings.get(module.dir)).flatten();
+    findings.any(|finding| ids.contains(&finding.rule.as_str()))
 }
 
 /// A root that may be on any version is never called current.
