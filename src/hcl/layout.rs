@@ -42,6 +42,8 @@ struct Line<'a> {
     rest: &'a str,
     /// Brackets opened, less brackets closed.
     opens: isize,
+    /// A value whose brackets go on over several lines is not aligned with its neighbours.
+    aligns_value: bool,
 }
 
 #[derive(Default)]
@@ -78,7 +80,7 @@ fn line<'a>(text: &'a str, tokens: &[Token], span: Span) -> Line<'a> {
     let has_comment =
         matches!(tokens, [_, .., last] if last.kind == Kind::Comment && !text[last.span.clone()].starts_with("/*"));
     let (code, comment) = tokens.split_at(tokens.len() - usize::from(has_comment));
-    let equals = code.iter().position(|token| token.kind == Kind::Equals).filter(|at| opens(&code[*at..]) == 0);
+    let equals = code.iter().position(|token| token.kind == Kind::Equals).filter(|at| *at > 0);
     let (lead, value) = code.split_at(equals.unwrap_or(code.len()));
     let mut cursor = span.start;
     let cells = [lead, value, comment].map(|tokens| match (tokens.first(), tokens.last()) {
@@ -88,7 +90,13 @@ fn line<'a>(text: &'a str, tokens: &[Token], span: Span) -> Line<'a> {
         }
         _ => Cell::default(),
     });
-    Line { start: span.start, cells, rest: &text[cursor..span.end], opens: opens(code) }
+    Line {
+        start: span.start,
+        cells,
+        rest: &text[cursor..span.end],
+        opens: opens(code),
+        aligns_value: opens(value) == 0,
+    }
 }
 
 fn opens(tokens: &[Token]) -> isize {
@@ -132,7 +140,10 @@ fn align(lines: &mut [Line], column: usize) {
         let length = |text: &str| if is_plain(text) { text.len() } else { text.graphemes(true).count() };
         line.cells[..column].iter().map(|cell| cell.padding.len() + length(cell.text)).sum()
     };
-    for chain in lines.split_mut(|line| line.cells[column].text.is_empty()) {
+    for line in lines.iter_mut().filter(|line| column == VALUE && !line.aligns_value) {
+        line.cells[VALUE].padding = " ".to_owned();
+    }
+    for chain in lines.split_mut(|line| line.cells[column].text.is_empty() || (column == VALUE && !line.aligns_value)) {
         let widest = chain.iter().map(width).max().unwrap_or_default();
         for line in chain {
             line.cells[column].padding = " ".repeat(widest - width(line) + 1);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use semver::Version;
 
-use super::passes::call_pass;
+use super::call_passes::CallRun;
 use crate::codebase::{
     Address, CallSite, Called, Constraint, File, Module, Package, Source, certain_inputs, is_json, tagged,
 };
@@ -13,8 +13,7 @@ use crate::finding::{Builtin, Finding, Outcome, code};
 use crate::hcl::{Expr, quoted};
 use crate::rewrite::edit::{Changes, Rewrite};
 use crate::rewrite::module_diff::{Difference, Judged, keep_addresses, report_members, update_inputs, update_readers};
-use crate::rewrite::operation::{Pass, Release, RuleInfo, WrittenFor, adopt};
-use crate::rewrite::references::Subject;
+use crate::rewrite::operation::{RuleInfo, WrittenFor};
 use crate::rewrite::rules::{Pack, Rule};
 
 /// One release on a call's way.
@@ -23,14 +22,6 @@ pub struct Hop<'a> {
     pub code: Module<'a>,
     /// Those that the call crosses since the last hop, with the rules that are due.
     pub packs: Vec<(&'a Pack, Vec<&'a Rule>)>,
-}
-
-/// The `module` block that is rewritten, by its module's folder and its name.
-struct Target<'a> {
-    dir: &'a str,
-    name: &'a str,
-    /// The modules that may be edited.
-    scope: &'a BTreeSet<&'a str>,
 }
 
 /// Where a call stands towards a pack's release.
@@ -45,22 +36,27 @@ impl Rewrite {
     /// Rewrites the call `name` in `dir` from the release `old` for each of the `hops` in turn. It leaves the call's
     /// `source` and `version` as they are.
     pub fn move_call(&mut self, dir: &str, name: &str, old: Module, hops: &[Hop], scope: &BTreeSet<&str>) {
-        let (target, subject) = (&Target { dir, name, scope }, &Subject::Call(name.to_owned()));
-        let (deployed, mut previous, mut all_judged) = (self.called(target, old), old, Judged::new());
+        let (Some((last, between)), Ok(publisher)) = (hops.split_last(), &"module/any".parse::<Address>()) else {
+            return;
+        };
+        let mut run = CallRun { dir, name, scope, publisher, release: last.release, written_for: WrittenFor::Old };
+        let (rule, subject) = (RuleInfo { id: Builtin::ModuleDifference.id(), ..RuleInfo::default() }, &run.subject());
+        let (deployed, mut previous, mut all_judged) = (self.called(run, old), old, Judged::new());
         for hop in hops {
-            let (before, mut judged) = (self.called(target, previous), Judged::new());
+            run.release = hop.release;
+            let (before, mut judged) = (self.called(run, previous), Judged::new());
             for (pack, rules) in &hop.packs {
-                self.run_rules(target, pack, rules, WrittenFor::Old);
+                self.run_call_rules(run, pack, rules);
                 judged.extend(rules.iter().flat_map(|rule| judged_by(rule)));
             }
             let (difference, judged) = (&Difference::of(previous, hop.code), &judged);
-            self.by_difference(target, hop.release, |pass| update_readers(pass, subject, difference, judged));
-            self.by_difference(target, hop.release, |pass| {
+            self.edit_call(run, rule, |pass| update_readers(pass, subject, difference, judged));
+            self.edit_call(run, rule, |pass| {
                 for call in pass.blocks(subject) {
                     update_inputs(pass, call, difference, &before, judged);
                 }
             });
-            self.by_difference(target, hop.release, |pass| {
+            self.edit_call(run, rule, |pass| {
                 for call in pass.blocks(subject) {
                     report_members(pass, call, difference, judged);
                 }
@@ -68,9 +64,8 @@ impl Rewrite {
             all_judged.extend(judged.clone());
             previous = hop.code;
         }
-        let Some((last, between)) = hops.split_last() else { return };
-        let (now, between) = (self.called(target, last.code), Vec::from_iter(between.iter().map(|hop| hop.code)));
-        self.by_difference(target, last.release, |pass| {
+        let (now, between) = (self.called(run, last.code), Vec::from_iter(between.iter().map(|hop| hop.code)));
+        self.edit_call(run, rule, |pass| {
             if let Some(call) = pass.blocks(subject).first() {
                 keep_addresses(pass, *call, [&deployed, &now], &between, &all_judged);
             }
@@ -79,49 +74,11 @@ impl Rewrite {
     }
 
     /// `release` under the call's present inputs.
-    fn called<'r>(&self, target: &Target, release: Module<'r>) -> Called<'r> {
-        let parts = self.codebase.module(target.dir).into_iter().flat_map(|caller| {
-            caller.blocks_named("module", &[target.name]).flat_map(move |(file, it)| certain_inputs(caller, file, it))
+    fn called<'r>(&self, run: CallRun, release: Module<'r>) -> Called<'r> {
+        let parts = self.codebase.module(run.dir).into_iter().flat_map(|caller| {
+            caller.blocks_named("module", &[run.name]).flat_map(move |(file, it)| certain_inputs(caller, file, it))
         });
         Called::new(release, &parts.collect())
-    }
-
-    fn run_rules(&mut self, target: &Target, pack: &Pack, rules: &[&Rule], written_for: WrittenFor) {
-        let subject = Subject::Call(target.name.to_owned());
-        for rule in rules {
-            for operation in &rule.operations {
-                self.edit(target, (&pack.provider, &pack.since), rule.info(), written_for, |pass| {
-                    call_pass(pass, &subject, operation.as_ref());
-                });
-            }
-        }
-    }
-
-    fn by_difference(&mut self, target: &Target, release: &Version, work: impl FnOnce(&mut Pass)) {
-        let rule = RuleInfo { id: Builtin::ModuleDifference.id(), ..RuleInfo::default() };
-        let Ok(no_provider) = "module/difference".parse::<Address>() else { return };
-        self.edit(target, (&no_provider, release), rule, WrittenFor::Old, work);
-    }
-
-    /// One pass, on code that was parsed again.
-    fn edit(
-        &mut self,
-        target: &Target,
-        (provider, since): (&Address, &Version),
-        rule: RuleInfo,
-        written_for: WrittenFor,
-        work: impl FnOnce(&mut Pass),
-    ) {
-        let before = self.codebase.clone();
-        let Some(module) = before.module(target.dir) else { return };
-        let mut pass = Pass::new(module, Release { provider, publisher: provider, since, target: since }, written_for);
-        pass.begin(rule);
-        work(&mut pass);
-        let is_edited = !self.absorb(vec![pass.changes], &before).is_empty();
-        if is_edited && !pass.adoptions.is_empty() {
-            let now = self.codebase.clone();
-            self.absorb(adopt(&now, target.scope, rule.id, &pass.adoptions, &before), &now);
-        }
     }
 
     /// One pack by itself, without the module's code. Unless it `may_move`, a call that is behind is left as it is.
@@ -146,7 +103,12 @@ impl Rewrite {
                         continue;
                     }
                 };
-                self.run_rules(&Target { dir: module.dir, name: site.name, scope }, pack, rules, written_for);
+                let (dir, name) = (module.dir, site.name);
+                self.run_call_rules(
+                    CallRun { dir, name, scope, publisher: provider, release: since, written_for },
+                    pack,
+                    rules,
+                );
                 if written_for == WrittenFor::Old {
                     self.set_release(module.dir, site.name, pack);
                 }
@@ -206,21 +168,27 @@ fn judged_by(rule: &Rule) -> Judged {
     let mut judged: Judged = rule.differs.iter().map(|path| path.join(".").replace(".*", "")).collect();
     for operation in &rule.operations {
         let (names, kind) = (operation.names(), if operation.properties().is_about_outputs { "output" } else { "var" });
-        judged.extend(names.handled.iter().chain(&names.written).map(|path| format!("{kind}.{}", path.join("."))));
+        for path in names.handled.iter().chain(&names.written).map(|path| path.join(".")) {
+            judged.extend(rule.inside.is_empty().then(|| format!("{kind}.{path}")));
+            judged
+                .extend(rule.inside.iter().map(|within| format!("var.{}.{path}", within.join(".")).replace(".*", "")));
+        }
     }
     judged
 }
 
-/// What is left to a person would otherwise be reported again for each later release.
+/// What is left to a person would otherwise be reported again for each later rule or release.
 fn drop_repeats(findings: &mut Vec<Finding>) {
-    let mut seen: BTreeSet<(String, usize, String)> = BTreeSet::new();
-    findings.retain(|finding| {
-        let is_about_whole_call = finding.focus.starts_with("module ");
-        let key = (
-            finding.file.clone(),
-            finding.line,
-            if is_about_whole_call { finding.message.clone() } else { String::new() },
-        );
-        finding.outcome != Outcome::Manual || seen.insert(key) || finding.rule != Builtin::ModuleDifference.id()
-    });
+    let mut kept: Vec<Finding> = Vec::new();
+    for finding in findings.drain(..) {
+        let is_vague = finding.rule == Builtin::ModuleDifference.id() && !finding.focus.starts_with("module ");
+        let repeats = |earlier: &Finding| {
+            (earlier.outcome, &earlier.file, earlier.line) == (Outcome::Manual, &finding.file, finding.line)
+                && (is_vague || earlier.message == finding.message)
+        };
+        if finding.outcome != Outcome::Manual || !kept.iter().any(repeats) {
+            kept.push(finding);
+        }
+    }
+    *findings = kept;
 }

@@ -2,9 +2,10 @@
 //!
 //! `packs` puts packs in order and takes each through its phases. `survey` decides what each module was written for,
 //! with what `bounds` found beforehand. `due` picks the rules for some code, and `passes` runs their operations on one
-//! module. `calls` takes a call to a remote module from one release to another.
+//! module. `calls` takes a call to a remote module from one release to another, through `call_passes`.
 
 mod bounds;
+mod call_passes;
 mod calls;
 mod due;
 mod packs;

@@ -187,7 +187,7 @@ fn diff(path: &str, expected: &str, actual: &str) -> String {
 fn codebase(provider: &Address, files: &Files) -> Result<Codebase> {
     let mut documents: BTreeMap<String, Arc<Document>> = BTreeMap::new();
     // Examples leave out the source that a provider from another publisher needs.
-    if provider.namespace != "hashicorp" {
+    if !["hashicorp", "module"].contains(&provider.namespace.as_str()) {
         let requirement = requiring(&settings::entry(&provider.name, provider, ""));
         documents.insert("requirement".to_owned(), Arc::new(Document::parse(requirement)?));
     }

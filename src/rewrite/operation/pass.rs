@@ -55,6 +55,8 @@ pub struct Pass<'a> {
     pub relabels: Relabels,
     /// Whether it has come upon nothing that its rules are about, so that `written_for` made no difference.
     pub is_idle: bool,
+    /// An object inside a call's input, which then stands in for the call.
+    pub object: Option<(File<'a>, &'a Block)>,
 }
 
 impl<'a> Pass<'a> {
@@ -74,6 +76,7 @@ impl<'a> Pass<'a> {
             adoptions: Vec::new(),
             relabels: Relabels::default(),
             is_idle: true,
+            object: None,
         }
     }
 
@@ -92,7 +95,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn blocks(&self, subject: &Subject) -> Vec<(File<'a>, &'a Block)> {
-        subject.blocks(self.module, self.provider)
+        self.object.map_or_else(|| subject.blocks(self.module, self.provider), |object| vec![object])
     }
 
     pub fn readers(&self, subject: &Subject, route: &[String]) -> Vec<Read<'a>> {

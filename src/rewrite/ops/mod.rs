@@ -5,6 +5,7 @@
 
 pub mod advise;
 mod r#become;
+mod calls;
 mod change_type;
 pub mod convert;
 mod extract;
@@ -60,6 +61,12 @@ pub const KEYWORDS: &[Keyword] = &[
     provider_pack("switch_provider", Label::Required, switch_provider::parse),
     provider_pack("freeze_order", Label::Required, freeze_order::parse),
     provider_pack("number_keys", Label::Required, number_keys::parse),
+    module_pack("regroup", Label::Required, calls::regroup::parse),
+    module_pack("spread", Label::Required, calls::spread::parse),
+    module_pack("split_call", Label::Required, calls::split_call::parse),
+    module_pack("moved", Label::None, |fields, _| calls::state::parse(fields, "moved")),
+    module_pack("removed", Label::None, |fields, _| calls::state::parse(fields, "removed")),
+    module_pack("import", Label::None, |fields, _| calls::state::parse(fields, "import")),
     any_pack("advise", Label::None, advise::parse),
 ];
 
@@ -67,7 +74,8 @@ pub const KEYWORDS: &[Keyword] = &[
 pub struct Keyword {
     pub name: &'static str,
     pub label: Label,
-    /// Whether a pack for a module may use it too.
+    /// Whether a pack for a provider may use it, and whether one for a module may.
+    pub on_resources: bool,
     pub on_calls: bool,
     pub parse: Parse,
 }
@@ -83,9 +91,13 @@ pub enum Label {
 }
 
 const fn any_pack(name: &'static str, label: Label, parse: Parse) -> Keyword {
-    Keyword { name, label, on_calls: true, parse }
+    Keyword { name, label, on_resources: true, on_calls: true, parse }
 }
 
 const fn provider_pack(name: &'static str, label: Label, parse: Parse) -> Keyword {
-    Keyword { name, label, on_calls: false, parse }
+    Keyword { name, label, on_resources: true, on_calls: false, parse }
+}
+
+const fn module_pack(name: &'static str, label: Label, parse: Parse) -> Keyword {
+    Keyword { name, label, on_resources: false, on_calls: true, parse }
 }

@@ -145,7 +145,10 @@ impl RewriteItems {
     /// An item that comes back in the same form is no sign of old code.
     fn has_old_shape(&self, holder: &Block) -> bool {
         self.taking.items(holder).iter().any(|(path, item)| {
-            path.len() > 1 || !self.written.contains(&(path[0].clone(), matches!(item, Item::Block(_))))
+            // In a call, a template's block is written as an argument.
+            let is_back = self.written.contains(&(path[0].clone(), matches!(item, Item::Block(_))))
+                || (holder.kind == "module" && self.writes(&path[0]));
+            path.len() > 1 || !is_back
         })
     }
 

@@ -178,8 +178,13 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
     const SETTINGS: [&str; 8] = ["why", "effect", "since", "guide", "stage", "risk", "steps", "differs"];
     const OF_PROVIDERS: [&str; 7] = ["until", "required_from", "adds", "checked_in", "plan_env", "keeps", "on_manual"];
     const SUBJECTS: [&str; 4] = ["provider_block", "resource", "data", "ephemeral"];
-    let mut known = if is_for_module { SETTINGS.to_vec() } else { [&SETTINGS[..], &OF_PROVIDERS, &SUBJECTS].concat() };
-    known.extend(KEYWORDS.iter().filter(|keyword| keyword.on_calls || !is_for_module).map(|keyword| keyword.name));
+    let mut known = if is_for_module {
+        [&SETTINGS[..], &["inside"]].concat()
+    } else {
+        [&SETTINGS[..], &OF_PROVIDERS, &SUBJECTS].concat()
+    };
+    let keywords = KEYWORDS.iter().filter(|it| if is_for_module { it.on_calls } else { it.on_resources });
+    known.extend(keywords.clone().map(|keyword| keyword.name));
     fields.allow(&known)?;
     let subjects = read_subjects(fields)?;
     // The rules for the language itself are written in Rust.
@@ -196,7 +201,7 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
         bail!(fields.fault(fault));
     }
     if operations.is_empty() && !provider.is_builtin() && !fields.body.has("differs") && !fields.body.has("adds") {
-        let names = KEYWORDS.iter().map(|keyword| keyword.name).join(", ");
+        let names = keywords.map(|keyword| keyword.name).join(", ");
         bail!(fields.fault(&format!("a rule needs one of {names}")));
     }
     let variables = fields.texts("plan_env")?;
@@ -219,6 +224,7 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
         risk: fields.text("risk")?,
         steps: fields.texts("steps")?,
         plan_env: variables.collect::<Option<_>>().with_context(|| fields.fault("`plan_env` lists `NAME=value`"))?,
+        inside: fields.paths("inside")?,
         differs: fields.paths("differs")?,
         keeps,
         on_manual: fields.choice("on_manual", &reactions)?,

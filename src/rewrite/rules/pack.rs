@@ -77,6 +77,8 @@ pub struct Details {
     pub plan_env: Vec<(String, String)>,
     /// The values that the releases plan differently, to no effect.
     pub differs: Vec<Path>,
+    /// In a pack for a module, the objects in the inputs that it works on, in place of the call.
+    pub inside: Vec<Path>,
     pub keeps: Vec<Keeps>,
     pub on_manual: OnManual,
     pub operations: Vec<Box<dyn Operation>>,

@@ -41,6 +41,16 @@ impl Scope<'_> {
             ("is_literal", [value]) => {
                 Term::constant(self.evaluate(pack, value)?.constant.is_some_and(|it| !it.is_null()))
             }
+            ("one", [list]) if self.top.kind == "module" => {
+                // A constant keeps its layout and its comments this way.
+                let list = self.evaluate(pack, list)?;
+                match (Term { constant: None, ..list.clone() }).items().as_deref() {
+                    Some([]) => Term::null(),
+                    Some([only]) => only.clone(),
+                    Some(_) => return Err("it has more than one element".to_owned()),
+                    None => return Ok(None),
+                }
+            }
             ("id_of", _) => self.id_of(pack, arguments)?,
             ("provider_data", [output])
                 if let Some((kind, output)) = output.as_text().and_then(|it| it.split_once('.')) =>

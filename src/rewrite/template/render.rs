@@ -30,6 +30,9 @@ impl Renderer<'_> {
                 Item::Attribute(attribute) if attribute.name == "_copy" => copied(scope, &attribute.value),
                 Item::Attribute(attribute) if attribute.name.starts_with('_') => Vec::new(),
                 Item::Attribute(it) => self.argument(scope, it)?.map(|line| (line, false)).into_iter().collect(),
+                Item::Block(block) if scope.top.kind == "module" => {
+                    self.object(scope, block)?.map(|object| (object, true)).into_iter().collect()
+                }
                 Item::Block(block) => self.blocks(scope, block)?.into_iter().map(|block| (block, true)).collect(),
             };
             for (part, is_block) in parts {
@@ -61,6 +64,22 @@ impl Renderer<'_> {
             }
         }
         Ok(Some(format!("{above}{} = {}{beside}", attribute.name, term.text)))
+    }
+
+    /// A call has no nested blocks, so one in a template stands for an object.
+    fn object(&mut self, scope: &Scope, template: &Block) -> Written {
+        if ["_each", "_over", "_over_map"].iter().any(|key| template.body.has(key)) {
+            return Err("the rule repeats a block, and a call has none".to_owned());
+        }
+        let (name, condition) = (&template.kind, self.condition(scope, template)?);
+        if condition.truth() == Some(false) {
+            return Ok(None);
+        }
+        let body = self.body(&scope.assuming(&condition), template)?;
+        Ok(Some(match condition.truth() {
+            Some(_) => block(&format!("{name} ="), &body),
+            None => block(&format!("{name} = {} ?", condition.operand(Precedence::Or)), &body) + " : null",
+        }))
     }
 
     fn blocks(&mut self, scope: &Scope, template: &Block) -> Result<Vec<String>, Declined> {

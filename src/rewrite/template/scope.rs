@@ -6,7 +6,7 @@ use super::term::Precedence::{Arithmetic, Atom, Choice, Comparison, Or, Unary};
 use super::term::Term;
 use crate::codebase::{File, Module, is_never_null, possible_values};
 use crate::finding::code;
-use crate::hcl::{Block, Expr, ExprKind, Item, Step, evaluate};
+use crate::hcl::{Attribute, Block, Expr, ExprKind, Item, Step, evaluate};
 
 /// Why the old code does not fit, as it follows "because".
 pub type Declined = String;
@@ -84,6 +84,11 @@ impl<'a> Scope<'a> {
         if let Some((_, term)) = self.names.iter().rfind(|(name, _)| *name == reference.root) {
             return Ok(Some((term.clone(), reference.steps)));
         }
+        if self.top.kind == "module"
+            && let Some(found) = self.around_object(reference)?
+        {
+            return Ok(Some(found));
+        }
         let Some(block) = self.block_called(reference.root) else { return Ok(None) };
         let (path, rest) = reference.path();
         let (term, rest) = match rest {
@@ -93,6 +98,40 @@ impl<'a> Scope<'a> {
             _ => (self.value(block, &path)?, rest),
         };
         Ok(Some((term.clone(), if term.is_null() { &[] } else { rest })))
+    }
+
+    /// `call` and `key`. The labels of an object inside an input are the call's name, and then the keys that lead to it.
+    fn around_object<'s>(&self, reference: &Reference<'s>) -> Result<Option<(Term, &'s [Step])>, Declined> {
+        match (reference.root, &self.top.labels[..]) {
+            ("key", [_, .., key]) if key == "*" => Err("the code does not show its key".to_owned()),
+            ("key", [_, .., key]) => {
+                let key = key.parse::<u64>().map_or_else(|_| Term::constant(key.as_str()), Term::constant);
+                Ok(Some((key, reference.steps)))
+            }
+            ("call", [name, ..]) if let Some((file, call)) = self.module.blocks_named("module", &[name]).next() => {
+                let found =
+                    Scope::new(self.module, file, call, call).resolve(&Reference { root: "old", ..*reference })?;
+                Ok(found.map(|(term, rest)| (Term { origins: Vec::new(), ..term }, rest)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// What is at `path` inside the value of a call's input.
+    fn member(&self, attribute: &Attribute, path: &[String]) -> Term {
+        let (mut value, mut rest) = (&attribute.value, path);
+        while let ([name, deeper @ ..], Some(_)) = (rest, value.as_object()) {
+            let Some(inner) = value.member(name) else { return Term::null() };
+            (value, rest) = (inner, deeper);
+        }
+        let term = match self.written(value) {
+            term if rest.is_empty() || term.is_null() => term,
+            term => {
+                let text = format!("try({}.{}, null)", term.operand(Atom), rest.join("."));
+                Term { may_be_null: true, ..Term::code(text, Atom) }
+            }
+        };
+        Term { origins: vec![attribute.span.clone()], ..term }
     }
 
     pub(super) fn items(&self, reference: &Reference) -> Vec<&'a Item> {
@@ -111,6 +150,7 @@ impl<'a> Scope<'a> {
                     Term { origins: vec![attribute.span.clone()], ..self.written(&attribute.value) }
                 }
                 Item::Attribute(attribute) if attribute.value.is_empty() => Term::null(),
+                Item::Attribute(attribute) if self.top.kind == "module" => self.member(attribute, rest),
                 Item::Attribute(_) => return Err(format!("{} is an argument, not a block", code(name))),
                 Item::Block(block) if !block.is_dynamic() && items.len() > 1 && !rest.is_empty() => {
                     return Err(format!("there is more than one {}", code(name)));

@@ -82,12 +82,24 @@ impl Usage {
         let is_read = self.reads.iter().any(|read| read.starts_with(path));
         match item {
             _ if self.copies.iter().chain(dropped).any(|whole| path.starts_with(whole)) => Ok(()),
-            Item::Attribute(attribute) if is_read || attribute.value.is_empty() => Ok(()),
+            Item::Attribute(attribute) => self.accounts_for_value(&attribute.value, path, dropped),
             Item::Block(block) if is_read || dropped.iter().any(|inner| inner.starts_with(path)) => {
                 let mut items = block.content().into_iter().flat_map(|content| &content.body.items);
                 items.try_for_each(|item| self.accounts_for(item, &child(path, item.name()), dropped))
             }
             _ => Err(path.join(".")),
         }
+    }
+
+    /// An object of which only some members are read may have others.
+    fn accounts_for_value(&self, value: &Expr, path: &[String], dropped: &[Path]) -> Result<(), String> {
+        if value.is_empty() || self.reads.iter().chain(dropped).any(|read| read == path) {
+            return Ok(());
+        }
+        let is_entered = self.reads.iter().chain(dropped).any(|read| read.starts_with(path));
+        for (key, member) in value.as_object().filter(|_| is_entered).ok_or_else(|| path.join("."))? {
+            self.accounts_for_value(member, &child(path, key.as_text().ok_or_else(|| path.join("."))?), dropped)?;
+        }
+        Ok(())
     }
 }

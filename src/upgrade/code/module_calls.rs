@@ -110,6 +110,10 @@ pub async fn move_call(
     draft.code.add_remotes(target.remotes.clone());
     let way = call.way_to(reader, target).await;
     rewrite_call(draft, call, &way, task);
+    // A rule may have written another call.
+    let calls = draft.code.module(call.caller.dir).map(Module::remote_sites).unwrap_or_default();
+    let unread = calls.iter().map(|site| site.call()).filter(|it| draft.code.remote(it).is_none()).collect();
+    draft.code.add_remotes(reader.read_all(unread).await);
 
     let (now, mut patch) = (draft.code.clone(), Patch::default());
     let Some(site) = now.module(call.caller.dir).and_then(|caller| caller.remote_site(call.site.name)) else {

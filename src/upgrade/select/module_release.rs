@@ -108,7 +108,8 @@ impl RemoteCall<'_> {
             None => self.obstacle(reader, majors.values().flatten().next_back().map(|(_, call)| call)).await,
         };
         let message = format!("{} cannot move to {wanted} yet: {cause}", self.describe());
-        let is_refused = found.is_none() && task.options.names_version;
+        // A package may have dropped one of its folders, whose last release then stays in use.
+        let is_refused = found.is_none() && task.options.names_version && !cause.contains("has no module in");
         let finding = match is_refused {
             true => place.manual(Builtin::HeldBack, message, remedy),
             false => place.note(Builtin::OutdatedModule, message, remedy),

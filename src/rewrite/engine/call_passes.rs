@@ -1,0 +1,179 @@
+//! Runs a module's rules on one call, or on the objects inside its inputs. Each operation has a pass of its own.
+
+use std::collections::BTreeSet;
+
+use semver::Version;
+
+use super::passes::call_pass;
+use crate::codebase::{Address, Module};
+use crate::finding::code;
+use crate::hcl::Expr;
+use crate::rewrite::edit::{Changes, Rewrite};
+use crate::rewrite::operation::{Operation, Pass, Release, RuleInfo, WrittenFor, adopt};
+use crate::rewrite::references::{Object, Objects, Subject};
+use crate::rewrite::rules::{Pack, Rule};
+
+/// The `module` block that is rewritten, by its module's folder and its name, and the release that it is rewritten for.
+#[derive(Clone, Copy)]
+pub struct CallRun<'a> {
+    pub dir: &'a str,
+    pub name: &'a str,
+    /// The modules that may be edited.
+    pub scope: &'a BTreeSet<&'a str>,
+    pub publisher: &'a Address,
+    pub release: &'a Version,
+    pub written_for: WrittenFor,
+}
+
+impl<'a> CallRun<'a> {
+    pub fn subject(&self) -> Subject {
+        Subject::Call(self.name.to_owned())
+    }
+
+    fn pass(&self, module: Module<'a>, rule: RuleInfo<'a>) -> Pass<'a> {
+        let Self { publisher, release, .. } = *self;
+        let release = Release { provider: publisher, publisher, since: release, target: release };
+        let mut pass = Pass::new(module, release, self.written_for);
+        pass.begin(rule);
+        pass
+    }
+
+    fn objects(&self, module: Module<'a>, rule: &'a Rule) -> Objects<'a> {
+        let mut objects = Objects::default();
+        for call in module.blocks_named("module", &[self.name]) {
+            for path in &rule.inside {
+                objects.add_at(module, call, path);
+            }
+        }
+        objects
+    }
+}
+
+impl Rewrite {
+    pub(super) fn run_call_rules(&mut self, run: CallRun, pack: &Pack, rules: &[&Rule]) {
+        let run = CallRun { publisher: &pack.provider, release: &pack.since, ..run };
+        for rule in rules {
+            for operation in rule.operations.iter().map(AsRef::as_ref) {
+                if rule.inside.is_empty() {
+                    self.edit_call(run, rule.info(), |pass| call_pass(pass, &run.subject(), operation));
+                    continue;
+                }
+                let count = self.codebase.module(run.dir).map_or(0, |module| run.objects(module, rule).found.len());
+                for position in 0..count {
+                    if !self.edit_object(run, rule, operation, position, true) {
+                        self.edit_object(run, rule, operation, position, false);
+                    }
+                }
+            }
+            self.report_hidden(run, rule);
+        }
+    }
+
+    /// One pass, on code that was parsed again.
+    pub(super) fn edit_call(&mut self, run: CallRun, rule: RuleInfo, work: impl FnOnce(&mut Pass)) {
+        let before = self.codebase.clone();
+        let Some(module) = before.module(run.dir) else { return };
+        let mut pass = run.pass(module, rule);
+        work(&mut pass);
+        self.absorb_call_pass(run, pass);
+    }
+
+    fn absorb_call_pass(&mut self, run: CallRun, pass: Pass) {
+        let (before, has_edits) = (pass.module.codebase, pass.changes.has_edits());
+        let is_refused = self.absorb(vec![pass.changes], before).is_empty() && has_edits;
+        if !is_refused && !pass.adoptions.is_empty() {
+            let now = self.codebase.clone();
+            self.absorb(adopt(&now, run.scope, pass.rule.id, &pass.adoptions, before), &now);
+        }
+    }
+
+    /// Operations add and delete whole lines. Where one must, and `may_lay_out`, this only gives the object's members
+    /// lines of their own, and returns false.
+    fn edit_object(
+        &mut self,
+        run: CallRun,
+        rule: &Rule,
+        operation: &dyn Operation,
+        position: usize,
+        may_lay_out: bool,
+    ) -> bool {
+        let before = self.codebase.clone();
+        let Some(module) = before.module(run.dir) else { return true };
+        let objects = run.objects(module, rule);
+        let Some(object) = objects.found.get(position) else { return true };
+        let mut pass = run.pass(module, rule.info());
+        pass.object = Some((object.file, &object.block));
+        call_pass(&mut pass, &run.subject(), operation);
+        if pass.changes.has_edits() && !object.merged_with.is_empty() {
+            match merge_verdict(object, operation) {
+                Merged::Edit => {}
+                Merged::Skip => return true,
+                Merged::Unsure => {
+                    pass = run.pass(module, rule.info());
+                    let remedy = format!("Change it as {} shows.", code(format!("regrade rules explain {}", rule.id)));
+                    let problem = "it is merged with another value that may have a say";
+                    pass.decline(object.file.place(&object.block.span), &object.block, "this object", problem, remedy);
+                }
+            }
+        }
+        let (document, braces) = (object.file.document, &object.block.braces);
+        let own = pass.changes.edited.get(object.file.path).map(|edits| edits.clone().take(document, braces));
+        let lines = |text: &str| text.matches(['\n', '=']).count();
+        if may_lay_out && own.is_some_and(|text| lines(&text) != lines(document.source(braces))) {
+            let mut layout = Changes::new(module, &rule.id);
+            object.spread_over_lines(layout.edits(object.file));
+            if layout.has_edits() {
+                self.absorb(vec![layout], &before);
+                return false;
+            }
+        }
+        self.absorb_call_pass(run, pass);
+        true
+    }
+
+    fn report_hidden(&mut self, run: CallRun, rule: &Rule) {
+        let before = self.codebase.clone();
+        let Some(module) = before.module(run.dir).filter(|_| run.written_for == WrittenFor::Old) else { return };
+        let (hidden, mut pass) = (run.objects(module, rule).hidden, run.pass(module, rule.info()));
+        for (file, expr) in hidden {
+            let shown = code(file.source(&expr.span).lines().next().unwrap_or_default());
+            let message = format!(
+                "{}: the code does not show what is in {shown}, so that was not rewritten for release {}.",
+                code(format!("module.{}", run.name)),
+                run.release
+            );
+            pass.manual(
+                file.place(&expr.span),
+                message,
+                "Change it where it comes from, by the module's upgrade guide.",
+            );
+        }
+        self.absorb_call_pass(run, pass);
+    }
+}
+
+enum Merged {
+    Edit,
+    Skip,
+    Unsure,
+}
+
+/// For an operation that would edit one argument of a `merge`. A later argument overrules an earlier one.
+fn merge_verdict(object: &Object, operation: &dyn Operation) -> Merged {
+    let names = operation.names();
+    let in_others = |name: &String| object.merged_with.iter().any(|other| other.member(name).is_some());
+    let is_hidden = |other: &&Expr| other.as_object().is_none();
+    let own: BTreeSet<&String> = names.handled.iter().chain(&names.read).filter_map(|path| path.first()).collect();
+    if names.handled.is_empty() {
+        // A default belongs in the first argument, and only if no other sets it.
+        return match object.position {
+            _ if names.written.iter().filter_map(|path| path.first()).any(in_others) => Merged::Skip,
+            0 if !own.into_iter().any(in_others) => Merged::Edit,
+            0 => Merged::Unsure,
+            _ if object.merged_with.first().is_some_and(is_hidden) => Merged::Unsure,
+            _ => Merged::Skip,
+        };
+    }
+    let may_be_split = own.len() > 1 && (own.into_iter().any(in_others) || object.merged_with.iter().any(is_hidden));
+    if may_be_split { Merged::Unsure } else { Merged::Edit }
+}
