@@ -84,8 +84,9 @@ rule "spot-request-arguments" {
 
   remove {
     arguments = "block_duration_minutes"
-    values    = [0]
-    reason    = "0 asked for no Spot block"
+    only_if   = shows(old.block_duration_minutes, 0, null)
+    reason    = "it asked for no Spot block, as far as the code shows"
+    risk      = "If it can have another value, that is now ignored, and the instance can be interrupted."
     otherwise = "Delete it. If the instance must not be interrupted, make it an `aws_instance`."
   }
 }
