@@ -94,6 +94,13 @@ fn assert_examples_compare(provider: &str, releases: &[&str]) {
     assert!(faults.is_empty() && compared > 0, "{}", faults.join("\n"));
 }
 
+/// `compare` cannot plan on version 1, so its examples are left out.
+#[test]
+#[ignore = "needs large providers: scripts/test-large"]
+fn every_change_from_azurerm_1_has_a_rule() {
+    assert_covered("azurerm", &["1.44.0", "2.99.0"]);
+}
+
 macro_rules! large_providers {
     ($($provider:ident: $releases:expr),+) => {$(
         mod $provider {

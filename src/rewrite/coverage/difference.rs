@@ -131,7 +131,8 @@ impl<'a> Side<'a> {
     }
 
     pub fn has(&self, key: (&str, &str), path: &[String]) -> bool {
-        let is_terraforms = matches!(path, [name] if name == "count" || name == "for_each");
+        let is_terraforms = matches!(path, [name] if name == "count" || name == "for_each")
+            || (key.0 == "provider" && path == ["alias"]);
         self.types.get(&key).is_some_and(|member| is_terraforms || member.has(path))
     }
 }
