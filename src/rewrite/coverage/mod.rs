@@ -83,6 +83,7 @@ fn covers(names: &Names, path: &[String], change: Change) -> bool {
     let is_around = |handled: &Path| handled == path || (!names.is_shallow && path.starts_with(handled));
     names.handled.iter().any(is_around)
         || (change == Change::Required && names.written.iter().any(|written| written.starts_with(path)))
+        || (change == Change::Required && names.checked.iter().any(|checked| checked == path))
 }
 
 /// A rule for many types may name a path that only some of them have.

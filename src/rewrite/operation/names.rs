@@ -11,6 +11,8 @@ pub struct Names {
     pub is_shallow: bool,
     /// What else it reads, which may be the work of an earlier rule.
     pub read: Vec<Path>,
+    /// Read by the conditions of a `become`, which so keep out the code that lacks them.
+    pub checked: Vec<Path>,
     /// On the new side.
     pub written: Vec<Path>,
     /// In blocks of other types.

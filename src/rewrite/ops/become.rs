@@ -17,7 +17,7 @@ use crate::rewrite::operation::{
 };
 use crate::rewrite::paths::{Path, alternatives};
 use crate::rewrite::references::{Relabel, Subject, reads, route};
-use crate::rewrite::template::{Certainty, Declined, Formula, Instances, Scope};
+use crate::rewrite::template::{Certainty, Declined, Formula, Instances, Scope, Usage};
 
 #[derive(Debug)]
 struct Become {
@@ -77,7 +77,9 @@ impl Operation for Become {
         for operation in self.nested() {
             inner.add(operation.names());
         }
-        inner.add_formulas(&[], self.when.iter().chain(&self.condition.only_if));
+        let conditions = || self.when.iter().chain(&self.condition.only_if);
+        inner.add_formulas(&[], conditions());
+        inner.checked = Usage::default().with(conditions()).reads;
         if let State::Import(id) = &self.state {
             inner.add_formulas(&[], [id]);
         }
