@@ -181,6 +181,8 @@ install_large_providers() {
   provider hashicorp/null 2.1.2 3.3.0
   provider hashicorp/random 2.3.0
   provider hashicorp/tls 3.1.0 4.3.0
+  provider hashicorp/vault 3.0.1 5.8.0 5.9.0
+  provider integrations/github 4.31.0 5.45.0
 }
 
 # node_program NAME VERSION: from its makers' package on npm, with the Node.js that Renovate asks for.

@@ -12,6 +12,8 @@ const AZUREAD: [&str; 3] = ["1.5.0", "2.53.1", "3.8.0"];
 const AZURERM: [&str; 3] = ["2.99.0", "3.62.1", "4.74.0"];
 const GOOGLE: [&str; 6] = ["2.18.1", "3.90.0", "4.84.0", "5.42.0", "6.49.2", "7.33.0"];
 const KUBERNETES: [&str; 3] = ["1.13.3", "2.38.0", "3.1.0"];
+const GITHUB: [&str; 2] = ["4.31.0", "5.45.0"];
+const VAULT: [&str; 3] = ["3.0.1", "5.8.0", "5.9.0"];
 const SMALL: [(&str, [&str; 2]); 5] = [
     ("archive", ["1.3.0", "2.8.0"]),
     ("local", ["1.4.0", "2.9.0"]),
@@ -23,10 +25,15 @@ const SMALL: [(&str, [&str; 2]); 5] = [
 /// Signs that an example needs a provider of its own, a file or a live cluster.
 const NEEDS_MORE: [&str; 4] = ["provider \"", "-beta", "file(", "kubernetes_manifest"];
 
+fn source_of(provider: &str) -> String {
+    format!("{}/{provider}", if provider == "github" { "integrations" } else { "hashicorp" })
+}
+
 fn assert_covered(provider: &str, releases: &[&str]) {
     let project = Project::new(&[]);
     for pair in releases.windows(2) {
-        let ran = project.regrade(&format!("rules coverage hashicorp/{provider} --from {} --to {}", pair[0], pair[1]));
+        let ran =
+            project.regrade(&format!("rules coverage {} --from {} --to {}", source_of(provider), pair[0], pair[1]));
         let listed = ran.exits(0).stdout;
         assert_has(&listed, " 0 without a rule; 0 faults");
         assert_has(&listed, " 0 without a decision; ");
@@ -70,7 +77,7 @@ fn examples_as_modules(provider: &str, [from, to]: [&str; 2], is_cleanup: bool) 
     if modules.is_empty() || (is_cleanup && !has_edit) {
         return None;
     }
-    let (project, source) = (Project::new(&[]), format!("hashicorp/{provider}").parse().unwrap());
+    let (project, source) = (Project::new(&[]), source_of(provider).parse().unwrap());
     for (path, text) in root_calling(&source, Some(if is_cleanup { &to_version } else { &from_version }), modules) {
         project.write(&path, text);
     }
@@ -120,6 +127,15 @@ macro_rules! large_providers {
 }
 
 large_providers!(aws: super::AWS, azuread: super::AZUREAD, azurerm: super::AZURERM, google: super::GOOGLE, kubernetes: super::KUBERNETES);
+
+/// Vault 3.0 cannot plan without a server, so its examples are not compared.
+#[test]
+#[ignore = "needs more providers: scripts/test-large"]
+fn github_and_vault_are_covered() {
+    assert_covered("vault", &VAULT);
+    assert_covered("github", &GITHUB);
+    assert_examples_compare("github", &GITHUB);
+}
 
 #[test]
 #[ignore = "needs more providers: scripts/test-large"]

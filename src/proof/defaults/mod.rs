@@ -52,7 +52,9 @@ pub async fn planned_defaults(
     let access = Access::default();
     let mut planner = Planner::new(runner, &access, tool, release, schema)?;
     let plugin = planner.take_plugin().await.with_context(|| format!("{} {}", release.0, release.1))?;
-    if let Some(error) = &plugin.refusal {
+    let offline = Offline::read()?;
+    let may_be_unconfigured = offline.substitute("provider", &release.0.name).is_some_and(|it| it.plans_unconfigured());
+    if let Some(error) = plugin.refusal.as_ref().filter(|_| !may_be_unconfigured) {
         bail!("{} {}: it cannot be configured without an account: {error}", release.0, release.1);
     }
     planner.plugin = Some(plugin);

@@ -134,6 +134,11 @@ impl Substitute<'_> {
         self.block.body.text("since").and_then(|since| Version::parse(since).ok()).is_none_or(|since| since <= *release)
     }
 
+    /// Whether the provider still gives its defaults after it has failed to reach its service.
+    pub fn plans_unconfigured(&self) -> bool {
+        self.block.body.has("plans_unconfigured")
+    }
+
     pub fn removes(&self, name: &str) -> bool {
         let lists = |list: &str| texts(self.block.body.value(list)).any(|listed| listed == name);
         match self.block.kind.as_str() {

@@ -25,6 +25,8 @@ environment = {
   ARM_USE_CLI                    = "true"
   ARM_SKIP_PROVIDER_REGISTRATION = "true"
 
+  VAULT_MAX_RETRIES = "0"
+
   KUBE_HOST             = "STAND_IN"
   KUBE_LOAD_CONFIG_FILE = "false"
 }
@@ -45,7 +47,7 @@ environment_before "azurerm" "2.99.0" {
 local_data = [
   "archive_file", "aws_arn", "aws_default_tags", "aws_iam_policy_document", "aws_partition", "aws_region",
   "aws_service_principal", "cloudinit_config", "google_iam_policy", "local_file", "null_data_source", "template_cloudinit_config",
-  "template_file",
+  "template_file", "vault_policy_document",
 ]
 
 # `keep` names the settings that bear on planned values. All others go, and those of `set` are added.
@@ -91,6 +93,20 @@ provider "azuread" {}
 provider "kubernetes" {}
 
 provider "helm" {}
+
+# With a token and no owner, it would ask who the token is for. With neither, it asks nothing.
+provider "github" {}
+
+# Releases before 3.23 look the token up as they start. `compare` cannot plan with those, and `rules coverage` has them
+# plan without being configured.
+provider "vault" {
+  plans_unconfigured = true
+
+  set {
+    address = "http://127.0.0.1:0"
+    token   = "stand-in"
+  }
+}
 
 # A release is planned with an empty chart, since its own would be downloaded.
 resource "helm_release" {
