@@ -30,6 +30,12 @@ hosts = {
   vsphere_virtual_machine       = self.default_ip_address
 }
 
+# Providers that have changed their address. Code that names no source has the one under `hashicorp`.
+former_sources = {
+  "hashicorp/github"           = "integrations/github"
+  "terraform-providers/github" = "integrations/github"
+}
+
 # The releases that run under both 0.11 and 0.12. Any release of another provider is taken to need 0.12.
 overlap "archive" {
   from  = "1.2.0"
@@ -141,4 +147,15 @@ rule "destroy-provisioners" {
 rule "provider-version" {
   stage = "cleanup"
   why   = "A `version` in a `provider` block is deprecated. It belongs in `required_providers`, beside a `source`."
+}
+
+rule "provider-source" {
+  guide = "https://developer.hashicorp.com/terraform/language/providers/requirements#source-addresses"
+  why   = <<-TEXT
+    The provider is published under another source address. Terraform takes two addresses for two providers, and
+    assumes `hashicorp` in a module that names none, so every module that uses it must name the new one.
+  TEXT
+  steps = [
+    "Until the next apply, the state names the provider's old address, so `init` installs and locks that too, and `-lockfile=readonly` fails. To avoid that, first run `terraform state replace-provider OLD NEW` in each workspace, which changes no resource. That is required if the old address cannot be installed, or if the same apply destroys one of the provider's resources.",
+  ]
 }

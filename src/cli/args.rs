@@ -73,7 +73,7 @@ pub struct Upgrade {
     /// Upgrade the modules in this folder, and the local modules they call
     #[arg(default_value = ".")]
     pub dir: PathBuf,
-    /// Upgrade only this provider, such as helm or hashicorp/helm [default: all]
+    /// Upgrade only this provider, such as helm or hashicorp/helm; terraform or opentofu means the program [default: all]
     #[arg(long, value_name = "NAME", group = "dependency")]
     pub provider: Option<String>,
     /// Upgrade the calls to this remote module instead, such as terraform-aws-modules/vpc/aws

@@ -48,7 +48,7 @@ pub use values::{
     Called, Evaluator, Value, certain_inputs, decode, default_of, environment_count, is_never_null, possible_values,
     shows_empty, shows_null,
 };
-pub use version::{MODERN, Range, Series, parse_version};
+pub use version::{MODERN, Range, Series, next_patch, parse_version};
 
 use module::Contents;
 
@@ -199,6 +199,14 @@ impl Codebase {
         for dir in self.linkers.get(path).into_iter().flatten().map(String::as_str).chain([parent(path)]) {
             if let Some(folder) = folders.get_mut(dir) {
                 folder.contents = Arc::default();
+            }
+        }
+        if let Some(document) = document.as_ref().filter(|_| VERSION_FILES.contains(&file_name(path))) {
+            let pins = ToolPin::read(path, &document.text);
+            for folder in folders.values_mut().filter(|it| it.outline.pins.iter().any(|pin| pin.path == path)) {
+                for pin in Arc::make_mut(&mut folder.outline).pins.iter_mut().filter(|pin| pin.path == path) {
+                    *pin = pins.iter().find(|new| new.line == pin.line).unwrap_or(pin).clone();
+                }
             }
         }
         match document {

@@ -11,7 +11,8 @@ impl Codebase {
     pub fn only(&self, dirs: &[String]) -> Self {
         let modules = || self.modules_in(dirs);
         let paths = || modules().flat_map(Module::all_paths);
-        let documents = paths().filter_map(|path| Some((path.to_owned(), self.document(path)?.1.clone())));
+        let with_version_files = paths().chain(modules().flat_map(Module::version_files));
+        let documents = with_version_files.filter_map(|path| Some((path.to_owned(), self.document(path)?.1.clone())));
         let outlines = modules().map(|module| (module.dir.to_owned(), module.outline.clone()));
         let variable_files = paths().filter_map(|path| Some((path.to_owned(), self.variable_files.get(path)?.clone())));
         Self {

@@ -83,6 +83,11 @@ impl Document {
         Some(Self::new(text.to_owned(), Body { items: vec![Item::Attribute(whole)] }, None, Vec::new()))
     }
 
+    /// A file that is no code, such as a version file.
+    pub fn plain(text: String) -> Self {
+        Self::new(text, Body::default(), None, Vec::new())
+    }
+
     pub fn is_template(&self) -> bool {
         self.body.items.first().is_some_and(|item| item.name().is_empty())
     }

@@ -27,6 +27,8 @@ pub struct ProofRequest {
     pub too_new_for_0_11: BTreeMap<String, Version>,
     pub plan_env: BTreeMap<String, String>,
     pub expected: Vec<ExpectedChange>,
+    /// For a backend that rules may have edited, values for the settings that it needs and may lack.
+    pub backend_stand_ins: Vec<(String, String)>,
 }
 
 /// Which of a root's states a plan is made on, and with which values.

@@ -16,7 +16,6 @@ use crate::finding::{code, printable};
 
 pub const NO_TOOL_FOR_0_11: &str =
     "no Terraform that runs the old code is at hand; that takes 0.11, on `PATH` as `terraform-0.11`";
-const PRODUCTS: [Product; 2] = [Product::Terraform, Product::OpenTofu];
 /// Where version managers keep a folder for each release, from the home folder.
 const MANAGED_TERRAFORM: [&str; 4] =
     [".tfenv/versions", ".tenv/Terraform", ".asdf/installs/terraform", ".local/share/mise/installs/terraform"];
@@ -97,7 +96,10 @@ impl Runner {
             let may_download = self.settings.downloads.of(product).is_ok_and(|programs| programs.is_some());
             may_download || !on_path(product).is_empty() || self.stored(product).next().is_some()
         };
-        ensure!(PRODUCTS.into_iter().any(is_at_hand), "neither terraform nor tofu is installed, or may be downloaded");
+        ensure!(
+            Product::ALL.into_iter().any(is_at_hand),
+            "neither terraform nor tofu is installed, or may be downloaded"
+        );
         Ok(())
     }
 
@@ -110,7 +112,7 @@ impl Runner {
             return Ok(vec![format!("{} {}", tool.product, self.version_of(&tool).await?.with_context(silent)?)]);
         }
         let mut found = Vec::new();
-        for product in PRODUCTS {
+        for product in Product::ALL {
             let mut versions: BTreeSet<Version> = self.stored(product).map(|(version, _)| version).collect();
             for path in on_path(product) {
                 versions.extend(self.version_of(&Tool { path, product }).await?);
@@ -125,6 +127,29 @@ impl Runner {
         let shim = "what is on `PATH` does not run in the sandbox, as a version manager's shim does not";
         ensure!(!found.is_empty(), shim);
         Ok(found)
+    }
+
+    /// Those that are installed, or may be downloaded.
+    pub async fn releases_at_hand(&self, product: Product) -> Result<BTreeSet<Version>> {
+        if self.settings.program.is_some() {
+            let tool = self.tool(false)?;
+            return Ok(self.version_of(&tool).await?.filter(|_| tool.product == product).into_iter().collect());
+        }
+        let mut versions: BTreeSet<Version> = self.stored(product).map(|(version, _)| version).collect();
+        for path in on_path(product) {
+            versions.extend(self.version_of(&Tool { path, product }).await?);
+        }
+        if let Some(programs) = self.settings.downloads.of(product)? {
+            let listed = programs.versions(&self.cache).await;
+            versions.extend(listed.with_context(|| format!("cannot list the releases of {product}"))?);
+        }
+        Ok(versions)
+    }
+
+    /// The tool's version, if the module's version file and each `required_version` allow it.
+    pub async fn allowed_version(&self, tool: &Tool, module: Module<'_>) -> Result<Option<Version>> {
+        let range = module.program_range(tool.product);
+        Ok(self.version_of(tool).await?.filter(|version| range.low <= *version && !range.is_below(version)))
     }
 
     /// The releases that version managers keep, and those that were downloaded.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use semver::Version;
 
-use crate::codebase::{Address, Codebase, File, Series, is_json, parse_json, relocate};
+use crate::codebase::{Address, Codebase, File, Product, Series, is_json, parse_json, relocate};
 use crate::finding::Finding;
 use crate::hcl::{Document, Edits};
 use crate::parallel;
@@ -124,9 +124,10 @@ impl<'a> Draft<'a> {
 impl Move {
     /// "hashicorp/helm 2.17.0 → 3.1.2"
     pub fn describe(&self) -> String {
+        let name = Product::of(&self.provider).map_or(self.provider.to_string(), |product| product.to_string());
         match self.from.iter().collect::<Vec<&String>>()[..] {
-            [only] if Version::parse(only).is_ok() => format!("{} {only} → {}", self.provider, self.to),
-            _ => format!("{} to {}", self.provider, self.to),
+            [only] if Version::parse(only).is_ok() => format!("{name} {only} → {}", self.to),
+            _ => format!("{name} to {}", self.to),
         }
     }
 }

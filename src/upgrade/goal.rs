@@ -7,7 +7,7 @@ use anyhow::Result;
 use semver::Version;
 use serde::Serialize;
 
-use crate::codebase::{Address, Codebase, parse_version};
+use crate::codebase::{Address, Codebase, Product, parse_version};
 use crate::rewrite::{Catalog, Pack, Rule, Stage};
 
 #[derive(Clone)]
@@ -52,7 +52,7 @@ pub struct VersionPrefix {
 /// What holds for any goal. The roots are the worktree's scope.
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Leaves all other providers alone. It is a type or a source address.
+    /// Leaves all other providers alone. It is a type or a source address, or `terraform` or `opentofu`.
     pub provider: Option<String>,
     /// The version in use, in place of the lock file's.
     pub from: Option<Version>,
@@ -94,6 +94,11 @@ impl Target {
 }
 
 impl VersionPrefix {
+    /// Whether it has all three numbers.
+    pub fn is_whole(&self) -> bool {
+        self.precision == 3
+    }
+
     pub fn matches(&self, release: &Version) -> bool {
         let numbers = |version: &Version| [version.major, version.minor, version.patch];
         numbers(release)[..self.precision] == numbers(&self.version)[..self.precision]
@@ -121,6 +126,27 @@ impl<'a> Task<'a> {
 
     pub fn moves_everything(&self) -> bool {
         self.moves_versions() && self.targets().is_empty() && self.options.provider.is_none()
+    }
+
+    /// Terraform or OpenTofu, where that is named in place of a provider.
+    pub fn program(&self) -> Option<Product> {
+        Product::named(self.options.provider.as_ref()?)
+    }
+
+    /// Whether `name` means the provider, by the source address that it has in the code or by another that it had.
+    pub fn is_called(&self, provider: &Address, name: &str) -> bool {
+        let current = self.catalog.current_source(provider);
+        provider.is_called(name)
+            || (name.contains('/') && name.parse().is_ok_and(|named| self.catalog.current_source(&named) == current))
+    }
+
+    /// Whether regrade itself is to move the provider's version.
+    pub fn upgrades(&self, provider: &Address) -> bool {
+        let is_target =
+            |it: &Target| matches!(&it.dependency, Dependency::Provider(name) if self.is_called(provider, name.trim()));
+        matches!(self.goal, Goal::Upgrade { .. })
+            && self.options.provider.as_ref().is_none_or(|name| self.is_called(provider, name.trim()))
+            && (self.targets().is_empty() || self.targets().iter().any(is_target))
     }
 
     pub fn adds_cleanup(&self) -> bool {

@@ -6,6 +6,9 @@
 //! 4. [`hold_back`]: undoes the edits in roots that cannot move.
 //! 5. [`notes`]: adds what people should know.
 //!
+//! Before them, [`sources`] gives providers their new source address. After them, [`program`] upgrades Terraform or
+//! OpenTofu itself, with its backends.
+//!
 //! The stages pass a [`Draft`] along and write nothing, so they can run again, as they do if the proof has
 //! [`objections`] to a derived rule. All downloads are in [`fetch`].
 
@@ -17,9 +20,11 @@ mod hold_back;
 mod module_move;
 mod notes;
 mod objections;
+mod program;
 mod proof_requests;
 mod result;
 mod select;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod versions;
@@ -54,8 +59,17 @@ impl Upgrader {
         let scope = if options.is_preview { all() } else { asked.clone() };
         let mut task = Task { goal, options, catalog: &self.catalog, asked, scope, chosen: BTreeSet::new() };
         let mut upgrade = Upgrade::unchanged(worktree);
-        let providers = select::providers(worktree, &task, &mut upgrade.findings)?;
+        let mut providers = select::providers(worktree, &task, &mut upgrade.findings)?;
         task.chosen = select::rules(&providers, &task)?;
+        for addresses in sources::due_sources(&worktree.codebase, &task) {
+            let code = upgrade.after.clone();
+            let mut draft = sources::move_source(self, &code, addresses, &task).await?;
+            draft.keep_findings_in(&task.asked);
+            upgrade.absorb(draft, &task);
+            let mut moved = worktree.clone();
+            moved.codebase = upgrade.after.clone();
+            providers = select::providers(&moved, &task, &mut Vec::new())?;
+        }
         let task @ Task { asked, scope, .. } = &task;
         let moving = if task.moves_versions() { &providers[..] } else { &[] };
         let listings = join_all(moving.iter().map(|(it, _)| modules.upgrader.releases(it, modules.public_host))).await;
@@ -107,6 +121,10 @@ impl Upgrader {
         let code = upgrade.after.clone();
         let mut draft = code::remove_template_provider(language, &code, &upgrade.was_0_11)?;
         hold_back::in_any_root(&mut draft, asked);
+        upgrade.absorb(draft, task);
+
+        let code = upgrade.after.clone();
+        let draft = program::upgrade(self, &code, &upgrade.was_0_11, task).await?;
         upgrade.absorb(draft, task);
         Ok(upgrade)
     }

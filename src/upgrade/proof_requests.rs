@@ -8,6 +8,7 @@ use super::{Draft, Move};
 use crate::codebase::{Address, Module};
 use crate::finding::Builtin;
 use crate::proof::ProofRequest;
+use crate::rewrite::language::SOURCE_MOVE;
 use crate::rewrite::{Catalog, ExpectedChange};
 
 #[derive(Default)]
@@ -21,6 +22,10 @@ pub struct Expected {
     decisions: BTreeMap<(Address, Option<Version>), Vec<ExpectedChange>>,
     /// By rule, the files that it edited. One that is not here says only what a release does.
     edited_by: BTreeMap<String, BTreeSet<String>>,
+    /// By backend whose rules have edited something, the values that stand in for the settings it may get at `init`.
+    backend_stand_ins: BTreeMap<String, Vec<(String, String)>>,
+    /// Each address that a provider has left, with its new one.
+    former_sources: BTreeMap<Address, Address>,
 }
 
 impl Expected {
@@ -28,7 +33,12 @@ impl Expected {
         let overlaps = catalog.language().into_iter().flat_map(|pack| &pack.facts.overlaps);
         self.too_new_for_0_11 = overlaps.map(|(name, overlap)| (name.clone(), overlap.until.clone())).collect();
         for edit in draft.findings.values().flatten().filter(|finding| finding.is_edit()) {
-            if let Some((_, rule)) = catalog.rule(&edit.rule) {
+            if let Some((pack, rule)) = catalog.rule(&edit.rule) {
+                if rule.program_change.is_some() {
+                    self.backend_stand_ins.clone_from(&pack.facts.required_settings);
+                } else if rule.id == SOURCE_MOVE {
+                    self.former_sources.clone_from(&pack.facts.former_sources);
+                }
                 self.plan_env.entry(edit.file.clone()).or_default().extend(rule.plan_env.clone());
                 self.changes.entry(rule.id.clone()).or_insert_with(|| rule.expected_changes());
                 if !rule.holds_unedited() {
@@ -88,6 +98,9 @@ impl Expected {
             request.is_rewritten = true;
             request.plan_env.extend(env.clone());
         }
+        let backend = root.unit_source().into_iter().chain([root]).flat_map(Module::backend_blocks).last();
+        let stand_ins = backend.and_then(|(_, block)| self.backend_stand_ins.get(block.label(0)?));
+        request.backend_stand_ins = stand_ins.cloned().unwrap_or_default();
         for bump in prepares {
             if let Some(Some(version)) = bump.modules.get(root.dir) {
                 request.before.insert(bump.provider.clone(), version.clone());
@@ -97,6 +110,9 @@ impl Expected {
         for bump in moves {
             let Some(before) = bump.modules.get(root.dir) else { continue };
             request.before.extend(before.clone().map(|version| (bump.provider.clone(), version)));
+            for (former, _) in self.former_sources.iter().filter(|(_, new)| **new == bump.provider) {
+                request.before.extend(before.clone().map(|version| (former.clone(), version)));
+            }
             let decisions = self.decisions.get(&(bump.provider.clone(), before.clone()));
             request.expected.extend(decisions.into_iter().flatten().cloned());
             let used = root.tree_providers();

@@ -102,7 +102,9 @@ impl Upgrade {
     fn changed_roots(&self) -> Vec<Module<'_>> {
         let changed: BTreeSet<&str> = self.changed_files().into_iter().collect();
         let is_changed = |module: &Module| module.all_paths().any(|path| changed.contains(path));
-        root_modules(&self.after).into_iter().filter(|root| root.tree().iter().any(is_changed)).collect()
+        let has_other_pin = |root: &Module| root.version_files().any(|path| changed.contains(path));
+        let roots = root_modules(&self.after).into_iter();
+        roots.filter(|root| root.tree().iter().any(is_changed) || has_other_pin(root)).collect()
     }
 
     /// What must be proved.

@@ -23,6 +23,7 @@ mod monorepo;
 mod moto;
 mod own_packs;
 mod parsing;
+mod programs;
 mod proof;
 mod rancher;
 mod readers;

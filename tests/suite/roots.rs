@@ -55,6 +55,7 @@ async fn a_missing_tool_is_downloaded_once_and_only_if_the_operators_key_signed_
         ("a/two/main.tf", &random("3.1.0")),
         ("b/.opentofu-version", "1.6.2"),
         ("b/main.tf", &random("3.1.0")),
+        (".regrade.toml", "skip_providers = [\"terraform\", \"opentofu\"]\n"),
         ("../key.asc", &publisher.public_key()),
     ]);
     project.commit();

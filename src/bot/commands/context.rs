@@ -7,7 +7,7 @@ use crate::bot::planning::{Change, DueChanges, Layout, is_held_back, plan, plan_
 use crate::bot::pull_request::{Action, Head, Proposed, Trigger, description_of, propose};
 use crate::bot::repo::{Code, DefaultBranch, ProofBatch, Repo, RepoClone, grants, shortened};
 use crate::bot::text::{findings_list, from_message, link};
-use crate::codebase::{Address, Series, parse_version};
+use crate::codebase::{Address, Product, Series, parse_version};
 use crate::finding::{Finding, Outcome, code, code_list};
 use crate::forge::{Comment, PullRequest, PullState};
 use crate::proof::Proof;
@@ -53,7 +53,12 @@ impl CommandContext<'_> {
     /// The one that is named, or else the one that the pull request is about.
     pub fn provider(&self, name: Option<&str>) -> Result<Option<Address>> {
         let Some(name) = name else { return Ok(self.run.as_ref().and_then(|run| run.provider.as_ref()?.parse().ok())) };
-        let used = Layout::of(self.base).providers();
+        let mut used = Layout::of(self.base).upgradable(&self.repo.upgrader.catalog);
+        let program = Product::named(name).map(Product::address);
+        if program.as_ref().is_some_and(|program| used.contains(program)) {
+            return Ok(program);
+        }
+        used.retain(|provider| Product::of(provider).is_none());
         match used.iter().filter(|provider| provider.is_called(name)).collect::<Vec<&Address>>()[..] {
             [only] => Ok(Some(only.clone())),
             [] if used.is_empty() => decline("No module here uses a provider."),

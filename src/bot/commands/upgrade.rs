@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::{Action, Command, CommandContext, ProviderVersion, decline};
@@ -46,6 +48,7 @@ async fn run(cx: &CommandContext<'_>, named: ProviderVersion, dir: Option<String
         return decline(format!("There is no module in {}, or the settings leave it out.", code(folder)));
     }
     let used = Codebase::providers(roots.iter().flat_map(|root| root.tree()));
+    let used: BTreeSet<Address> = used.iter().map(|it| cx.repo.upgrader.catalog.current_source(it).clone()).collect();
     let providers: Vec<Address> = match cx.provider(named.provider.as_deref())? {
         Some(provider) if layout.settings.skips(&provider) => {
             return decline(format!("The settings leave {} out, in `skip_providers`.", code(provider)));

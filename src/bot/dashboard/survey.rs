@@ -31,7 +31,8 @@ pub async fn take_inventory(
     for provider in &layout.providers() {
         let targets = Targets::new(repo, base, provider, instructions, None).await.ok();
         let newest = targets.as_ref().and_then(Targets::newest).cloned();
-        let changes = due.changes.iter().filter(|it| it.provider.as_ref() == Some(provider) && it.target.is_some());
+        let current = catalog.current_source(provider);
+        let changes = due.changes.iter().filter(|it| it.provider.as_ref() == Some(current) && it.target.is_some());
         let changes = changes.map(|change| (change, change.upgrade.findings_in(&change.upgrade.before))).collect();
         let inventory = &mut inventory;
         let mut survey = Survey { layout, catalog, due, instructions, provider, targets, newest, changes, inventory };

@@ -9,7 +9,7 @@ use crate::bot::repo::BranchName;
 use crate::cache::short_digest;
 use crate::codebase::Address;
 use crate::finding::Finding;
-use crate::rewrite::{Catalog, Stage};
+use crate::rewrite::language::CONVERSION;
 use crate::store::{Instructions, RequestedChange};
 use crate::upgrade::{Move, Upgrade};
 
@@ -54,8 +54,8 @@ impl DueChanges {
     }
 
     /// A `first` stage may have to be applied under Terraform 0.11, which another provider's upgrade would leave.
-    pub(super) fn keep_0_11_for(&mut self, unapplied: &ProviderRoots, catalog: &Catalog) {
-        for change in self.changes.iter_mut().filter(|change| change.converts_the_language(catalog)) {
+    pub(super) fn keep_0_11_for(&mut self, unapplied: &ProviderRoots) {
+        for change in self.changes.iter_mut().filter(|change| change.converts_the_language()) {
             let (own, requests) = (change.provider.as_ref().map(Address::to_string), change.upgrade.proof_requests());
             let mut others = unapplied.iter().filter(|(provider, _)| Some(provider) != own.as_ref());
             if let Some((provider, _)) = others.find(|(_, root)| requests.iter().any(|request| request.module == *root))
@@ -93,10 +93,9 @@ impl Change {
         Self { branch, subject, upgrade, provider, target: None, requested: None, waits_for: None }
     }
 
-    pub(super) fn converts_the_language(&self, catalog: &Catalog) -> bool {
+    pub(super) fn converts_the_language(&self) -> bool {
         let findings = self.upgrade.findings_in_changed_roots();
-        let mut rules = findings.iter().filter(|finding| finding.is_edit()).filter_map(|edit| catalog.rule(&edit.rule));
-        rules.any(|(pack, rule)| pack.provider.is_builtin() && rule.stage == Stage::Required)
+        findings.iter().any(|finding| finding.is_edit() && finding.rule == CONVERSION)
     }
 
     pub fn moves_any_of(&self, roots: &ProviderRoots) -> bool {

@@ -7,8 +7,9 @@ use itertools::Itertools;
 
 use crate::bot::repo::{Checkout, DefaultBranch};
 use crate::cache::short_digest;
-use crate::codebase::{Address, Codebase, Module};
+use crate::codebase::{Address, Codebase, MODERN, Module, Product};
 use crate::config::Settings;
+use crate::rewrite::Catalog;
 use crate::upgrade::Upgrade;
 use crate::worktree::Worktree;
 
@@ -56,6 +57,14 @@ impl<'a> Layout<'a> {
 
     pub fn providers(self) -> BTreeSet<Address> {
         Codebase::providers(self.entry_modules().into_iter().flat_map(Module::tree))
+    }
+
+    /// What can be upgraded: the providers by the addresses that they have today, and then Terraform and OpenTofu.
+    pub fn upgradable(self, catalog: &Catalog) -> Vec<Address> {
+        let providers: BTreeSet<Address> =
+            self.providers().iter().map(|it| catalog.current_source(it).clone()).collect();
+        let products: BTreeSet<Product> = self.entry_modules().into_iter().map(Module::product_or_default).collect();
+        providers.into_iter().chain(products.into_iter().map(Product::address)).collect()
     }
 
     /// The roots under `dir`. If there are none, those that call something under it.
@@ -132,9 +141,24 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// Whether the root has the provider by any of its addresses, or is run by it.
+pub fn uses(root: Module, provider: &Address, catalog: &Catalog) -> bool {
+    let Some(product) = Product::of(provider) else {
+        return root
+            .tree_providers()
+            .iter()
+            .any(|used| catalog.current_source(used) == catalog.current_source(provider));
+    };
+    let is_0_11 = root.program_range(Product::Terraform).is_below(&MODERN) || root.tree().iter().any(|it| it.is_0_11());
+    root.product_or_default() == product && !is_0_11
+}
+
 fn edits_of<'u>(root: Module, upgrade: &'u Upgrade) -> BTreeSet<&'u str> {
     let modules = upgrade.after.module(root.dir).into_iter().flat_map(Module::tree);
-    modules.flat_map(Module::paths).filter(|path| upgrade.after.text(path) != upgrade.before.text(path)).collect()
+    let paths = modules
+        .flat_map(Module::paths)
+        .chain(upgrade.after.module(root.dir).into_iter().flat_map(Module::version_files));
+    paths.filter(|path| upgrade.after.text(path) != upgrade.before.text(path)).collect()
 }
 
 /// The roots that the upgrade edits. Those that share an edited file are together, in the order of `roots`.

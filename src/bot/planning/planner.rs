@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use semver::Version;
 
-use super::layout::clusters;
+use super::layout::{clusters, uses};
 use super::upgrades::{Upgrades, Whole, is_held_back};
 use super::{Change, DueChanges, Layout, Targets, UpgradeRequest};
 use crate::bot::repo::{BranchName, DefaultBranch, Purpose, Repo};
-use crate::codebase::{Address, Module, Range, Series};
+use crate::codebase::{Address, Module, Product, Range, Series};
 use crate::config::Split;
 use crate::registry::FetchError;
 use crate::rewrite::{Catalog, Stage};
@@ -24,7 +24,7 @@ pub async fn plan(repo: &Repo<'_>, base: &DefaultBranch, instructions: &Instruct
     }
     planner.add_routine().await;
     let mut due = planner.finish();
-    due.keep_0_11_for(&due.unapplied(), &repo.upgrader.catalog);
+    due.keep_0_11_for(&due.unapplied());
     due
 }
 
@@ -36,9 +36,9 @@ pub async fn plan_requested(
 ) -> DueChanges {
     let mut planner = Planner::new(repo, base, instructions);
     planner.add_requested(requested).await;
-    let (catalog, mut due) = (planner.catalog, planner.finish());
-    if due.changes.iter().any(|change| change.converts_the_language(catalog)) {
-        due.keep_0_11_for(&plan(repo, base, instructions).await.unapplied(), catalog);
+    let mut due = planner.finish();
+    if due.changes.iter().any(Change::converts_the_language) {
+        due.keep_0_11_for(&plan(repo, base, instructions).await.unapplied());
     }
     due
 }
@@ -74,7 +74,7 @@ impl<'a> Planner<'a> {
 
     /// Upgrades come before clean-up, since the limits may leave room for only some.
     async fn add_routine(&mut self) {
-        let mut providers = self.layout.providers();
+        let mut providers = self.layout.upgradable(self.catalog);
         providers.retain(|provider| {
             !self.base.settings.skips(provider)
                 && !self.instructions.ignored.contains(&(provider.to_string(), Ignore::Provider))
@@ -97,7 +97,7 @@ impl<'a> Planner<'a> {
         match requested {
             RequestedChange::Upgrade { provider, .. } => {
                 let is_it = |used: &Address| used.to_string() == *provider && !self.base.settings.skips(used);
-                if let Some(provider) = self.layout.providers().into_iter().find(is_it) {
+                if let Some(provider) = self.layout.upgradable(self.catalog).into_iter().find(is_it) {
                     let result = self.add_bumps(&provider, Some(requested)).await;
                     self.keep_error(Some(&provider), result);
                 }
@@ -130,14 +130,15 @@ impl<'a> Planner<'a> {
     }
 
     fn branch_subject(&self, provider: &Address) -> String {
-        let is_ambiguous = self.layout.providers().iter().any(|other| other.name == provider.name && other != provider);
+        let is_ambiguous =
+            self.layout.upgradable(self.catalog).iter().any(|other| other.name == provider.name && other != provider);
         if is_ambiguous { provider.to_string().replace(['/', ':'], "-") } else { provider.name.clone() }
     }
 
     fn groups(&self, provider: Option<&Address>, dir: Option<&str>) -> Vec<Group<'a>> {
         let mut roots = self.layout.roots_under(dir.unwrap_or("."));
         if let Some(provider) = provider {
-            roots.retain(|root| root.tree_providers().contains(provider));
+            roots.retain(|root| uses(*root, provider, self.catalog));
         }
         if let Some(dir) = dir {
             return vec![Group { name: Some(self.layout.branch_part(dir)), roots }];
@@ -207,7 +208,11 @@ impl<'a> Planner<'a> {
                 let (purpose, subject) = match (upgrade.moves.first(), upgrade.prepares.first()) {
                     (Some(moved), _) => (Purpose::Upgrade, format!("Upgrade {}", moved.describe())),
                     (None, Some(_)) => (Purpose::FirstStage, format!("Prepare for {provider} {series}")),
-                    (None, None) => continue,
+                    (None, None) if upgrade.changed_files().is_empty() => continue,
+                    (None, None) => match Product::of(provider) {
+                        Some(product) => (Purpose::Upgrade, format!("Rewrite backend settings that {product} refuses")),
+                        None => (Purpose::Upgrade, format!("Move to the source address {provider}")),
+                    },
                 };
                 let branch = BranchName { subject: name.clone(), series, purpose, part };
                 let change = Change::new(branch, subject, upgrade, Some(provider));
@@ -221,6 +226,10 @@ impl<'a> Planner<'a> {
     async fn add_cleanup(&mut self, provider: Option<&Address>) -> Result<()> {
         let (branch, syntax) = match provider {
             None => (BranchName::for_language(), "Terraform".to_owned()),
+            Some(program) if Product::of(program).is_some() => (
+                BranchName { subject: format!("{}-backend", program.name), ..BranchName::for_language() },
+                "backend".to_owned(),
+            ),
             Some(provider) => {
                 let packs = self.catalog.packs_for(provider);
                 let pack = packs.iter().rfind(|pack| pack.rules.iter().any(|rule| rule.stage == Stage::Cleanup));

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Layout;
+use super::layout::uses;
 use crate::codebase::{Address, Codebase, Module};
 use crate::config::Settings;
 use crate::finding::{Builtin, Finding, Place, code, folder};
@@ -52,7 +53,10 @@ impl UpgradeRequest {
     ) -> Result<(Upgrade, Vec<Finding>)> {
         let (mut roots, mut findings) = (roots.to_vec(), Vec::new());
         if let Some(name) = &self.options.provider {
-            roots.retain(|root| root.tree_providers().iter().any(|used| used.is_called(name)));
+            let is_named = |root: &Module| root.tree_providers().iter().any(|used| used.is_called(name));
+            let address = name.parse::<Address>().ok();
+            roots
+                .retain(|root| is_named(root) || address.as_ref().is_some_and(|it| uses(*root, it, &upgrader.catalog)));
         }
         loop {
             let (worktree, count) = (layout.narrowed(&roots), roots.len());

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::bot::repo::{Repo, config_key, own_branches};
 use crate::cache::Key;
+use crate::codebase::Product;
 use crate::git::Branches;
 
 /// What others decide: the base, the settings, the rules and the releases.
@@ -19,6 +20,9 @@ pub async fn inputs(repo: &Repo<'_>, branches: &Branches, providers: &[String]) 
     for provider in providers {
         let releases = repo.registry().releases(provider).await.ok().map(|releases| releases.versions);
         key = key.field("provider", (provider, releases));
+    }
+    for product in Product::ALL {
+        key = key.field("program", repo.upgrader.program_releases(product).await.ok());
     }
     let calls = repo.store.module_calls(repo.id).await?;
     if !calls.is_empty() {

@@ -7,7 +7,7 @@ use chrono::Utc;
 use semver::Version;
 
 use crate::bot::repo::{DefaultBranch, Repo};
-use crate::codebase::{Address, Module, Series};
+use crate::codebase::{Address, Constraint, Module, Product, Series};
 use crate::store::{Ignore, Instructions};
 
 pub struct Targets<'a> {
@@ -33,7 +33,10 @@ impl<'a> Targets<'a> {
         instructions: &Instructions,
         asked: Option<&str>,
     ) -> Result<Self> {
-        let releases = repo.registry().releases(&base.address(provider)).await?.versions;
+        let releases = match Product::of(provider) {
+            Some(product) => repo.upgrader.program_releases(product).await?,
+            None => repo.registry().releases(&base.address(provider)).await?.versions,
+        };
         let exact = asked.and_then(|asked| Version::parse(asked).ok());
         let is_wanted = |release: &Version| match (asked, &exact) {
             (_, Some(exact)) => release == exact,
@@ -53,10 +56,24 @@ impl<'a> Targets<'a> {
 
     /// What `terraform init` gives the root today. Unknown with no lock file and no upper bound.
     pub fn in_use(&self, root: Module) -> Option<Version> {
-        let constraint = root.tree_constraint(self.provider);
+        let constraint = self.constraint(root);
         let newest = || self.releases.iter().rfind(|release| constraint.allows(release)).cloned();
         let bounded = || constraint.range().high.map(|_| newest().unwrap_or(constraint.range().low));
-        root.locked(self.provider).map(|entry| entry.version).or_else(bounded)
+        root.locked(&self.address_in(root)).map(|entry| entry.version).or_else(bounded)
+    }
+
+    /// The root may still call the provider by a former address.
+    fn address_in(&self, root: Module) -> Address {
+        let (catalog, used) = (&self.repo.upgrader.catalog, root.tree_providers());
+        let former = used.iter().find(|used| catalog.current_source(used) == self.provider);
+        former.filter(|_| !used.contains(self.provider)).unwrap_or(self.provider).clone()
+    }
+
+    fn constraint(&self, root: Module) -> Constraint {
+        match Product::of(self.provider) {
+            Some(product) => root.program_constraint(product),
+            None => root.tree_constraint(&self.address_in(root)),
+        }
     }
 
     /// The roots by their target, which is at most `cap`. Those that have none are left out.
@@ -66,7 +83,7 @@ impl<'a> Targets<'a> {
         cap: Option<&Version>,
     ) -> Result<BTreeMap<Version, Vec<Module<'m>>>> {
         let settings = &self.base.settings;
-        let constraints: Vec<_> = roots.iter().map(|root| root.tree_constraint(self.provider)).collect();
+        let constraints: Vec<_> = roots.iter().map(|root| self.constraint(*root)).collect();
         let mut assigned: BTreeMap<Version, Vec<Module>> = BTreeMap::new();
         let modules = self.repo.upgrader.module_reader(&self.base.worktree);
         for (root, constraint) in roots.iter().zip(&constraints) {
@@ -108,7 +125,9 @@ impl<'a> Targets<'a> {
             return Ok(true);
         }
         let address = self.base.address(self.provider);
-        let since = match self.repo.registry().published_at(&address, release).await {
+        let is_provider = Product::of(self.provider).is_none();
+        let published = if is_provider { self.repo.registry().published_at(&address, release).await } else { None };
+        let since = match published {
             Some(time) => Some(time),
             None => self.repo.store.first_seen(&address, &self.releases).await?.remove(&release.to_string()),
         };

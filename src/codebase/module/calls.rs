@@ -123,11 +123,21 @@ impl<'a> Module<'a> {
 
     /// Whether Terraform is run in this folder. A folder with state of its own is a root even if another calls it.
     pub fn is_root(self) -> bool {
-        let mut settings = self.declared("terraform").flat_map(|(_, block)| block.body.blocks());
-        settings.any(|block| block.kind == "backend" || block.kind == "cloud")
-            || self.outline.unit.is_some()
+        self.has_state()
             || ((!self.is_called() || self.is_unit_source())
                 && (self.outline.lock.is_some() || self.declared("provider").next().is_some()))
+    }
+
+    /// Whether it says where its state is kept, or Terragrunt does.
+    pub fn has_state(self) -> bool {
+        let mut settings = self.declared("terraform").flat_map(|(_, block)| block.body.blocks());
+        settings.any(|block| block.kind == "backend" || block.kind == "cloud") || self.outline.unit.is_some()
+    }
+
+    /// Of several, the last counts.
+    pub fn backend_blocks(self) -> impl Iterator<Item = (File<'a>, &'a Block)> {
+        let settings = self.declared("terraform");
+        settings.flat_map(|(file, block)| block.body.blocks_of("backend").map(move |backend| (file, backend)))
     }
 
     /// Whether it is proved by itself: a root, a module with a lock file, or one with no caller in the repository.

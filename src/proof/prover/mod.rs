@@ -114,6 +114,7 @@ impl Prover<'_> {
         }
         let [before, after] = [BEFORE, AFTER].map(|side| Workdir::prepare(root, side, root.code()[side], self.access));
         let workdirs = [&before?, &after?];
+        steps::backend::prepare(workdirs[AFTER])?;
         steps::validate(workdirs, proof).await;
         if self.level == Level::Plan && proof.is_valid() {
             steps::plan(workdirs, self.workspace, proof).await;

@@ -3,14 +3,18 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
+use semver::Version;
 
 use super::{Prover, Step};
 use crate::cache::Key;
-use crate::codebase::{Module, is_json};
+use crate::codebase::{Module, Product, is_json};
 use crate::hcl::Document;
-use crate::proof::workdir::{Hashes, Root, Schemas, Snapshot};
+use crate::proof::workdir::{Hashes, OldTool, Root, Schemas, Snapshot};
 use crate::proof::{Level, Proof, ProofRequest, Sides, Versions};
-use crate::runner::{Tool, required_providers, test_callees};
+use crate::runner::{Tool, has_0_11_code, required_providers, test_callees};
+
+/// It brought `terraform_data`, which holds the stand-ins of `compare`.
+const FIRST_COMPARABLE: Version = Version::new(1, 4, 0);
 
 /// What the roots of one step have in common.
 pub(super) struct Shared<'a> {
@@ -34,6 +38,10 @@ impl Prover<'_> {
         let [old, new] = snapshots.each_ref().map(|snapshot| snapshot.code.module(&request.module));
         let tool = self.runner.tool_for(new.context("it is no module")?).await?;
         let tool_name = self.runner.name_of(&tool, self.access).await?;
+        let old_tool = match old.zip(new) {
+            Some((old, new)) if !request.was_0_11 => self.old_tool(old, new, &tool).await?,
+            _ => OldTool::Same,
+        };
         let providers =
             [self.selected(old, &request.before, &tool).await, self.selected(new, &request.after, &tool).await];
         let modules = [old, new].into_iter().flatten();
@@ -43,7 +51,20 @@ impl Prover<'_> {
             .each_ref()
             .map(|side| if has_access { side.whole() } else { side.reachable_from(&request.module) });
         let (request, is_cacheable) = (with_own_changes(request, modules), is_cacheable.into());
-        Ok(Root { runner: self.runner, schemas, request, tool, tool_name, files, providers, is_cacheable })
+        Ok(Root { runner: self.runner, schemas, request, tool, old_tool, tool_name, files, providers, is_cacheable })
+    }
+
+    async fn old_tool(&self, old: Module<'_>, new: Module<'_>, tool: &Tool) -> Result<OldTool> {
+        let has_moved =
+            Product::ALL.into_iter().any(|product| old.program_range(product) != new.program_range(product));
+        if !has_moved || has_0_11_code(old) || self.runner.allowed_version(tool, old).await?.is_some() {
+            return Ok(OldTool::Same);
+        }
+        let Ok(own) = self.runner.tool_for(old).await else { return Ok(OldTool::Missing) };
+        Ok(match self.runner.allowed_version(&own, old).await? {
+            Some(version) if version >= FIRST_COMPARABLE => OldTool::Own(own),
+            _ => OldTool::Missing,
+        })
     }
 
     /// The release of each provider that the root is on. It is empty where no terraform runs the root.
@@ -72,12 +93,27 @@ impl Prover<'_> {
 
     pub(super) fn key(&self, step: Step, root: &Root, so_far: &Proof, hashes: &Hashes) -> Result<String> {
         // With no `..`, so that a new field cannot be left out of the key.
-        let ProofRequest { module, before, after, is_rewritten, was_0_11, too_new_for_0_11, plan_env, expected } =
-            &root.request;
+        let ProofRequest {
+            module,
+            before,
+            after,
+            is_rewritten,
+            was_0_11,
+            too_new_for_0_11,
+            plan_env,
+            expected,
+            backend_stand_ins,
+        } = &root.request;
         let mut key = self.runner.identity(&root.tool)?;
         key = key.field("tool", &root.tool_name).field("compares", step == Step::Compare);
         key = key.field("module", module).field("rewritten", is_rewritten).field("env", plan_env);
         key = key.field("0.11", (was_0_11, too_new_for_0_11)).field("expected changes", expected);
+        key = match &root.old_tool {
+            OldTool::Same => key,
+            OldTool::Own(tool) => key.field("old tool", self.runner.identity(tool)?.finish()),
+            OldTool::Missing => key.field("old tool", "missing"),
+        };
+        key = key.field("backend", backend_stand_ins);
         for (side, pins) in [before, after].into_iter().enumerate() {
             key = key.field("files", root.files[side].digest(module, hashes)?);
             key = with_releases(with_releases(key, "pinned", pins), "selected", &root.providers[side]);

@@ -1,5 +1,6 @@
 //! The steps of a proof. Each runs terraform on both sides of one root.
 
+pub mod backend;
 pub mod compare;
 mod plan;
 mod validate;

@@ -55,9 +55,9 @@ async fn run(workdir: &Workdir<'_>, workspace: &Workspace, mut env: Env) -> Resu
     if let Some(name) = &workspace.name {
         env.insert("TF_WORKSPACE".to_owned(), name.clone());
     }
-    let (Workdir { session, root, .. }, mut json) = (workdir, String::new());
+    let (session, mut json) = (&workdir.session, String::new());
     for arguments in [&["init", "-input=false", "-no-color"], &plan[..], &["show", "-json", PLAN_FILE]] {
-        match session.run_on_real_state(&root.tool, workdir.module(), arguments, &env).await {
+        match session.run_on_real_state(workdir.tool(), workdir.module(), arguments, &env).await {
             Ok(output) if output.succeeded => json = output.stdout,
             failed => {
                 let mut errors = workdir.errors(failed);

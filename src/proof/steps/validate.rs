@@ -36,7 +36,10 @@ pub async fn validate([before, after]: [&Workdir<'_>; 2], proof: &mut Proof) {
             None => validate_one(before).await,
         }
     };
-    let (old, new) = tokio::join!(old, validate_one(after));
+    let (old, mut new) = tokio::join!(old, validate_one(after));
+    if new.was_installed {
+        new.errors.extend(super::backend::errors(after).await);
+    }
     proof.tool = root.tool_name.clone();
     record(proof, [before, after], old, new);
     if was_0_11 && old_tool.is_none() {
@@ -54,7 +57,7 @@ pub async fn validate([before, after]: [&Workdir<'_>; 2], proof: &mut Proof) {
 }
 
 pub async fn validate_one(workdir: &Workdir<'_>) -> Validation {
-    after_init(workdir, workdir.install().await, &workdir.root.tool, &["validate", "-json"]).await
+    after_init(workdir, workdir.install().await, workdir.tool(), &["validate", "-json"]).await
 }
 
 async fn run_in_0_11(workdir: &Workdir<'_>, tool: &Tool) -> Validation {

@@ -10,13 +10,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use files::{Hashes, Snapshot, write_file};
-pub use root::{ByProvider, Root, SchemaSource, Schemas};
+pub use root::{ByProvider, OldTool, Root, SchemaSource, Schemas};
 
 use super::diagnostic::{Diagnostic, errors};
-use super::request::Versions;
+use super::request::{BEFORE, Versions};
 use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Codebase, LOCK_FILE, LockEntry, Module};
-use crate::hcl::{Expr, quoted};
+use crate::hcl::{Edits, Expr, quoted};
 use crate::registry::FetchError;
 use crate::runner::{Access, Locked, Output, Session, Tool};
 
@@ -38,7 +38,10 @@ impl<'a> Workdir<'a> {
         let mut workdir = Self { session, root, side, fetch_error: RefCell::default() };
         if let Some(module) = code.module(workdir.module()) {
             let locked = workdir.locked(module);
-            workdir.add_file(LOCK_FILE, &lock_file(&locked, &root.tool))?;
+            workdir.add_file(LOCK_FILE, &lock_file(&locked, workdir.tool()))?;
+            if side == BEFORE && matches!(root.old_tool, OldTool::Missing) {
+                workdir.allow_any_release(module)?;
+            }
             let providers = missing_aliases(module);
             if !providers.is_empty() && !module.has_caller() {
                 workdir.add_file("regrade-aliases.tf", &providers)?;
@@ -50,6 +53,25 @@ impl<'a> Workdir<'a> {
 
     pub fn module(&self) -> &'a str {
         &self.root.request.module
+    }
+
+    pub fn tool(&self) -> &'a Tool {
+        match &self.root.old_tool {
+            OldTool::Own(tool) if self.side == BEFORE => tool,
+            _ => &self.root.tool,
+        }
+    }
+
+    fn allow_any_release(&self, root: Module) -> Result<()> {
+        let mut files = BTreeMap::new();
+        for (file, expr) in root.tree().into_iter().flat_map(Module::required_versions) {
+            let (_, edits) = files.entry(file.path).or_insert((file.document, Edits::default()));
+            edits.replace(expr.span.clone(), quoted(">= 0.12"));
+        }
+        for (path, (document, mut edits)) in files {
+            write_file(&self.session.code().join(path), &edits.take(document, &(0..document.text.len())))?;
+        }
+        Ok(())
     }
 
     pub fn pins(&self) -> &Versions {
@@ -86,7 +108,7 @@ impl<'a> Workdir<'a> {
 
     /// Returns the errors of `init`.
     pub async fn install(&self) -> Vec<Diagnostic> {
-        let output = self.session.install(&self.root.tool, self.module()).await;
+        let output = self.session.install(self.tool(), self.module()).await;
         let is_expected =
             |(provider, version): &(Address, _)| self.root.providers[self.side].get(provider) == Some(version);
         if !self.session.locked(self.module()).is_ok_and(|installed| installed.iter().all(is_expected)) {
@@ -97,7 +119,7 @@ impl<'a> Workdir<'a> {
 
     /// The schemas of the installed providers.
     pub async fn schemas(&self) -> Result<ByProvider, Vec<Diagnostic>> {
-        let (tool, installed) = (&self.root.tool, self.session.locked(self.module()));
+        let (tool, installed) = (self.tool(), self.session.locked(self.module()));
         let installed = installed.inspect_err(|_| self.root.mark_uncacheable()).map_err(as_diagnostics)?;
         if let Ok(schemas) = self.root.schemas.of(installed.clone(), tool).await {
             return Ok(schemas);
@@ -115,7 +137,7 @@ impl<'a> Workdir<'a> {
 
     /// The lock file's entries, with the pins laid over them.
     fn locked(&self, module: Module) -> BTreeMap<Address, Locked> {
-        let own_host = self.root.tool.registry();
+        let own_host = self.tool().registry();
         let mut entries: BTreeMap<Address, Locked> = BTreeMap::new();
         for entry in module.lock().iter().flat_map(|lock| LockEntry::all(lock.document)) {
             // A file that both tools have written has an entry for each registry.

@@ -21,6 +21,7 @@ pub struct Root<'a> {
     pub schemas: &'a Schemas<'a>,
     pub request: ProofRequest,
     pub tool: Tool,
+    pub old_tool: OldTool,
     /// Such as "Terraform 1.15.5".
     pub tool_name: Option<String>,
     pub files: [FileSet<'a>; 2],
@@ -28,6 +29,16 @@ pub struct Root<'a> {
     pub providers: [Versions; 2],
     /// Cleared once anything that is not in the cache key may have affected the result.
     pub is_cacheable: Cell<bool>,
+}
+
+/// What runs the old code.
+pub enum OldTool {
+    /// What runs the new.
+    Same,
+    /// An earlier release, since the change moves from one to another.
+    Own(Tool),
+    /// The new release stands in for that one.
+    Missing,
 }
 
 impl<'a> Root<'a> {

@@ -17,7 +17,7 @@ use crate::codebase::{
 };
 use crate::hcl::{Document, is_laid_out};
 use crate::rewrite::edit::settings;
-use crate::rewrite::language::{Knowledge, Old, read_as_0_11};
+use crate::rewrite::language::{Extent, Knowledge, Old, Run, SOURCE_MOVE, When, read_as_0_11};
 use crate::rewrite::rules::Facts;
 use crate::rewrite::{Catalog, Example, InUse, Pack, ProviderMove, Rewrite, Rule, Stage};
 
@@ -144,6 +144,12 @@ impl Runner<'_> {
             let (schemas, old_schemas) = (read("schema.json")?, read("old-schema.json")?);
             let knowledge = Knowledge { facts, schemas: &schemas, old_schemas: &old_schemas };
             match rule.stage {
+                _ if rule.program_change.is_some() => upgrade_terraform(&mut rewrite, rule, facts),
+                _ if rule.id == SOURCE_MOVE => {
+                    for (old, new) in &facts.former_sources {
+                        rewrite.move_source(&dirs.iter().map(String::as_str).collect::<Vec<_>>(), old, new);
+                    }
+                }
                 Stage::Cleanup => rewrite.clean_up(&dirs, &[rule], facts),
                 _ => drop(rewrite.convert(&Old::find(&rewrite.codebase, facts), &knowledge, &rules, &rules)),
             }
@@ -169,6 +175,21 @@ impl Runner<'_> {
         rewrite.run_packs(&moves, &[pack], |_, other| runs_with_it(&other));
         Ok(rewrite)
     }
+}
+
+/// As if each module had moved from the release before the rule's to those that its `required_version` allows.
+fn upgrade_terraform(rewrite: &mut Rewrite, rule: &Rule, facts: &Facts) {
+    let Some((&product, releases)) = rule.program_change.iter().flat_map(|change| &change.releases).next() else {
+        return;
+    };
+    let mut runs = BTreeMap::new();
+    for module in rewrite.codebase.modules() {
+        let run =
+            Run { product, releases: module.program_range(product), moved_from: Some(Range::below(&releases.since)) };
+        runs.insert(module.dir.to_owned(), vec![run]);
+    }
+    let extent = Extent { refused: When::Any, deprecated: When::Any, notes_the_rest: false };
+    rewrite.update_backends(&runs, &[rule], facts, extent);
 }
 
 fn compare(expected: &Files, codebase: &Codebase, fault: &str) -> Result<()> {

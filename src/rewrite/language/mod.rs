@@ -1,11 +1,14 @@
 //! The pack for Terraform's own language: the conversion from 0.11, and clean-up of what 0.11 left behind.
+//! It also rewrites `backends` for later releases, and providers' `sources` where those have changed.
 
+mod backends;
 mod connection_host;
 mod destroy_provisioners;
 mod dialect;
 mod from_0_11;
 mod providers;
 mod quoted_references;
+mod sources;
 mod spellings;
 mod template_file;
 
@@ -13,8 +16,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use backends::{Extent, Run, When};
 pub use dialect::{Old, read_as_0_11};
 pub use from_0_11::RULE as CONVERSION;
+pub use sources::{RULE as SOURCE_MOVE, source_obstacle};
 
 use crate::codebase::schema::Schema;
 use crate::codebase::{Address, Module};

@@ -146,6 +146,11 @@ impl Catalog {
         self.groups.get("terraform")?.packs().iter().find(|pack| pack.provider.is_builtin())
     }
 
+    /// The source address that the provider has today.
+    pub fn current_source<'a>(&'a self, provider: &'a Address) -> &'a Address {
+        self.language().and_then(|pack| pack.facts.former_sources.get(provider)).unwrap_or(provider)
+    }
+
     /// This reads every pack.
     pub fn rules(&self) -> impl Iterator<Item = (&Pack, &Rule)> {
         self.groups.values().flat_map(Group::rules)

@@ -10,13 +10,27 @@ use super::facts::{Facts, Overlap};
 use super::harmless::{Harmless, read_harmless};
 use super::index::{Entry, outside};
 use super::pack::{Details, OnManual, Pack, Rule};
-use crate::codebase::{Address, Range, Source, parse_version};
+use super::program_change::{self, read_program_change};
+use crate::codebase::{Address, Product, Range, Source, parse_version};
 use crate::finding::code;
 use crate::hcl::{Block, Document, Expr, Item};
 use crate::rewrite::operation::{Effect, Fields, Operation, Stage, read_keeps};
 use crate::rewrite::ops::{KEYWORDS, Label};
 use crate::rewrite::paths::alternatives;
 use crate::rewrite::references::Subject;
+
+const LANGUAGE_KEYS: [&str; 10] = [
+    "provider",
+    "steps",
+    "maps",
+    "sources",
+    "former_sources",
+    "hosts",
+    "overlap",
+    "terraform_releases",
+    "opentofu_releases",
+    "required_settings",
+];
 
 /// One file. Its rules may be for several releases.
 pub struct PackFile {
@@ -69,9 +83,7 @@ fn read_top(pack: Fields) -> Result<PackFile> {
             (format!("module/{}", pack.required("name")?).parse()?, &["module", "name", "moves_to", "stop", "steps"])
         }
         None => match pack.required("provider")?.parse::<Address>()? {
-            language if language.is_builtin() => {
-                (language, &["provider", "steps", "maps", "sources", "hosts", "overlap"])
-            }
+            language if language.is_builtin() => (language, &LANGUAGE_KEYS),
             provider => (provider, &["provider", "also", "first_on", "terraform", "recommended", "steps", "harmless"]),
         },
     };
@@ -136,12 +148,27 @@ fn read_facts(pack: Fields) -> Result<Facts> {
         Ok((fields.label(block)?.to_owned(), Overlap { from: from?, until: until? }))
     };
     let source = |(kind, host): (String, &Expr)| (kind, pack.document.source(&host.span).to_owned());
-    Ok(Facts {
+    let mut facts = Facts {
         hosts: pack.pairs("hosts")?.into_iter().map(source).collect(),
         maps: pack.texts("maps")?,
         sources: pack.texts("sources")?.iter().map(|source| source.parse()).collect::<Result<_>>()?,
         overlaps: pack.body.blocks_of("overlap").map(overlap).collect::<Result<_>>()?,
-    })
+        ..Facts::default()
+    };
+    for (old, new) in pack.literal_pairs("former_sources")? {
+        facts.former_sources.insert(old.parse()?, new.parse()?);
+    }
+    for (key, product) in [("terraform_releases", Product::Terraform), ("opentofu_releases", Product::OpenTofu)] {
+        for release in pack.texts(key)? {
+            facts.releases.entry(product).or_default().push(parse_version(&release)?.0);
+        }
+    }
+    for (path, value) in pack.literal_pairs("required_settings")? {
+        let (backend, name) =
+            path.split_once('.').with_context(|| pack.fault("`required_settings` has `backend.setting`"))?;
+        facts.required_settings.entry(backend.to_owned()).or_default().push((name.to_owned(), value));
+    }
+    Ok(facts)
 }
 
 /// What tells whether a rule is due. `build.rs` lists the keys that it is read from.
@@ -185,6 +212,9 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
     };
     let keywords = KEYWORDS.iter().filter(|it| if is_for_module { it.on_calls } else { it.on_resources });
     known.extend(keywords.clone().map(|keyword| keyword.name));
+    if provider.is_builtin() {
+        known.extend(program_change::KEYS);
+    }
     fields.allow(&known)?;
     let subjects = read_subjects(fields)?;
     // The rules for the language itself are written in Rust.
@@ -231,6 +261,7 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
         why: fields.required("why")?,
         redirected: operations.iter().filter_map(|it| it.properties().redirected_route.cloned()).collect(),
         operations,
+        program_change: if provider.is_builtin() { read_program_change(fields)? } else { None },
     };
     Ok((head, details))
 }

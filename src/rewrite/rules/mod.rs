@@ -1,4 +1,4 @@
-//! Rule packs. `pack` is what one says, `format` and `harmless` read it, and `catalog` holds them all.
+//! Rule packs. `pack` is what one says, `format`, `harmless` and `program_change` read it, and `catalog` holds them all.
 
 mod catalog;
 pub mod examples;
@@ -8,8 +8,10 @@ mod format;
 mod harmless;
 mod index;
 mod pack;
+mod program_change;
 
 pub use catalog::{Catalog, PackFiles};
 pub use facts::{Facts, Overlap};
 pub use format::read_pack_file;
 pub use pack::{Details, OnManual, Pack, Rule};
+pub use program_change::{Action, Form, MovedSetting, ProgramChange, Releases};

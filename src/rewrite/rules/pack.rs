@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use semver::Version;
 
 use super::facts::Facts;
+use super::program_change::ProgramChange;
 use crate::codebase::{Address, Source};
 use crate::hcl::Block;
 use crate::rewrite::defaults::{Decision, Ruling};
@@ -84,6 +85,8 @@ pub struct Details {
     pub operations: Vec<Box<dyn Operation>>,
     /// The routes whose readers one of those points elsewhere.
     pub redirected: Vec<Path>,
+    /// Only in the pack for the language.
+    pub program_change: Option<ProgramChange>,
 }
 
 /// What becomes of the rest of a root and its modules when the rule leaves a place to a person.
@@ -102,6 +105,7 @@ impl Pack {
     pub fn join(&mut self, other: Self) {
         self.rules.extend(other.rules);
         self.steps.extend(other.steps);
+        self.facts.join(other.facts);
         self.also.extend(other.also);
         self.also.sort();
         self.also.dedup();
@@ -237,6 +241,10 @@ impl Rule {
         all.extend(self.differs.iter().map(|path| (path.clone(), Change::Differs)));
         all.extend(self.keeps.iter().map(|keeps| (keeps.within.clone(), Change::Keeps(keeps.clone()))));
         let mut expected = Vec::new();
+        if self.program_change.is_some() {
+            let (rule, name, path) = (self.id.clone(), "terraform_remote_state".to_owned(), vec!["config".to_owned()]);
+            expected.push(ExpectedChange { rule, block_kind: "data", name, path, change: Change::Differs });
+        }
         for subject in &self.subjects {
             let (block_kind, name) = match subject {
                 Subject::Provider => ("provider", self.id.split('/').next().unwrap_or_default()),

@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use semver::Version;
 
-use undo::Reason;
-pub use undo::{in_any_root, undo};
+pub use undo::{Reason, in_any_root, undo};
 
 use super::{Draft, Effects, ModuleTree, Selection, TargetRelease, Task, root_dirs, root_modules};
 use crate::codebase::{Address, Generated, Module, Requirements, Series};
@@ -106,7 +105,15 @@ fn conflict(tree: &ModuleTree, provider: &Address, target: &TargetRelease, effec
     if let Some(finding) = generated_limit(tree, provider, version) {
         return Some(Reason::Reported(finding));
     }
-    let terraform = effects.terraform_needed(tree);
+    let (terraform, product) = (effects.terraform_needed(tree), root.product_or_default());
+    let upgrade_first = format!("Upgrade {product} first, with `--provider {}`.", product.address().name);
+    // A pin to 0.11 is reported with the conversion.
+    if let Some((needed, pin)) = terraform.zip(root.pin(product).filter(|pin| !pin.is_0_11()))
+        && pin.constraint().is_some_and(|allowed| allowed.range().is_below(needed))
+    {
+        let cause = format!("that needs Terraform {needed}, and the version file says {}", code(&pin.wanted));
+        return held(&Place::line(&pin.path, pin.line), &cause, &upgrade_first);
+    }
     root.tree().into_iter().map(|module| module.requirements()).find_map(|requirements| {
         if let Some(garbled) = requirements.of(provider).find(|requirement| requirement.has_invalid_version) {
             return held(&garbled.place, "a version constraint cannot be read", "Correct the constraint.");
@@ -114,7 +121,7 @@ fn conflict(tree: &ModuleTree, provider: &Address, target: &TargetRelease, effec
         let terraform = terraform?;
         let (place, allowed) = requirements.terraform.iter().find(|(_, it)| it.range().is_below(terraform))?;
         let cause = format!("that needs Terraform {terraform}, and `required_version` is {}", code(allowed));
-        held(place, &cause, "Upgrade Terraform first.")
+        held(place, &cause, &upgrade_first)
     })
 }
 

@@ -13,6 +13,7 @@ mod tree;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 pub use blockers::Aim;
 pub use demands::{Demand, admits_selected_terraform, on_provider};
@@ -25,7 +26,7 @@ pub use tree::{ModuleTree, module_dirs, root_dirs, root_modules, whole_constrain
 use tree::{module_trees, through_remote_modules};
 
 use super::{Dependency, Goal, Target, Task, VersionChoice};
-use crate::codebase::{Address, Codebase};
+use crate::codebase::{Address, Codebase, Product};
 use crate::finding::{Builtin, Finding, code, code_list};
 use crate::rewrite::{Pack, Stage};
 use crate::worktree::Worktree;
@@ -66,9 +67,9 @@ fn chosen<'a>(
 ) -> Result<BTreeMap<&'a Address, &'a VersionChoice>> {
     let called = |name: &str| -> Result<Vec<&'a Address>> {
         let (name, mut found) = (name.trim(), Vec::from_iter(used));
-        found.retain(|provider| provider.is_called(name));
+        found.retain(|provider| task.is_called(provider, name));
         // The provider may be in a file that could not be read, which is reported.
-        if found.is_empty() && worktree.problems.is_empty() {
+        if found.is_empty() && worktree.problems.is_empty() && Product::named(name).is_none() {
             let all = if used.is_empty() { "none".to_owned() } else { code_list(used) };
             bail!("no module here uses a provider called `{name}`; the providers in use are: {all}");
         }
@@ -83,7 +84,8 @@ fn chosen<'a>(
     for Target { dependency, to } in task.targets() {
         let Dependency::Provider(name) = dependency else { continue };
         let (name, found) = (name.trim(), called(name)?);
-        let is_clear = found.len() <= 1 || *to == VersionChoice::Newest;
+        let is_clear = found.iter().map(|provider| task.catalog.current_source(provider)).all_equal()
+            || *to == VersionChoice::Newest;
         ensure!(is_clear, "`{name}` may be {}; give the source address", code_list(&found));
         for provider in found.into_iter().filter(|provider| allowed.contains(provider)) {
             ensure!(chosen.insert(provider, to).is_none(), "{provider} has more than one target");

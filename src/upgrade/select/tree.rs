@@ -142,12 +142,12 @@ impl<'a> ModuleTree<'a> {
         locked.or_else(newest).or_else(|| Some(asked.range().low).filter(|low| *low > Range::ANY.low))
     }
 
-    /// Its code and variable files, and the lock file that counts for it.
+    /// Its code and variable files, and the lock file and version files that count for it.
     pub fn paths(&self) -> impl Iterator<Item = &'a str> {
         let outlines = self.modules.iter().map(|module| module.outline);
         let paths =
             outlines.flat_map(|outline| outline.files.iter().chain(&outline.json).chain(&outline.variable_files));
-        paths.chain(&self.root.outline.lock).map(String::as_str)
+        paths.chain(&self.root.outline.lock).map(String::as_str).chain(self.root.version_files())
     }
 
     /// The version in use as people would name it, where anything is known of it.

@@ -15,8 +15,8 @@ use super::journal::{JOURNAL, Journal, is_leftover, journals_above};
 use super::terragrunt::UNIT_FILE;
 use super::{Origin, Worktree};
 use crate::codebase::{
-    Codebase, File, LOCK_FILE, LockEntry, Outline, as_0_11, decoded_files, gives_variables, is_json, is_override,
-    parse_file, refusal,
+    Codebase, File, LOCK_FILE, LockEntry, Outline, ToolPin, as_0_11, decoded_files, gives_variables, is_json,
+    is_override, parse_file, refusal,
 };
 use crate::finding::{Builtin, Finding, Place, code};
 use crate::hcl::Document;
@@ -115,7 +115,12 @@ impl Loader {
         if outline.calls.is_empty() && outline.files.is_empty() && !outline.has_json() {
             return Vec::new();
         }
-        outline.pins = self.reader.read_pins(dir);
+        for (path, text, is_editable) in self.reader.read_version_files(dir) {
+            outline.pins.extend(ToolPin::read(&path, &text));
+            if is_editable {
+                self.documents.entry(path).or_insert_with(|| Arc::new(Document::plain(text)));
+            }
+        }
         self.check_lock(dir, &outline);
         let mut callees = Vec::new();
         for path in outline.files.iter().chain(&outline.json) {

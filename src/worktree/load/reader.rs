@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::codebase::{ToolPin, VERSION_FILES};
+use crate::codebase::VERSION_FILES;
 use crate::finding::{Builtin, Finding, Place, cause};
 use crate::worktree::file_tree::{FileTree, MAX_FILE_BYTES};
 
@@ -59,12 +59,20 @@ impl Reader {
         fs::canonicalize(path).is_ok_and(|path| self.areas.iter().any(|area| path.starts_with(area)))
     }
 
-    pub fn read_pins(&self, dir: &Path) -> Vec<ToolPin> {
+    /// The version files that count in `dir`, the nearest first: each one's path, its text, and whether that can be edited.
+    pub fn read_version_files(&self, dir: &Path) -> Vec<(String, String, bool)> {
         let folders = dir.ancestors().take_while(|folder| self.areas.iter().any(|area| folder.starts_with(area)));
         let paths = folders.flat_map(|folder| {
             VERSION_FILES.iter().filter(|name| self.tree.may_have(folder, name)).map(|name| folder.join(name))
         });
-        paths.filter_map(|path| Some(ToolPin::read(&key(&path), &self.read_text(&path).ok()?.1))).flatten().collect()
+        let mut files = Vec::new();
+        for path in paths {
+            let Ok((target, text)) = self.read_text(&path) else { continue };
+            // Only its name says how a file is read, so a link to another name stands for itself.
+            let is_namesake = Path::new(&target).file_name() == path.file_name();
+            files.push((if is_namesake { target } else { key(&path) }, text, is_namesake));
+        }
+        files
     }
 
     pub fn resolve_call(&mut self, dir: &Path, source: &str) -> Result<PathBuf> {

@@ -18,7 +18,7 @@ async fn a_root_module_without_an_upgrade_says_why() {
     let blocked =
         requiring(WIDGET, "1.0.0") + "module \"app\" {\n  source  = \"acme/app/widget\"\n  version = \"3.0.0\"\n}\n";
     let project = Project::new(&[
-        (".regrade.toml", "skip_providers = [\"skipped\"]\nceilings = { capped = \"< 2.0\" }"),
+        (".regrade.toml", "skip_providers = [\"terraform\", \"skipped\"]\nceilings = { capped = \"< 2.0\" }"),
         ("blocked/main.tf", &blocked),
         ("blocked-too/main.tf", &blocked),
         ("broken/main.tf", "resource {{"),

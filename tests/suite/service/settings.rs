@@ -248,3 +248,17 @@ async fn the_schema_and_the_manual_have_exactly_the_keys_that_are_read() {
     let is_valid = |text: &str| schemas.validate(&toml::from_str::<Value>(text).unwrap(), index).is_ok();
     assert!(is_valid(example) && !is_valid("mayors = true") && !is_valid("max_open = \"5\""));
 }
+
+#[tokio::test]
+async fn terraform_itself_is_upgraded_where_it_is_pinned_or_refuses_a_backend() {
+    let backend = |setting: &str| format!("terraform {{\n  backend \"s3\" {{\n    {setting}\n  }}\n}}\n");
+    let (plain, deprecated) = (backend(""), backend("force_path_style = true"));
+    let files = [("open/main.tf", &*deprecated), ("pinned/main.tf", &*plain), ("pinned/.terraform-version", "1.4.0\n")];
+    let trial = Trial::of(&files, "").await;
+    assert_eq!(trial.with("ceilings = { terraform = \"1.5\" }"), ["terraform-1 to 1.5.7: pinned/.terraform-version"]);
+    assert_eq!(trial.with("skip_providers = [\"terraform\"]"), NONE);
+    trial.project.write("open/main.tf", backend("role_arn = \"arn:aws:iam::123456789012:role/state\""));
+    trial.project.write("pinned/main.tf", &deprecated);
+    trial.project.write("pinned/.terraform-version", "1.15\n");
+    assert_eq!(trial.with(""), ["terraform-1 to refuses: open", "terraform-backend-1-cleanup to syntax: pinned"]);
+}

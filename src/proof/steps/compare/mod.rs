@@ -26,7 +26,7 @@ use stand_ins::{Answers, BlockCopies, Variables, offline_code, unread_data_sourc
 use crate::codebase::{Address, Module};
 use crate::finding::code_list;
 use crate::proof::offline::{Offline, azure_cli};
-use crate::proof::workdir::{PLAN_FILE, Root, Workdir};
+use crate::proof::workdir::{OldTool, PLAN_FILE, Root, Workdir};
 use crate::proof::{AFTER, BEFORE, Comparison, Diagnostic, Gap};
 use crate::runner::{Access, Env};
 
@@ -86,6 +86,17 @@ pub async fn compare(root: &Root<'_>, lists_all: bool) -> Result<Compared> {
     for file in left_out {
         totals.gaps.insert(Gap::of_whole(file, &format!("only {MAX_VARIABLE_FILES} variable files are planned")));
     }
+    if super::backend::edited_backend([old, new]).is_some() {
+        totals.gaps.insert(Gap::of_whole(
+            "backend".to_owned(),
+            "it was edited, and only `init` shows that it reaches the state",
+        ));
+    }
+    if matches!(root.old_tool, OldTool::Missing) {
+        let reason =
+            "the old code was planned with the new release, since no earlier one that can be compared is at hand";
+        totals.gaps.insert(Gap::of_whole("required_version".to_owned(), reason));
+    }
     let has_moved = |provider: &Address| {
         let [old, new] = root.providers.each_ref().map(|releases| releases.get(provider));
         !provider.is_builtin() && (old.is_none() || old != new)
@@ -120,6 +131,8 @@ impl Job<'_> {
             for (path, text) in offline.files() {
                 workdir.add_file(path, text)?;
             }
+            // With no provider and no module to install, `init` does not make the plan's folder.
+            workdir.add_file(&format!("{PLAN_FILE}.folder"), "")?;
             workdir.session.add_program("az", &azure_cli())?;
             Ok(workdir)
         };
@@ -210,8 +223,8 @@ async fn plan(workdir: &Workdir<'_>, variables: &Variables, env: &Env, offline: 
     let mut arguments = vec!["plan", "-input=false", "-lock=false", "-json", "-state=.terraform/none.tfstate"];
     arguments.extend(flags.iter().map(String::as_str));
     let (Workdir { session, root, .. }, module) = (workdir, workdir.module());
-    let errors = workdir.errors(session.run_with(&root.tool, module, &arguments, env).await);
-    match session.run_with(&root.tool, module, &["show", "-json", PLAN_FILE], env).await {
+    let errors = workdir.errors(session.run_with(workdir.tool(), module, &arguments, env).await);
+    match session.run_with(workdir.tool(), module, &["show", "-json", PLAN_FILE], env).await {
         Ok(shown) if shown.succeeded => {
             // Each side has its own scratch folder, which `path.cwd` and `abspath` would show.
             let json = shown.stdout.replace(&*session.code().to_string_lossy(), "");

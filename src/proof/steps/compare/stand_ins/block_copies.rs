@@ -48,7 +48,10 @@ impl<'a> BlockCopies<'a> {
                 if before.origin.spelling == after.origin.spelling && !changes.iter().any(needs_pin) {
                     continue;
                 }
-                if has_ephemeral_values || is_json(old.0.path) || is_json(new.0.path) {
+                // The rules for backends say nothing of what becomes of each member of its `config`.
+                let is_backend = old.1.labels[0] == "terraform_remote_state"
+                    && changes.iter().any(|expected| expected.is_about(&old.1.kind, &old.1.labels[0]));
+                if is_backend || has_ephemeral_values || is_json(old.0.path) || is_json(new.0.path) {
                     copies.left_out.push((module, new.1));
                 } else {
                     copies.all.push(BlockCopy { dir: module.dir, blocks: [old, new] });
