@@ -27,6 +27,7 @@ rule "restrict-pushes" {
 
   keeps {
     equal = [
+      (length(old.push_restrictions) > 0) == (length(new.restrict_pushes) > 0),
       toset(old.push_restrictions) == toset(new.restrict_pushes.push_allowances),
       (length(old.push_restrictions) > 0 && old.blocks_creations == true) == (new.restrict_pushes.blocks_creations == true),
     ]

@@ -221,6 +221,7 @@ rule "alerts-during-read" {
   since    = "6.11.0"
   stage    = "cleanup"
   why      = "`ignore_vulnerability_alerts_during_read` is deprecated."
+  differs  = "ignore_vulnerability_alerts_during_read"
 
   remove {
     arguments      = "ignore_vulnerability_alerts_during_read"
@@ -235,6 +236,7 @@ rule "destroy-on-drift" {
   stage      = "cleanup"
   checked_in = "6.10.2"
   why        = "`destroy_on_drift` is deprecated."
+  differs    = "destroy_on_drift"
 
   remove {
     arguments = "destroy_on_drift"
@@ -317,6 +319,7 @@ rule "secret-value" {
   checked_in = "6.12.0"
   why        = "`plaintext_value` is now `value`."
   risk       = "The next apply writes the secret again, in place. That overwrites a value which was set outside Terraform."
+  differs    = ["plaintext_value", "value"]
 
   rename "plaintext_value" {
     to = "value"

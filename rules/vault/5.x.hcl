@@ -80,6 +80,7 @@ rule "okta-names" {
   since    = "5.8.0"
   stage    = "cleanup"
   why      = "`organization` and `token` are now `org_name` and `api_token`, as in Vault's API."
+  differs  = ["organization", "org_name", "token", "api_token"]
 
   rename "organization" {
     to = "org_name"
@@ -122,8 +123,33 @@ rule "rabbitmq-vhosts" {
   why        = "The `vhost` and `vhost_topic` blocks were lists, and are now sets."
 
   change_type {
-    paths = ["vhost", "vhost_topic"]
+    paths = ["vhost", "vhost_topic", "vhost_topic.vhost"]
     to    = "set"
+  }
+}
+
+rule "cf-password-version" {
+  resource   = "vault_cf_auth_backend_config"
+  since      = "5.9.0"
+  checked_in = "5.8.0"
+  why        = "`cf_password_wo_version` is new, and required. The password is sent again whenever it changes."
+
+  fill "cf_password_wo_version" {
+    value = 1
+  }
+}
+
+rule "azure-role-expiration" {
+  resource   = "vault_azure_secret_backend_static_role"
+  since      = "5.9.0"
+  stage      = "cleanup"
+  checked_in = "5.8.0"
+  why        = "`expiration` is deprecated."
+
+  advise {
+    set     = "expiration"
+    outcome = "note"
+    remedy  = "Delete it. Vault reads the expiration from Azure."
   }
 }
 
