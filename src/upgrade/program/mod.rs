@@ -5,7 +5,7 @@ mod target;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use semver::Version;
 
 use super::hold_back::{Reason, undo};
@@ -42,9 +42,14 @@ pub async fn upgrade<'a>(
 
     let (mut moved_from, mut blocked, mut target) = (BTreeMap::new(), BTreeMap::new(), None);
     if let Some(product) = task.program().filter(|_| task.moves_versions() && has_rule) {
+        let is_run = |module: Module| module.may_run_with(product) && !module.is_0_11();
+        let other = code_for(product.other());
+        ensure!(
+            code.modules_in(&task.asked).any(is_run),
+            "no module here is run with {product}; for code in 0.11 use `--rule terraform`, or else try {other}"
+        );
         let Some(first) = trees.iter().filter(is_wanted).find(|tree| task.asked.contains(tree.root.dir)) else {
-            let other = code_for(product.other());
-            bail!("no module here is run with {product}; for code in 0.11 use `--rule terraform`, or else try {other}");
+            return Ok(draft);
         };
         let (version, doubt) = target::choose(upgrader, product, &first.place, task).await?;
         draft.report(first.root.dir, doubt);
