@@ -39,6 +39,12 @@ rule "regroup" {
     to     = old.type == "in" ? "inbound" : "outbound"
   }
 
+  regroup "ports" {
+    to   = "inbound"
+    key  = "port_${item}"
+    adds = true
+  }
+
   regroup "targets" {
     to    = "sources"
     value = { id = item }
@@ -72,6 +78,12 @@ rule "split" {
       pool  = self.name
       users = old.users
     }
+
+    moved {
+      over = old.users
+      from = "widget_user.this[${key}]"
+      to   = "widget_user.this[\"${item}\"]"
+    }
   }
 }
 
@@ -97,5 +109,28 @@ rule "handover" {
     to   = "widget_log_v2.this[0]"
     id   = old.log
     when = old.log != null
+  }
+}
+
+rule "password" {
+  why = "The module makes no password."
+
+  move_out "random_password.main[0]" {
+    when   = old.random_password
+    input  = "password"
+    output = "result"
+
+    write {
+      length = 16
+    }
+  }
+
+  redirect "password" {
+    to_input = "password"
+  }
+
+  pin "groups" {
+    value = null
+    when  = old.random_password
   }
 }

@@ -6,7 +6,7 @@ use semver::Version;
 
 use super::passes::call_pass;
 use crate::codebase::{Address, Module};
-use crate::finding::code;
+use crate::finding::{Outcome, code};
 use crate::hcl::Expr;
 use crate::rewrite::edit::{Changes, Rewrite};
 use crate::rewrite::operation::{Operation, Pass, Release, RuleInfo, WrittenFor, adopt};
@@ -21,6 +21,8 @@ pub struct CallRun<'a> {
     /// The modules that may be edited.
     pub scope: &'a BTreeSet<&'a str>,
     pub publisher: &'a Address,
+    /// The release that is in use, where that is known.
+    pub from: Option<&'a Version>,
     pub release: &'a Version,
     pub written_for: WrittenFor,
 }
@@ -39,7 +41,9 @@ impl<'a> CallRun<'a> {
     }
 
     fn objects(&self, module: Module<'a>, rule: &'a Rule) -> Objects<'a> {
-        let mut objects = Objects::default();
+        let names = rule.operations.iter().map(|operation| operation.names());
+        let edited = names.flat_map(|it| [it.handled, it.written].concat()).filter_map(|path| path.into_iter().next());
+        let mut objects = Objects { edited: edited.collect(), ..Objects::default() };
         for call in module.blocks_named("module", &[self.name]) {
             for path in &rule.inside {
                 objects.add_at(module, call, path);
@@ -54,9 +58,11 @@ impl Rewrite {
         let run = CallRun { publisher: &pack.provider, release: &pack.since, ..run };
         for rule in rules {
             for operation in rule.operations.iter().map(AsRef::as_ref) {
-                if rule.inside.is_empty() {
-                    self.edit_call(run, rule.info(), |pass| call_pass(pass, &run.subject(), operation));
+                if run.from.zip(operation.properties().introduced).is_some_and(|(from, first)| from < first) {
                     continue;
+                }
+                if rule.is_on_call() {
+                    self.edit_call(run, rule.info(), |pass| call_pass(pass, &run.subject(), operation));
                 }
                 let count = self.codebase.module(run.dir).map_or(0, |module| run.objects(module, rule).found.len());
                 for position in 0..count {
@@ -133,7 +139,11 @@ impl Rewrite {
 
     fn report_hidden(&mut self, run: CallRun, rule: &Rule) {
         let before = self.codebase.clone();
-        let Some(module) = before.module(run.dir).filter(|_| run.written_for == WrittenFor::Old) else { return };
+        let Some(module) = before.module(run.dir) else { return };
+        let is_harmless = rule.only_reports() && rule.effect.is_some_and(|effect| effect.outcome() == Outcome::Note);
+        if run.written_for != WrittenFor::Old || rule.operations.is_empty() || is_harmless {
+            return;
+        }
         let (hidden, mut pass) = (run.objects(module, rule).hidden, run.pass(module, rule.info()));
         for (file, expr) in hidden {
             let shown = code(file.source(&expr.span).lines().next().unwrap_or_default());
@@ -145,7 +155,7 @@ impl Rewrite {
             pass.manual(
                 file.place(&expr.span),
                 message,
-                "Change it where it comes from, by the module's upgrade guide.",
+                rule.otherwise.as_deref().unwrap_or("Change it where it comes from, by the module's upgrade guide."),
             );
         }
         self.absorb_call_pass(run, pass);

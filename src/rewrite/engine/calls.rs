@@ -22,6 +22,8 @@ pub struct Hop<'a> {
     pub code: Module<'a>,
     /// Those that the call crosses since the last hop, with the rules that are due.
     pub packs: Vec<(&'a Pack, Vec<&'a Rule>)>,
+    /// All those of its major. What they call harmless stays so.
+    pub of_major: Vec<&'a Pack>,
 }
 
 /// Where a call stands towards a pack's release.
@@ -35,16 +37,32 @@ enum Position<'a> {
 impl Rewrite {
     /// Rewrites the call `name` in `dir` from the release `old` for each of the `hops` in turn. It leaves the call's
     /// `source` and `version` as they are.
-    pub fn move_call(&mut self, dir: &str, name: &str, old: Module, hops: &[Hop], scope: &BTreeSet<&str>) {
+    pub fn move_call(
+        &mut self,
+        dir: &str,
+        name: &str,
+        (from, old): (&Version, Module),
+        hops: &[Hop],
+        scope: &BTreeSet<&str>,
+    ) {
         let (Some((last, between)), Ok(publisher)) = (hops.split_last(), &"module/any".parse::<Address>()) else {
             return;
         };
-        let mut run = CallRun { dir, name, scope, publisher, release: last.release, written_for: WrittenFor::Old };
+        let mut run = CallRun {
+            dir,
+            name,
+            scope,
+            publisher,
+            from: Some(from),
+            release: last.release,
+            written_for: WrittenFor::Old,
+        };
         let (rule, subject) = (RuleInfo { id: Builtin::ModuleDifference.id(), ..RuleInfo::default() }, &run.subject());
         let (deployed, mut previous, mut all_judged) = (self.called(run, old), old, Judged::new());
         for hop in hops {
             run.release = hop.release;
-            let (before, mut judged) = (self.called(run, previous), Judged::new());
+            let mut judged: Judged = hop.of_major.iter().flat_map(|pack| &pack.rules).flat_map(harmless_in).collect();
+            let before = self.called(run, previous);
             for (pack, rules) in &hop.packs {
                 self.run_call_rules(run, pack, rules);
                 judged.extend(rules.iter().flat_map(|rule| judged_by(rule)));
@@ -105,7 +123,7 @@ impl Rewrite {
                 };
                 let (dir, name) = (module.dir, site.name);
                 self.run_call_rules(
-                    CallRun { dir, name, scope, publisher: provider, release: since, written_for },
+                    CallRun { dir, name, scope, publisher: provider, from: None, release: since, written_for },
                     pack,
                     rules,
                 );
@@ -164,12 +182,16 @@ fn position<'a>(module: Module, site: &CallSite<'a>, release: &Version) -> Posit
     }
 }
 
+fn harmless_in(rule: &Rule) -> Judged {
+    rule.differs.iter().map(|path| path.join(".").replace(".*", "")).collect()
+}
+
 fn judged_by(rule: &Rule) -> Judged {
-    let mut judged: Judged = rule.differs.iter().map(|path| path.join(".").replace(".*", "")).collect();
+    let mut judged = harmless_in(rule);
     for operation in &rule.operations {
         let (names, kind) = (operation.names(), if operation.properties().is_about_outputs { "output" } else { "var" });
         for path in names.handled.iter().chain(&names.written).map(|path| path.join(".")) {
-            judged.extend(rule.inside.is_empty().then(|| format!("{kind}.{path}")));
+            judged.extend(rule.is_on_call().then(|| format!("{kind}.{path}")));
             judged
                 .extend(rule.inside.iter().map(|within| format!("var.{}.{path}", within.join(".")).replace(".*", "")));
         }

@@ -124,7 +124,12 @@ impl Update<'_, '_> {
                 if earlier.is_some() { "has another default now" } else { "is new" }
             }
         };
-        let Some(old_value) = old_value else { return };
+        let Some(mut old_value) = old_value else { return };
+        // An object type fills `{}` with the defaults of its members.
+        let is_object = |input: &Input| input.kind.is_some_and(|kind| kind.expr.is_call_to(&["object"]));
+        if is_empty(&old_value) && is_object(input) && !earlier.is_some_and(is_object) {
+            old_value = Value::Null;
+        }
         let line = format!("{name} = {}", constant_text(&old_value));
         if !accepts(input, &old_value) {
             let message = format!("{subject} {change}, and no longer takes its old value in {}.", code(line));

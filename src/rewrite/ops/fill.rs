@@ -210,6 +210,11 @@ impl Fill {
                     .parsed(|pack, template| Renderer { pack, leaving: BTreeSet::new() }.body(scope, template))??;
                 return Ok((!text.is_empty()).then_some((text, None)));
             }
+            // To a module, null is not the same as leaving an input out.
+            Source::Value(formula) if formula.0 == "null" && scope.top.kind == "module" => {
+                condition.truth().ok_or("the code does not show whether it applies")?;
+                return Ok(Some((format!("{} = null", self.path.join(".")), None)));
+            }
             Source::Value(formula) => (formula.value(&scope.assuming(&condition))?, None),
             Source::Provider { argument, or_data } => match (from_provider(pass, scope.top, argument), or_data) {
                 (Some(text), _) => (Term::code(text, Precedence::Choice), None),

@@ -31,6 +31,7 @@ pub mod unwrap;
 use anyhow::Result;
 
 use super::operation::{Fields, Operation};
+use calls::state::State;
 use redirect::Redirect;
 use rewrite::RewriteItems;
 
@@ -52,7 +53,10 @@ pub const KEYWORDS: &[Keyword] = &[
     any_pack("pin", Label::Required, |fields, label| fill::parse(fields, label, true)),
     provider_pack("ignore", Label::Required, ignore::parse),
     any_pack("rewrite", Label::Optional, |fields, label| Ok(Box::new(RewriteItems::parse(fields, label)?))),
-    any_pack("redirect", Label::Required, |fields, label| Ok(Box::new(Redirect::parse(fields, label)?))),
+    any_pack("redirect", Label::Required, |fields, label| match fields.body.has("to_input") {
+        true => calls::echo::parse(fields, label),
+        false => Ok(Box::new(Redirect::parse(fields, label)?)),
+    }),
     any_pack("change_type", Label::None, change_type::parse),
     provider_pack("extract", Label::None, extract::parse),
     provider_pack("become", Label::Required, r#become::parse),
@@ -64,9 +68,10 @@ pub const KEYWORDS: &[Keyword] = &[
     module_pack("regroup", Label::Required, calls::regroup::parse),
     module_pack("spread", Label::Required, calls::spread::parse),
     module_pack("split_call", Label::Required, calls::split_call::parse),
-    module_pack("moved", Label::None, |fields, _| calls::state::parse(fields, "moved")),
-    module_pack("removed", Label::None, |fields, _| calls::state::parse(fields, "removed")),
-    module_pack("import", Label::None, |fields, _| calls::state::parse(fields, "import")),
+    module_pack("move_out", Label::Required, calls::move_out::parse),
+    module_pack("moved", Label::None, |fields, _| Ok(Box::new(State::parse(fields, "moved")?))),
+    module_pack("removed", Label::None, |fields, _| Ok(Box::new(State::parse(fields, "removed")?))),
+    module_pack("import", Label::None, |fields, _| Ok(Box::new(State::parse(fields, "import")?))),
     any_pack("advise", Label::None, advise::parse),
 ];
 

@@ -18,6 +18,8 @@ pub struct Objects<'a> {
     pub found: Vec<Object<'a>>,
     /// Expressions that may give more of them.
     pub hidden: Vec<(File<'a>, &'a Expr)>,
+    /// The members that are to be edited. Other code may read any other.
+    pub edited: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -79,7 +81,7 @@ impl<'a> Objects<'a> {
             // A value of another form holds no such object.
             (ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Template(_), _) => {}
             (ExprKind::List(_), _) => {}
-            _ => match own_local(search.module, expr).filter(|_| search.depth < MAX_DEPTH) {
+            _ => match self.own_local(&search, expr).filter(|_| search.depth < MAX_DEPTH) {
                 Some((file, value, names)) => {
                     let (unlabelled, depth) = (search.unlabelled + names.len(), search.depth + 1);
                     let rest = [names, search.rest].concat();
@@ -104,21 +106,25 @@ impl Search<'_, '_> {
     }
 }
 
-/// The local that `expr` reads, and the names after it. `None` if anything else reads that part of it.
-fn own_local<'a>(module: Module<'a>, expr: &'a Expr) -> Option<(File<'a>, &'a Expr, Vec<&'a str>)> {
-    let names_of = |steps: &'a [Step]| Vec::from_iter(steps.iter().map_while(Step::name));
-    let Some(("local", steps)) = expr.as_reference() else { return None };
-    let names = Some(names_of(steps)).filter(|names| names.len() == steps.len())?;
-    for other in module.files().flat_map(|file| file.document.body.expressions()) {
-        if let Some(("local", steps @ [_, ..])) = other.as_reference()
-            && !std::ptr::eq(other, expr)
-            && names_of(steps).iter().zip(&names).all(|(one, other)| one == other)
-        {
-            return None;
+impl<'a> Objects<'a> {
+    /// The local that `expr` reads, and the names after it. `None` if anything else may read what is edited in it.
+    fn own_local(&self, search: &Search<'a, '_>, expr: &'a Expr) -> Option<(File<'a>, &'a Expr, Vec<&'a str>)> {
+        let names_of = |steps: &'a [Step]| Vec::from_iter(steps.iter().map_while(Step::name));
+        let Some(("local", steps)) = expr.as_reference() else { return None };
+        let names = Some(names_of(steps)).filter(|names| names.len() == steps.len())?;
+        let path = [&names[..], &search.rest].concat();
+        for other in search.module.files().flat_map(|file| file.document.body.expressions()) {
+            let Some(("local", steps @ [_, ..])) = other.as_reference() else { continue };
+            let read = names_of(steps);
+            let is_on_path = read.iter().zip(&path).all(|(name, wanted)| name == wanted || *wanted == "*");
+            let is_affected = read.get(path.len()).is_none_or(|member| self.edited.iter().any(|name| name == member));
+            if is_on_path && is_affected && !std::ptr::eq(other, expr) {
+                return None;
+            }
         }
+        let (file, value) = search.module.local(names.first()?)?;
+        Some((file, value, names[1..].to_vec()))
     }
-    let (file, value) = module.local(names.first()?)?;
-    Some((file, value, names[1..].to_vec()))
 }
 
 pub fn key_text(key: &Expr) -> Option<&str> {

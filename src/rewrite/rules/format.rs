@@ -206,7 +206,7 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
     const OF_PROVIDERS: [&str; 7] = ["until", "required_from", "adds", "checked_in", "plan_env", "keeps", "on_manual"];
     const SUBJECTS: [&str; 4] = ["provider_block", "resource", "data", "ephemeral"];
     let mut known = if is_for_module {
-        [&SETTINGS[..], &["inside"]].concat()
+        [&SETTINGS[..], &["inside", "otherwise"]].concat()
     } else {
         [&SETTINGS[..], &OF_PROVIDERS, &SUBJECTS].concat()
     };
@@ -254,6 +254,7 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
         risk: fields.text("risk")?,
         steps: fields.texts("steps")?,
         plan_env: variables.collect::<Option<_>>().with_context(|| fields.fault("`plan_env` lists `NAME=value`"))?,
+        otherwise: fields.text("otherwise")?,
         inside: fields.paths("inside")?,
         differs: fields.paths("differs")?,
         keeps,

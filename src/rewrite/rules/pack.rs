@@ -80,6 +80,8 @@ pub struct Details {
     pub differs: Vec<Path>,
     /// In a pack for a module, the objects in the inputs that it works on, in place of the call.
     pub inside: Vec<Path>,
+    /// The advice for a value in which those cannot be seen.
+    pub otherwise: Option<String>,
     pub keeps: Vec<Keeps>,
     pub on_manual: OnManual,
     pub operations: Vec<Box<dyn Operation>>,
@@ -207,6 +209,11 @@ impl Rule {
 
     pub fn remedies(&self) -> impl Iterator<Item = &str> {
         self.operations.iter().filter_map(|operation| operation.properties().remedy)
+    }
+
+    /// In `inside`, the empty path is the call itself.
+    pub fn is_on_call(&self) -> bool {
+        self.inside.is_empty() || self.inside.iter().any(|path| path[..] == [""])
     }
 
     pub fn only_reports(&self) -> bool {

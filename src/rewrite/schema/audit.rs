@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::codebase::schema::{Body, Schema};
-use crate::codebase::{Address, File, Module, is_never_null};
+use crate::codebase::{Address, File, Module};
 use crate::finding::{Builtin, Finding, Outcome, code, printable};
-use crate::hcl::{Block, Item, Span, Step};
+use crate::hcl::{Block, ExprKind, Item, Span, Step};
 use crate::rewrite::operation::address;
 
 /// Terraform's own arguments and blocks, which no schema lists.
@@ -35,8 +35,7 @@ fn findings_in(module: Module, provider: &Address, schema: &Schema, release: &st
     }
     let mut findings = Vec::new();
     for (file, block) in &blocks {
-        let mut audit =
-            Audit { module, spares_null, file: *file, owner: address(block), release, findings: &mut findings };
+        let mut audit = Audit { spares_null, file: *file, owner: address(block), release, findings: &mut findings };
         // An override file adds to a block, so neither part is complete by itself. A provider also reads its environment.
         let is_whole = block.kind != "provider" && parts[&key(block)].len() == 1;
         match schema.of_block(block) {
@@ -55,7 +54,7 @@ fn findings_in(module: Module, provider: &Address, schema: &Schema, release: &st
             };
             let Some((body, name)) = schema.of_block(owner).zip(steps.first().and_then(Step::name)) else { continue };
             let mut audit =
-                Audit { module, spares_null, file, owner: file.shown(&expr.span), release, findings: &mut findings };
+                Audit { spares_null, file, owner: file.shown(&expr.span), release, findings: &mut findings };
             if !body.attributes.contains_key(name) && !body.block_types.contains_key(name) {
                 audit.manual(&expr.span, format!("has no output {}", code(name)), LOOK_IT_UP);
             }
@@ -79,7 +78,6 @@ fn referenced<'a>(parts: &Parts<'a>, root: &'a str, steps: &'a [Step]) -> Option
 }
 
 struct Audit<'a> {
-    module: Module<'a>,
     spares_null: bool,
     file: File<'a>,
     owner: String,
@@ -95,7 +93,7 @@ impl Audit<'_> {
                 (Item::Attribute(set), Some(attribute), _)
                     if !attribute.can_be_set()
                         && self.spares_null
-                        && !is_never_null(self.module, self.file, &set.value) => {}
+                        && !matches!(set.value.kind, ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_)) => {}
                 (_, Some(attribute), _) if !attribute.can_be_set() => {
                     let remedy = "Delete it, once a plan shows that it had no effect.";
                     self.manual(&span, format!("has {name} as read-only"), remedy);

@@ -41,14 +41,20 @@ impl Scope<'_> {
             ("is_literal", [value]) => {
                 Term::constant(self.evaluate(pack, value)?.constant.is_some_and(|it| !it.is_null()))
             }
-            ("one", [list]) if self.top.kind == "module" => {
-                // A constant keeps its layout and its comments this way.
-                let list = self.evaluate(pack, list)?;
-                match (Term { constant: None, ..list.clone() }).items().as_deref() {
-                    Some([]) => Term::null(),
-                    Some([only]) => only.clone(),
-                    Some(_) => return Err("it has more than one element".to_owned()),
-                    None => return Ok(None),
+            ("is_list" | "is_map", [path]) => {
+                let values = items(path)?.into_iter().filter_map(|item| Some(&item.as_attribute()?.value));
+                Term::constant(values.filter_map(|value| self.is_map(value)).any(|is_map| is_map == (name == "is_map")))
+            }
+            ("one" | "values" | "length", [collection])
+                if self.top.kind == "module"
+                    && let Some(entries) = self.evaluate(pack, collection)?.entries() =>
+            {
+                let mut values: Vec<Term> = entries.into_iter().map(|(_, value)| value).collect();
+                match name {
+                    "length" => Term::constant(values.len()),
+                    "values" => Term::list(values),
+                    _ if values.len() > 1 => return Err("it has more than one element".to_owned()),
+                    _ => values.pop().unwrap_or_else(Term::null),
                 }
             }
             ("id_of", _) => self.id_of(pack, arguments)?,

@@ -7,6 +7,7 @@
 //! from those, `likeness` compares values, and `dependencies` tells what waits for what. `provider_data` finds a data
 //! source that describes the provider, and `needs` collects what such expressions bring with them.
 
+mod collections;
 mod dependencies;
 mod expression;
 mod functions;

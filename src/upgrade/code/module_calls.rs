@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use crate::codebase::{Call, Codebase, Module, Series, Source, relocate};
+use crate::codebase::{Call, Codebase, Module, Range, Series, Source, relocate};
 use crate::finding::{Builtin, Finding, Outcome, code};
 use crate::hcl::quoted;
 use crate::rewrite::{Hop, Pack, Rewrite, Rule, Stage};
@@ -136,13 +136,19 @@ pub async fn move_call(
 }
 
 fn rewrite_call<'t>(draft: &mut Draft, call: RemoteCall, way: &[ModuleRelease], task: &Task<'t>) {
-    let (Some(old), Some(last), true) = (call.module.module(), way.last(), call.can_be_rewritten()) else { return };
+    let (Some(old), Some(last), true) =
+        (call.module.version.as_ref().zip(call.module.module()), way.last(), call.can_be_rewritten())
+    else {
+        return;
+    };
     let (mut packs, mut hops) = (call.packs_up_to(task.catalog, &last.version), Vec::new());
     for release in way {
         let Some(code): Option<Module> = release.remote().and_then(|remote| remote.module()) else { continue };
         let crossed = packs.extract_if(.., |pack| pack.since <= release.version);
         let due = |pack: &'t Pack| (pack, Vec::from_iter(pack.rules.iter().filter(|rule| runs(task, pack, rule))));
-        hops.push(Hop { release: &release.version, code, packs: crossed.map(due).collect() });
+        let mut of_major = task.catalog.crossed_module_packs(&release.call.source, &Range::ANY.low, &release.version);
+        of_major.retain(|pack| Series::of(&pack.since) == Series::of(&release.version));
+        hops.push(Hop { release: &release.version, code, packs: crossed.map(due).collect(), of_major });
     }
     let mut rewrite = Rewrite::new(&draft.code);
     rewrite.move_call(call.caller.dir, call.site.name, old, &hops, &task.scope);

@@ -12,7 +12,7 @@ use crate::rewrite::operation::{
 };
 use crate::rewrite::paths::Path;
 use crate::rewrite::references::{Subject, as_block, key_text};
-use crate::rewrite::template::{Declined, Formula, Precedence, Scope, Term, Usage};
+use crate::rewrite::template::{Certainty, Declined, Formula, Precedence, Scope, Term, Usage};
 
 /// In its expressions, `item` is an entry, `key` is its key or its position, and `old` has its members.
 #[derive(Debug)]
@@ -25,11 +25,16 @@ struct Regroup {
     value: Option<Formula>,
     /// The old value is a map. Otherwise it is a list.
     is_map: bool,
+    /// An input that gets entries may have some already.
+    adds: bool,
+    /// The old input stays.
+    copies: bool,
+    when: Option<Formula>,
     condition: Condition,
 }
 
 pub fn parse(fields: Fields, label: &str) -> Result<Box<dyn Operation>> {
-    fields.allow(&["to", "key", "value", "is_map", "otherwise"])?;
+    fields.allow(&["to", "key", "value", "is_map", "adds", "copies", "when", "otherwise"])?;
     let mut targets = Vec::new();
     let mut choices = Vec::from_iter(fields.body.value("to"));
     while let Some(choice) = choices.pop() {
@@ -39,9 +44,10 @@ pub fn parse(fields: Fields, label: &str) -> Result<Box<dyn Operation>> {
             _ => targets.extend(choice.as_text().map(str::to_owned)),
         }
     }
-    let [to, key, value] = ["to", "key", "value"].map(|name| fields.formula(name));
+    let (adds, copies) = (fields.flag("adds")?, fields.flag("copies")?);
+    let [to, key, value, when] = ["to", "key", "value", "when"].map(|name| fields.formula(name));
     let (is_map, condition) = (fields.flag("is_map")?, Condition::parse(fields)?);
-    Ok(Box::new(Regroup { name: label.to_owned(), to, targets, key, value, is_map, condition }))
+    Ok(Box::new(Regroup { name: label.to_owned(), to, targets, key, value, is_map, adds, copies, when, condition }))
 }
 
 impl Operation for Regroup {
@@ -56,27 +62,47 @@ impl Operation for Regroup {
 
     fn edit(&self, pass: &mut Pass, _: &Subject, file: File, owner: &Block) {
         let Some(attribute) = owner.body.attribute(&self.name) else { return };
-        let keeps_name = self.to.is_none() || self.targets.contains(&self.name);
-        if keeps_name
-            && (pass.written_for != WrittenFor::Old || (!self.is_map && attribute.value.as_object().is_some()))
-        {
+        let scope = Scope::new(pass.module, file, owner, owner);
+        let keeps_name = self.to.is_none() || self.copies || self.targets.contains(&self.name);
+        let is_done = !self.is_map && !self.copies && scope.is_map(&attribute.value) == Some(true);
+        let is_ruled_out = self.when.as_ref().is_some_and(|when| when.certainty(&scope) == Certainty::Fails);
+        if is_ruled_out || (keeps_name && (pass.written_for != WrittenFor::Old || is_done)) {
             return;
         }
         let (place, name, document) = (file.place(&attribute.span), code(&self.name), file.document);
-        let inputs =
-            self.inputs(&Scope::new(pass.module, file, owner, owner), attribute).and_then(|inputs| {
-                match inputs.keys().find(|target| **target != self.name && owner.body.has(target)) {
-                    Some(taken) => Err(format!("{} is set too", code(taken))),
-                    None => Ok(inputs),
-                }
-            });
+        let existing = |target: &str| owner.body.value(target).filter(|_| target != self.name);
+        let inputs = self.inputs(&scope, attribute).and_then(|inputs| {
+            match inputs.keys().find(|target| existing(target).is_some() && !self.adds) {
+                Some(taken) => Err(format!("{} is set too", code(taken))),
+                None => Ok(inputs),
+            }
+        });
         let inputs = match inputs {
             Ok(inputs) => inputs,
             Err(problem) => return pass.decline(place, owner, &name, &problem, self.condition.remedy(pass)),
         };
-        let text = inputs.iter().map(|(target, value)| format!("{target} = {value}")).join("\n");
-        match with_all_comments(document, std::slice::from_ref(&attribute.span), &text) {
-            nothing if nothing.is_empty() => pass.edits(file).delete(document, &attribute.span),
+        let mut lines = Vec::from_iter(self.copies.then(|| file.source(&attribute.span).replace("\r\n", "\n")));
+        let mut added = String::new();
+        for (target, value) in &inputs {
+            let Some(old) = existing(target) else {
+                lines.push(format!("{target} = {value}"));
+                continue;
+            };
+            let before = file.source(&old.span).replace("\r\n", "\n");
+            let joined =
+                match (before.strip_suffix('}').filter(|_| before.starts_with("{\n")), value.strip_prefix("{\n")) {
+                    (Some(open), Some(entries)) if old.as_object().is_some() => {
+                        format!("{}\n{entries}", open.trim_end())
+                    }
+                    _ => format!("merge({before}, {value})"),
+                };
+            pass.edits(file).replace(old.span.clone(), joined.replace('\n', document.newline()));
+            added += value;
+        }
+        // The comments that went along with entries are not written twice.
+        let all = with_all_comments(document, std::slice::from_ref(&attribute.span), &(lines.join("\n") + &added));
+        match all.strip_suffix(&added).unwrap_or(&all).trim_end() {
+            "" => pass.edits(file).delete(document, &attribute.span),
             text => pass.edits(file).replace(attribute.span.clone(), text.replace('\n', document.newline())),
         }
         let change = match code_list(inputs.keys()) {

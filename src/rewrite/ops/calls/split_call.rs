@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
+use super::state::State;
 use crate::codebase::{Call, File, Package, Source, tagged};
 use crate::finding::code;
 use crate::hcl::{Block, quoted};
@@ -21,12 +22,16 @@ struct SplitCall {
     taking: Taking,
     when: Option<Formula>,
     template: Template,
+    /// For the resources that go along.
+    state: Vec<State>,
 }
 
 pub fn parse(fields: Fields, label: &str) -> Result<Box<dyn Operation>> {
-    fields.allow(&[&Taking::KEYS[..], &["folder", "when", "write"]].concat())?;
+    fields.allow(&[&Taking::KEYS[..], &["folder", "when", "write", "moved", "removed", "import"]].concat())?;
     let write = fields.body.blocks_of("write").next().with_context(|| fields.missing("write"))?;
+    let state = fields.body.blocks().filter(|block| block.kind != "write");
     Ok(Box::new(SplitCall {
+        state: state.map(|block| State::parse(fields.of(block), &block.kind)).collect::<Result<_>>()?,
         suffix: label.to_owned(),
         folder: fields.required("folder")?,
         taking: Taking::parse(fields)?,
@@ -60,8 +65,11 @@ impl Operation for SplitCall {
                 let call = block(&format!("module {}", quoted(&name)), &body);
                 pass.cut(file, &extents);
                 pass.add_after(file, owner, &with_all_comments(file.document, &extents, &call));
-                let message = format!("{}: what was {names} is now the module {}.", address(owner), code(name));
+                let message = format!("{}: what was {names} is now the module {}.", address(owner), code(&name));
                 pass.rewrote(place, message + &self.taking.dropped(owner), risk);
+                for state in &self.state {
+                    state.write_all(pass, file, owner, &name);
+                }
             }
             Err(problem) => pass.decline(place, owner, &names, &problem, self.taking.condition.remedy(pass)),
         }
