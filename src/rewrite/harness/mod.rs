@@ -48,6 +48,11 @@ pub fn check_example(catalog: &Catalog, pack: &Pack, rule: &Rule, example: &Exam
         ensure!(!was_formatted || is_laid_out(text), "{path} was formatted, and no longer is");
     }
     for (spelling, respell) in SPELLINGS {
+        // Heredocs and block comments keep their own indentation when they move.
+        let mut texts = example.before.iter().chain(&expected).filter(|(path, _)| is_code(path));
+        if spelling == "with tabs" && texts.any(|(_, text)| text.contains("<<") || text.contains("/*")) {
+            continue;
+        }
         let [before, expected] = [&example.before, &expected].map(|files| {
             let mut files = files.clone();
             for (path, text) in &mut files {
@@ -219,7 +224,7 @@ fn codebase(provider: &Address, files: &Files) -> Result<Codebase> {
             .map_err(|finding| anyhow!("{path}:{}: {}", finding.line, finding.message))?;
         let outline = outlines.entry(parent(path).to_owned()).or_insert_with(|| shared.clone());
         outline.files.push(path.clone());
-        for (call, _, dir) in local_sources(&document, |_| true) {
+        for (call, _, dir) in local_sources(&document, |source| !source.contains("//")) {
             outline.calls.insert(call.to_owned(), dir.trim_start_matches("./").to_owned());
         }
         documents.insert(path.clone(), Arc::new(document));
@@ -230,11 +235,7 @@ fn codebase(provider: &Address, files: &Files) -> Result<Codebase> {
     Ok(Codebase::new(documents, outlines).with_variable_files(variable_files))
 }
 
-/// Heredocs and block comments keep their own indentation when they move, so a file with one is left as it is.
 fn with_tabs(text: &str) -> String {
-    if text.contains("<<") || text.contains("/*") {
-        return text.to_owned();
-    }
     let lines = text.split_inclusive('\n').map(|line| {
         let code = line.trim_start_matches("  ");
         "\t".repeat((line.len() - code.len()) / 2) + code

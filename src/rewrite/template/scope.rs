@@ -135,7 +135,9 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn items(&self, reference: &Reference) -> Vec<&'a Item> {
-        let found = self.block_called(reference.root).map(|block| block.items_at(&reference.path().0));
+        let call = || Some(self.module.blocks_named("module", self.top.labels.get(..1)?).next()?.1);
+        let block = if reference.root == "call" { call() } else { self.block_called(reference.root) };
+        let found = block.map(|block| block.items_at(&reference.path().0));
         found.into_iter().flatten().map(|(_, item)| item).collect()
     }
 
