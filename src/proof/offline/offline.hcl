@@ -273,6 +273,7 @@ values = {
   "azurerm*.{*_,}id"                                               = "/subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/example#"
   "azuread*.{*_,}{id,owner,member}"                                = "222222##-2222-2222-2222-222222222222"
   "azuread*.*{principal_name,upn}"                                 = "example#@example.com"
+  "azuread*.*{homepage,reply_url,redirect_uri}"                    = "https://example#.example.com/app"
   "*vpc{_,.}id"                                                    = "vpc-012345##"
   "*subnet*{_,.}id"                                                = "subnet-012345##"
   "*security_group*"                                               = "sg-012345##"
