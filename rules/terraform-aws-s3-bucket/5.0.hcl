@@ -1,0 +1,10 @@
+module = "terraform-aws-modules/s3-bucket/aws//{,modules/account-public-access,modules/notification,modules/object,modules/table-bucket}"
+name   = "terraform-aws-s3-bucket"
+since  = "5.0.0"
+guide  = "https://github.com/terraform-aws-modules/terraform-aws-s3-bucket/blob/master/CHANGELOG.md"
+
+rule "region-output" {
+  since   = "5.0.2"
+  why     = "`s3_bucket_region` reads the attribute that has the bucket's region in aws 6."
+  differs = "output.s3_bucket_region"
+}
