@@ -61,13 +61,31 @@ impl Source {
         name.rsplit('/').nth(usize::from(is_in_registry)).unwrap_or_default().to_owned()
     }
 
+    /// The folder, if it has releases of its own within its repository, as a tag such as `vpc-v1.2.3` shows.
+    fn own_folder(&self) -> Option<String> {
+        let Package::Git { reference: Some(tag), .. } = &self.package else { return None };
+        let has_own_tags = !["", "v", "V"].contains(&tagged(tag)?.0);
+        (has_own_tags && !self.subdir.is_empty()).then(|| self.subdir.to_lowercase())
+    }
+
+    /// Equal for all that is released together: the package, or a folder with tags of its own.
+    pub fn module_name(&self) -> String {
+        self.own_folder().map_or_else(|| self.package_name(), |folder| format!("{}//{folder}", self.package_name()))
+    }
+
+    pub fn short_module_name(&self) -> String {
+        let folder = self.own_folder().and_then(|folder| folder.rsplit('/').next().map(str::to_owned));
+        folder.unwrap_or_else(|| self.short_name())
+    }
+
     /// Whether a person means this module by `name`: a source, with or without a folder, or a short name.
     pub fn is_called(&self, name: &str) -> bool {
         let is_same = |other: Self| {
             other.package_name() == self.package_name() && (other.subdir.is_empty() || other.subdir == self.subdir)
         };
         let name = name.trim();
-        [self.package_name(), self.short_name()].contains(&name.to_lowercase())
+        [self.package_name(), self.short_name(), self.module_name(), self.short_module_name()]
+            .contains(&name.to_lowercase())
             || name.parse().is_ok_and(is_same)
             || format!("git::{name}").parse().is_ok_and(is_same)
     }

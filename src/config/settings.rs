@@ -14,6 +14,7 @@ use super::{from_toml, line_at};
 use crate::codebase::{Address, Constraint, is_word, parse_version};
 use crate::finding::code;
 use crate::rewrite::Catalog;
+use crate::upgrade::{Dependency, Restrictions};
 
 pub const SETTINGS_FILE: &str = ".regrade.toml";
 
@@ -24,8 +25,10 @@ pub struct Settings {
     pub skip_paths: Folders,
     pub skip_fixtures: bool,
     skip_providers: Vec<ProviderName>,
+    skip_modules: Vec<ModuleName>,
     skip_rules: Vec<Spanned<String>>,
     ceilings: BTreeMap<ProviderName, Ceiling>,
+    module_ceilings: BTreeMap<ModuleName, Ceiling>,
     pub majors: bool,
     pub minors: bool,
     pub cleanup: bool,
@@ -71,7 +74,11 @@ struct FolderGlob(String);
 #[serde(try_from = "String")]
 struct ProviderName(String);
 
-#[derive(Deserialize)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+struct ModuleName(String);
+
+#[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 enum Ceiling {
     /// `5` allows any 5.x, and `5.1` any 5.1.x. With how many numbers were written.
@@ -80,7 +87,7 @@ enum Ceiling {
 }
 
 impl Settings {
-    /// A key in the file takes the place of the default. Only `ceilings` is merged, provider by provider.
+    /// A key in the file takes the place of the default. Only the ceilings are merged, name by name.
     pub fn read(file: &[u8], defaults: &toml::Table, catalog: &Catalog) -> Result<Self> {
         let text = std::str::from_utf8(file).ok().filter(|text| !text.contains('\0'));
         let text = text.context("line 1: the file is not saved as UTF-8")?;
@@ -90,7 +97,9 @@ impl Settings {
         let mut merged = defaults.clone();
         for (key, value) in from_toml::<toml::Table>(text)? {
             match (merged.get_mut(&key), value) {
-                (Some(toml::Value::Table(old)), toml::Value::Table(new)) if key == "ceilings" => old.extend(new),
+                (Some(toml::Value::Table(old)), toml::Value::Table(new)) if key.ends_with("ceilings") => {
+                    old.extend(new)
+                }
                 (_, value) => _ = merged.insert(key, value),
             }
         }
@@ -133,6 +142,22 @@ impl Settings {
         self.ceilings.iter().all(|(name, ceiling)| !provider.is_called(&name.0) || ceiling.allows(version))
     }
 
+    /// What is skipped or capped.
+    pub fn restrictions(&self) -> Restrictions {
+        let provider = |name: &ProviderName| Dependency::Provider(name.0.clone());
+        let module = |name: &ModuleName| Dependency::Module(name.0.clone());
+        let mut restrictions = Restrictions::default();
+        for skipped in self.skip_providers.iter().map(provider).chain(self.skip_modules.iter().map(module)) {
+            restrictions.add(skipped, |_| false);
+        }
+        let of_providers = self.ceilings.iter().map(|(name, ceiling)| (provider(name), ceiling.clone()));
+        let of_modules = self.module_ceilings.iter().map(|(name, ceiling)| (module(name), ceiling.clone()));
+        for (capped, ceiling) in of_providers.chain(of_modules) {
+            restrictions.add(capped, move |release| ceiling.allows(release));
+        }
+        restrictions
+    }
+
     /// Those that are listed for the root.
     pub fn workspaces(&self, root: &str) -> impl Iterator<Item = String> {
         let holds = |glob: &FolderGlob| Folders::try_from(vec![glob.0.clone()]).is_ok_and(|paths| paths.contains(root));
@@ -153,8 +178,10 @@ impl Default for Settings {
             skip_paths: Folders::default(),
             skip_fixtures: true,
             skip_providers: Vec::new(),
+            skip_modules: Vec::new(),
             skip_rules: Vec::new(),
             ceilings: BTreeMap::new(),
+            module_ceilings: BTreeMap::new(),
             majors: true,
             minors: true,
             cleanup: true,
@@ -226,6 +253,17 @@ impl TryFrom<String> for ProviderName {
     fn try_from(name: String) -> Result<Self> {
         name.trim().parse::<Address>()?;
         Ok(Self(name.trim().to_owned()))
+    }
+}
+
+impl TryFrom<String> for ModuleName {
+    type Error = anyhow::Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        let name = name.trim();
+        let is_name = name.starts_with(char::is_alphanumeric) && !name.contains([' ', '*']);
+        ensure!(is_name, "{} is not a remote module's name or source, such as \"vpc\" or \"acme/vpc/aws\"", code(name));
+        Ok(Self(name.to_owned()))
     }
 }
 

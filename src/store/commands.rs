@@ -9,6 +9,7 @@ use sqlx::FromRow;
 use sqlx::types::Json;
 
 use super::{Store, storable};
+use crate::codebase::Series;
 use crate::id::{CommentId, CommitSha, RepositoryId};
 
 /// Providers are named by their source address here. Only the holder of the repository's lock changes them.
@@ -31,6 +32,16 @@ pub enum Ignore {
     Series(Version),
     /// This release, and the earlier ones of its series.
     Release(Version),
+}
+
+impl Ignore {
+    pub fn covers(&self, release: &Version) -> bool {
+        match self {
+            Self::Provider => true,
+            Self::Series(version) => Series::of(version) == Series::of(release),
+            Self::Release(version) => Series::of(version) == Series::of(release) && release <= version,
+        }
+    }
 }
 
 /// A pull request that someone asked for. It is kept up until it is merged or closed.

@@ -7,6 +7,7 @@ use anyhow::Result;
 use semver::Version;
 use serde::Serialize;
 
+use super::dependency::{Dependency, Restrictions};
 use crate::codebase::{Address, Codebase, Product, parse_version};
 use crate::rewrite::{Catalog, Pack, Rule, Stage};
 
@@ -26,14 +27,6 @@ pub enum Goal {
 pub struct Target {
     pub dependency: Dependency,
     pub to: VersionChoice,
-}
-
-#[derive(Clone)]
-pub enum Dependency {
-    /// By its type or its source address.
-    Provider(String),
-    /// By its source, its short name or the name of its packs.
-    Module(String),
 }
 
 #[derive(Clone, PartialEq)]
@@ -61,6 +54,8 @@ pub struct Options {
     /// A person named the release. The upgrade then goes past a module's stop, and a module may take a provider to
     /// another major.
     pub names_version: bool,
+    /// On the modules that move, and on the providers that those take along.
+    pub restrictions: Restrictions,
     /// Only the findings are wanted, so nothing is hashed, and nothing is held back for reaching outside the scope.
     pub is_preview: bool,
     /// By argument, why the proof did not agree with a derived edit. Callers leave it empty.

@@ -10,9 +10,10 @@
 //! OpenTofu itself, with its backends.
 //!
 //! The stages pass a [`Draft`] along and write nothing, so they can run again, as they do if the proof has
-//! [`objections`] to a derived rule. All downloads are in [`fetch`].
+//! [`objections`] to a derived rule. All downloads are in [`fetch`]. People may rule out releases of a [`dependency`].
 
 mod code;
+mod dependency;
 mod draft;
 mod fetch;
 mod goal;
@@ -35,12 +36,13 @@ use anyhow::Result;
 use futures_util::future::join_all;
 
 use code::{Effects, Language, Reach, first_uncovered};
+pub use dependency::{Dependency, Restrictions, is_called};
 pub use draft::Move;
 use draft::{DerivedEdit, Draft, Patch};
 use fetch::ModuleReader;
 pub use fetch::Upgrader;
 use goal::Task;
-pub use goal::{Dependency, Goal, Options, Target, VersionChoice, VersionPrefix};
+pub use goal::{Goal, Options, Target, VersionChoice, VersionPrefix};
 pub use module_move::ModuleMove;
 pub use result::{Proved, Upgrade};
 pub use select::root_modules;
@@ -53,7 +55,7 @@ use crate::worktree::Worktree;
 impl Upgrader {
     /// Takes each provider in turn, then the remote modules and what those need, and last the language itself.
     async fn run_once(&self, worktree: &Worktree, goal: &Goal, options: &Options) -> Result<Upgrade> {
-        let modules = &self.module_reader(worktree);
+        let modules = &self.module_reader(worktree).within(&options.restrictions);
         let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
         let all = || worktree.codebase.modules().map(|module| module.dir).collect();
         let scope = if options.is_preview { all() } else { asked.clone() };

@@ -80,6 +80,22 @@ fn the_service_notices_a_modules_new_release_on_an_unchanged_commit() {
 }
 
 #[test]
+fn what_the_settings_rule_out_is_not_taken_along() {
+    let (project, publisher) = locked_with_module(&[("3.0.0", "< 2.0")]);
+    publisher.module("acme/app/widget", "4.0.0", &[("main.tf", &requiring(WIDGET, ">= 1.2"))]);
+    configure(&project, "[proof]\nlevel = \"none\"");
+    let branches = |settings: &str| {
+        project.write(".regrade.toml", settings);
+        project.commit();
+        project.regrade("serve --config ../config.toml --repo . --once").exits(0);
+        project.git("branch --list regrade/* --format=%(refname:lstrip=3)").replace('\n', " ")
+    };
+    assert_eq!(branches(""), "widget-2");
+    assert_eq!(branches("skip_modules = [\"app\"]"), "widget-1");
+    assert_eq!(branches("module_ceilings = { \"acme/app/widget\" = \"3\" }"), "widget-1");
+}
+
+#[test]
 fn a_module_is_not_moved_to_a_release_that_the_roots_terraform_rules_out() {
     let (project, publisher) = locked_with_module(&[("3.0.0", "1.0.0")]);
     let needing = |terraform: &str| format!("terraform {{\n  required_version = \"{terraform}\"\n}}\n");

@@ -201,7 +201,7 @@ impl<'a> Planner<'a> {
         let name = self.branch_subject(provider);
         for (target, roots) in targets.assign(&group.roots, cap).await? {
             let goal = Goal::upgrade(vec![Target::provider(provider, &target)]);
-            let request = UpgradeRequest::new(goal, &self.base.settings, Some(provider));
+            let request = UpgradeRequest::new(goal, &self.base.settings, Some(provider)).within(&targets.restrictions);
             for (part, upgrade) in self.split(Group { name: group.name.clone(), roots }, &request).await? {
                 is_behind |= upgrade.findings_in(&upgrade.before).iter().any(is_held_back);
                 let series = Series::of(&target);

@@ -8,7 +8,7 @@ use crate::codebase::{Address, Codebase, Module};
 use crate::config::Settings;
 use crate::finding::{Builtin, Finding, Place, code, folder};
 use crate::rewrite::{Catalog, Stage};
-use crate::upgrade::{Goal, Options, Upgrade, Upgrader};
+use crate::upgrade::{Goal, Options, Restrictions, Upgrade, Upgrader};
 
 #[derive(Clone)]
 pub struct UpgradeRequest {
@@ -19,7 +19,15 @@ pub struct UpgradeRequest {
 impl UpgradeRequest {
     pub fn new(goal: Goal, settings: &Settings, provider: Option<&Address>) -> Self {
         let (provider, skipped_rules) = (provider.map(Address::to_string), settings.skipped_rules());
-        Self { goal, options: Options { provider, skipped_rules, ..Options::default() } }
+        Self {
+            goal,
+            options: Options { provider, skipped_rules, restrictions: settings.restrictions(), ..Options::default() },
+        }
+    }
+
+    pub fn within(mut self, restrictions: &Restrictions) -> Self {
+        self.options.restrictions = restrictions.clone();
+        self
     }
 
     /// The rewrites that code needs on the versions it is on. No version moves.

@@ -8,7 +8,9 @@ use semver::Version;
 
 use crate::bot::repo::{DefaultBranch, Repo};
 use crate::codebase::{Address, Constraint, Module, Product, Series};
-use crate::store::{Ignore, Instructions};
+use crate::config::Settings;
+use crate::store::Instructions;
+use crate::upgrade::{Dependency, Restrictions};
 
 pub struct Targets<'a> {
     repo: &'a Repo<'a>,
@@ -17,6 +19,8 @@ pub struct Targets<'a> {
     releases: BTreeSet<Version>,
     /// Those that may be moved to, but for their age.
     pub candidates: Vec<Version>,
+    /// On what it takes along.
+    pub restrictions: Restrictions,
     /// A person's request overrules what is only there to keep the noise down.
     is_asked: bool,
     minds_age: bool,
@@ -46,7 +50,9 @@ impl<'a> Targets<'a> {
         };
         let candidates = releases.iter().filter(|it| is_wanted(it) && base.settings.allows(provider, it));
         let (candidates, is_asked, minds_age) = (candidates.cloned().collect(), asked.is_some(), exact.is_none());
-        Ok(Self { repo, base, provider, releases, candidates, is_asked, minds_age, has_young: false })
+        let restrictions =
+            restrictions(&base.settings, instructions, is_asked.then(|| provider.to_string()).as_deref());
+        Ok(Self { repo, base, provider, releases, candidates, restrictions, is_asked, minds_age, has_young: false })
     }
 
     /// Whatever the settings say.
@@ -85,7 +91,7 @@ impl<'a> Targets<'a> {
         let settings = &self.base.settings;
         let constraints: Vec<_> = roots.iter().map(|root| self.constraint(*root)).collect();
         let mut assigned: BTreeMap<Version, Vec<Module>> = BTreeMap::new();
-        let modules = self.repo.upgrader.module_reader(&self.base.worktree);
+        let modules = self.repo.upgrader.module_reader(&self.base.worktree).within(&self.restrictions);
         for (root, constraint) in roots.iter().zip(&constraints) {
             let in_use = self.in_use(*root);
             let floor = in_use.clone().unwrap_or(constraint.range().low);
@@ -135,11 +141,16 @@ impl<'a> Targets<'a> {
     }
 }
 
+/// `asked` is what a person has asked for, by its name in `instructions`. That overrules `majors`, and its own ignoring.
+pub fn restrictions(settings: &Settings, instructions: &Instructions, asked: Option<&str>) -> Restrictions {
+    let mut restrictions = settings.restrictions();
+    restrictions.keeps_majors = !settings.majors && asked.is_none();
+    for (name, ignore) in instructions.ignored.iter().filter(|(name, _)| Some(name.as_str()) != asked).cloned() {
+        restrictions.add(Dependency::Provider(name), move |release| !ignore.covers(release));
+    }
+    restrictions
+}
+
 fn is_ignored(instructions: &Instructions, provider: &Address, release: &Version) -> bool {
-    let mut ignored = instructions.ignored.iter().filter(|(name, _)| *name == provider.to_string());
-    ignored.any(|(_, ignore)| match ignore {
-        Ignore::Provider => true,
-        Ignore::Series(version) => Series::of(version) == Series::of(release),
-        Ignore::Release(version) => Series::of(version) == Series::of(release) && release <= version,
-    })
+    instructions.ignored.iter().any(|(name, ignore)| *name == provider.to_string() && ignore.covers(release))
 }

@@ -8,8 +8,8 @@ use crate::codebase::{Call, Codebase, Module, Range, Series, Source, relocate};
 use crate::finding::{Builtin, Finding, Outcome, code};
 use crate::hcl::quoted;
 use crate::rewrite::{Hop, Pack, Rewrite, Rule, Stage};
-use crate::upgrade::select::{ModuleRelease, RemoteCall, is_called, module_targets};
-use crate::upgrade::{Draft, Goal, ModuleReader, Patch, Task};
+use crate::upgrade::select::{ModuleRelease, RemoteCall, module_targets};
+use crate::upgrade::{Draft, Goal, ModuleReader, Patch, Task, is_called};
 
 /// For a goal that is about modules, or whose rules are.
 pub async fn move_module_calls<'a>(
@@ -32,7 +32,7 @@ pub async fn move_module_calls<'a>(
         match (call, target, task.before_bump()) {
             // Through a linked file, it may have moved already.
             (Some(call), Some((_, choice)), _) if call.site.call() == site.call() => {
-                let (release, mut finding) = call.choose(reader, choice, task).await;
+                let (release, mut finding) = call.choose(reader, choice, task.options.names_version).await;
                 relocate(&mut finding, &now, codebase);
                 draft.report(caller.dir, finding);
                 if let Some(release) = release {

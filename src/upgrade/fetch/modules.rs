@@ -15,6 +15,7 @@ use super::{Upgrader, package};
 use crate::codebase::{Address, Call, Constraint, Gap, Module, Package, RemoteModule, Remotes, Series, Source, tagged};
 use crate::finding::{Builtin, cause, code};
 use crate::registry::{FetchError, LISTING_MAX_AGE};
+use crate::upgrade::Restrictions;
 use crate::worktree::{Origin, Worktree};
 
 const FETCHES_AT_ONCE: usize = 6;
@@ -26,6 +27,7 @@ pub struct ModuleReader<'a> {
     pub upgrader: Upgrader,
     origin: &'a Origin,
     pub public_host: &'a str,
+    pub restrictions: Restrictions,
     known: Mutex<Remotes>,
     releases: Mutex<BTreeMap<Call, Vec<(Version, Call)>>>,
     pub(super) fits: Mutex<Fits>,
@@ -50,8 +52,8 @@ impl Upgrader {
             Origin::Person => self.clone(),
             Origin::Service { repository, .. } => self.on_behalf_of(repository),
         };
-        let (known, releases, fits) = Default::default();
-        ModuleReader { upgrader, origin, public_host, known, releases, fits }
+        let (restrictions, known, releases, fits) = Default::default();
+        ModuleReader { upgrader, origin, public_host, restrictions, known, releases, fits }
     }
 
     /// All that the call could move to, without a checkout. `None` if they cannot be listed, or the host is ruled out.
@@ -83,6 +85,10 @@ impl Upgrader {
 }
 
 impl ModuleReader<'_> {
+    pub fn within(self, restrictions: &Restrictions) -> Self {
+        Self { restrictions: restrictions.clone(), ..self }
+    }
+
     /// These calls, and those that their modules make.
     pub async fn read_all(&self, mut calls: BTreeSet<Call>) -> Remotes {
         let mut remotes = Remotes::new();

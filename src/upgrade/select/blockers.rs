@@ -1,9 +1,11 @@
 //! Remote modules that do not work with a provider's release, and their own later releases that do.
 
+use std::collections::BTreeMap;
+
 use semver::Version;
 
 use super::demands::Demand;
-use super::remote_call::{Fit, ModuleRelease, RemoteCall, newest_that_works};
+use super::remote_call::{Fit, ModuleRelease, Releases, RemoteCall, newest_that_works};
 use crate::codebase::{Address, Constraint, Module, Reachable, Series};
 use crate::finding::code;
 use crate::upgrade::ModuleReader;
@@ -85,22 +87,30 @@ impl ModuleReader<'_> {
 impl Blocker<'_> {
     /// The newest release that works, in the lowest major that has one, and that suits every root which reaches the call.
     pub async fn replacement(&self, reader: &ModuleReader<'_>) -> Option<ModuleRelease> {
-        let found = self.lowest(reader, &[Demand::Minor, Demand::Major]).await?;
+        let allowed = self.call.only_allowed(self.call.later_releases(reader).await, reader);
+        let found = self.lowest(reader, allowed, &[Demand::Minor, Demand::Major]).await?;
         let stop = self.call.stop_before(&reader.upgrader.catalog, &found.version);
         (self.aim.passes_stops || stop.is_none()).then_some(found)
     }
 
-    /// Whatever it asks of the roots.
+    /// Whatever it asks of the roots, and even if it is ruled out.
     pub async fn any_replacement(&self, reader: &ModuleReader<'_>) -> Option<ModuleRelease> {
-        self.lowest(reader, &[Demand::Major, Demand::Impossible]).await
+        self.lowest(reader, self.call.later_releases(reader).await, &[Demand::Major, Demand::Impossible]).await
     }
 
-    async fn lowest(&self, reader: &ModuleReader<'_>, limits: &[Demand]) -> Option<ModuleRelease> {
-        for releases in self.call.later_releases(reader).await.into_values() {
+    async fn lowest(
+        &self,
+        reader: &ModuleReader<'_>,
+        majors: BTreeMap<Series, Releases>,
+        limits: &[Demand],
+    ) -> Option<ModuleRelease> {
+        for releases in majors.into_values() {
             for limit in limits {
                 let judge = async |reached: &Reachable| match self.aim.objection(reached, reader).await {
                     Some((_, fit)) => fit,
-                    None if self.call.demand(reached, &self.aim.family(reached, reader)) > *limit => Fit::TooNew,
+                    None if self.call.demand(reached, &self.aim.family(reached, reader), reader) > *limit => {
+                        Fit::TooNew
+                    }
                     None => Fit::Works,
                 };
                 if let Some(found) = newest_that_works(reader, &releases, judge).await {

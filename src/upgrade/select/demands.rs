@@ -3,6 +3,7 @@
 use semver::Version;
 
 use crate::codebase::{Address, Constraint, Module, Reachable, Series};
+use crate::upgrade::Restrictions;
 
 /// From the least to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,18 +13,24 @@ pub enum Demand {
     Minor,
     /// Another major of some provider, or a later Terraform than a version file selects.
     Major,
-    /// An earlier provider, or a Terraform that `required_version` rules out.
+    /// An earlier provider, one that people have ruled out, or a Terraform that `required_version` rules out.
     Impossible,
 }
 
 /// The providers that are `moving` anyway do not count.
-pub fn demand(root: Module, modules: &Reachable, moving: &[&Address]) -> Demand {
+pub fn demand(root: Module, modules: &Reachable, moving: &[&Address], restrictions: &Restrictions) -> Demand {
     if !overlap(&root.required_version(), &modules.terraform()) {
         return Demand::Impossible;
     }
     let mut most = if admits_selected_terraform(root, modules) { Demand::Nothing } else { Demand::Major };
     for provider in modules.providers().into_iter().filter(|provider| !moving.contains(provider)) {
-        most = most.max(on_provider(root, provider, &modules.constraint(provider)));
+        let needed = modules.constraint(provider);
+        most = most.max(match on_provider(root, provider, &needed) {
+            Demand::Nothing => Demand::Nothing,
+            Demand::Major if restrictions.keeps_majors => Demand::Impossible,
+            _ if !restrictions.allows_provider(provider, &needed.range().low) => Demand::Impossible,
+            demand => demand,
+        });
     }
     most
 }

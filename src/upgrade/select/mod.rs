@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 pub use blockers::Aim;
 pub use demands::{Demand, admits_selected_terraform, on_provider};
-pub use module_release::{is_called, module_targets, requirements};
+pub use module_release::{module_targets, requirements};
 pub use release::{TargetRelease, newest, release};
 pub use remote_call::{ModuleRelease, RemoteCall};
 pub use selection::Selection;

@@ -9,8 +9,8 @@ use super::demands::Demand;
 use super::remote_call::{Fit, ModuleRelease, RemoteCall, newest_that_works};
 use crate::codebase::{Call, Codebase, Module, Reachable, Series, Source};
 use crate::finding::{Builtin, Finding, code, code_list};
-use crate::rewrite::{Catalog, Pack, Stage};
-use crate::upgrade::{Dependency, Goal, ModuleReader, Target, Task, VersionChoice};
+use crate::rewrite::{Pack, Stage};
+use crate::upgrade::{Dependency, Goal, ModuleReader, Target, Task, VersionChoice, is_called};
 
 /// The goal's targets for modules. Those with packs of the operator's own go to the major of their last pack, if the
 /// goal is everything or names the whole pack.
@@ -51,13 +51,6 @@ pub fn module_targets(codebase: &Codebase, task: &Task) -> Result<Vec<(String, V
     Ok(targets)
 }
 
-/// `name` may also be that of a pack.
-pub fn is_called(call: &Call, name: &str, catalog: &Catalog) -> bool {
-    let Ok(source) = call.source.parse::<Source>() else { return call.source == name.trim() };
-    let is_its_pack = |pack: &Pack| pack.provider.name.eq_ignore_ascii_case(name.trim()) && pack.is_for_module(&source);
-    source.is_called(name) || catalog.module_packs().any(is_its_pack)
-}
-
 fn package_names<'c>(calls: impl IntoIterator<Item = &'c Call>) -> BTreeSet<String> {
     calls.into_iter().filter_map(|call| Some(call.source.parse::<Source>().ok()?.package_name())).collect()
 }
@@ -68,7 +61,7 @@ impl RemoteCall<'_> {
         &self,
         reader: &ModuleReader<'_>,
         choice: &VersionChoice,
-        task: &Task<'_>,
+        names_version: bool,
     ) -> (Option<ModuleRelease>, Option<Finding>) {
         let place = self.site.place();
         let Some(current) = &self.module.version else {
@@ -82,19 +75,22 @@ impl RemoteCall<'_> {
             }
         }
         majors.retain(|_, releases| !releases.is_empty());
-        let Some((wanted, _)) = majors.values().flatten().next_back().cloned() else {
+        if majors.is_empty() {
             return (None, self.lacks_release(choice, current));
-        };
-        let stop = self.stop_before(task.catalog, &wanted).filter(|_| !task.options.names_version);
+        }
+        majors = self.only_allowed(majors, reader);
+        let Some((wanted, _)) = majors.values().flatten().next_back().cloned() else { return (None, None) };
+        let stop = self.stop_before(&reader.upgrader.catalog, &wanted).filter(|_| !names_version);
         if let Some((last, _)) = &stop {
-            majors = self.later_releases(reader).await;
+            majors = self.only_allowed(self.later_releases(reader).await, reader);
             majors.retain(|series, _| series <= last);
         }
         // A provider's major comes along only where a person asks for this release.
-        let limits = if task.options.names_version { &[Demand::Minor, Demand::Major][..] } else { &[Demand::Minor] };
+        let limits = if names_version { &[Demand::Minor, Demand::Major][..] } else { &[Demand::Minor] };
         let mut found = None;
         for (releases, limit) in majors.values().rev().flat_map(|all| limits.iter().map(move |limit| (all, limit))) {
-            let judge = async |it: &Reachable| if self.demand(it, &[]) > *limit { Fit::TooNew } else { Fit::Works };
+            let judge =
+                async |it: &Reachable| if self.demand(it, &[], reader) > *limit { Fit::TooNew } else { Fit::Works };
             found = newest_that_works(reader, releases, judge).await;
             if found.is_some() {
                 break;
@@ -109,7 +105,7 @@ impl RemoteCall<'_> {
         };
         let message = format!("{} cannot move to {wanted} yet: {cause}", self.describe());
         // A package may have dropped one of its folders, whose last release then stays in use.
-        let is_refused = found.is_none() && task.options.names_version && !cause.contains("has no module in");
+        let is_refused = found.is_none() && names_version && !cause.contains("has no module in");
         let finding = match is_refused {
             true => place.manual(Builtin::HeldBack, message, remedy),
             false => place.note(Builtin::OutdatedModule, message, remedy),

@@ -81,11 +81,32 @@ impl<'a> RemoteCall<'a> {
         by_series
     }
 
+    pub fn may_move_to(&self, release: &Version, reader: &ModuleReader<'_>) -> bool {
+        let (call, catalog) = (self.site.call(), &reader.upgrader.catalog);
+        self.module
+            .version
+            .as_ref()
+            .is_some_and(|from| reader.restrictions.allows_module(&call, from, release, catalog))
+    }
+
+    /// Without the releases that people have ruled out.
+    pub fn only_allowed(
+        &self,
+        mut majors: BTreeMap<Series, Releases>,
+        reader: &ModuleReader<'_>,
+    ) -> BTreeMap<Series, Releases> {
+        for releases in majors.values_mut() {
+            releases.retain(|(release, _)| self.may_move_to(release, reader));
+        }
+        majors.retain(|_, releases| !releases.is_empty());
+        majors
+    }
+
     /// The most that the release asks of any root that reaches the call.
-    pub fn demand(&self, release: &Reachable, moving: &[&Address]) -> Demand {
+    pub fn demand(&self, release: &Reachable, moving: &[&Address], reader: &ModuleReader<'_>) -> Demand {
         let callers: BTreeSet<&str> = self.caller.with_all_callers().iter().map(|module| module.dir).collect();
         let roots = root_modules(self.caller.codebase).into_iter().filter(|root| callers.contains(root.dir));
-        roots.map(|root| demand(root, release, moving)).max().unwrap_or(Demand::Nothing)
+        roots.map(|root| demand(root, release, moving, &reader.restrictions)).max().unwrap_or(Demand::Nothing)
     }
 
     /// The last release of each major on the way, and then `target`. Packs and differences go from one to the next.

@@ -32,10 +32,11 @@ pub async fn providers_behind(
         let modules = root.remote_modules();
         for provider in modules.providers() {
             let needed = modules.constraint(provider);
-            let is_near = |it: &Version| needed.allows(it) && Series::of(it) == Series::of(&needed.range().low);
+            let fits = |it: &Version| needed.allows(it) && reader.restrictions.allows_provider(provider, it);
+            let is_near = |it: &Version| fits(it) && Series::of(it) == Series::of(&needed.range().low);
             if matches!(on_provider(root, provider, &needed), Demand::Minor | Demand::Major)
                 && let Ok(releases) = reader.upgrader.releases(provider, reader.public_host).await
-                && let Ok(release) = newest(&releases, is_near).or_else(|_| newest(&releases, |it| needed.allows(it)))
+                && let Ok(release) = newest(&releases, is_near).or_else(|_| newest(&releases, fits))
             {
                 behind.entry((provider.clone(), release)).or_default().insert(root.dir.to_owned());
             }

@@ -70,6 +70,10 @@ async fn unmovable(modules: &ModuleReader<'_>, root: Module<'_>, aim: Aim<'_>) -
         let found = blocker.any_replacement(modules).await;
         let stop = found.as_ref().and_then(|it| blocker.call.stop_before(&modules.upgrader.catalog, &it.version));
         let (outlook, remedy) = match (found, stop.filter(|_| !aim.passes_stops)) {
+            (Some(found), _) if !blocker.call.may_move_to(&found.version, modules) => (
+                format!("Its release {} would do, but the settings or a comment rule it out.", found.version),
+                "Allow that release of the module, or leave the provider where it is.".to_owned(),
+            ),
             (Some(found), Some((major, why))) => {
                 let name = found.call.source.parse().map(|source: Source| source.package_name()).unwrap_or_default();
                 let command = code(format!("regrade upgrade --module {name} --to {major}"));
