@@ -31,6 +31,7 @@ pub struct Settings {
     module_ceilings: BTreeMap<ModuleName, Ceiling>,
     pub majors: bool,
     pub minors: bool,
+    pub modules: bool,
     pub cleanup: bool,
     pub split: Split,
     #[serde(rename = "group")]
@@ -184,6 +185,7 @@ impl Default for Settings {
             module_ceilings: BTreeMap::new(),
             majors: true,
             minors: true,
+            modules: true,
             cleanup: true,
             split: Split::Repository,
             groups: Vec::new(),

@@ -12,7 +12,7 @@ use super::{Store, storable};
 use crate::codebase::Series;
 use crate::id::{CommentId, CommitSha, RepositoryId};
 
-/// Providers are named by their source address here. Only the holder of the repository's lock changes them.
+/// Providers are named by their source address here, and remote modules as `module:NAME`. Only the holder of the repository's lock changes them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Instructions {
@@ -27,6 +27,7 @@ pub struct Instructions {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ignore {
+    /// The whole provider or module.
     Provider,
     /// The series that this version is in.
     Series(Version),

@@ -75,6 +75,22 @@ pub struct Root {
     pub tool: String,
     pub required_version: Option<String>,
     pub calls: Vec<String>,
+    /// Gravest first.
+    #[serde(default)]
+    pub remote_modules: Vec<ModuleUsage>,
+}
+
+/// A remote module's release in one root module.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ModuleUsage {
+    /// As `calls` has it.
+    pub call: String,
+    pub version: Option<String>,
+    pub target: Option<String>,
+    pub state: State,
+    pub causes: Vec<String>,
+    /// The run of the pull request that moves it.
+    pub run_id: Option<RunId>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -154,7 +170,7 @@ impl Store {
                        old_usages AS (DELETE FROM usages WHERE repository_id = $1),
                        old_proposals AS (DELETE FROM proposals WHERE repository_id = $1),
                        old_tasks AS (DELETE FROM tasks WHERE repository_id = $1 RETURNING title, since),
-                       new_roots AS (INSERT INTO roots SELECT $1, dir, state, tool, required_version, calls
+                       new_roots AS (INSERT INTO roots SELECT $1, dir, state, tool, required_version, calls, remote_modules
                                      FROM given, jsonb_populate_recordset(NULL::roots, s->'roots')),
                        new_usages AS (INSERT INTO usages SELECT $1, dir, provider, version, series, target, state, causes, run_id
                                       FROM given, jsonb_populate_recordset(NULL::usages, s->'usages')),

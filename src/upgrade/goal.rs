@@ -56,6 +56,8 @@ pub struct Options {
     pub names_version: bool,
     /// On the modules that move, and on the providers that those take along.
     pub restrictions: Restrictions,
+    /// Of the calls that a goal about modules covers, only these move. Each is a folder and the name of a block.
+    pub only_calls: Option<BTreeSet<(String, String)>>,
     /// Only the findings are wanted, so nothing is hashed, and nothing is held back for reaching outside the scope.
     pub is_preview: bool,
     /// By argument, why the proof did not agree with a derived edit. Callers leave it empty.

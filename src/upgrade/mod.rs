@@ -39,14 +39,13 @@ use code::{Effects, Language, Reach, first_uncovered};
 pub use dependency::{Dependency, Restrictions, is_called};
 pub use draft::Move;
 use draft::{DerivedEdit, Draft, Patch};
-use fetch::ModuleReader;
-pub use fetch::Upgrader;
+pub use fetch::{ModuleReader, Upgrader};
 use goal::Task;
 pub use goal::{Goal, Options, Target, VersionChoice, VersionPrefix};
 pub use module_move::ModuleMove;
 pub use result::{Proved, Upgrade};
-pub use select::root_modules;
 use select::{ModuleTree, Selection, TargetRelease, has_first_stage, module_dirs, root_dirs, whole_constraint};
+pub use select::{RemoteCall, root_modules};
 
 use crate::codebase::Module;
 use crate::parallel;

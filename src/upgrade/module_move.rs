@@ -48,7 +48,7 @@ pub fn crossed_packs<'c>(before: &Codebase, after: &Codebase, catalog: &'c Catal
 }
 
 /// Each as it was, with the release that it selects now.
-fn moved_calls<'a>(before: &'a Codebase, after: &Codebase) -> Vec<(RemoteCall<'a>, Version)> {
+pub fn moved_calls<'a>(before: &'a Codebase, after: &Codebase) -> Vec<(RemoteCall<'a>, Version)> {
     let edited: BTreeSet<&str> = after.changed_since(before).flat_map(|path| after.holders(path)).collect();
     let mut moved = Vec::new();
     for old in before.modules_in(edited).flat_map(RemoteCall::all_in) {

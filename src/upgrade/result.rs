@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use itertools::Itertools;
+use semver::Version;
 use similar::TextDiff;
 
-use super::module_move::{ModuleMove, crossed_packs};
+use super::module_move::{ModuleMove, crossed_packs, moved_calls};
 use super::proof_requests::Expected;
-use super::{DerivedEdit, Draft, Move, Task, root_modules};
+use super::{DerivedEdit, Draft, Move, RemoteCall, Task, root_modules};
 use crate::codebase::{Codebase, Module, relocate};
 use crate::finding::Finding;
 use crate::proof::{Proof, ProofRequest, Verdict};
@@ -71,6 +72,11 @@ impl Upgrade {
 
     pub fn module_moves(&self) -> Vec<ModuleMove> {
         ModuleMove::between(&self.before, &self.after)
+    }
+
+    /// Each as it was, with the release that it moves to.
+    pub fn moved_calls(&self) -> Vec<(RemoteCall<'_>, Version)> {
+        moved_calls(&self.before, &self.after)
     }
 
     pub fn changed_files(&self) -> Vec<&str> {

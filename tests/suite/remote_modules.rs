@@ -51,7 +51,7 @@ fn a_module_with_no_release_that_works_lowers_the_target_and_is_named() {
     project.commit();
     configure(&project, "[proof]\nlevel = \"none\"");
     project.regrade("serve --config ../config.toml --repo . --once").exits(0);
-    assert_eq!(project.git("branch --list regrade/*"), "regrade/widget-1");
+    assert_eq!(project.git("branch --list regrade/* --format=%(refname:lstrip=3)"), "module-app-3\nwidget-1");
     let lower = project.upgrade("").exits(0);
     assert_eq!(lower.json()["upgrades"][0]["to"], "1.5.0");
     assert_has(&lower.message("regrade/outdated-module"), blocked);
@@ -90,9 +90,42 @@ fn what_the_settings_rule_out_is_not_taken_along() {
         project.regrade("serve --config ../config.toml --repo . --once").exits(0);
         project.git("branch --list regrade/* --format=%(refname:lstrip=3)").replace('\n', " ")
     };
-    assert_eq!(branches(""), "widget-2");
+    assert_eq!(branches(""), "widget-2", "the provider's branch moves the call, so the module has none");
+    assert_has(&project.git("log -1 --format=%s regrade/widget-2"), "1.0.0 → 2.0.0, with the module app 4.0.0");
+    assert_eq!(branches("skip_providers = [\"widget\"]"), "");
+    assert_eq!(branches("ceilings = { widget = \"1.1\" }"), "");
+    assert_eq!(branches("ceilings = { widget = \"1\" }"), "module-app-4 widget-1");
+    assert_has(&project.git("log -1 --format=%s regrade/module-app-4"), "4.0.0, with the provider acme/widget 1.5.0");
+    assert_eq!(branches("ceilings = { widget = \"1\" }\nmodules = false"), "widget-1");
+    assert_eq!(branches("majors = false"), "widget-1");
     assert_eq!(branches("skip_modules = [\"app\"]"), "widget-1");
     assert_eq!(branches("module_ceilings = { \"acme/app/widget\" = \"3\" }"), "widget-1");
+}
+
+#[test]
+fn a_modules_branches_follow_the_settings_as_a_providers_do() {
+    let (project, publisher) = locked_with_module(&[("3.0.0", ">= 1"), ("3.1.0", ">= 1"), ("4.0.0", ">= 1")]);
+    // Only the module uses the provider now.
+    std::fs::remove_file(project.dir().join("main.tf")).unwrap();
+    project.write("live/main.tf", call("acme/app/widget", "3.0.0"));
+    configure(&project, "[proof]\nlevel = \"none\"");
+    let branches = |settings: &str| {
+        project.write(".regrade.toml", settings);
+        project.commit();
+        project.regrade("serve --config ../config.toml --repo . --once").exits(0);
+        project.git("branch --list regrade/* --format=%(refname:lstrip=3)").replace('\n', " ")
+    };
+    assert_eq!(branches(""), "module-app-4 widget-2");
+    assert_eq!(branches("majors = false"), "module-app-3 widget-1");
+    let only_modules = |settings: &str| branches(&format!("skip_providers = [\"widget\"]\n{settings}"));
+    assert_eq!(only_modules("minors = false\nmodule_ceilings = { app = \"3\" }"), "");
+    assert_eq!(only_modules("min_release_age = \"1 day\""), "");
+    assert_eq!(only_modules("[[group]]\nname = \"top\"\npaths = [\".\"]"), "module-app-4--top");
+    assert_eq!(only_modules("split = \"directory\""), "module-app-4--live module-app-4--root");
+
+    std::fs::remove_dir_all(project.outside("data/cache")).unwrap();
+    publisher.fail("acme/app", reqwest::StatusCode::FORBIDDEN, 1000);
+    assert_eq!(only_modules(""), "module-app-4--live module-app-4--root", "a module that cannot be read is not done");
 }
 
 #[test]

@@ -20,6 +20,9 @@ async fn run(cx: &CommandContext<'_>) -> Result<String> {
     if unmerged.and_then(|pull| BranchName::parse(&pull.branch)).is_some_and(|it| it.purpose == Purpose::FirstStage) {
         return decline("This is not merged. Merge it and apply it, and then say `/regrade applied`.");
     }
+    if cx.module(None)?.is_some() {
+        return decline("A module's stage needs no confirmation. Apply it before you merge the module's next upgrade.");
+    }
     let mut instructions = cx.instructions();
     let mut prepared = plan(cx.repo, cx.base, &instructions).await.without_errors()?.prepared;
     // On one of regrade's pull requests, it is about that one alone.

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::reply::did_you_mean;
-use crate::bot::planning::{Change, DueChanges, Layout, is_held_back, plan, plan_requested};
+use crate::bot::planning::{Change, DueChanges, Layout, TrackedModule, is_held_back, plan, plan_requested};
 use crate::bot::pull_request::{Action, Head, Proposed, Trigger, description_of, propose};
-use crate::bot::repo::{Code, DefaultBranch, ProofBatch, Repo, RepoClone, grants, shortened};
+use crate::bot::repo::{BranchName, Code, DefaultBranch, ProofBatch, Repo, RepoClone, grants, shortened};
 use crate::bot::text::{findings_list, from_message, link};
 use crate::codebase::{Address, Product, Series, parse_version};
-use crate::finding::{Finding, Outcome, code, code_list};
+use crate::finding::{Builtin, Finding, Outcome, code, code_list};
 use crate::forge::{Comment, PullRequest, PullState};
 use crate::proof::Proof;
 use crate::store::{Instructions, RequestedChange, Run};
@@ -59,16 +59,41 @@ impl CommandContext<'_> {
             return Ok(program);
         }
         used.retain(|provider| Product::of(provider).is_none());
+        let modules = TrackedModule::all(Layout::of(self.base), &self.repo.upgrader.catalog);
+        let modules = match modules.is_empty() {
+            true => String::new(),
+            false => format!(" The remote modules are: {}.", code_list(modules.iter().map(|module| &module.name))),
+        };
         match used.iter().filter(|provider| provider.is_called(name)).collect::<Vec<&Address>>()[..] {
             [only] => Ok(Some(only.clone())),
-            [] if used.is_empty() => decline("No module here uses a provider."),
+            [] if used.is_empty() => decline(format!("No module here uses a provider.{modules}")),
             [] => {
                 let hint = did_you_mean(name, used.iter().map(|provider| provider.name.as_str()));
                 let hint = hint.unwrap_or_else(|| format!(" In use: {}.", code_list(&used)));
-                decline(format!("No module here uses a provider called {}.{hint}", code(name)))
+                decline(format!("No module here uses a provider called {}.{hint}{modules}", code(name)))
             }
             ref several => decline(format!("{} may be {}. Give the source address.", code(name), code_list(several))),
         }
+    }
+
+    /// The remote module that is named, unless a provider has that name, or else the one that the pull request is about.
+    pub fn module(&self, name: Option<&str>) -> Result<Option<TrackedModule>> {
+        let catalog = &self.repo.upgrader.catalog;
+        let mut modules = TrackedModule::all(Layout::of(self.base), catalog);
+        let Some(name) = name else {
+            let branch = self.own_pull().ok().and_then(|pull| BranchName::parse(&pull.branch));
+            return Ok(branch.and_then(|branch| modules.into_iter().find(|module| module.subject == branch.subject)));
+        };
+        if self.provider(Some(name)).is_ok() {
+            return Ok(None);
+        }
+        let is_exact = modules.iter().any(|module| module.name == name);
+        modules.retain(|module| if is_exact { module.name == name } else { module.is_called(name, catalog) });
+        if modules.len() > 1 {
+            let names = code_list(modules.iter().map(|module| &module.name));
+            return decline(format!("{} may be {names}. Give one of those.", code(name)));
+        }
+        Ok(modules.pop())
     }
 
     pub fn own_pull(&self) -> Result<&PullRequest> {
@@ -138,7 +163,7 @@ impl CommandContext<'_> {
             Some(Change { waits_for: Some(reason), .. }) => decline(format!("The branch stays as it is: {reason}.")),
             Some(change) => self.propose(change, trigger).await,
             None if due.is_unsure_of(branch) => {
-                Err(due.errors.pop().unwrap_or_else(|| anyhow::anyhow!("the provider's releases cannot be listed")))
+                Err(due.errors.pop().unwrap_or_else(|| anyhow::anyhow!("its releases cannot be listed")))
             }
             None => decline("This change is no longer due: the base has it, or it is ignored or left out."),
         }
@@ -149,7 +174,11 @@ impl CommandContext<'_> {
         for change in &due.changes {
             lines.push(self.propose(change, trigger).await?);
         }
-        let is_obstacle = |it: &&Finding| it.outcome == Outcome::Manual || is_held_back(it);
+        let is_obstacle = |it: &&Finding| {
+            it.outcome == Outcome::Manual
+                || is_held_back(it)
+                || it.rule == Builtin::OutdatedModule.id() && !it.is_edit()
+        };
         Ok(match &lines[..] {
             [] => format!("{}\n\n{}", from_message(nothing), findings_list(due.findings.iter().filter(is_obstacle))),
             [only] => only.clone(),

@@ -1,12 +1,15 @@
 use anyhow::Result;
 
 use super::{Action, Command, CommandContext, ProviderVersion, decline};
-use crate::codebase::{Address, Series, parse_version};
+use crate::bot::planning::TrackedModule;
+use crate::bot::text::from_message;
+use crate::codebase::{Series, parse_version};
+use crate::finding::code;
 use crate::store::{Ignore, RequestedChange};
 
 pub const COMMAND: Command = Command {
     verb: "ignore",
-    arguments: "[version, major or provider]",
+    arguments: "[version, major, provider or module]",
     effect: "Stops proposing that, as in `/regrade ignore major` or `/regrade ignore aws 6`",
     parse: |input| {
         arguments(input.arguments).map(|(named, extent)| Action::run(async move |cx| run(cx, named, extent).await))
@@ -24,18 +27,30 @@ pub enum Extent {
 
 /// Takes Dependabot's "ignore this major version" too.
 pub fn arguments(words: &[&str]) -> Option<(ProviderVersion, Option<Extent>)> {
-    let extents = [("provider", Extent::Provider), ("major", Extent::Major), ("version", Extent::Version)];
+    let extents = [
+        ("provider", Extent::Provider),
+        ("module", Extent::Provider),
+        ("major", Extent::Major),
+        ("version", Extent::Version),
+    ];
     let has = |name: &str| words.iter().any(|word| word.eq_ignore_ascii_case(name));
-    let is_keyword = |word: &str| ["this", "provider", "major", "version"].contains(&&*word.to_ascii_lowercase());
+    let is_keyword =
+        |word: &str| ["this", "provider", "module", "major", "version"].contains(&&*word.to_ascii_lowercase());
     let extent = extents.into_iter().find(|(name, _)| has(name)).map(|(_, extent)| extent);
     Some((ProviderVersion::parse(words.iter().copied().filter(|word| !is_keyword(word)))?, extent))
 }
 
 /// The scan that follows closes the pull requests.
 async fn run(cx: &CommandContext<'_>, named: ProviderVersion, extent: Option<Extent>) -> Result<String> {
-    let Some(provider) = cx.provider(named.provider.as_deref())? else { return decline(EXAMPLES) };
-    let name = provider.to_string();
-    let run = cx.run.as_ref().filter(|run| run.provider.as_ref() == Some(&name));
+    let (name, short_name) = match cx.module(named.provider.as_deref())? {
+        Some(module) => (module.key(), module.subject),
+        None => match cx.provider(named.provider.as_deref())? {
+            Some(provider) => (provider.to_string(), provider.name),
+            None => return decline(EXAMPLES),
+        },
+    };
+    let own_module = cx.module(None)?.map(|module| module.key());
+    let run = cx.run.as_ref().filter(|run| run.provider.as_ref().or(own_module.as_ref()) == Some(&name));
     let version = named.version.as_deref().or_else(|| run?.target.as_deref()).map(parse_version).transpose()?;
     let ignore = match (extent, version) {
         (Some(Extent::Provider), _) => Ignore::Provider,
@@ -46,11 +61,11 @@ async fn run(cx: &CommandContext<'_>, named: ProviderVersion, extent: Option<Ext
         (_, Some((version, numbers))) if numbers == 1 + usize::from(version.major == 0) => Ignore::Series(version),
         _ => return decline(EXAMPLES),
     };
-    let (what, mut instructions) = (describe(&provider, &ignore), cx.instructions());
+    let (what, mut instructions) = (describe(&name, &ignore), cx.instructions());
     instructions.requested.retain(|change| !cancels(&name, &ignore, change));
     instructions.ignored.insert((name, ignore));
     cx.remember(&instructions).await?;
-    let undo = format!("`/regrade unignore {}`", provider.name);
+    let undo = format!("`/regrade unignore {short_name}`");
     Ok(format!("regrade now ignores {what}, and closes its pull requests for that. {undo} takes it back."))
 }
 
@@ -61,10 +76,13 @@ fn cancels(name: &str, ignore: &Ignore, change: &RequestedChange) -> bool {
     provider == name && parse_version(asked).is_ok_and(|(asked, _)| Series::of(&asked) == Series::of(version))
 }
 
-pub fn describe(provider: &Address, ignore: &Ignore) -> String {
+/// `key` is the name in `Instructions`.
+pub fn describe(key: &str, ignore: &Ignore) -> String {
+    let name =
+        from_message(&TrackedModule::name_in(key).map_or(code(key), |name| format!("the module {}", code(name))));
     match ignore {
-        Ignore::Provider => format!("`{provider}`"),
-        Ignore::Series(version) => format!("`{provider}` {}.x", Series::of(version)),
-        Ignore::Release(version) => format!("`{provider}` {}.x up to {version}", Series::of(version)),
+        Ignore::Provider => name,
+        Ignore::Series(version) => format!("{name} {}.x", Series::of(version)),
+        Ignore::Release(version) => format!("{name} {}.x up to {version}", Series::of(version)),
     }
 }

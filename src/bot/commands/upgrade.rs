@@ -3,16 +3,16 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{Action, Command, CommandContext, ProviderVersion, decline};
-use crate::bot::planning::{Layout, Targets, plan};
+use crate::bot::planning::{Layout, Targets, TrackedModule, plan, plan_requested};
 use crate::bot::pull_request::Trigger;
 use crate::bot::text::from_message;
-use crate::codebase::{Address, Codebase, Series};
+use crate::codebase::{Address, Series};
 use crate::finding::{code, code_list};
 use crate::store::RequestedChange;
 
 pub const COMMAND: Command = Command {
     verb: "upgrade",
-    arguments: "[provider] [version] [--dir PATH]",
+    arguments: "[provider or module] [version] [--dir PATH]",
     effect: "Opens or updates that upgrade's pull request now",
     parse: |input| {
         arguments(input.arguments).map(|(named, dir)| Action::run(async move |cx| run(cx, named, dir).await))
@@ -47,7 +47,10 @@ async fn run(cx: &CommandContext<'_>, named: ProviderVersion, dir: Option<String
     if roots.is_empty() {
         return decline(format!("There is no module in {}, or the settings leave it out.", code(folder)));
     }
-    let used = Codebase::providers(roots.iter().flat_map(|root| root.tree()));
+    if let Some(module) = cx.module(named.provider.as_deref())? {
+        return upgrade_module(cx, &module, named.version.unwrap_or_default(), dir).await;
+    }
+    let used = BTreeSet::from_iter(roots.iter().flat_map(|root| root.tracked_providers()));
     let used: BTreeSet<Address> = used.iter().map(|it| cx.repo.upgrader.catalog.current_source(it).clone()).collect();
     let providers: Vec<Address> = match cx.provider(named.provider.as_deref())? {
         Some(provider) if layout.settings.skips(&provider) => {
@@ -84,4 +87,32 @@ async fn run(cx: &CommandContext<'_>, named: ProviderVersion, dir: Option<String
         replies.push(cx.request(change, &mut instructions, &nothing).await?);
     }
     Ok(if replies.is_empty() { "Nothing is due.".to_owned() } else { replies.join("\n") })
+}
+
+async fn upgrade_module(
+    cx: &CommandContext<'_>,
+    module: &TrackedModule,
+    mut version: String,
+    dir: Option<String>,
+) -> Result<String> {
+    let (name, codebase, mut instructions) = (code(&module.name), &cx.base.worktree.codebase, cx.instructions());
+    let gaps = codebase.reached_by(module.calls.iter().cloned()).gaps;
+    let is_unread = module.calls.iter().all(|call| codebase.remote(call).is_none());
+    if let Some(gap) = gaps.iter().find(|gap| is_unread || gap.is_transient) {
+        return decline(format!("The module {name} cannot be read: {gap}."));
+    }
+    let change = |version: String| RequestedChange::Upgrade { provider: module.key(), version, dir: dir.clone() };
+    let nothing = format!(
+        "The module {name} has no later release that regrade can move to. `skip_modules`, `module_ceilings` and \
+         `min_release_age` may rule one out."
+    );
+    // Without the series, the request would follow the next major too.
+    if version.is_empty() {
+        let due = plan_requested(cx.repo, cx.base, &instructions, &change(String::new())).await.without_errors()?;
+        let Some(target) = due.changes.iter().filter_map(|change| change.target.as_ref()).max() else {
+            return cx.propose_all(&due, Trigger::Named, &nothing).await;
+        };
+        version = Series::of(target).to_string();
+    }
+    cx.request(change(version), &mut instructions, &nothing).await
 }

@@ -1,6 +1,6 @@
-//! What a scan saw, as it is stored: each root module, each provider in it, and what is due.
+//! What a scan saw, as it is stored: each root module, each provider and remote module in it, and what is due.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use git2::Oid;
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bot::pull_request::Proposed;
 use crate::bot::repo::Repo;
+use crate::codebase::{Module, parent};
 use crate::finding::{Finding, code};
 use crate::store::Need;
 use crate::store::dashboard::{Root, Usage};
@@ -17,6 +18,9 @@ pub struct Inventory {
     pub roots: Vec<Root>,
     /// Each with the branch that moves it. Its state then goes by the findings alone, and the run has the last word.
     pub usages: Vec<(Usage, Option<String>)>,
+    /// The same for remote modules. Each has its call in the place of a provider.
+    #[serde(default)]
+    pub modules: Vec<(Usage, Option<String>)>,
     /// By branch.
     pub due: BTreeMap<String, Due>,
     /// What needs a person and is in no pull request, by title.
@@ -70,4 +74,9 @@ impl Inventory {
 
 pub fn located(finding: &Finding) -> String {
     format!("{} {}", code(format!("{}:{}", finding.file, finding.line)), finding.message)
+}
+
+pub fn within<'f>(root: Module, findings: impl IntoIterator<Item = &'f Finding>) -> Vec<&'f Finding> {
+    let dirs: BTreeSet<&str> = root.tree().into_iter().map(|module| module.dir).collect();
+    findings.into_iter().filter(|finding| dirs.contains(parent(&finding.file))).collect()
 }

@@ -10,7 +10,7 @@ use crate::codebase::{Series, parse_version};
 use crate::finding::{code, printable};
 use crate::id::RunId;
 use crate::proof::{self, Proof, StopReason, Verdict};
-use crate::store::dashboard::{DashboardState, Proposal, Task, Usage};
+use crate::store::dashboard::{DashboardState, ModuleUsage, Proposal, Task, Usage};
 use crate::store::{Grade, Need, Run, State};
 
 /// A branch's latest run.
@@ -60,11 +60,21 @@ pub async fn record_state(repo: &Repo<'_>) -> Result<()> {
 
 fn join(inventory: &Inventory, latest: &BTreeMap<&str, Latest>) -> DashboardState {
     let mut state = DashboardState { roots: inventory.roots.clone(), ..DashboardState::default() };
-    for (usage, branch) in &inventory.usages {
+    let on_its_branch = |(usage, branch): &(Usage, Option<String>)| {
         let mut usage = usage.clone();
         if let Some(branch) = branch {
             apply_branch(&mut usage, inventory.due.get(branch).and_then(|due| due.state), latest.get(branch.as_str()));
         }
+        usage
+    };
+    for usage in inventory.modules.iter().map(on_its_branch) {
+        let Some(root) = state.roots.iter_mut().find(|root| root.dir == usage.dir) else { continue };
+        let Usage { provider: call, version, target, state, causes, run_id, .. } = usage;
+        root.state = root.state.min(state);
+        root.remote_modules.push(ModuleUsage { call, version, target, state, causes, run_id });
+        root.remote_modules.sort_by_key(|module| module.state);
+    }
+    for usage in inventory.usages.iter().map(on_its_branch) {
         if let Some(root) = state.roots.iter_mut().find(|root| root.dir == usage.dir) {
             root.state = root.state.min(usage.state);
         }

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use semver::Version;
 
-use super::inventory::{Due, Inventory, located};
+use super::inventory::{Due, Inventory, located, within};
+use super::modules;
 use crate::bot::planning::{Change, DueChanges, Layout, Targets};
 use crate::bot::repo::{DefaultBranch, Repo};
-use crate::codebase::{Address, Module, Product, Series, parent};
+use crate::codebase::{Address, Module, Product, Series};
 use crate::finding::{Builtin, Finding, Outcome, code, counted};
 use crate::rewrite::Catalog;
 use crate::store::dashboard::{Root, Usage};
@@ -27,7 +28,7 @@ pub async fn take_inventory(
     roots.retain(|root| tops.iter().any(|top| top.dir == root.dir) || !root.calls_to_it().is_empty());
     let mut inventory = Inventory { reviewers: base.settings.reviewers(), ..Inventory::default() };
     inventory.roots = roots.iter().copied().map(describe).collect();
-    let used: Vec<_> = roots.iter().map(|root| root.tree_providers()).collect();
+    let used: Vec<_> = roots.iter().map(|root| root.tracked_providers()).collect();
     for provider in &layout.providers() {
         let targets = Targets::new(repo, base, provider, instructions, None).await.ok();
         let newest = targets.as_ref().and_then(Targets::newest).cloned();
@@ -41,6 +42,7 @@ pub async fn take_inventory(
             survey.inventory.usages.push(usage);
         }
     }
+    inventory.modules = modules::survey(repo, base, due, instructions, &roots).await;
     let mut in_pulls = BTreeSet::new();
     for change in &due.changes {
         let findings = change.upgrade.findings_in_changed_roots();
@@ -173,6 +175,7 @@ impl Survey<'_> {
             finding.message.split([' ', '`', ',']).any(|word| word.trim_end_matches(['.', ':']) == provider.to_string())
         };
         match self.catalog.rule(&finding.rule) {
+            None if [Builtin::ModuleDifference.id(), Builtin::OutdatedModule.id()].contains(&&*finding.rule) => false,
             Some((pack, _)) => pack.covers(self.provider) || pack.provider.is_builtin(),
             None => names(self.provider) || !self.layout.providers().iter().any(names),
         }
@@ -192,37 +195,21 @@ impl Survey<'_> {
     }
 }
 
-fn within<'f>(root: Module, findings: impl IntoIterator<Item = &'f Finding>) -> Vec<&'f Finding> {
-    let dirs: BTreeSet<&str> = root.tree().into_iter().map(|module| module.dir).collect();
-    findings.into_iter().filter(|finding| dirs.contains(parent(&finding.file))).collect()
-}
-
 /// Its state is what it would be without any provider.
 fn describe(root: Module) -> Root {
     let product = root.product().unwrap_or(Product::Terraform);
     let version = root.pin(product).map(|pin| pin.wanted.as_str()).or(if root.is_0_11() { Some("0.11") } else { None });
     let local = root.tree().into_iter().map(|module| module.dir.to_owned()).filter(|dir| dir != root.dir);
-    let remote =
-        root.remote_calls().into_iter().map(|call| format!("{} {}", without_login(&call.source), call.version));
+    let remote = root.remote_calls().into_iter().map(|call| modules::shown(&call));
     let required = root.required_version();
     Root {
         dir: root.dir.to_owned(),
         state: if is_whole(root) { State::Current } else { State::Unknown },
         tool: version.map_or(product.to_string(), |version| format!("{product} {version}")),
         required_version: if required.is_empty() { None } else { Some(required.to_string()) },
-        calls: local.chain(remote).map(|call| call.trim_end().to_owned()).collect(),
+        calls: local.chain(remote).collect(),
+        remote_modules: Vec::new(),
     }
-}
-
-/// People do write tokens into a module's URL, and keys into its query.
-fn without_login(source: &str) -> String {
-    let (address, query) = source.split_once('?').unwrap_or((source, ""));
-    let reference = query.split('&').find(|pair| pair.starts_with("ref=")).map(|pair| format!("?{pair}"));
-    let address = match address.split_once("://") {
-        Some((scheme, rest)) => format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or(rest)),
-        None => address.to_owned(),
-    };
-    address + &reference.unwrap_or_default()
 }
 
 fn is_whole(root: Module) -> bool {
@@ -231,15 +218,4 @@ fn is_whole(root: Module) -> bool {
 
 fn is_manual(finding: &Finding) -> bool {
     finding.outcome == Outcome::Manual
-}
-
-#[test]
-fn a_modules_source_is_shown_without_credentials() {
-    for (source, shown) in [
-        ("git::https://me:p@ss@git.invalid/a.git//b?sshkey=abc&ref=v1", "git::https://git.invalid/a.git//b?ref=v1"),
-        ("s3::https://s3.invalid/a.zip?aws_access_key_secret=abc", "s3::https://s3.invalid/a.zip"),
-        ("git@git.invalid:acme/a.git", "git@git.invalid:acme/a.git"),
-    ] {
-        assert_eq!(without_login(source), shown);
-    }
 }

@@ -26,7 +26,9 @@ pub async fn run(repo: &Repo<'_>) -> Result<Vec<Job>> {
     let (stored, started, mut jobs) = (&repo.stored, Utc::now(), Vec::new());
     let registered = unless_refused(register_webhook(repo).await);
     if let Some(tracker) = repo.tracker
-        && (stored.scanned_commit.is_none() || !stored.providers.is_empty())
+        && (stored.scanned_commit.is_none()
+            || !stored.providers.is_empty()
+            || !repo.store.module_calls(repo.id).await?.is_empty())
     {
         let since = stored.added_at.trunc_subsecs(0).max(Utc::now() - LOOK_BACK);
         let comments = tracker.comments_since(&repo.on_forge, since).await?.into_iter();

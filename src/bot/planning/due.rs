@@ -37,7 +37,7 @@ pub struct DueChanges {
     pub errors: Vec<anyhow::Error>,
     /// Whether time alone may change it.
     pub may_change: bool,
-    /// The providers that could not be planned, each with its name in branches. Those branches stay as they are.
+    /// The providers and modules that could not be planned, each with its name in branches. Those stay as they are.
     pub(super) unsure_of: BTreeMap<String, String>,
     /// Whether something that is about no one provider could not be planned.
     pub(super) is_unsure_of_all: bool,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::bot::repo::{Checkout, DefaultBranch};
 use crate::cache::short_digest;
-use crate::codebase::{Address, Codebase, MODERN, Module, Product};
+use crate::codebase::{Address, MODERN, Module, Product};
 use crate::config::Settings;
 use crate::rewrite::Catalog;
 use crate::upgrade::Upgrade;
@@ -56,7 +56,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn providers(self) -> BTreeSet<Address> {
-        Codebase::providers(self.entry_modules().into_iter().flat_map(Module::tree))
+        self.entry_modules().into_iter().flat_map(Module::tracked_providers).collect()
     }
 
     /// What can be upgraded: the providers by the addresses that they have today, and then Terraform and OpenTofu.
@@ -145,7 +145,7 @@ impl<'a> Layout<'a> {
 pub fn uses(root: Module, provider: &Address, catalog: &Catalog) -> bool {
     let Some(product) = Product::of(provider) else {
         return root
-            .tree_providers()
+            .tracked_providers()
             .iter()
             .any(|used| catalog.current_source(used) == catalog.current_source(provider));
     };

@@ -1,16 +1,17 @@
 //! Decides which upgrades run on which roots, and the branch of each.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
+use itertools::Itertools;
 use semver::Version;
 
 use super::layout::{clusters, uses};
+use super::modules::as_word;
 use super::upgrades::{Upgrades, Whole, is_held_back};
-use super::{Change, DueChanges, Layout, Targets, UpgradeRequest};
+use super::{Change, DueChanges, Layout, Targets, TrackedModule, UpgradeRequest};
 use crate::bot::repo::{BranchName, DefaultBranch, Purpose, Repo};
-use crate::codebase::{Address, Module, Product, Range, Series};
+use crate::codebase::{Address, Module, Product, Range, Series, Source};
 use crate::config::Split;
+use crate::finding::counted;
 use crate::registry::FetchError;
 use crate::rewrite::{Catalog, Stage};
 use crate::store::{Ignore, Instructions, RequestedChange};
@@ -43,22 +44,31 @@ pub async fn plan_requested(
     due
 }
 
-struct Planner<'a> {
-    repo: &'a Repo<'a>,
-    base: &'a DefaultBranch,
-    layout: Layout<'a>,
-    catalog: &'a Catalog,
-    instructions: &'a Instructions,
-    upgrades: Upgrades<'a>,
-    due: DueChanges,
+pub(super) struct Planner<'a> {
+    pub repo: &'a Repo<'a>,
+    pub base: &'a DefaultBranch,
+    pub layout: Layout<'a>,
+    pub catalog: &'a Catalog,
+    pub instructions: &'a Instructions,
+    pub upgrades: Upgrades<'a>,
+    pub due: DueChanges,
 }
 
 /// Roots that share a pull request, unless they are split by directory.
 #[derive(Clone)]
-struct Group<'a> {
+pub(super) struct Group<'a> {
     /// From the settings, or the folder that was asked for.
-    name: Option<String>,
-    roots: Vec<Module<'a>>,
+    pub name: Option<String>,
+    pub roots: Vec<Module<'a>>,
+}
+
+/// What is due for one provider or module in one group.
+pub(super) struct Bumps {
+    pub changes: Vec<Change>,
+    /// Whether any of the roots has yet to move, even if it is held back.
+    pub is_behind: bool,
+    /// The lowest release that any of them is on.
+    pub in_use: Version,
 }
 
 impl<'a> Planner<'a> {
@@ -83,7 +93,12 @@ impl<'a> Planner<'a> {
             let result = self.add_bumps(provider, None).await;
             self.keep_error(Some(provider), result);
         }
-        let result = self.add_module_moves().await;
+        if self.base.settings.modules {
+            for module in TrackedModule::all(self.layout, self.catalog) {
+                self.add_module(&module, None).await;
+            }
+        }
+        let result = self.add_own_packs().await;
         self.keep_error(None, result);
         if self.base.settings.cleanup {
             for provider in providers.iter().map(Some).chain([None]) {
@@ -95,6 +110,11 @@ impl<'a> Planner<'a> {
 
     async fn add_requested(&mut self, requested: &RequestedChange) {
         match requested {
+            RequestedChange::Upgrade { provider: key, .. } if TrackedModule::name_in(key).is_some() => {
+                if let Some(module) = TrackedModule::all(self.layout, self.catalog).iter().find(|it| it.key() == *key) {
+                    self.add_module(module, Some(requested)).await;
+                }
+            }
             RequestedChange::Upgrade { provider, .. } => {
                 let is_it = |used: &Address| used.to_string() == *provider && !self.base.settings.skips(used);
                 if let Some(provider) = self.layout.upgradable(self.catalog).into_iter().find(is_it) {
@@ -123,7 +143,7 @@ impl<'a> Planner<'a> {
         self.due.unsure_of.extend(unsure);
     }
 
-    fn add(&mut self, change: Change) {
+    pub(super) fn add(&mut self, change: Change) {
         if self.due.changes.iter().all(|other| other.branch != change.branch) {
             self.due.changes.push(change);
         }
@@ -135,7 +155,7 @@ impl<'a> Planner<'a> {
         if is_ambiguous { provider.to_string().replace(['/', ':'], "-") } else { provider.name.clone() }
     }
 
-    fn groups(&self, provider: Option<&Address>, dir: Option<&str>) -> Vec<Group<'a>> {
+    pub(super) fn groups(&self, provider: Option<&Address>, dir: Option<&str>) -> Vec<Group<'a>> {
         let mut roots = self.layout.roots_under(dir.unwrap_or("."));
         if let Some(provider) = provider {
             roots.retain(|root| uses(*root, provider, self.catalog));
@@ -165,12 +185,27 @@ impl<'a> Planner<'a> {
                 return if FetchError::is_transient(&error) { Err(error) } else { Ok(()) };
             }
         };
+        let bumps = async |planner: &mut Self, group: &Group<'a>, cap: Option<&Version>| {
+            planner.bumps(group, &mut targets, cap).await
+        };
+        self.add_by_group(groups, requested, bumps).await?;
+        self.due.may_change |= targets.has_young;
+        Ok(())
+    }
+
+    /// A group gets only what those before it have. `bumps` is given a group, and the release that it may not pass.
+    pub(super) async fn add_by_group(
+        &mut self,
+        groups: Vec<Group<'a>>,
+        requested: Option<&RequestedChange>,
+        mut bumps: impl AsyncFnMut(&mut Self, &Group<'a>, Option<&Version>) -> Result<Bumps>,
+    ) -> Result<()> {
         // The first group that is behind, and the release that all those before have got to.
         let mut leader: Option<(String, Version)> = None;
         for group in groups {
-            let (due, is_behind) = self.bumps(&group, &mut targets, None).await?;
+            let Bumps { changes: due, is_behind, in_use } = bumps(self, &group, None).await?;
             if let Some((_, reached)) = &leader {
-                for change in self.bumps(&group, &mut targets, Some(reached)).await?.0 {
+                for change in bumps(self, &group, Some(reached)).await?.changes {
                     if due.iter().all(|full| full.target != change.target) {
                         self.add(Change { requested: requested.cloned(), ..change });
                     }
@@ -181,22 +216,14 @@ impl<'a> Planner<'a> {
                 self.add(Change { requested: requested.cloned(), waits_for: first.as_deref().map(behind), ..change });
             }
             if is_behind {
-                let in_use = group.roots.iter().map(|root| targets.in_use(*root).unwrap_or(Range::ANY.low));
-                let reached = in_use.chain(leader.map(|(_, reached)| reached)).min().unwrap_or(Range::ANY.low);
+                let reached = leader.map(|(_, reached)| reached).into_iter().fold(in_use, Version::min);
                 leader = first.or(group.name).map(|name| (name, reached));
             }
         }
-        self.due.may_change |= targets.has_young;
         Ok(())
     }
 
-    /// Also says whether any of the roots has yet to move, even if it is held back.
-    async fn bumps(
-        &mut self,
-        group: &Group<'a>,
-        targets: &mut Targets<'_>,
-        cap: Option<&Version>,
-    ) -> Result<(Vec<Change>, bool)> {
+    async fn bumps(&mut self, group: &Group<'a>, targets: &mut Targets<'_>, cap: Option<&Version>) -> Result<Bumps> {
         let (mut changes, mut is_behind, provider) = (Vec::new(), false, targets.provider);
         let name = self.branch_subject(provider);
         for (target, roots) in targets.assign(&group.roots, cap).await? {
@@ -206,7 +233,9 @@ impl<'a> Planner<'a> {
                 is_behind |= upgrade.findings_in(&upgrade.before).iter().any(is_held_back);
                 let series = Series::of(&target);
                 let (purpose, subject) = match (upgrade.moves.first(), upgrade.prepares.first()) {
-                    (Some(moved), _) => (Purpose::Upgrade, format!("Upgrade {}", moved.describe())),
+                    (Some(moved), _) => {
+                        (Purpose::Upgrade, format!("Upgrade {}{}", moved.describe(), with_modules(&upgrade)))
+                    }
                     (None, Some(_)) => (Purpose::FirstStage, format!("Prepare for {provider} {series}")),
                     (None, None) if upgrade.changed_files().is_empty() => continue,
                     (None, None) => match Product::of(provider) {
@@ -220,7 +249,8 @@ impl<'a> Planner<'a> {
             }
         }
         is_behind |= !changes.is_empty();
-        Ok((changes, is_behind))
+        let in_use = group.roots.iter().map(|root| targets.in_use(*root).unwrap_or(Range::ANY.low)).min();
+        Ok(Bumps { changes, is_behind, in_use: in_use.unwrap_or(Range::ANY.low) })
     }
 
     async fn add_cleanup(&mut self, provider: Option<&Address>) -> Result<()> {
@@ -253,21 +283,6 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// One pull request for each module that the operator has packs for.
-    async fn add_module_moves(&mut self) -> Result<()> {
-        let newest =
-            BTreeMap::from_iter(self.catalog.own_module_packs().map(|pack| (&pack.provider.name, &pack.since)));
-        for (name, release) in newest {
-            let request = UpgradeRequest::new(Goal::Rules(vec![name.clone()]), &self.base.settings, None);
-            let upgrade = self.upgrades.run(&self.layout.entry_modules(), &request).await?;
-            if !upgrade.changed_files().is_empty() {
-                let branch = BranchName::new(format!("module-{name}"), release);
-                self.add(Change::new(branch, format!("Upgrade the module {name} to {release}"), upgrade, None));
-            }
-        }
-        Ok(())
-    }
-
     async fn add_migration(&mut self, name: Option<&str>, requested: &RequestedChange) -> Result<()> {
         let (catalog, settings, code) = (self.catalog, &self.base.settings, &self.base.worktree.codebase);
         let (mut branch, subject, request) = if let Some(name) = name {
@@ -289,7 +304,11 @@ impl<'a> Planner<'a> {
     }
 
     /// One upgrade for each pull request, with the last part of its branch's name. Some may change nothing.
-    async fn split(&mut self, group: Group<'a>, request: &UpgradeRequest) -> Result<Vec<(Option<String>, Upgrade)>> {
+    pub(super) async fn split(
+        &mut self,
+        group: Group<'a>,
+        request: &UpgradeRequest,
+    ) -> Result<Vec<(Option<String>, Upgrade)>> {
         let Group { name, mut roots } = group;
         if name.is_some() || self.base.settings.split == Split::Repository {
             return Ok(vec![(name, self.upgrades.run_if_applied(&roots, request).await?)]);
@@ -314,4 +333,21 @@ impl<'a> Planner<'a> {
 
 fn behind(group: &str) -> String {
     format!("the group `{group}` goes first")
+}
+
+fn with_modules(upgrade: &Upgrade) -> String {
+    let moved = upgrade.moved_calls().into_iter().filter_map(|(call, to)| {
+        Some(format!("{} {to}", as_word(&call.site.call().source.parse::<Source>().ok()?.short_module_name())))
+    });
+    along_with(moved, "module")
+}
+
+/// The end of a title, such as ", with the modules eks 21.0.0 and vpc 6.0.1".
+pub(super) fn along_with(others: impl Iterator<Item = String>, kind: &str) -> String {
+    match &others.sorted().dedup().collect_vec()[..] {
+        [] => String::new(),
+        [only] => format!(", with the {kind} {only}"),
+        [first, second] => format!(", with the {kind}s {first} and {second}"),
+        all => format!(", with {}", counted(all.len(), kind)),
+    }
 }

@@ -61,7 +61,7 @@ impl UpgradeRequest {
     ) -> Result<(Upgrade, Vec<Finding>)> {
         let (mut roots, mut findings) = (roots.to_vec(), Vec::new());
         if let Some(name) = &self.options.provider {
-            let is_named = |root: &Module| root.tree_providers().iter().any(|used| used.is_called(name));
+            let is_named = |root: &Module| root.tracked_providers().iter().any(|used| used.is_called(name));
             let address = name.parse::<Address>().ok();
             roots
                 .retain(|root| is_named(root) || address.as_ref().is_some_and(|it| uses(*root, it, &upgrader.catalog)));

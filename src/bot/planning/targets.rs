@@ -6,6 +6,7 @@ use anyhow::Result;
 use chrono::Utc;
 use semver::Version;
 
+use super::TrackedModule;
 use crate::bot::repo::{DefaultBranch, Repo};
 use crate::codebase::{Address, Constraint, Module, Product, Series};
 use crate::config::Settings;
@@ -70,7 +71,7 @@ impl<'a> Targets<'a> {
 
     /// The root may still call the provider by a former address.
     fn address_in(&self, root: Module) -> Address {
-        let (catalog, used) = (&self.repo.upgrader.catalog, root.tree_providers());
+        let (catalog, used) = (&self.repo.upgrader.catalog, root.tracked_providers());
         let former = used.iter().find(|used| catalog.current_source(used) == self.provider);
         former.filter(|_| !used.contains(self.provider)).unwrap_or(self.provider).clone()
     }
@@ -146,7 +147,8 @@ pub fn restrictions(settings: &Settings, instructions: &Instructions, asked: Opt
     let mut restrictions = settings.restrictions();
     restrictions.keeps_majors = !settings.majors && asked.is_none();
     for (name, ignore) in instructions.ignored.iter().filter(|(name, _)| Some(name.as_str()) != asked).cloned() {
-        restrictions.add(Dependency::Provider(name), move |release| !ignore.covers(release));
+        let module = TrackedModule::name_in(&name).map(|name| Dependency::Module(name.to_owned()));
+        restrictions.add(module.unwrap_or(Dependency::Provider(name)), move |release| !ignore.covers(release));
     }
     restrictions
 }

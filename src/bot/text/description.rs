@@ -6,6 +6,7 @@ use git2::Oid;
 use itertools::Itertools;
 
 use super::markdown::{cell, from_message};
+use crate::codebase::{Range, Series};
 use crate::finding::{Builtin, Finding, Outcome, code, printable};
 use crate::proof::{Action, Proof, Verdict};
 use crate::rewrite::Catalog;
@@ -83,21 +84,45 @@ impl Description<'_> {
             let (why, guide) = (from_message(&rule.why), guide.unwrap_or_default());
             text += &format!("{why} (`{}`{guide})\n\n{}\n", rule.id, places(findings));
         }
-        for builtin in [Builtin::Removed, Builtin::ChangedDefault, Builtin::Schema] {
+        for builtin in [Builtin::Removed, Builtin::ChangedDefault, Builtin::Schema, Builtin::ModuleDifference] {
             if let Some(findings) = by_rule.get(builtin.id()) {
                 text += &format!("{}\n\n{}\n", builtin.why(), places(findings));
             }
         }
-        if let Some(findings) = by_rule.get(Builtin::Outdated.id()) {
-            let moved = findings.iter().copied().filter(|finding| finding.outcome == Outcome::Rewritten).collect_vec();
+        let versions = [Builtin::Outdated, Builtin::OutdatedModule].into_iter().filter_map(|it| by_rule.get(it.id()));
+        let moved = versions.flatten().copied().filter(|finding| finding.outcome == Outcome::Rewritten).collect_vec();
+        if !moved.is_empty() {
             text += &format!("The version:\n\n{}", places(&moved));
         }
         text
     }
 
+    /// The steps for a module's major that must be applied before the next: the one that it leaves, or comes to.
+    fn stages(&self) -> (BTreeSet<String>, BTreeSet<String>) {
+        let (mut before, mut after) = (BTreeSet::new(), BTreeSet::new());
+        for (call, release) in self.upgrade.moved_calls() {
+            let (from, to) = (call.module.version.as_ref().map(Series::of), Series::of(&release));
+            let Some(from) = from.filter(|from| *from < to) else { continue };
+            let module = code(&call.module.location);
+            for pack in self.catalog.crossed_module_packs(&call.site.call().source, &Range::ANY.low, &release) {
+                let (Some(why), major) = (&pack.stop, Series::of(&pack.since)) else { continue };
+                if major == from {
+                    before.insert(format!("Before you merge, make sure that {module} {major} has been applied. {why}"));
+                } else if major == to {
+                    after.insert(format!(
+                        "{module} {major} is a stage. Once this is merged, regrade proposes the next major version, \
+                         if your settings and providers allow it. Apply this before you merge that."
+                    ));
+                }
+            }
+        }
+        (before, after)
+    }
+
     fn for_people(&self) -> String {
         let tasks = task_list(self.findings);
-        let steps = self.upgrade.steps.iter().enumerate();
+        let (before, after) = self.stages();
+        let steps = before.iter().chain(&self.upgrade.steps).chain(&after).enumerate();
         let steps: String = steps.map(|(index, step)| format!("{}. {}\n", index + 1, from_message(step))).collect();
         if steps.is_empty() { tasks } else { format!("{tasks}\nWhen you roll it out:\n\n{steps}") }
     }

@@ -9,6 +9,7 @@ use strum::VariantNames;
 use super::{Filter, GROUP, Kind, NAME, PROVIDER, REPOSITORY, Row, Table, filter};
 use crate::id::{CommitSha, RepositoryId};
 use crate::store::State;
+use crate::store::dashboard::ModuleUsage;
 
 pub(super) const STATE: Filter =
     filter("state", Kind::Choice(State::VARIANTS), "x.state = ?::state", "Only in this state");
@@ -185,13 +186,16 @@ pub struct RootRow {
     pub providers: Vec<String>,
     /// The modules that it calls: local folders, and remote sources with their versions.
     pub calls: Vec<String>,
+    /// The state of each remote one that names a release. Gravest first.
+    #[sqlx(json)]
+    pub remote_modules: Vec<ModuleUsage>,
 }
 
 impl Row for RootRow {
     const TABLE: Table = Table {
         name: "modules",
         about: "Root modules, and modules that nothing in their repository calls",
-        source: "SELECT repository_id, r.name AS repository, dir, state, tool, required_version, calls,
+        source: "SELECT repository_id, r.name AS repository, dir, state, tool, required_version, calls, remote_modules,
                         ARRAY(SELECT concat_ws(' ', provider, version) FROM usages u
                               WHERE u.repository_id = x.repository_id AND u.dir = x.dir ORDER BY 1) AS providers
                  FROM visible r JOIN roots x ON x.repository_id = r.id WHERE {filters}",

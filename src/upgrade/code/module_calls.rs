@@ -25,6 +25,10 @@ pub async fn move_module_calls<'a>(
     for (caller, site) in
         codebase.modules_in(&task.asked).flat_map(|it| it.remote_sites().into_iter().map(move |site| (it, site)))
     {
+        let key = (caller.dir.to_owned(), site.name.to_owned());
+        if task.options.only_calls.as_ref().is_some_and(|only| !only.contains(&key)) {
+            continue;
+        }
         let now = draft.code.clone();
         let calls = now.module(caller.dir).map(RemoteCall::all_in).unwrap_or_default();
         let call = calls.into_iter().find(|call| call.site.name == site.name);

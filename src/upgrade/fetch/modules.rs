@@ -89,6 +89,11 @@ impl ModuleReader<'_> {
         Self { restrictions: restrictions.clone(), ..self }
     }
 
+    /// Why something that it tried to read may be readable later.
+    pub async fn outage(&self) -> Option<Gap> {
+        self.known.lock().await.values().filter_map(|read| read.as_ref().err()).find(|gap| gap.is_transient).cloned()
+    }
+
     /// These calls, and those that their modules make.
     pub async fn read_all(&self, mut calls: BTreeSet<Call>) -> Remotes {
         let mut remotes = Remotes::new();

@@ -43,6 +43,11 @@ impl<'a> RemoteCall<'a> {
         caller.remote_sites().into_iter().filter_map(read).collect()
     }
 
+    /// The caller's folder, and the block's name.
+    pub fn key(&self) -> (String, String) {
+        (self.caller.dir.to_owned(), self.site.name.to_owned())
+    }
+
     /// "The module `vpc` (`registry.terraform.io/acme/vpc/aws` 3.1.0)"
     pub fn describe(&self) -> String {
         let version = self.module.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();

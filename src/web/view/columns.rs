@@ -8,6 +8,9 @@ use crate::id::RepositoryId;
 use crate::store::State;
 use crate::store::tables::*;
 
+/// Of the items in one cell.
+const SHOWN: usize = 3;
+
 pub fn repository(name: &str, id: RepositoryId) -> Part {
     Part::Link(short_name(name).to_owned(), format!("/repositories/{id}"))
 }
@@ -29,9 +32,27 @@ fn rule(id: &str) -> Part {
 }
 
 fn codes(items: &[String]) -> Vec<Part> {
-    const SHOWN: usize = 3;
     let more = (items.len() > SHOWN).then(|| Part::More(items[SHOWN..].to_vec()));
     items.iter().take(SHOWN).cloned().map(Part::Code).chain(more).collect()
+}
+
+/// The remote modules with the gravest states come first, and those that do not fit are folded away.
+fn calls(row: &RootRow) -> Vec<Part> {
+    let (shown, mut parts) = (&row.remote_modules[..row.remote_modules.len().min(SHOWN)], Vec::new());
+    for module in shown {
+        parts.extend([Part::Code(module.call.clone()), Part::Badge(Badge::of(module.state))]);
+        if let (Some(version), Some(target), true) = (&module.version, &module.target, module.state != State::Current) {
+            let text = format!("{version} → {target}");
+            parts.push(match module.run_id {
+                Some(id) => Part::Link(format!("{text}, run {id}"), format!("/runs/{id}")),
+                None => Part::Text(text),
+            });
+        }
+        parts.extend(module.causes.first().cloned().map(Part::Note));
+    }
+    let rest = row.calls.iter().filter(|call| shown.iter().all(|module| module.call != **call));
+    parts.extend(codes(&rest.map(|call| folder(call).to_owned()).collect::<Vec<_>>()));
+    parts
 }
 
 fn progress(tally: &Tally) -> Vec<Part> {
@@ -78,9 +99,7 @@ impl Shown for RootRow {
                 [Part::Text(row.tool.clone())].into_iter().chain(row.required_version.clone().map(Part::Note)).collect()
             }),
             column("Providers", "", "stack", |row, _| codes(&row.providers)),
-            column("Calls", "", "stack", |row, _| {
-                codes(&row.calls.iter().map(|call| folder(call).to_owned()).collect::<Vec<_>>())
-            }),
+            column("Calls", "", "stack", |row, _| calls(row)),
         ]
     }
 }

@@ -106,7 +106,17 @@ async fn names_and_paths_stay_text_in_pages_and_in_spreadsheets() {
     let mut reader = csv::Reader::from_reader(export.strip_prefix("\u{feff}".as_bytes()).unwrap());
     assert_eq!(
         reader.headers().unwrap(),
-        vec!["repository_id", "repository", "dir", "state", "tool", "required_version", "providers", "calls"]
+        vec![
+            "repository_id",
+            "repository",
+            "dir",
+            "state",
+            "tool",
+            "required_version",
+            "providers",
+            "calls",
+            "remote_modules"
+        ]
     );
     let folders: Vec<String> = reader.records().map(|record| record.unwrap()[2].to_owned()).collect();
     assert_eq!(folders, [FOLDERS[3], FOLDERS[2], "'=HYPERLINK(\"x\")", "'@SUM(1;2)"]);

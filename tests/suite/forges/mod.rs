@@ -37,6 +37,7 @@ mod gitlab;
 mod identity;
 mod limits;
 mod manners;
+mod module_releases;
 mod others_pull_requests;
 mod pauses;
 mod registry_tokens;
