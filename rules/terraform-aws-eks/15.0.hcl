@@ -1,0 +1,4 @@
+module = "terraform-aws-modules/eks/aws"
+name   = "terraform-aws-eks"
+since  = "15.0.0"
+guide  = "https://github.com/terraform-aws-modules/terraform-aws-eks/blob/master/CHANGELOG.md"
