@@ -1,9 +1,10 @@
-//! A private module with no pack, from its new tag to a pull request.
+//! A remote module's releases, on their way to pull requests.
 
 use serde_json::{Value, json};
 
 use super::story::*;
 use crate::support::gitea::Gitea;
+use crate::support::stand_in::github::GitHub;
 use crate::support::*;
 
 const MODULE_BRANCH: &str = "regrade/module-pets-2";
@@ -66,5 +67,29 @@ async fn a_new_tag_of_a_private_module_becomes_a_pull_request() {
     assert!(repository.open_branches().await.is_empty());
     assert_has(&story.ask(&repository, again.thread(), "/regrade upgrade pets").await, "Opened");
     assert_eq!(repository.open_branches().await, [MODULE_BRANCH]);
+    story.end().await;
+}
+
+#[tokio::test]
+async fn a_stage_says_what_follows_and_the_next_what_came_before() {
+    let (forge, publisher, source) = (GitHub::start(true), Publisher::start(), "acme/pets/random");
+    for version in ["1.0.0", "2.0.0", "3.0.0"] {
+        publisher.module(source, version, &[("main.tf", "output \"name\" {\n  value = 1\n}\n")]);
+    }
+    let mut story = Story::new(&forge, &format!("{UNPROVED}[upgrade]\nrule_folders = [\"../packs\"]")).await;
+    story.operator.configure_terraform(&publisher.hosts());
+    let pack = format!("module = \"{source}\"\nname = \"zoo\"\nsince = \"2.0.0\"\nstop = \"It hands over.\"\n");
+    story.operator.write("../packs/2.hcl", pack);
+    let call = format!("module \"pets\" {{\n  source  = \"{source}\"\n  version = \"1.0.0\"\n}}\n");
+    let repository = story.create("infra", Project::new(&[("main.tf", &call)])).await;
+    story.start().await;
+
+    let stage = repository.only_pull().await;
+    assert_eq!(stage.branch, "regrade/module-zoo-2");
+    assert_has(&stage.body, "2 is a stage. Once this is merged, regrade proposes the next major version");
+    story.merge(&repository, stage.thread()).await;
+    let next = repository.newest_pull().await;
+    assert_eq!(next.branch, "regrade/module-zoo-3");
+    assert_has(&next.body, "2 has been applied. It hands over.");
     story.end().await;
 }
