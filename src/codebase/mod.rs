@@ -2,11 +2,13 @@
 //!
 //! A [`Codebase`] holds the parsed files. `module` answers questions about one folder, `values` evaluates expressions, and
 //! `subsets` divides the code. `requirements`, `constraint`, `version` and `lock` say which releases are allowed and in use.
+//! `installed` adds the code of remote modules.
 
 mod address;
 mod constraint;
 mod dialect;
 mod file;
+mod installed;
 mod json;
 mod lock;
 mod module;
@@ -33,6 +35,7 @@ pub use address::{Address, OPENTOFU_REGISTRY, TERRAFORM_REGISTRY, is_word};
 pub use constraint::Constraint;
 pub use dialect::{as_0_11, parse_file, refusal};
 pub use file::{File, local_sources};
+pub use installed::{Installed, MODULES_FOLDER, package_of};
 pub use json::parse_json;
 pub use lock::{LOCK_FILE, LockEntry};
 pub use module::{

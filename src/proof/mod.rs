@@ -30,7 +30,7 @@ pub use plan::{Action, PlanSummary, UNKNOWN};
 pub use prover::Prover;
 pub use reported::{ReportedPlan, with_awaited, with_reported};
 use request::{AFTER, BEFORE};
-pub use request::{ProofRequest, Sides, Versions, Workspace};
+pub use request::{ModuleChanges, ProofRequest, Sides, Versions, Workspace};
 pub use result::{Comparison, DEFAULT_WORKSPACE, Grade, Level, Proof, StopReason};
 use result::{Difference, Failure, Gap, Stop};
 pub use verdict::Verdict;

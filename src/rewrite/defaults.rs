@@ -154,6 +154,10 @@ impl Decision {
 }
 
 impl Ruling {
+    pub fn allows_any_value(&self) -> bool {
+        *self == Self::AnyValue
+    }
+
     pub fn is_harmless(&self) -> bool {
         !matches!(self, Self::Pinned { .. } | Self::Ignored | Self::Reported)
     }

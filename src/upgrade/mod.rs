@@ -42,7 +42,7 @@ use draft::{DerivedEdit, Draft, Patch};
 pub use fetch::{ModuleReader, Upgrader};
 use goal::Task;
 pub use goal::{Goal, Options, Target, VersionChoice, VersionPrefix};
-pub use module_move::ModuleMove;
+pub use module_move::{ModuleMove, add_module_changes};
 pub use result::{Proved, Upgrade};
 use select::{ModuleTree, Selection, TargetRelease, has_first_stage, module_dirs, root_dirs, whole_constraint};
 pub use select::{RemoteCall, root_modules};

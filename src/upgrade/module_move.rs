@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::select::RemoteCall;
 use crate::codebase::{Codebase, Source};
-use crate::rewrite::{Catalog, Pack};
+use crate::proof::ModuleChanges;
+use crate::rewrite::{Catalog, Change, Pack, Rule};
 
 /// One module's change of release.
 #[derive(Serialize)]
@@ -45,6 +46,30 @@ impl ModuleMove {
 /// The packs that the moved calls cross.
 pub fn crossed_packs<'c>(before: &Codebase, after: &Codebase, catalog: &'c Catalog) -> Vec<&'c Pack> {
     moved_calls(before, after).iter().flat_map(|(old, to)| old.packs_up_to(catalog, to)).collect()
+}
+
+/// Adds what the proof may expect inside the modules of the moved calls.
+pub fn add_module_changes(changes: &mut ModuleChanges, before: &Codebase, after: &Codebase, catalog: &Catalog) {
+    for (old, to) in moved_calls(before, after) {
+        let rules = old.packs_up_to(catalog, &to).into_iter().flat_map(|pack| &pack.rules);
+        let is_for_resource = |path: &&Vec<String>| path.first().is_some_and(|it| it != "var" && it != "output");
+        let calls = changes.differs.entry(old.caller.dir.to_owned()).or_default();
+        let paths = rules.flat_map(|rule| &rule.differs).filter(is_for_resource);
+        calls.entry(old.site.name.to_owned()).or_default().extend(paths.cloned());
+        for provider in before.reached_by([old.site.call()]).providers() {
+            changes.followed.entry(provider.to_string()).or_insert_with(|| {
+                let rules = catalog.packs_for(provider).into_iter().flat_map(|pack| &pack.rules);
+                let mut followed = Vec::new();
+                for expected in rules.map(Rule::expected_changes) {
+                    // A new resource needs an import or a move, which a rule writes and a release may lack.
+                    if !expected.iter().any(|it| matches!(it.change, Change::Extracted { .. } | Change::Retyped(_))) {
+                        followed.extend(expected.into_iter().filter(|it| !it.holds_only_across_its_release()));
+                    }
+                }
+                followed
+            });
+        }
+    }
 }
 
 /// Each as it was, with the release that it selects now.

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use semver::Version;
 
+use super::module_move::add_module_changes;
 use super::{Draft, Move};
 use crate::codebase::{Address, Module};
 use crate::finding::Builtin;
-use crate::proof::ProofRequest;
+use crate::proof::{ModuleChanges, ProofRequest};
 use crate::rewrite::language::SOURCE_MOVE;
 use crate::rewrite::{Catalog, ExpectedChange};
 
@@ -26,6 +27,7 @@ pub struct Expected {
     backend_stand_ins: BTreeMap<String, Vec<(String, String)>>,
     /// Each address that a provider has left, with its new one.
     former_sources: BTreeMap<Address, Address>,
+    in_modules: ModuleChanges,
 }
 
 impl Expected {
@@ -59,6 +61,7 @@ impl Expected {
                 self.plan_env.entry(file.clone()).or_default();
             }
         }
+        add_module_changes(&mut self.in_modules, draft.original, &draft.code, catalog);
         let Some(bump) = &draft.bump else { return };
         let packs = catalog.packs_for(&bump.provider).into_iter().filter(|pack| pack.since <= bump.to);
         for rule in packs.flat_map(|pack| &pack.rules) {
@@ -87,6 +90,7 @@ impl Expected {
             request.was_0_11 = true;
             request.too_new_for_0_11 = self.too_new_for_0_11.clone();
         }
+        request.in_modules = self.in_modules.of_root(root);
         // What a rule did in another root says nothing about this one.
         let paths: BTreeSet<&str> = tree.iter().flat_map(|module| module.all_paths()).collect();
         for (rule, changes) in &self.changes {

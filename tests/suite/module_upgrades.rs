@@ -5,11 +5,11 @@ use crate::support::*;
 const PETS: &str = "acme/pets/random";
 const RANDOM: &str = "hashicorp/random";
 
-fn call(version: &str, inputs: &str) -> String {
+pub fn call(version: &str, inputs: &str) -> String {
     format!("module \"pets\" {{\n  source  = \"{PETS}\"\n  version = \"{version}\"\n{inputs}}}\n")
 }
 
-fn publish(releases: &[(&str, &str)], code: &str) -> (Project, Publisher) {
+pub fn publish(releases: &[(&str, &str)], code: &str) -> (Project, Publisher) {
     let (project, publisher) = (Project::new(&[("main.tf", code)]), Publisher::start());
     for (version, main) in releases {
         publisher.module(PETS, version, &[("main.tf", main)]);
@@ -61,8 +61,9 @@ fn a_module_with_no_pack_keeps_its_state_across_two_majors() {
     project.terraform("init");
     project.terraform("apply -auto-approve");
 
-    let ran = project.upgrade("--module pets").exits(0);
+    let ran = project.regrade("upgrade --module pets --format json").exits(0);
 
+    assert_eq!(ran.json()["proofs"][0]["verdict"], "same_values");
     let moved = |key: &str| {
         format!(
             "\nmoved {{\n  from = module.pets[\"{key}\"].random_pet.this\n  to   = module.pets[\"{key}\"].random_pet.pet\n}}\n"

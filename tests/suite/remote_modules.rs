@@ -261,9 +261,8 @@ fn the_service_fetches_private_modules_from_its_forge_but_not_those_of_another_o
         );
         project.regrade("serve --config ../config.toml --once").exits(0).stderr
     };
-    // The module of `acme/own` moves to another release, which leaves a gap.
     let is_proved = |log: &str| {
-        let verdicts = [("own", ". Not compared: `module.app`"), ("foreign", ". Valid, with")];
+        let verdicts = [("own", ". Valid, with"), ("foreign", ". Valid, with")];
         let has = |(name, verdict): &&(&str, &str)| {
             log.lines().any(|line| line.contains(&format!("{name}.git}}: regrade/random-3")) && line.contains(verdict))
         };

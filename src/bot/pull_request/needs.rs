@@ -9,10 +9,10 @@ use crate::bot::planning::{Layout, UpgradeRequest};
 use crate::bot::repo::{Checkout, Repo};
 use crate::codebase::{Address, Module};
 use crate::finding::Finding;
-use crate::proof::ProofRequest;
+use crate::proof::{ModuleChanges, ProofRequest};
 use crate::rewrite::{Catalog, ExpectedChange, Rule};
 use crate::runner::has_0_11_code;
-use crate::upgrade::Upgrade;
+use crate::upgrade::{Upgrade, add_module_changes};
 
 pub struct Needs {
     pub head: Checkout,
@@ -44,10 +44,12 @@ impl Needs {
                 findings.push(problem.clone());
             }
         }
-        let mut requests = Vec::new();
+        let (mut requests, mut in_modules) = (Vec::new(), ModuleChanges::default());
+        add_module_changes(&mut in_modules, &before.worktree.codebase, &head.worktree.codebase, &upgrader.catalog);
         for dir in layout.narrowed(&roots).scope {
             if let Some(new) = head.worktree.codebase.module(&dir).filter(|module| module.is_proved_alone()) {
-                requests.push(proof_request(&upgrader.catalog, before.worktree.codebase.module(&dir), new));
+                let request = proof_request(&upgrader.catalog, before.worktree.codebase.module(&dir), new);
+                requests.push(ProofRequest { in_modules: in_modules.of_root(new), ..request });
             }
         }
         Ok(Self { head, before, requests, upgrade, findings })

@@ -102,6 +102,7 @@ impl Prover<'_> {
             too_new_for_0_11,
             plan_env,
             expected,
+            in_modules,
             backend_stand_ins,
         } = &root.request;
         let mut key = self.runner.identity(&root.tool)?;
@@ -113,7 +114,7 @@ impl Prover<'_> {
             OldTool::Own(tool) => key.field("old tool", self.runner.identity(tool)?.finish()),
             OldTool::Missing => key.field("old tool", "missing"),
         };
-        key = key.field("backend", backend_stand_ins);
+        key = key.field("backend", backend_stand_ins).field("changes in modules", in_modules);
         for (side, pins) in [before, after].into_iter().enumerate() {
             key = key.field("files", root.files[side].digest(module, hashes)?);
             key = with_releases(with_releases(key, "pinned", pins), "selected", &root.providers[side]);

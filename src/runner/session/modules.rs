@@ -9,11 +9,10 @@ use semver::Version;
 use serde_json::{Value, json};
 
 use super::Session;
-use crate::codebase::{Address, Constraint, Gap, LOCK_FILE, Module, NestedCall};
+use crate::codebase::{Address, Constraint, Gap, LOCK_FILE, MODULES_FOLDER, Module, NestedCall};
 use crate::runner::needs::{has_0_11_code, required_providers};
 use crate::worktree::copy_folder;
 
-const MODULES: &str = ".terraform/modules";
 /// Remote modules may call one another in a circle.
 const MAX_RECORDS: usize = 10_000;
 
@@ -60,6 +59,26 @@ impl Session<'_> {
         };
         Ok(())
     }
+
+    /// After `prepare`, gives each call its own copy of its package. The arguments are of one `Installed`.
+    pub fn copy_packages(&self, root: Module, packages: &BTreeMap<String, PathBuf>) -> Result<()> {
+        let list = self.code().join(root.dir).join(MODULES_FOLDER).join("modules.json");
+        if packages.is_empty() || !list.exists() {
+            return Ok(());
+        }
+        for (folder, package) in packages {
+            copy_folder(package, &self.code().join(folder))?;
+        }
+        let dirs: BTreeMap<String, String> =
+            root.nested_calls().into_iter().filter_map(|nested| Some((nested.key, nested.dir?))).collect();
+        let mut records: Value = serde_json::from_slice(&fs::read(&list)?)?;
+        for record in records["Modules"].as_array_mut().into_iter().flatten() {
+            if let Some(dir) = record["Key"].as_str().and_then(|key| dirs.get(key)) {
+                record["Dir"] = json!(path_clean::clean(relative(root.dir, dir)));
+            }
+        }
+        Ok(fs::write(list, records.to_string())?)
+    }
 }
 
 /// Terragrunt runs a unit's source with the unit's own files laid over it.
@@ -93,7 +112,7 @@ fn install_modules(root: Module, dir: &Path) -> Result<()> {
             (None, Some(module)) => {
                 if !copies.contains_key(module.package.as_path()) {
                     // No call has a name that starts with a digit.
-                    let copy = Path::new(MODULES).join(copies.len().to_string());
+                    let copy = Path::new(MODULES_FOLDER).join(copies.len().to_string());
                     copy_folder(&module.package, &dir.join(&copy))?;
                     copies.insert(&module.package, copy);
                 }
@@ -108,8 +127,8 @@ fn install_modules(root: Module, dir: &Path) -> Result<()> {
         records
             .push(json!({ "Key": key, "Source": call.source, "Version": version, "Dir": path_clean::clean(folder) }));
     }
-    fs::create_dir_all(dir.join(MODULES))?;
-    Ok(fs::write(dir.join(MODULES).join("modules.json"), json!({ "Modules": records }).to_string())?)
+    fs::create_dir_all(dir.join(MODULES_FOLDER))?;
+    Ok(fs::write(dir.join(MODULES_FOLDER).join("modules.json"), json!({ "Modules": records }).to_string())?)
 }
 
 /// The path from one of the repository's folders to another.

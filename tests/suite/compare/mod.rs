@@ -4,6 +4,7 @@ mod declared;
 mod defaults;
 mod errors;
 mod gaps;
+mod modules;
 
 use serde_json::{Value, json};
 

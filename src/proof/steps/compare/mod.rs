@@ -20,13 +20,13 @@ use itertools::Itertools;
 use tokio::time::timeout;
 
 use code::{Inputs, NewAnswers, Origins};
-use plans::{PlanPair, Planned, SidePlan, Totals, errors, instance, unplanned};
+use plans::{Moves, PlanPair, Planned, SidePlan, Totals, errors, instance, remote, unplanned};
 use stand_ins::{Answers, BlockCopies, Variables, offline_code, unread_data_sources, variables};
 
-use crate::codebase::{Address, Module};
+use crate::codebase::{Address, Installed, Module, package_of};
 use crate::finding::code_list;
 use crate::proof::offline::{Offline, azure_cli};
-use crate::proof::workdir::{OldTool, PLAN_FILE, Root, Workdir};
+use crate::proof::workdir::{OldTool, PLAN_FILE, Root, Workdir, write_file};
 use crate::proof::{AFTER, BEFORE, Comparison, Diagnostic, Gap};
 use crate::runner::{Access, Env};
 
@@ -52,7 +52,11 @@ struct Job<'a> {
     root: &'a Root<'a>,
     lists_all: bool,
     offline: &'a Offline,
+    /// The root as the repository has it.
+    own: [Module<'a>; 2],
+    /// The same, with the code of its remote modules.
     modules: [Module<'a>; 2],
+    installed: &'a [Installed; 2],
     copies: &'a BlockCopies<'a>,
 }
 
@@ -68,13 +72,15 @@ struct Progress {
 /// An error says why the sides could not be planned at all.
 pub async fn compare(root: &Root<'_>, lists_all: bool) -> Result<Compared> {
     let [old, new] = root.modules();
-    let modules: [Module; 2] = old.zip(new).context("it is not on both sides")?.into();
+    let own: [Module; 2] = old.zip(new).context("it is not on both sides")?.into();
+    let installed = &own.map(Installed::of);
+    let modules = [BEFORE, AFTER].map(|side| installed[side].code.module(own[side].dir).unwrap_or(own[side]));
     let (offline, changes) = (&Offline::read()?, &root.request.expected);
     let origins = [BEFORE, AFTER]
         .map(|side| Origins::new(modules[side], offline, &root.providers[side], Inputs::default(), NewAnswers::new()));
-    let copies = &BlockCopies::find(modules, origins.each_ref(), changes);
-    let job = Job { root, lists_all, offline, modules, copies };
-    let (mut files, mut progress) = (variables::named_files(modules[BEFORE]), Progress::default());
+    let copies = &BlockCopies::find(modules, origins.each_ref(), changes, offline);
+    let job = Job { root, lists_all, offline, own, modules, installed, copies };
+    let (mut files, mut progress) = (variables::named_files(own[BEFORE]), Progress::default());
     let left_out = files.split_off(files.len().min(MAX_VARIABLE_FILES));
     if files.is_empty() {
         job.compare_with(None, &mut progress).await?;
@@ -121,12 +127,21 @@ pub async fn compare(root: &Root<'_>, lists_all: bool) -> Result<Compared> {
 impl Job<'_> {
     /// `file` is a variable file that Terraform does not load by itself.
     async fn compare_with(&self, file: Option<&String>, progress: &mut Progress) -> Result<()> {
-        let Self { root, lists_all, offline, modules, copies } = *self;
-        let (variables, access) = (&variables::choose(modules[BEFORE], file, offline), Access::default());
+        let Self { root, lists_all, offline, own, modules, installed, copies } = *self;
+        let (variables, access) = (&variables::choose(own[BEFORE], file, offline), Access::default());
         let mut answers = Answers::new(offline, &root.request.expected, &root.providers);
         let mut prepare = |side: usize| -> Result<Workdir> {
-            let code = offline_code(modules[side], side, offline, copies, &mut answers)?;
+            let files = offline_code(modules[side], side, offline, copies, &mut answers)?;
+            let (remote, local): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| package_of(path).is_some());
+            let mut code = own[side].codebase.clone();
+            for (path, document) in local {
+                code.set(&path, document);
+            }
             let workdir = Workdir::prepare(root, side, &code, &access)?;
+            workdir.session.copy_packages(modules[side], &installed[side].packages)?;
+            for (path, document) in remote {
+                write_file(&workdir.session.code().join(path), &document.text)?;
+            }
             workdir.add_file(INVENTED, &serde_json::to_string(&variables.invented)?)?;
             for (path, text) in offline.files() {
                 workdir.add_file(path, text)?;
@@ -148,20 +163,37 @@ impl Job<'_> {
             anyhow!("the {side} code cannot be planned without credentials: {}", code_list(errors.first()))
         };
         let (old, has_new_plan) = (old.ok_or_else(|| cannot_plan("old", &old_errors))?, new.is_some());
-        let side_plan = |side: usize, planned: Planned, errors: Vec<Diagnostic>, new_answers: NewAnswers| {
+        let (new, moves) = (new.unwrap_or_default(), &Moves::of(modules[AFTER]));
+        let destinations = &moves.destinations(&old, &new);
+        let mut moved = remote::moved_blocks(modules, [&old, &new], destinations);
+        let mut side_plan = |side: usize, planned: Planned, errors: Vec<Diagnostic>, new_answers: NewAnswers| {
+            let mut resources = remote::planned_resources(modules[side], &planned, errors.is_empty());
+            if side == BEFORE {
+                resources.moved = std::mem::take(&mut moved);
+            }
             let inputs = Inputs { invented: invented.clone(), given: variables.given.clone() };
-            let origins = Origins::new(modules[side], offline, &root.providers[side], inputs, new_answers);
+            let origins = Origins::new(modules[side], offline, &root.providers[side], inputs, new_answers)
+                .with_resources(resources);
             SidePlan { root: modules[side], planned, errors, origins }
         };
         let old = side_plan(BEFORE, old, old_errors, NewAnswers::new());
-        let new = side_plan(AFTER, new.unwrap_or_default(), errors, answers.new);
+        let new = side_plan(AFTER, new, errors, answers.new);
         let (faults, gaps) = errors::classify(&old, &new, offline);
         if !has_new_plan && faults.is_empty() {
             return Err(cannot_plan("new", &new.errors));
         }
         let changes = &root.request.expected;
-        let mut plans =
-            PlanPair { sides: [&old, &new], changes, copies, lists_all, schemas: None, needs_schemas: false.into() };
+        let mut plans = PlanPair {
+            sides: [&old, &new],
+            changes,
+            in_modules: &root.request.in_modules,
+            moves,
+            destinations,
+            copies,
+            lists_all,
+            schemas: None,
+            needs_schemas: false.into(),
+        };
         let mut totals = plans.compare();
         if plans.needs_schemas.get() {
             let (old, new) = (sides[BEFORE].schemas().await, sides[AFTER].schemas().await);
@@ -191,10 +223,10 @@ impl Job<'_> {
         };
         let mut env = self.offline.environment();
         let plans = plan_both(&env).await?;
-        let mut filled = variables.for_empty_defaults(self.modules[BEFORE], &plans[BEFORE].1, self.offline);
+        let mut filled = variables.for_empty_defaults(self.own[BEFORE], &plans[BEFORE].1, self.offline);
         // A root's defaults are what it runs with, so only a module's callers can excuse the new code.
         if !self.modules[AFTER].is_root() {
-            filled.extend(variables.for_empty_defaults(self.modules[AFTER], &plans[AFTER].1, self.offline));
+            filled.extend(variables.for_empty_defaults(self.own[AFTER], &plans[AFTER].1, self.offline));
         }
         if filled.is_empty() {
             return Ok((plans, Vec::new()));

@@ -17,20 +17,23 @@ impl Comparer<'_> {
     pub fn by_default(&self, at: &At, old: Option<&Value>, new: Option<&Value>) -> Option<Vec<Found>> {
         let is_key = at.old.split_last().is_none_or(|(_, map)| self.old_code.is_in_argument(map));
         let is_pending = [old, new].into_iter().flatten().any(|value| !all_pending(value).is_empty());
-        if self.lacks_schema || is_key || is_pending || self.is_edited(at) {
+        // Two releases of a module may spell an argument differently, and both leave it null.
+        let (is_edited, is_remote) = (self.is_edited(at), self.expected.is_remote);
+        if self.lacks_schema || is_key || is_pending || (is_edited && !is_remote) {
             return None;
         }
         let (before, after) = (as_unset(old), as_unset(new));
         if !before.needs_decision(&after) {
             return None;
         }
-        let decisions = self.expected.decisions(at);
+        let mut decisions = self.expected.decisions(at);
+        decisions.retain(|decision| !is_edited || !decision.ruling.allows_any_value());
         let decision = decide(&decisions, &before, &after);
         let missing_pin = self.expected.missing_pin(at);
         if let Unset::Value(_) = before {
             // What a rule pins or reports is a difference all the same, unless the rule also lets it differ.
             let harmless: Vec<_> = decisions.iter().copied().filter(|it| it.ruling.is_harmless()).collect();
-            let is_unchecked = missing_pin.is_some() || (self.expected.is_remote && harmless.len() < decisions.len());
+            let is_unchecked = missing_pin.is_some() || (is_remote && harmless.len() < decisions.len());
             let is_harmless = decide(&harmless, &before, &after).is_some() && !is_unchecked;
             return if is_harmless { Some(Vec::new()) } else { None };
         }
@@ -39,14 +42,16 @@ impl Comparer<'_> {
             return Some(at.gap(&reason));
         }
         if let Some(decision) = decision
-            && self.expected.is_remote
-            && !decision.ruling.is_harmless()
+            && is_remote
         {
+            if decision.ruling.is_harmless() {
+                return Some(Vec::new());
+            }
             let rule = code(&decision.by);
             let reason = format!("a remote module leaves it to a default that can change what exists; see {rule}");
             return Some(at.gap(&reason));
         }
-        if decision.is_some() || (old.is_some() && self.old_code.sets(&at.old)) {
+        if decision.is_some() || (old.is_some() && self.old_code.sets(&at.old) && !is_remote) {
             return None;
         }
         // An output, or an argument that is still computed, changes nothing.

@@ -48,14 +48,17 @@ impl<'a> Comparer<'a> {
             if self.new_code.is_in_argument(&at.new) && self.has_new_stand_in(&at.new) {
                 found = at.gap(NEW_STAND_IN);
             } else if old.is_some_and(|old| is_empty(old) || old == UNKNOWN)
-                && self.old_code.at(&at.old).iter().any(|config| config.origin.reads_default)
+                && reads_default(self.old_code, &at.old)
+                && !(self.expected.is_remote && reads_default(self.new_code, &at.new))
             {
                 found = at.gap(NOT_SET);
             }
         }
         let has_only_gaps = !found.is_empty() && weight(&found).0 == 0;
         match self.other_elements(at) {
-            Some([before, after]) if has_only_gaps && !new.is_some_and(is_block) => at.difference(&before, &after),
+            Some([before, after]) if has_only_gaps && !self.expected.is_remote && !new.is_some_and(is_block) => {
+                at.difference(&before, &after)
+            }
             _ => found,
         }
     }
@@ -223,6 +226,10 @@ impl<'a> Comparer<'a> {
     fn has_new_stand_in(&self, path: &[String]) -> bool {
         self.new_code.at(path).iter().any(|config| config.origin.has_new_stand_in)
     }
+}
+
+fn reads_default(code: &Config, path: &[String]) -> bool {
+    code.at(path).iter().any(|config| config.origin.reads_default)
 }
 
 /// `path` leads through blocks of which there is one.

@@ -58,7 +58,9 @@ impl Comparer<'_> {
             (Some(_), _) if !is_edited => return Vec::new(),
             (Some(_), _) if !is_set && !is_taken => return at.difference(before, after),
             // It now has what another argument had.
-            (_, Some(new)) if is_edited && !expected.writes(&at.new) && self.old_code.holds(new) => {
+            (_, Some(new))
+                if is_edited && !expected.is_remote && !expected.writes(&at.new) && self.old_code.holds(new) =>
+            {
                 return at.difference(before, after);
             }
             (Some(_), _) | (_, Some(_)) => return at.gap(ONLY_AT_APPLY),
@@ -78,6 +80,7 @@ impl Comparer<'_> {
             || (!was_set && !is_key && (new.is_none() || after == UNKNOWN))
             || (is_empty(before) && (is_unset(after) || after == UNKNOWN))
             || (is_unset(before) && has_no_new_value && !(was_set && is_edited))
+            || (is_unset(before) && is_empty(after) && expected.is_remote)
             || (is_unset(before) && has_no_new_value && !is_set && expected.removes(&at.old, before));
         if is_same {
             Vec::new()

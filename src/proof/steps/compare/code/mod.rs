@@ -2,8 +2,10 @@
 
 mod config;
 mod origins;
+mod resources;
 mod uses;
 
 pub use config::{Config, mark_pending, meta_arguments};
 pub use origins::{Inputs, NewAnswers, Origins, Scope, inner_positions};
+pub use resources::{PlannedResources, ResourceBlock};
 pub use uses::{Shape, Use, uses};

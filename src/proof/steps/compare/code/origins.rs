@@ -1,13 +1,16 @@
-//! Where the value of an expression comes from, through locals, loops and the calls of local modules.
+//! Where the value of an expression comes from, through locals, loops and the calls of modules.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::resources::PlannedResources;
 use crate::cache::short_digest;
 use crate::codebase::{File, Module};
 use crate::hcl::{Block, Expr, ExprKind, Item, Step, StepKind, quoted};
 use crate::proof::offline::Offline;
 use crate::proof::request::Versions;
+
+const MAX_TERM_BYTES: usize = 200;
 
 /// By folder, type, name and output, the answers of data sources that only the new code asks for.
 pub type NewAnswers = BTreeSet<[String; 4]>;
@@ -51,6 +54,7 @@ pub struct Origins<'a> {
     dirs: Vec<&'a str>,
     inputs: Inputs,
     new_answers: NewAnswers,
+    resources: PlannedResources,
     /// By folder and reference. An entry is empty while it is being worked out, which ends a cycle.
     known: RefCell<BTreeMap<(&'a str, String), Origin>>,
 }
@@ -89,7 +93,19 @@ impl<'a> Origins<'a> {
         new_answers: NewAnswers,
     ) -> Self {
         let dirs = root.tree().into_iter().map(|module| module.dir).collect();
-        Self { offline, releases, dirs, inputs, new_answers, known: RefCell::default() }
+        Self {
+            offline,
+            releases,
+            dirs,
+            inputs,
+            new_answers,
+            resources: PlannedResources::default(),
+            known: RefCell::default(),
+        }
+    }
+
+    pub fn with_resources(self, resources: PlannedResources) -> Self {
+        Self { resources, ..self }
     }
 
     /// The scope inside a top-level block.
@@ -176,8 +192,28 @@ impl<'a> Origins<'a> {
                 self.append_steps(&mut origin, scope, steps);
                 origin
             }
+            ExprKind::Call(function, attempts) if function == "try" && scope.module.is_installed() => {
+                match self.successful_attempt(scope, attempts) {
+                    Some(attempt) => self.of(scope, attempt),
+                    None => self.of_parts(scope, expr),
+                }
+            }
             _ => self.of_parts(scope, expr),
         }
+    }
+
+    /// The argument that a `try` gives, where the plan shows which of the resources that it tries exist.
+    fn successful_attempt(&self, scope: &Scope<'a>, attempts: &'a [Expr]) -> Option<&'a Expr> {
+        let (last, earlier) = attempts.split_last()?;
+        for attempt in earlier {
+            let (kind, [name, first, output]) = attempt.as_reference()? else { return None };
+            let name = name.attribute().filter(|_| first.is_first_element() && output.attribute().is_some())?;
+            scope.module.declared_as("resource", &[kind, name]).first()?;
+            if self.resources.exists(&(scope.module.dir.to_owned(), format!("{kind}.{name}")))? {
+                return Some(attempt);
+            }
+        }
+        Some(last)
     }
 
     /// For an argument's whole value, where `"${x}"` is `x`.
@@ -252,6 +288,7 @@ impl<'a> Origins<'a> {
             "self" => (Origin { may_be_unknown: true, ..Origin::spelled(root) }, 0),
             "var" => (self.once(module, format!("var.{name}"), || self.of_variable(module, name)), 1),
             "local" => (self.once(module, format!("local.{name}"), || self.local(module, name)), 1),
+            "module" if let Some(found) = self.remote_output(scope, name, steps) => found,
             "module" => {
                 let output = later().next();
                 let key = format!("module.{name}.{}", output.unwrap_or_default());
@@ -273,20 +310,40 @@ impl<'a> Origins<'a> {
                 let key = format!("{root}.{name}.{output}");
                 let argument = self.once(module, key, || self.argument(module, [root, name], output));
                 let resources = BTreeSet::from([format!("{root}.{name}")]);
-                (Origin { spelling: root.to_owned(), may_be_unknown: true, resources, ..argument }, 0)
+                let spelling = self.resources.spelling(&(module.dir.to_owned(), format!("{root}.{name}")));
+                (Origin { spelling, may_be_unknown: true, resources, ..argument }, 1)
             }
         }
     }
 
+    /// An output of a remote module is spelled as its value, whatever a release calls it.
+    fn remote_output(&self, scope: &Scope<'a>, call: &str, steps: &'a [Step]) -> Option<(Origin, usize)> {
+        let callee = scope.module.callee(call).filter(|callee| callee.is_installed())?;
+        let position = 1 + steps[1..].iter().position(|step| step.attribute().is_some())?;
+        let output = steps[position].attribute()?;
+        let mut origin = self.once(callee, format!("output.{output}"), || self.call(scope.module, call, Some(output)));
+        origin.positions.clear();
+        if position > 1 || callee.calls_to_it().len() > 1 {
+            origin.spelling += &format!(" of {call}");
+            self.append_steps(&mut origin, scope, &steps[1..position]);
+            origin = origin.digested();
+        }
+        Some((origin, position + 1))
+    }
+
+    /// In a remote module, the name of a variable or a local is no part of the spelling, since releases change them.
     fn once(&self, module: Module<'a>, reference: String, find: impl FnOnce() -> Origin) -> Origin {
         let key = (module.dir, reference);
         if let Some(origin) = self.known.borrow().get(&key) {
             return origin.clone();
         }
         self.known.borrow_mut().insert(key.clone(), Origin::default());
-        let mut origin = Origin::spelled(&key.1);
+        let mut origin = Origin::spelled(if module.is_installed() { "" } else { key.1.as_str() });
         origin.append(&find());
-        let origin = origin.digested();
+        let is_one_term = origin.spelling.chars().all(|c| c.is_alphanumeric() || "_.[]\"".contains(c));
+        if !module.is_installed() || !is_one_term || origin.spelling.len() > MAX_TERM_BYTES {
+            origin = origin.digested();
+        }
         self.known.borrow_mut().insert(key, origin.clone());
         origin
     }
@@ -298,11 +355,30 @@ impl<'a> Origins<'a> {
             origin.reads_default = !origin.is_invented && !self.inputs.given.contains(name);
             return origin;
         }
+        // Only a remote module's own declaration differs between the sides.
+        let declared = module.declared_as("variable", &[name]).last().filter(|_| module.is_installed());
+        let setting = |name: &str| {
+            let (file, block) = declared?;
+            Some((self.scope(module, *file, block), block.body.value(name)?))
+        };
+        let refuses_null = setting("nullable").is_some_and(|(_, it)| it.kind == ExprKind::Bool(false));
         for (caller, file, call) in module.calls_to_it() {
-            if let Some(value) = call.body.value(name)
-                && self.dirs.contains(&caller.dir)
-            {
-                origin.append(&self.of_value(&self.scope(caller, file, call), value));
+            if !self.dirs.contains(&caller.dir) {
+                continue;
+            }
+            match call.body.value(name).filter(|value| !(refuses_null && value.is_null())) {
+                Some(value) => origin.append(&self.of_value(&self.scope(caller, file, call), value)),
+                None if let Some((scope, default)) = setting("default") => {
+                    origin.append(&self.of_value(&scope, default))
+                }
+                None => {}
+            }
+        }
+        if let Some((scope, kind)) = setting("type") {
+            let mut has_defaults = false;
+            kind.walk(&mut |part| has_defaults |= part.is_call_to(&["optional"]) && part.children().len() > 1);
+            if has_defaults {
+                origin.spelling += &format!(" as {}", self.of(&scope, kind).spelling);
             }
         }
         origin

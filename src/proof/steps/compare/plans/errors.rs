@@ -2,7 +2,7 @@
 
 use super::super::code::{Origins, Scope};
 use super::side::{SidePlan, block_name};
-use crate::codebase::{File, Module};
+use crate::codebase::{File, Module, file_name};
 use crate::finding::code;
 use crate::hcl::{Block, Item, Span};
 use crate::proof::offline::Offline;
@@ -79,7 +79,10 @@ fn may_be_from_invented_value(new: &SidePlan, error: &Diagnostic) -> bool {
     let origins = &new.origins;
     let Some((module, file, block)) = block_of(new.root, error) else {
         // Any other file is one that regrade added.
-        let is_remote = error.file.as_ref().is_some_and(|file| file.contains(".terraform/"));
+        let is_remote = error
+            .file
+            .as_ref()
+            .is_some_and(|file| file.contains(".terraform/") && !file_name(file).starts_with("regrade"));
         let mut modules = new.root.tree().into_iter();
         return !is_remote
             || modules.any(|module| {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::super::stand_ins::STAND_INS;
+use super::address::Address;
 use crate::proof::UNKNOWN;
 use crate::proof::plan::{Plan, PlannedChange, ResourceChange};
 
@@ -14,6 +15,8 @@ pub type Planned = BTreeMap<String, Instance>;
 
 #[derive(Clone, Default)]
 pub struct Instance {
+    /// Empty for an output.
+    pub address: Address,
     /// Empty in the root module.
     pub module_address: String,
     /// The names of the calls that lead to its module.
@@ -34,9 +37,12 @@ pub fn read(json: &str) -> Result<Planned> {
     };
     for ResourceChange { address, module_address, mode, kind, name, index, change, .. } in plan.resource_changes {
         if mode == "managed" && !address.ends_with(STAND_INS) {
-            let calls = module_address.split("module.").skip(1).filter_map(|call| call.split(['.', '[']).next());
-            let calls = calls.map(str::to_owned).collect();
-            planned.insert(address, Instance { module_address, calls, key: index, ..instance(kind, name, change) });
+            let parsed = Address::parse(&address).context("the plan has an address that regrade cannot read")?;
+            let calls = parsed.calls().cloned().collect();
+            planned.insert(
+                address,
+                Instance { address: parsed, module_address, calls, key: index, ..instance(kind, name, change) },
+            );
         }
     }
     for (name, change) in plan.output_changes {

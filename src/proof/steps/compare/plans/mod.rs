@@ -1,11 +1,16 @@
-//! The two plans as wholes: their instances, their errors, and what they leave out.
+//! The two plans as wholes: their instances, where those move, their errors, and what they leave out.
 
+mod address;
 pub mod errors;
 pub mod instance;
+mod lifecycle;
+mod moves;
 mod pairing;
+pub mod remote;
 mod side;
 pub mod unplanned;
 
 pub use instance::Planned;
+pub use moves::Moves;
 pub use pairing::{PlanPair, Totals};
 pub use side::SidePlan;

@@ -1,21 +1,27 @@
 //! Goes through both plans, instance by instance, and adds up what they show.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::super::block::{At, Comparer, Expectations, Found};
 use super::super::stand_ins::BlockCopies;
 use super::super::value::displayed;
+use super::address::Address;
 use super::instance::Instance;
+use super::lifecycle::in_remote_resource;
+use super::moves::Moves;
+use super::remote::{allowed, remove_at};
 use super::side::{Marked, SidePlan, block_name};
-use crate::codebase::{File, schema::Body};
+use crate::codebase::{File, Module, schema::Body};
 use crate::finding::printable;
 use crate::hcl::Block;
 use crate::proof::workdir::ByProvider;
-use crate::proof::{Difference, Gap};
+use crate::proof::{Difference, Gap, ModuleChanges};
 use crate::rewrite::{Change, ExpectedChange, Unset, holds_imports};
+
+const ONE_SIDE: &str = "it was planned on one side only";
 
 #[derive(Default)]
 pub struct Totals {
@@ -23,6 +29,8 @@ pub struct Totals {
     pub resources: BTreeSet<String>,
     /// The same for outputs, and for copied blocks.
     pub others: BTreeSet<String>,
+    /// The folders of the remote modules that have such a resource.
+    pub modules: BTreeSet<String>,
     pub differences: BTreeSet<Difference>,
     pub gaps: BTreeSet<Gap>,
     /// The new side's values that were compared, by address.
@@ -33,6 +41,10 @@ pub struct Totals {
 pub struct PlanPair<'a> {
     pub sides: [&'a SidePlan<'a>; 2],
     pub changes: &'a [ExpectedChange],
+    pub in_modules: &'a ModuleChanges,
+    pub moves: &'a Moves<'a>,
+    /// By its old address, where each instance that moves ends up.
+    pub destinations: &'a BTreeMap<String, String>,
     pub copies: &'a BlockCopies<'a>,
     /// Whether to fill [`Totals::planned`].
     pub lists_all: bool,
@@ -45,17 +57,10 @@ impl Totals {
     pub fn add(&mut self, other: Self) {
         self.resources.extend(other.resources);
         self.others.extend(other.others);
+        self.modules.extend(other.modules);
         self.differences.extend(other.differences);
         self.gaps.extend(other.gaps);
         self.planned.extend(other.planned);
-    }
-
-    fn missing(&mut self, has: &SidePlan, lacks: &SidePlan, difference: Difference, instance: &Instance) {
-        if lacks.errors.is_empty() {
-            self.differences.insert(difference);
-        } else if !instance.is_output() && has.module(instance).is_none() {
-            self.gaps.insert(Gap::of_whole(has.name_of(instance), "it was planned on one side only"));
-        }
     }
 }
 
@@ -73,7 +78,7 @@ impl<'a> PlanPair<'a> {
             };
             let types: Vec<&str> =
                 self.changes_for("resource", [&before.kind; 2]).into_iter().filter_map(new_type).collect();
-            let address = new.address_of(address, before, &types);
+            let address = new.address_of(self.destinations.get(address).unwrap_or(address), before, &types);
             if let Some((address, after)) = new.planned.get_key_value(&address) {
                 arrived.insert(address);
                 arrived.extend(self.compare_resource(address, [before, after], &mut totals));
@@ -87,7 +92,7 @@ impl<'a> PlanPair<'a> {
             let successors: Vec<&String> =
                 new.planned.iter().filter(|(_, it)| is_successor(it)).map(|(at, _)| at).collect();
             if successors.is_empty() || !before.key.is_null() {
-                totals.missing(old, new, Difference::of_whole(&address, "planned", "not planned"), before);
+                self.lost(&address, before, &mut totals);
             } else {
                 totals.gaps.insert(Gap::of_whole(old.name_of(before), "it became several resources"));
                 arrived.extend(successors);
@@ -96,10 +101,47 @@ impl<'a> PlanPair<'a> {
         for (address, after) in &new.planned {
             let is_for_imports = after.is_output() && new.parts(after).iter().any(|(file, _)| holds_imports(file.path));
             if !arrived.contains(address) && !is_for_imports && self.copies.named(&after.name).is_none() {
-                totals.missing(new, old, Difference::of_whole(address, "not planned", "planned"), after);
+                self.added(address, after, &mut totals);
             }
         }
         totals
+    }
+
+    /// `address` is where its moves lead.
+    fn lost(&self, address: &str, before: &Instance, totals: &mut Totals) {
+        let ([old, new], moved) = (self.sides, Address::parse(address).unwrap_or_default());
+        let is_remote = old.is_remote(before);
+        if is_remote && (self.moves.is_forgotten(&moved) || self.may_come_or_go(old.root, &before.address)) {
+            return;
+        }
+        // No error explains why a resource is missing that the new release does not declare.
+        let module = moved.calls().try_fold(new.root, |module, call| module.callee(call));
+        let is_undeclared = is_remote
+            && module.zip(moved.0.last()).is_some_and(|(module, resource)| {
+                module.declared_as("resource", &[&resource.kind, &resource.name]).is_empty()
+            });
+        if new.errors.is_empty() || is_undeclared {
+            totals.differences.insert(Difference::of_whole(address, "planned", "not planned"));
+        } else if is_remote {
+            totals.gaps.insert(Gap::of_whole(old.name_of(before), ONE_SIDE));
+        }
+    }
+
+    fn added(&self, address: &str, after: &Instance, totals: &mut Totals) {
+        let [old, new] = self.sides;
+        let is_remote = new.is_remote(after);
+        if is_remote && (self.moves.is_imported(&after.address) || self.may_come_or_go(new.root, &after.address)) {
+            return;
+        }
+        if old.errors.is_empty() {
+            totals.differences.insert(Difference::of_whole(address, "not planned", "planned"));
+        } else if is_remote {
+            totals.gaps.insert(Gap::of_whole(new.name_of(after), ONE_SIDE));
+        }
+    }
+
+    fn may_come_or_go(&self, root: Module, address: &Address) -> bool {
+        allowed(self.in_modules, root, address).iter().any(|path| path.is_empty())
     }
 
     fn changes_for(&self, kind: &str, names: [&String; 2]) -> Vec<&'a ExpectedChange> {
@@ -110,6 +152,16 @@ impl<'a> PlanPair<'a> {
     fn compare_resource(&self, address: &str, [before, after]: [&Instance; 2], totals: &mut Totals) -> Vec<&'a String> {
         let ([old, new], kinds) = (self.sides, [&before.kind, &after.kind]);
         let mut marked = [old.marked(before, old.parts(before)), new.marked(after, new.parts(after))];
+        if old.is_remote(before) || new.is_remote(after) {
+            let paths =
+                [(old, before), (new, after)].map(|(side, it)| allowed(self.in_modules, side.root, &it.address));
+            for path in paths.concat() {
+                remove_at(&mut marked[0].values, path);
+                remove_at(&mut marked[1].values, path);
+            }
+            totals.gaps.extend(in_remote_resource(new.name_of(after), [old.parts(before), new.parts(after)]));
+            totals.modules.extend(new.module(after).map(|module| module.dir.to_owned()));
+        }
         let mut extracted = Vec::new();
         for expected in self.changes_for("resource", kinds) {
             let Change::Extracted { kind, links } = &expected.change else { continue };
@@ -157,9 +209,12 @@ impl<'a> PlanPair<'a> {
         (before, old_block): (&Instance, Option<&(File, &Block)>),
         [old, new]: &[Marked; 2],
     ) -> Vec<Found> {
-        let changes = self.changes_for(block_kind, kinds);
-        let mut due = Vec::new();
-        if let Some((module, (file, block))) = self.sides[0].module(before).zip(old_block) {
+        let (mut changes, mut due) = (self.changes_for(block_kind, kinds), Vec::new());
+        let is_remote = old_block.is_none() || self.sides[0].is_remote(before);
+        if is_remote {
+            let followed = self.in_modules.followed.values().flatten();
+            changes.extend(followed.filter(|expected| expected.is_about(block_kind, kinds[0])));
+        } else if let Some((module, (file, block))) = self.sides[0].module(before).zip(old_block) {
             due.extend(changes.iter().filter(|expected| expected.is_due(module, *file, block)));
         }
         let is_ordered = |at: &At, are_blocks: bool| {
@@ -184,7 +239,7 @@ impl<'a> PlanPair<'a> {
             Some(Unset::planned(attribute, planned, false))
         };
         let comparer = Comparer {
-            expected: Expectations { changes, due, is_remote: old_block.is_none() },
+            expected: Expectations { changes, due, is_remote },
             old_code: &old.code,
             new_code: &new.code,
             top: &old.values,

@@ -1,5 +1,7 @@
 //! One side's plan beside its code, and which of its instances an instance of the other side became.
 
+use std::collections::{BTreeSet, VecDeque};
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -32,11 +34,33 @@ pub fn block_name(root: Module, module: Module, block: &Block) -> String {
 }
 
 pub fn name_in(root: Module, module: Module, address: &str) -> String {
+    if module.is_installed() {
+        return printable(&format!("{}{address}", calls_to(root, module)));
+    }
     printable(&if module.dir == root.dir { address.to_owned() } else { format!("{address} in {}", module.dir) })
 }
 
+/// The shortest way there, such as "module.a.module.b.".
+fn calls_to(root: Module, target: Module) -> String {
+    let (mut pending, mut seen) = (VecDeque::from([(String::new(), root)]), BTreeSet::new());
+    while let Some((calls, module)) = pending.pop_front() {
+        if module.dir == target.dir {
+            return calls;
+        }
+        for name in module.outline.calls.keys() {
+            let callee = module.callee(name).filter(|callee| seen.insert(callee.dir));
+            pending.extend(callee.map(|callee| (format!("{calls}module.{name}."), callee)));
+        }
+    }
+    String::new()
+}
+
 impl<'a> SidePlan<'a> {
-    /// `None` inside a remote module.
+    pub fn is_remote(&self, instance: &Instance) -> bool {
+        self.module(instance).is_none_or(Module::is_installed)
+    }
+
+    /// `None` inside a remote module that could not be read.
     pub fn module(&self, instance: &Instance) -> Option<Module<'a>> {
         instance.calls.iter().try_fold(self.root, |module, call| module.callee(call))
     }
@@ -50,7 +74,7 @@ impl<'a> SidePlan<'a> {
         }
     }
 
-    /// The name of its block, or its address inside a remote module.
+    /// The name of its block, or its address where that could not be read.
     pub fn name_of(&self, instance: &Instance) -> String {
         match (self.module(instance), self.parts(instance)) {
             (Some(module), [(_, block), ..]) => block_name(self.root, module, block),
@@ -129,9 +153,9 @@ impl<'a> SidePlan<'a> {
         Some(names)
     }
 
-    /// The address in this plan of an instance of the other one. `types` are those that rules give its own.
+    /// The address in this plan of an instance of the other one, after its moves. `types` are those that rules give its own.
     pub fn address_of(&self, address: &str, instance: &Instance, types: &[&str]) -> String {
-        let address = self.moved(address, instance);
+        let address = address.to_owned();
         if !self.planned.contains_key(&address)
             && let Some((prefix, key)) = address.rsplit_once(&instance.local_name())
         {
@@ -143,22 +167,6 @@ impl<'a> SidePlan<'a> {
             }
         }
         address
-    }
-
-    /// The address that the `moved` blocks of its module give an instance which this plan lacks.
-    fn moved(&self, address: &str, instance: &Instance) -> String {
-        let (prefix, local) = address.split_at(address.rfind(&instance.local_name()).unwrap_or_default());
-        let destination = |(file, block): (File, &Block)| {
-            let [from, to] = ["from", "to"].map(|end| block.body.value(end).map(|address| file.source(&address.span)));
-            let key = local.strip_prefix(from?).filter(|key| key.is_empty() || key.starts_with('['))?;
-            Some(format!("{prefix}{}{key}", to?))
-        };
-        match self.module(instance) {
-            Some(module) if !self.planned.contains_key(address) => {
-                module.blocks("moved").find_map(destination).unwrap_or_else(|| address.to_owned())
-            }
-            _ => address.to_owned(),
-        }
     }
 
     /// The instances of the type `kind` that hold settings of `owner`: named after it, with its key, and linked to it.

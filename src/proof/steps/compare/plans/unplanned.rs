@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use super::super::code::{Config, Origins};
 use super::super::stand_ins::BlockCopies;
+use super::lifecycle::lifecycle_entries;
 use super::pairing::Totals;
 use super::side::{block_name, name_in};
 use crate::codebase::{Address, File, Module};
-use crate::hcl::{Block, Expr, Step};
+use crate::hcl::{Block, Expr};
 use crate::proof::Gap;
 use crate::rewrite::{Change, ExpectedChange, holds_imports};
+
+const RELEASE_NOT_READ: &str = "its release changed, and regrade could not read the code of both";
 
 /// Each pair has the old side first.
 pub struct Code<'a> {
@@ -27,6 +30,12 @@ impl<'a> Code<'a> {
         let mut gaps: Vec<Gap> = Vec::new();
         for module in root.tree() {
             let old = self.roots[0].codebase.module(module.dir);
+            gaps.extend(self.in_calls(old, module));
+            // A remote module leaves most of its resources switched off, and its own moves have been followed.
+            if module.is_installed() {
+                continue;
+            }
+            gaps.extend(self.in_installed_calls(old, module, totals));
             for (_, block) in module.declared("resource") {
                 let name = block_name(root, module, block);
                 if totals.resources.contains(&name) {
@@ -44,7 +53,6 @@ impl<'a> Code<'a> {
                 }
                 not_planned.insert(name);
             }
-            gaps.extend(self.in_calls(old, module));
             gaps.extend(self.in_state_changes(old, module));
             if !module.is_fully_read() {
                 gaps.push(Gap::of_whole(module.dir.to_owned(), "one of its files cannot be read"));
@@ -58,6 +66,7 @@ impl<'a> Code<'a> {
             }
         }
         let copied = copies.all.iter().filter_map(|copy| Some((root.codebase.module(copy.dir)?, copy.blocks[1].1)));
+        let copied = copied.filter(|(module, _)| !module.is_installed());
         for (module, block) in copied.chain(copies.left_out.iter().copied()) {
             let name = block_name(root, module, block);
             if !totals.others.contains(&name) {
@@ -113,7 +122,26 @@ impl<'a> Code<'a> {
         edited
     }
 
-    /// Inside a remote module, one unknown value cannot be told from another.
+    /// The edited calls to remote modules of which nothing was compared, or whose old code could not be read.
+    fn in_installed_calls(&self, old: Option<Module<'a>>, module: Module<'a>, totals: &Totals) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for (_, block) in module.declared("module") {
+            let Some(call) = block.label(0) else { continue };
+            let Some(tree) = module.callee(call).filter(|it| it.is_installed()).map(Module::tree) else { continue };
+            let name = block_name(self.roots[1], module, block);
+            if old.is_some_and(|old| old.remote_site(call).is_some()) {
+                gaps.push(Gap::of_whole(name, RELEASE_NOT_READ));
+            } else if tree.iter().any(|it| it.declared("resource").next().is_some())
+                && !tree.iter().any(|it| totals.modules.contains(it.dir))
+                && old.is_some_and(|old| old.callee(call).is_some() && self.is_edited([old, module], block))
+            {
+                gaps.push(Gap::of_whole(name, Gap::UNPLANNED_EDIT));
+            }
+        }
+        gaps
+    }
+
+    /// Inside a remote module whose code could not be read, one unknown value cannot be told from another.
     fn in_calls(&self, old: Option<Module<'a>>, module: Module<'a>) -> Vec<Gap> {
         let (old_sites, mut gaps) = (old.map(Module::remote_sites).unwrap_or_default(), Vec::new());
         for site in module.remote_sites() {
@@ -121,7 +149,7 @@ impl<'a> Code<'a> {
             let name = block_name(self.roots[1], module, block);
             let is_same_release = old_sites.iter().any(|old| old.name == site.name && old.call() == site.call());
             let (Some(old), true) = (old, is_same_release) else {
-                gaps.push(Gap::of_whole(name, "its release changed, and the plans do not show all that it does"));
+                gaps.push(Gap::of_whole(name, RELEASE_NOT_READ));
                 continue;
             };
             let [before, after] = self.configs([old, module], block);
@@ -163,23 +191,6 @@ impl<'a> Code<'a> {
         }
         gaps
     }
-}
-
-/// Each as its steps, without the index 0, which rewrites add and drop.
-fn lifecycle_entries(parts: &[(File, &Block)], name: &str) -> BTreeSet<Vec<String>> {
-    let lists =
-        parts.iter().flat_map(|(_, block)| block.body.blocks_of("lifecycle")).filter_map(|it| it.body.value(name));
-    let mut entries = BTreeSet::new();
-    for entry in lists.flat_map(Expr::as_items) {
-        let step_text = |step: &Step| step.name().map(str::to_owned).or(step.position().map(|it| it.to_string()));
-        let mut path: Vec<String> = match entry.as_reference() {
-            Some((root, steps)) => [root.to_owned()].into_iter().chain(steps.iter().filter_map(step_text)).collect(),
-            None => entry.as_text().unwrap_or_default().split('.').map(str::to_owned).collect(),
-        };
-        path.retain(|step| step != "0");
-        entries.insert(path);
-    }
-    entries
 }
 
 /// Where the rules say that the value at `path` went. `None` if it had no effect.

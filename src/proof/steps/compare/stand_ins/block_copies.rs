@@ -7,6 +7,7 @@ use super::super::code::{Config, Origins, meta_arguments};
 use super::super::value::UNKNOWN;
 use crate::codebase::{File, Module, is_json};
 use crate::hcl::{Block, Edits, Expr, Item, quoted};
+use crate::proof::offline::Offline;
 use crate::rewrite::{Change, ExpectedChange};
 
 const PREFIX: &str = "regrade_probe_";
@@ -26,13 +27,22 @@ pub struct BlockCopies<'a> {
 }
 
 impl<'a> BlockCopies<'a> {
-    pub fn find(roots: [Module<'a>; 2], origins: [&Origins<'a>; 2], changes: &[ExpectedChange]) -> Self {
+    pub fn find(
+        roots: [Module<'a>; 2],
+        origins: [&Origins<'a>; 2],
+        changes: &[ExpectedChange],
+        offline: &Offline,
+    ) -> Self {
         let mut copies = Self::default();
         for module in roots[1].tree() {
             let Some(old_module) = roots[0].codebase.module(module.dir) else { continue };
             let mut variables = module.declared("variable");
             let has_ephemeral_values = variables.any(|(_, block)| block.body.value("ephemeral").is_some());
             for new in KINDS.iter().flat_map(|kind| module.declared(kind)) {
+                // Its real answer is compared where it is read.
+                if module.is_installed() && new.1.label(0).is_some_and(|kind| offline.is_local_data(kind)) {
+                    continue;
+                }
                 let Some(old) = predecessor(old_module, new, changes) else {
                     // What a new data source answers is compared where it is read.
                     if new.1.kind == "provider" {
@@ -42,7 +52,9 @@ impl<'a> BlockCopies<'a> {
                 };
                 let before = Config::of_parts(origins[0], old_module, &[old]);
                 let needs_pin = |expected: &ExpectedChange| {
-                    expected.is_about(&old.1.kind, &old.1.labels[0]) && expected.is_due(old_module, old.0, old.1)
+                    !module.is_installed()
+                        && expected.is_about(&old.1.kind, &old.1.labels[0])
+                        && expected.is_due(old_module, old.0, old.1)
                 };
                 let after = Config::of_parts(origins[1], module, &[new]);
                 if before.origin.spelling == after.origin.spelling && !changes.iter().any(needs_pin) {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::super::code::{NewAnswers, Use, inner_positions};
 use super::values::Inventor;
-use crate::codebase::Module;
+use crate::codebase::{Module, package_of};
 use crate::hcl::{Block, Step};
 use crate::proof::offline::{LIST_LENGTH, Offline};
 use crate::proof::request::Versions;
@@ -73,10 +73,18 @@ impl<'a> Answers<'a> {
         let positions = inner_positions(steps);
         let question =
             |kind: &str, name: &str| [module.dir, kind, label, &format!("{name}{positions}")].map(str::to_owned);
+        // One with no arguments has one answer in all of a remote module, whatever a release calls it.
+        let is_plain = block.body.items.iter().all(|item| item.name() == "count");
+        let (place, label_asked) = match package_of(module.dir) {
+            Some(package) if is_plain => (package, ""),
+            _ => (module.dir, label),
+        };
+        let meaning =
+            |kind: &str, name: &str| [place, kind, label_asked, &format!("{name}{positions}")].map(str::to_owned);
         let mut asked = (kind, name);
-        let was_asked = |(kind, name): &(&str, &str)| self.asked_by_old_code.contains(&question(kind, name));
+        let was_asked = |(kind, name): &(&str, &str)| self.asked_by_old_code.contains(&meaning(kind, name));
         if !is_new_code {
-            self.asked_by_old_code.insert(question(kind, name));
+            self.asked_by_old_code.insert(meaning(kind, name));
         } else if let Some(old) = self.old_names(kind, name).into_iter().find(was_asked) {
             asked = old;
         } else {
@@ -91,7 +99,7 @@ impl<'a> Answers<'a> {
             self.new.insert(question(kind, name));
         }
         let (kind, name) = asked;
-        let subject = format!("{} {kind}.{label}{positions}", module.dir);
+        let subject = format!("{place} {kind}.{label_asked}{positions}");
         let is_element = path.last().is_some_and(|last| last.name().is_none() && !last.is_splat());
         let (position, is_splat) =
             (path.last().and_then(Step::position).unwrap_or_default(), steps.iter().any(Step::is_splat));

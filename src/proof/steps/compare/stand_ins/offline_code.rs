@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::super::code::uses;
 use super::block_copies::BlockCopies;
 use super::data_sources::{Answer, Answers, VARIANTS, needs_stand_in};
-use crate::codebase::{Codebase, File, Module, join};
+use crate::codebase::{File, Module, join};
 use crate::hcl::{Block, Document, Edits, Span, quoted, without_directives};
 use crate::proof::AFTER;
 use crate::proof::offline::Offline;
@@ -17,15 +17,15 @@ use crate::proof::workdir::{aliases_in, block_text, has_provider_block};
 /// Its `input` is unknown to `validate` and known to `plan`, so a value that is refused stops only its own resource.
 pub const STAND_INS: &str = "terraform_data.regrade_stand_ins";
 
-/// Every line keeps its number, so that errors point at the real code.
+/// The files that change or are new, by path. Every line keeps its number, so that errors point at the real code.
 pub fn offline_code(
     root: Module,
     side: usize,
     offline: &Offline,
     copies: &BlockCopies,
     answers: &mut Answers,
-) -> Result<Codebase> {
-    let mut code = root.codebase.clone();
+) -> Result<Vec<(String, Document)>> {
+    let mut code = Vec::new();
     for module in root.tree() {
         let (is_root, mut overrides) = (module.dir == root.dir, String::new());
         let mut edits: BTreeMap<&str, Edits> = BTreeMap::new();
@@ -45,7 +45,10 @@ pub fn offline_code(
             for block in file.document.body.blocks() {
                 overrides.extend(take_offline(file, block, edits, offline, is_root));
             }
-            code.set(file.path, Document::parse(edits.take(file.document, &(0..file.document.text.len())))?);
+            if !edits.is_empty() {
+                let text = edits.take(file.document, &(0..file.document.text.len()));
+                code.push((file.path.to_owned(), Document::parse(text)?));
+            }
         }
         if is_root {
             added += &missing_providers(module, offline);
@@ -56,7 +59,7 @@ pub fn offline_code(
         }
         for (name, text) in [("regrade-stand-ins.tf", added), ("regrade_override.tf", overrides)] {
             if !text.is_empty() {
-                code.set(&join(module.dir, name), Document::parse(text)?);
+                code.push((join(module.dir, name), Document::parse(text)?));
             }
         }
     }
