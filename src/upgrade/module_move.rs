@@ -6,7 +6,7 @@ use semver::Version;
 use serde::Serialize;
 
 use super::select::RemoteCall;
-use crate::codebase::{Codebase, Source};
+use crate::codebase::{Codebase, Range, Series, Source};
 use crate::proof::ModuleChanges;
 use crate::rewrite::{Catalog, Change, Pack, Rule};
 
@@ -51,7 +51,13 @@ pub fn crossed_packs<'c>(before: &Codebase, after: &Codebase, catalog: &'c Catal
 /// Adds what the proof may expect inside the modules of the moved calls.
 pub fn add_module_changes(changes: &mut ModuleChanges, before: &Codebase, after: &Codebase, catalog: &Catalog) {
     for (old, to) in moved_calls(before, after) {
-        let rules = old.packs_up_to(catalog, &to).into_iter().flat_map(|pack| &pack.rules);
+        let mut packs = old.packs_up_to(catalog, &to);
+        // What a pack lets differ holds throughout its major version.
+        if let Some(from) = &old.module.version {
+            let earlier = catalog.crossed_module_packs(&old.site.call().source, &Range::ANY.low, from);
+            packs.extend(earlier.into_iter().filter(|pack| Series::of(&pack.since) == Series::of(from)));
+        }
+        let rules = packs.into_iter().flat_map(|pack| &pack.rules);
         let is_for_resource = |path: &&Vec<String>| path.first().is_some_and(|it| it != "var" && it != "output");
         let calls = changes.differs.entry(old.caller.dir.to_owned()).or_default();
         let paths = rules.flat_map(|rule| &rule.differs).filter(is_for_resource);
