@@ -204,3 +204,18 @@ fn a_release_that_does_not_exist_or_cannot_be_read_gets_no_edit() {
     project.write("main.tf", call("0.9.0", ""));
     assert_has(&refusal("--module pets"), "it has no release that fits `0.9.0`");
 }
+
+#[test]
+fn a_pack_can_say_that_valid_releases_go_wrong_on_a_providers_major() {
+    let any = requiring(RANDOM, ">= 2.0");
+    let code = |random: &str, module: &str| requiring(RANDOM, random) + &call(module, "");
+    let (project, _publisher) = publish(&[("1.0.0", &any), ("2.0.0", &any)], &code("3.1.0", "1.0.0"));
+    let need = format!("needed_from \"3.0.0\" {{\nprovider = \"{RANDOM}\"\nwhy = \"Its ids change.\"\n}}\n");
+    project.write("../packs/2.hcl", format!("module = \"{PETS}\"\nname = \"pets\"\nsince = \"2.0.0\"\n{need}"));
+    project.upgrade("--provider random --rule-folder ../packs").exits(0);
+    assert_eq!(project.read("main.tf"), code("3.9.0", "1.0.0"));
+
+    project.write("main.tf", code("2.3.0", "1.0.0"));
+    let ran = project.upgrade("--provider random --rule-folder ../packs").exits(0);
+    assert_has(&ran.message("regrade/outdated-module"), "goes wrong with it (Its ids change), so it moves to 2.0.0");
+}

@@ -9,7 +9,7 @@ use semver::Version;
 use super::facts::{Facts, Overlap};
 use super::harmless::{Harmless, read_harmless};
 use super::index::{Entry, outside};
-use super::pack::{Details, OnManual, Pack, Rule};
+use super::pack::{Details, NeededFrom, OnManual, Pack, Rule};
 use super::program_change::{self, read_program_change};
 use crate::codebase::{Address, Product, Range, Source, parse_version};
 use crate::finding::code;
@@ -80,7 +80,10 @@ fn read_top(pack: Fields) -> Result<PackFile> {
     let (provider, own): (Address, &[&str]) = match &module {
         Some(source) => {
             source.parse::<Source>().with_context(|| pack.fault("`module` is not the source of a remote module"))?;
-            (format!("module/{}", pack.required("name")?).parse()?, &["module", "name", "moves_to", "stop", "steps"])
+            (
+                format!("module/{}", pack.required("name")?).parse()?,
+                &["module", "name", "moves_to", "stop", "needed_from", "steps"],
+            )
         }
         None => match pack.required("provider")?.parse::<Address>()? {
             language if language.is_builtin() => (language, &LANGUAGE_KEYS),
@@ -88,13 +91,20 @@ fn read_top(pack: Fields) -> Result<PackFile> {
         },
     };
     pack.allow(&[&["since", "guide", "rule"], own].concat())?;
-    let is_about_release =
-        |item: &Item| ["first_on", "terraform", "recommended", "steps", "moves_to", "stop"].contains(&item.name());
+    let is_about_release = |item: &Item| {
+        ["first_on", "terraform", "recommended", "steps", "moves_to", "stop", "needed_from"].contains(&item.name())
+    };
     ensure!(since.is_some() || !pack.body.items.iter().any(is_about_release), pack.missing("since"));
     let recommended = pack.body.blocks_of("recommended").next().map(|block| {
         let fields = pack.of(block);
         fields.allow(&["why"])?;
         anyhow::Ok((parse_version(fields.label(block)?)?.0, fields.required("why")?))
+    });
+    let needed_from = pack.body.blocks_of("needed_from").next().map(|block| {
+        let fields = pack.of(block);
+        fields.allow(&["provider", "why"])?;
+        let (provider, version) = (fields.required("provider")?.parse()?, parse_version(fields.label(block)?)?.0);
+        anyhow::Ok(NeededFrom { provider, version, why: fields.required("why")? })
     });
     Ok(PackFile {
         has_since: since.is_some(),
@@ -110,6 +120,7 @@ fn read_top(pack: Fields) -> Result<PackFile> {
             facts: read_facts(pack)?,
             moves_to: pack.text("moves_to")?,
             stop: pack.text("stop")?,
+            needed_from: needed_from.transpose()?,
             module,
             ..Pack::empty(provider, since.unwrap_or(Range::ANY.low))
         },

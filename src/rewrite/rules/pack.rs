@@ -26,6 +26,7 @@ pub struct Pack {
     pub moves_to: Option<String>,
     /// Why this major of the module must be applied before the next one.
     pub stop: Option<String>,
+    pub needed_from: Option<NeededFrom>,
     /// The types of companion providers, whose releases break in the same way.
     pub also: Vec<String>,
     pub since: Version,
@@ -41,6 +42,14 @@ pub struct Pack {
     pub rules: Vec<Rule>,
     /// Only in the pack for the language.
     pub facts: Facts,
+}
+
+/// A provider's release on which a module's earlier releases are valid, but go wrong.
+#[derive(Debug)]
+pub struct NeededFrom {
+    pub provider: Address,
+    pub version: Version,
+    pub why: String,
 }
 
 /// A value that is worked out when it is first used.
@@ -116,6 +125,7 @@ impl Pack {
         self.recommended = self.recommended.take().max(other.recommended);
         self.guide = self.guide.take().or(other.guide);
         self.moves_to = self.moves_to.take().or(other.moves_to);
+        self.needed_from = self.needed_from.take().or(other.needed_from);
         self.stop = self.stop.take().or(other.stop);
     }
 
@@ -141,6 +151,7 @@ impl Pack {
             module: None,
             moves_to: None,
             stop: None,
+            needed_from: None,
             also: Vec::new(),
             since,
             first_on: None,

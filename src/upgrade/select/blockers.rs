@@ -6,8 +6,9 @@ use semver::Version;
 
 use super::demands::Demand;
 use super::remote_call::{Fit, ModuleRelease, Releases, RemoteCall, newest_that_works};
-use crate::codebase::{Address, Constraint, Module, Reachable, Series};
+use crate::codebase::{Address, Constraint, Module, Reachable, RemoteModule, Series, Source};
 use crate::finding::code;
+use crate::rewrite::Catalog;
 use crate::upgrade::ModuleReader;
 
 /// The release that the modules must work with.
@@ -19,6 +20,8 @@ pub struct Aim<'a> {
     pub checks_code: bool,
     /// Whether a module may go past a major that its guide says to apply first.
     pub passes_stops: bool,
+    /// The earliest major that the root may be on.
+    pub oldest_major: u64,
 }
 
 pub struct Blocker<'a> {
@@ -30,7 +33,7 @@ pub struct Blocker<'a> {
 
 impl<'a> Aim<'a> {
     pub fn new(provider: &'a Address, target: &'a Version) -> Self {
-        Self { provider, target, checks_code: true, passes_stops: false }
+        Self { provider, target, checks_code: true, passes_stops: false, oldest_major: 0 }
     }
 
     /// The provider and its companions.
@@ -51,18 +54,29 @@ impl<'a> Aim<'a> {
             if let Some(refusal) = reader.refusal(module, self.provider, self.target).await {
                 return Some((format!("does not work with it ({refusal})"), Fit::TooOld));
             }
+            if let Some(why) = self.known_fault(module, &reader.upgrader.catalog) {
+                return Some((format!("goes wrong with it ({})", why.trim_end_matches('.')), Fit::TooOld));
+            }
         }
         None
+    }
+
+    /// What a later pack says of the module's release, for a provider's release that the root crosses.
+    fn known_fault<'c>(&self, module: &RemoteModule, catalog: &'c Catalog) -> Option<&'c str> {
+        let source = Source { subdir: module.dir.trim_start_matches('.').to_owned(), ..module.location.parse().ok()? };
+        let later = catalog.module_packs().filter(|pack| module.version.as_ref().is_some_and(|own| *own < pack.since));
+        let mut needs = later.filter(|pack| pack.is_for_module(&source)).filter_map(|pack| pack.needed_from.as_ref());
+        let is_crossed = |version: &Version| self.oldest_major < version.major && version <= self.target;
+        needs.find(|need| need.provider == *self.provider && is_crossed(&need.version)).map(|need| need.why.as_str())
     }
 }
 
 impl ModuleReader<'_> {
     pub async fn blockers<'a>(&self, root: Module<'a>, mut aim: Aim<'a>) -> Vec<Blocker<'a>> {
-        let major = Series::of(aim.target);
-        aim.checks_code &= match root.locked(aim.provider) {
-            Some(entry) => Series::of(&entry.version) < major,
-            None => root.tree_constraint(aim.provider).range().reaches_below(&major.0),
-        };
+        let locked = root.locked(aim.provider).map(|entry| entry.version);
+        let oldest = locked.unwrap_or_else(|| root.tree_constraint(aim.provider).range().low);
+        aim.checks_code &= oldest < Series::of(aim.target).0;
+        aim.oldest_major = oldest.major;
         let mut blockers = Vec::new();
         for call in root.tree().into_iter().flat_map(RemoteCall::all_in) {
             let reached = root.codebase.reached_by([call.site.call()]);
