@@ -134,3 +134,11 @@ rule "password" {
     when  = old.random_password
   }
 }
+
+rule "ids" {
+  why = "The ids are in `pools`."
+
+  redirect "ids" {
+    to = new.pools[*].id
+  }
+}

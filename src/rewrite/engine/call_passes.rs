@@ -110,22 +110,27 @@ impl Rewrite {
         let mut pass = run.pass(module, rule.info());
         pass.object = Some((object.file, &object.block));
         call_pass(&mut pass, &run.subject(), operation);
-        if pass.changes.has_edits() && !object.merged_with.is_empty() {
-            match merge_verdict(object, operation) {
-                Merged::Edit => {}
-                Merged::Skip => return true,
-                Merged::Unsure => {
-                    pass = run.pass(module, rule.info());
-                    let remedy = format!("Change it as {} shows.", code(format!("regrade rules explain {}", rule.id)));
-                    let problem = "it is merged with another value that may have a say";
-                    pass.decline(object.file.place(&object.block.span), &object.block, "this object", problem, remedy);
-                }
-            }
-        }
         let (document, braces) = (object.file.document, &object.block.braces);
-        let own = pass.changes.edited.get(object.file.path).map(|edits| edits.clone().take(document, braces));
+        // A block that is written beside the call leaves the object as it is.
+        let edited = pass.changes.edited.get(object.file.path).map(|edits| edits.clone().take(document, braces));
+        let edited = edited.filter(|text| text != document.source(braces));
+        let merged = if object.merged_with.is_empty() { Merged::Edit } else { merge_verdict(object, operation) };
+        let problem = match merged {
+            _ if edited.is_none() => None,
+            Merged::Skip => return true,
+            Merged::Unsure => Some("it is merged with another value that may have a say"),
+            Merged::Edit => object.is_shared.then_some("other code reads the local that it is in"),
+        };
+        if let Some(problem) = problem {
+            let changes =
+                Vec::from_iter(pass.changes.findings.iter().map(|finding| finding.message.as_str())).join(" ");
+            let (mut pass, place) = (run.pass(module, rule.info()), object.file.place(&object.block.span));
+            pass.decline(place, &object.block, "this object", problem, format!("Make this change by hand. {changes}"));
+            self.absorb_call_pass(run, pass);
+            return true;
+        }
         let lines = |text: &str| text.matches(['\n', '=']).count();
-        if may_lay_out && own.is_some_and(|text| lines(&text) != lines(document.source(braces))) {
+        if may_lay_out && edited.is_some_and(|text| lines(&text) != lines(document.source(braces))) {
             let mut layout = Changes::new(module, &rule.id);
             object.spread_over_lines(layout.edits(object.file));
             if layout.has_edits() {

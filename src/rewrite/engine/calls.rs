@@ -206,7 +206,7 @@ fn drop_repeats(findings: &mut Vec<Finding>) {
         let is_vague = finding.rule == Builtin::ModuleDifference.id() && !finding.focus.starts_with("module ");
         let repeats = |earlier: &Finding| {
             (earlier.outcome, &earlier.file, earlier.line) == (Outcome::Manual, &finding.file, finding.line)
-                && (is_vague || earlier.message == finding.message)
+                && (is_vague || (&earlier.message, &earlier.remedy) == (&finding.message, &finding.remedy))
         };
         if finding.outcome != Outcome::Manual || !kept.iter().any(repeats) {
             kept.push(finding);

@@ -250,8 +250,13 @@ impl Redirect {
             return None;
         }
         let (start, document) = (self.start(read)?, read.file.document);
-        let (is_path, is_atom) =
-            self.to.parsed(|_, expr| (expr.root_name() == Some("new"), !expr.has_operator())).ok()?;
+        let form = |_: &Document, expr: &Expr| {
+            // The reader's further steps would apply to each element of a splat.
+            let is_open =
+                !read.after.is_empty() && expr.as_reference().is_some_and(|(_, it)| it.iter().any(Step::is_splat));
+            (expr.root_name() == Some("new") && !is_open, !expr.has_operator() && !is_open)
+        };
+        let (is_path, is_atom) = self.to.parsed(form).ok()?;
         let is_name = read.is_ignore_entry || read.is_trigger();
         let starts_entry = read.is_ignore_entry && start == read.expr.span.start;
         let is_key = !starts_entry && !document.source(&read.name).starts_with('.');

@@ -11,6 +11,8 @@ pub struct Object<'a> {
     /// The other arguments of the `merge` that it is in, and how many of those come before it.
     pub merged_with: Vec<&'a Expr>,
     pub position: usize,
+    /// Whether it is in a local, from which other code may read what is to be edited.
+    pub is_shared: bool,
 }
 
 #[derive(Default)]
@@ -31,6 +33,7 @@ struct Search<'a, 'p> {
     /// How many of the first names in `rest` lead through a local, and so are no keys of the input.
     unlabelled: usize,
     merged: (Vec<&'a Expr>, usize),
+    is_shared: bool,
     depth: usize,
 }
 
@@ -40,7 +43,10 @@ impl<'a> Objects<'a> {
         let Some((input, rest)) = path.split_first() else { return };
         let Some(value) = call.body.value(input) else { return };
         let (rest, labels) = (rest.iter().map(String::as_str).collect(), [&call.labels[..], &path[..1]].concat());
-        self.visit(value, Search { module, file, rest, labels, unlabelled: 0, merged: (Vec::new(), 0), depth: 0 });
+        self.visit(
+            value,
+            Search { module, file, rest, labels, unlabelled: 0, merged: (Vec::new(), 0), is_shared: false, depth: 0 },
+        );
     }
 
     fn visit(&mut self, expr: &'a Expr, search: Search<'a, 'a>) {
@@ -62,7 +68,13 @@ impl<'a> Objects<'a> {
             (ExprKind::Object(_), None) => match as_block(expr, search.labels) {
                 Some(block) => {
                     let (merged_with, position) = search.merged;
-                    self.found.push(Object { file: search.file, block, merged_with, position });
+                    self.found.push(Object {
+                        file: search.file,
+                        block,
+                        merged_with,
+                        position,
+                        is_shared: search.is_shared,
+                    });
                 }
                 None => self.hidden.push((search.file, expr)),
             },
@@ -81,11 +93,12 @@ impl<'a> Objects<'a> {
             // A value of another form holds no such object.
             (ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Template(_), _) => {}
             (ExprKind::List(_), _) => {}
-            _ => match self.own_local(&search, expr).filter(|_| search.depth < MAX_DEPTH) {
+            _ => match local(search.module, expr).filter(|_| search.depth < MAX_DEPTH) {
                 Some((file, value, names)) => {
-                    let (unlabelled, depth) = (search.unlabelled + names.len(), search.depth + 1);
-                    let rest = [names, search.rest].concat();
-                    self.visit(value, Search { file, rest, unlabelled, depth, ..search });
+                    let is_shared = search.is_shared || self.has_other_reader(&search, expr, &names);
+                    let (unlabelled, depth) = (search.unlabelled + names.len() - 1, search.depth + 1);
+                    let rest = [&names[1..], &search.rest].concat();
+                    self.visit(value, Search { file, rest, unlabelled, is_shared, depth, ..search });
                 }
                 None => self.hidden.push((search.file, expr)),
             },
@@ -106,25 +119,26 @@ impl Search<'_, '_> {
     }
 }
 
-impl<'a> Objects<'a> {
-    /// The local that `expr` reads, and the names after it. `None` if anything else may read what is edited in it.
-    fn own_local(&self, search: &Search<'a, '_>, expr: &'a Expr) -> Option<(File<'a>, &'a Expr, Vec<&'a str>)> {
-        let names_of = |steps: &'a [Step]| Vec::from_iter(steps.iter().map_while(Step::name));
-        let Some(("local", steps)) = expr.as_reference() else { return None };
-        let names = Some(names_of(steps)).filter(|names| names.len() == steps.len())?;
-        let path = [&names[..], &search.rest].concat();
-        for other in search.module.files().flat_map(|file| file.document.body.expressions()) {
-            let Some(("local", steps @ [_, ..])) = other.as_reference() else { continue };
-            let read = names_of(steps);
+impl Objects<'_> {
+    /// Whether anything but `expr`, which reads the local at `names`, may read a member that is to be edited.
+    fn has_other_reader(&self, search: &Search, expr: &Expr, names: &[&str]) -> bool {
+        let path = [names, &search.rest].concat();
+        search.module.files().flat_map(|file| file.document.body.expressions()).any(|other| {
+            let Some(("local", steps @ [_, ..])) = other.as_reference() else { return false };
+            let read: Vec<&str> = steps.iter().map_while(Step::name).collect();
             let is_on_path = read.iter().zip(&path).all(|(name, wanted)| name == wanted || *wanted == "*");
             let is_affected = read.get(path.len()).is_none_or(|member| self.edited.iter().any(|name| name == member));
-            if is_on_path && is_affected && !std::ptr::eq(other, expr) {
-                return None;
-            }
-        }
-        let (file, value) = search.module.local(names.first()?)?;
-        Some((file, value, names[1..].to_vec()))
+            is_on_path && is_affected && !std::ptr::eq(other, expr)
+        })
     }
+}
+
+/// The local that `expr` reads, and its names, from the local's own on.
+fn local<'a>(module: Module<'a>, expr: &'a Expr) -> Option<(File<'a>, &'a Expr, Vec<&'a str>)> {
+    let Some(("local", steps)) = expr.as_reference() else { return None };
+    let names: Vec<&str> = steps.iter().map(Step::name).collect::<Option<_>>()?;
+    let (file, value) = module.local(names.first()?)?;
+    Some((file, value, names))
 }
 
 pub fn key_text(key: &Expr) -> Option<&str> {
