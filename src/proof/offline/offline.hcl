@@ -228,6 +228,8 @@ errors_without_account = [
 # resource that takes it. `#` is a number that tells values apart, `##` the same in two digits, and `^` a letter. `~` is the
 # start of an Azure id.
 values = {
+  "aws_eks_addon_version.version"                                  = "v1.2.#-eksbuild.1"
+  "*sha1_fingerprint"                                              = "11111111111111111111111111111111111111##"
   "*role*arn"                                                      = "arn:aws:iam::123456789012:role/example#"
   "*policy*arn"                                                    = "arn:aws:iam::123456789012:policy/example#"
   "*{kms,key}*arn"                                                 = "arn:aws:kms:us-east-1:123456789012:key/111111##-1111-1111-1111-111111111111"
