@@ -3,6 +3,11 @@ name   = "terraform-aws-rds"
 since  = "6.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-rds/blob/master/docs/UPGRADE-6.0.md"
 
+needed_from "5.0.0" {
+  provider = "hashicorp/aws"
+  why      = "Its output `db_instance_id` turns from the database's identifier into its resource id."
+}
+
 rule "managed-password" {
   effect = "changes_access"
   why    = "RDS now manages the password by default. It would set a new one, and rotate it."

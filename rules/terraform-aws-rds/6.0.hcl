@@ -3,11 +3,6 @@ name   = "terraform-aws-rds"
 since  = "6.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-rds/blob/master/docs/UPGRADE-6.0.md"
 
-needed_from "5.0.0" {
-  provider = "hashicorp/aws"
-  why      = "Its output `db_instance_id` turns from the database's identifier into its resource id."
-}
-
 rule "random-password" {
   why = <<-EOT
     The module no longer makes a random password. The one that exists moves out of the module, so that the
