@@ -53,6 +53,7 @@ async fn a_new_tag_of_a_private_module_becomes_a_pull_request() {
         assert_has(&pull.body, text);
     }
     let shown = on_the_dashboard(&story).await;
+    assert!(!pull.is_draft && shown["state"] == "ready", "{shown}\n{}", pull.body);
     assert_eq!(json!([shown["version"], shown["target"], shown["run_id"].is_i64()]), json!(["1.0.0", "2.0.0", true]));
 
     assert_has(&story.ask(&repository, pull.thread(), "/regrade ignore major").await, "/acme/pets` 2.x");
