@@ -131,6 +131,7 @@ rule "profile-role" {
 
 rule "smtp-password" {
   resource = "aws_iam_access_key"
+  effect   = "none"
   why      = "SES no longer accepts the old kind of SMTP password."
   risk     = "That is another password, for the provider's region. An old key lacks it until it is replaced."
 

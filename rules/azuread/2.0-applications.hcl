@@ -22,6 +22,7 @@ rule "sign-in-audience" {
 
 rule "group-claims" {
   resource = "azuread_application"
+  effect   = "none"
   why      = "`group_membership_claims` is now a set."
 
   rename "group_membership_claims" {
@@ -52,6 +53,7 @@ rule "identifier-uris" {
 # It comes before `web`, which would take `reply_urls`.
 rule "native-application" {
   resource = "azuread_application"
+  effect   = "changes_in_place"
   why      = "An application no longer has a `type`. A native one is a public client, and has its redirect URIs in a block of that name."
   risk     = <<-TEXT
     Microsoft Graph lists each redirect URI under one platform. If the plan moves them from `web` to `public_client`,
@@ -85,6 +87,7 @@ rule "native-application" {
 
 rule "public-client" {
   resource = "azuread_application"
+  effect   = "none"
   why      = "The flag `public_client` is now `fallback_public_client_enabled`, which is also all that `type` stood for."
 
   redirect "type" {
@@ -198,6 +201,7 @@ rule "redirect-uri-path" {
 
 rule "app-roles" {
   resource = "azuread_application"
+  effect   = "none"
   why      = "Each `app_role` now needs the `id` that version 1 made up, and `is_enabled` is now `enabled`."
 
   rename "app_role.is_enabled" {
@@ -304,6 +308,7 @@ rule "application-settings" {
 
 rule "role-resource" {
   resource = "azuread_application_app_role"
+  effect   = "none"
   why      = "Version 2 dropped this type. The one that 2.44 added under the same name cannot read the old one's state."
 
   gone {
@@ -322,6 +327,7 @@ rule "role-resource" {
 
 rule "scope-resources" {
   resource = "azuread_application_oauth2_permission{,_scope}"
+  effect   = "none"
   why      = "Version 2 has no such type."
 
   advise {
@@ -334,8 +340,9 @@ rule "scope-resources" {
 }
 
 rule "application-lookup" {
-  data = "azuread_application"
-  why  = "The data source has the same new outputs as the resource."
+  data   = "azuread_application"
+  effect = "none"
+  why    = "The data source has the same new outputs as the resource."
 
   redirect "homepage" {
     to = new.web[0].homepage_url

@@ -72,6 +72,7 @@ rule "no-group-owners" {
 
 rule "password-value" {
   resource = "azuread_{application,service_principal}_password"
+  effect   = "none"
   why      = <<-TEXT
     Microsoft Graph makes up each secret itself, so `value` is now only an output. A password that exists keeps its
     secret, in the directory and in the state.

@@ -61,6 +61,7 @@ rule "feature-tags-lookup" {
 rule "german-cloud" {
   provider_block = true
   since          = "2.11.0"
+  effect         = "none"
   why            = "The German national cloud has closed, and the provider no longer knows it."
 
   advise {
@@ -74,6 +75,7 @@ rule "directory-role-member" {
   resource = "azuread_directory_role_member"
   since    = "2.25.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`azuread_directory_role_assignment` has taken the place of this type."
 
   advise {
@@ -106,6 +108,7 @@ rule "assignment-scopes" {
 rule "one-audience" {
   resource = "azuread_application_federated_identity_credential"
   since    = "2.35.0"
+  effect   = "none"
   why      = "A federated credential now takes only one audience."
 
   advise {

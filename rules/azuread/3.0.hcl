@@ -205,6 +205,7 @@ rule "provision-on-demand" {
 rule "relative-end-date" {
   resource = "azuread_{application,service_principal}_{certificate,password}"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`end_date_relative` is deprecated."
 
   advise {

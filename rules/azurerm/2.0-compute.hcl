@@ -50,6 +50,7 @@ rule "disk-case-2" {
 
 rule "agent-pool-profile" {
   resource = "azurerm_kubernetes_cluster"
+  effect   = "replaces"
   why      = "The first `agent_pool_profile` is now `default_node_pool`, whose `type` has another default."
   risk     = "Most of a node pool's settings replace the cluster. Stop if the plan shows that."
 

@@ -11,6 +11,7 @@ steps = [
 
 rule "features-block" {
   provider_block = true
+  effect         = "none"
   why            = "The provider now needs a `features` block."
 
   fill "features" {
@@ -32,9 +33,10 @@ rule "features-block" {
 }
 
 rule "client-config-principal" {
-  data = "azurerm_client_config"
-  why  = "`client_id` and `object_id` have replaced the outputs for a service principal."
-  risk = "The old outputs were empty where a user signed in. The new ones name whoever runs Terraform."
+  data   = "azurerm_client_config"
+  effect = "none"
+  why    = "`client_id` and `object_id` have replaced the outputs for a service principal."
+  risk   = "The old outputs were empty where a user signed in. The new ones name whoever runs Terraform."
 
   redirect "service_principal_application_id" {
     to = new.client_id
@@ -207,6 +209,7 @@ rule "automation-account-name" {
 rule "vault-by-id" {
   resource = "azurerm_key_vault_{certificate,key,secret}"
   data     = "azurerm_key_vault_{key,secret}"
+  effect   = "none"
   why      = "A vault is now named by `key_vault_id`, not by `vault_uri`."
   risk     = "A state that lacks `key_vault_id` would have the resource replaced. Read the plan."
 
@@ -270,6 +273,7 @@ rule "alert-mitigation" {
 
 rule "insights-type-case" {
   resource = "azurerm_application_insights"
+  effect   = "none"
   why      = "`application_type` is now case-sensitive."
   risk     = "Azure may have stored the old spelling, and a change replaces the component. If the plan shows that, add `application_type` to `ignore_changes`."
 

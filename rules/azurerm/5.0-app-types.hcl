@@ -79,9 +79,10 @@ rule "app-service-plan-5" {
 }
 
 rule "app-service-plan-lookup-5" {
-  data = "azurerm_app_service_plan"
-  why  = "`azurerm_service_plan` has replaced this data source."
-  risk = <<-TEXT
+  data   = "azurerm_app_service_plan"
+  effect = "none"
+  why    = "`azurerm_service_plan` has replaced this data source."
+  risk   = <<-TEXT
     Its `id` now has `serverFarms` for `serverfarms`. Check that this replaces nothing that refers to it, such as an
     autoscale setting or a role assignment.
   TEXT

@@ -56,6 +56,7 @@ rule "insights-flags" {
 
 rule "app-remote-debugging" {
   resource = "azurerm_{linux,windows}_{web,function}_{app,app_slot}"
+  effect   = "changes_in_place"
   why      = "`remote_debugging_version` now takes only `VS2022`."
   risk     = "Where the app has an older debugger, it is updated in place."
 
@@ -121,6 +122,7 @@ rule "windows-image-pull-environment" {
 
 rule "static-app-identity" {
   resource = "azurerm_static_web_app"
+  effect   = "none"
   why      = "A static web app can no longer have both kinds of identity."
 
   advise {
@@ -171,6 +173,7 @@ rule "logic-app-client-certificates" {
 
 rule "logic-app-tls" {
   resource = "azurerm_logic_app_standard"
+  effect   = "none"
   why      = "A logic app no longer takes TLS 1.0 or 1.1."
 
   advise {
@@ -188,6 +191,7 @@ rule "logic-app-tls" {
 
 rule "logic-app-plan-id" {
   resource = "azurerm_logic_app_standard"
+  effect   = "none"
   why      = "The provider now checks the letter case of `app_service_plan_id`."
 
   rewrite {
@@ -212,6 +216,7 @@ rule "logic-app-plan-id" {
 
 rule "managed-certificate-binding-id" {
   resource = "azurerm_app_service_managed_certificate"
+  effect   = "none"
   why      = "The provider now checks the letter case of `custom_hostname_binding_id`."
 
   advise {

@@ -4,6 +4,7 @@ since    = "5.0.0"
 
 rule "frontdoor-rule-conditions" {
   resource = "azurerm_cdn_frontdoor_rule"
+  effect   = "none"
   why      = "A rule's conditions and their arguments have new names. A negated condition now has an operator that starts with `Not`."
 
   advise {

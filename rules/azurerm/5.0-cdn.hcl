@@ -4,6 +4,7 @@ since    = "5.0.0"
 
 rule "cdn-domain-tls" {
   resource = "azurerm_cdn_endpoint_custom_domain"
+  effect   = "none"
   why      = "A custom domain now takes only TLS 1.2."
 
   advise {
@@ -30,6 +31,7 @@ rule "frontdoor-tls-output" {
 
 rule "frontdoor-id-case" {
   resource = "azurerm_cdn_frontdoor_{origin,route,security_policy}"
+  effect   = "none"
   why      = "The provider now checks the letter case of these ids."
 
   advise {

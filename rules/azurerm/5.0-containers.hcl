@@ -84,6 +84,7 @@ rule "registry-global-routing" {
 
 rule "registry-content-trust" {
   resource = "azurerm_container_registry"
+  effect   = "none"
   why      = "Azure is retiring Docker Content Trust, and the provider no longer manages it."
 
   remove {
@@ -101,6 +102,7 @@ rule "registry-content-trust" {
 
 rule "registry-task-identity" {
   resource = "azurerm_container_registry_task"
+  effect   = "none"
   why      = "The `identity` of a custom credential must now be `[system]` or the id of a user-assigned identity."
 
   advise {

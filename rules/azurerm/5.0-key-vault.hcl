@@ -4,6 +4,7 @@ since    = "5.0.0"
 
 rule "key-vault-rbac-5" {
   resource = "azurerm_key_vault"
+  effect   = "changes_access"
   why      = "`rbac_authorization_enabled` is now required. A vault that was created without it uses access policies."
   risk     = <<-TEXT
     If someone has since switched the vault to roles outside Terraform, the plan switches it back, and locks their
@@ -28,6 +29,7 @@ rule "key-vault-contacts-5" {
 
 rule "certificate-contacts-5" {
   resource = "azurerm_key_vault_certificate_contacts"
+  effect   = "none"
   why      = "The resource now needs at least one `contact`."
 
   advise {
@@ -37,8 +39,9 @@ rule "certificate-contacts-5" {
 }
 
 rule "key-vault-item-ids-5" {
-  data = "azurerm_key_vault_encrypted_value"
-  why  = "`key_vault_key_id` now takes only the id of a key."
+  data   = "azurerm_key_vault_encrypted_value"
+  effect = "none"
+  why    = "`key_vault_key_id` now takes only the id of a key."
 
   advise {
     set      = "key_vault_key_id"

@@ -25,6 +25,7 @@ rule "event-endpoints-5" {
 
 rule "event-function-id-5" {
   resource = "azurerm_eventgrid_{,system_topic_}event_subscription"
+  effect   = "none"
   why      = "The provider now checks the form and the letter case of `function_id`."
 
   advise {
@@ -49,6 +50,7 @@ rule "system-topic-lookup-5" {
 
 rule "messaging-tls-5" {
   resource = "azurerm_{eventhub,servicebus}_namespace"
+  effect   = "none"
   why      = "TLS 1.0 and 1.1 are no longer accepted."
 
   advise {

@@ -12,7 +12,8 @@ rule "certificate-secret-ids" {
     "azurerm_application_gateway",
     "azurerm_nginx_certificate",
   ]
-  why = "These arguments now take only the id of a secret in Key Vault, and not that of a certificate or a key."
+  effect = "none"
+  why    = "These arguments now take only the id of a secret in Key Vault, and not that of a certificate or a key."
 
   advise {
     set = [
@@ -33,7 +34,8 @@ rule "machine-secret-ids" {
     "azurerm_{linux,windows,orchestrated}_virtual_machine_scale_set",
     "azurerm_virtual_machine_{extension,scale_set_extension}",
   ]
-  why = "These arguments now take only the id of a secret in Key Vault, and not that of a certificate or a key."
+  effect = "none"
+  why    = "These arguments now take only the id of a secret in Key Vault, and not that of a certificate or a key."
 
   advise {
     set = [
@@ -54,7 +56,8 @@ rule "app-secret-ids" {
     "azurerm_{linux,windows}_function_{app,app_slot}",
     "azurerm_container_{app,app_job,registry_credential_set}",
   ]
-  why = "These arguments now take only the id of a secret in Key Vault, and not that of a certificate or a key."
+  effect = "none"
+  why    = "These arguments now take only the id of a secret in Key Vault, and not that of a certificate or a key."
 
   advise {
     set = [
@@ -73,7 +76,8 @@ rule "encryption-key-ids" {
     "azurerm_container_registry",
     "azurerm_kubernetes_cluster",
   ]
-  why = "These arguments now take only the id of a key in Key Vault, and not that of a certificate or a secret."
+  effect = "none"
+  why    = "These arguments now take only the id of a key in Key Vault, and not that of a certificate or a secret."
 
   advise {
     set      = ["cmk_key_vault_url", "cmk_key_vault_key_url", "{encryption,key_management_service}.key_vault_key_id"]

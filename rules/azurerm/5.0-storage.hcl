@@ -17,6 +17,7 @@ rule "storage-public-items-5" {
 
 rule "storage-tls-5" {
   resource = "azurerm_storage_account"
+  effect   = "none"
   why      = "TLS 1.0 and 1.1 are no longer accepted."
 
   advise {
@@ -42,6 +43,7 @@ rule "storage-settings-5" {
 rule "storage-parent-5" {
   resource = "azurerm_storage_{container,queue}"
   data     = "azurerm_storage_{container,queue}"
+  effect   = "replaces"
   why      = <<-TEXT
     Containers and queues name their account by id. Their own `id` is then the one in Resource Manager, and `url` has
     what it was.
@@ -82,6 +84,7 @@ rule "storage-parent-5" {
 
 rule "storage-share-parent-5" {
   resource = "azurerm_storage_share"
+  effect   = "replaces"
   why      = <<-TEXT
     A share names its account by id. Its own `id` is then the one in Resource Manager, `url` has what it was, and
     `rbac_scope_id` has what `resource_manager_id` was.
@@ -211,6 +214,7 @@ rule "storage-table-parent-5" {
 rule "storage-table-url-5" {
   resource = "azurerm_storage_table_entity"
   data     = "azurerm_storage_table_{entity,entities}"
+  effect   = "none"
   why      = "`storage_table_id` no longer takes the table's URL."
 
   advise {

@@ -7,6 +7,7 @@ rule "visibility" {
   resource = "github_repository"
   since    = "4.0.1"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`private` is deprecated in favour of `visibility`."
   risk     = "An internal repository also counts as `private`. If this one is internal, write `\"internal\"`."
 
@@ -40,6 +41,7 @@ rule "default-branch" {
   resource = "github_repository"
   since    = "4.1.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`default_branch` is deprecated in favour of the resource `github_branch_default`."
 
   advise {
@@ -53,6 +55,7 @@ rule "owner" {
   provider_block = true
   since          = "4.8.0"
   stage          = "cleanup"
+  effect         = "none"
   why            = "`organization` is deprecated in favour of `owner`."
   risk           = "`organization` overruled the environment, but `GITHUB_OWNER` and `GITHUB_ORGANIZATION` overrule `owner`. Check that neither names another account where Terraform runs."
 

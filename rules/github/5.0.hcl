@@ -69,6 +69,7 @@ rule "status-check-contexts" {
   resource = "github_branch_protection_v3"
   since    = "5.16.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`contexts` is deprecated in favour of `checks`, which can also name the app that must report each."
 
   advise {
@@ -161,6 +162,7 @@ rule "runner-group-public" {
 rule "repository-name" {
   resource = "github_repository"
   since    = "5.32.0"
+  effect   = "none"
   why      = "A repository's `name` may now have only letters, digits, `.`, `-` and `_`. GitHub put a `-` in place of any other character."
 
   advise {
@@ -196,6 +198,7 @@ rule "ruleset-bypass-mode" {
   resource   = "github_{organization,repository}_ruleset"
   since      = "5.37.0"
   checked_in = "5.36.0"
+  effect     = "none"
   why        = "`bypass_mode` is now required."
 
   advise {

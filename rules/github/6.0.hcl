@@ -45,9 +45,10 @@ rule "webhook-name" {
 }
 
 rule "rest-api-body" {
-  data = "github_rest_api"
-  why  = "`body` was a map of strings, and is now the answer's JSON."
-  risk = "Its members now keep their types, so a number or a boolean is no longer a string."
+  data   = "github_rest_api"
+  effect = "none"
+  why    = "`body` was a map of strings, and is now the answer's JSON."
+  risk   = "Its members now keep their types, so a number or a boolean is no longer a string."
 
   redirect "body" {
     to          = jsondecode(new.body)
@@ -56,8 +57,9 @@ rule "rest-api-body" {
 }
 
 rule "rest-api-headers" {
-  data = "github_rest_api"
-  why  = "`headers` was a map, and is now JSON, with a list of values for each header."
+  data   = "github_rest_api"
+  effect = "none"
+  why    = "`headers` was a map, and is now JSON, with a list of values for each header."
 
   advise {
     read        = "headers"

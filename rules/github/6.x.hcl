@@ -17,6 +17,7 @@ rule "enterprise-slug" {
 rule "tag-protection" {
   resource = "github_repository_tag_protection"
   since    = "6.4.0"
+  effect   = "none"
   why      = "GitHub has replaced tag protection by rulesets, and the resource is gone."
 
   advise {
@@ -29,6 +30,7 @@ rule "classic-projects" {
   resource = "github_{organization_project,project_card,project_column,repository_project}"
   since    = "6.7.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "GitHub has shut classic projects down, so this resource no longer works."
 
   advise {
@@ -43,6 +45,7 @@ rule "custom-role" {
   data     = "github_organization_custom_role"
   since    = "6.7.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`github_organization_custom_role` is deprecated in favour of `github_organization_repository_role`."
 
   advise {
@@ -80,6 +83,7 @@ rule "secret-drift-replaces" {
 rule "ruleset-repository" {
   resource = "github_repository_ruleset"
   since    = "6.9.0"
+  effect   = "none"
   why      = "`repository` is now required. No ruleset could be created without it."
 
   advise {
@@ -93,6 +97,7 @@ rule "security-managers" {
   data     = "github_organization_security_managers"
   since    = "6.9.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "A team gets any of an organisation's roles through `github_organization_role_team`, and the earlier types are deprecated."
 
   advise {
@@ -107,6 +112,7 @@ rule "deployment-branch-policy" {
   data     = "github_repository_deployment_branch_policies"
   since    = "6.9.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "Deployment branch policies are deprecated in favour of `github_repository_environment_deployment_policy`."
 
   advise {
@@ -121,6 +127,7 @@ rule "merge-methods" {
   since      = "6.10.0"
   until      = "6.11.0"
   checked_in = "6.10.0"
+  effect     = "none"
   why        = "6.10 alone requires `allowed_merge_methods`."
 
   advise {
@@ -133,6 +140,7 @@ rule "token-and-app" {
   provider_block = true
   since          = "6.10.0"
   until          = "6.10.2"
+  effect         = "none"
   why            = "6.10.0 and 6.10.1 refuse `token` beside `app_auth`."
 
   advise {
@@ -158,10 +166,11 @@ rule "has-downloads" {
 }
 
 rule "has-downloads-lookup" {
-  data  = "github_repository"
-  since = "6.10.0"
-  stage = "cleanup"
-  why   = "`has_downloads` is deprecated, since GitHub no longer has that feature."
+  data   = "github_repository"
+  since  = "6.10.0"
+  stage  = "cleanup"
+  effect = "none"
+  why    = "`has_downloads` is deprecated, since GitHub no longer has that feature."
 
   advise {
     read    = "has_downloads"
@@ -186,10 +195,11 @@ rule "default-maintainer" {
 }
 
 rule "team-lookup" {
-  data  = "github_team"
-  since = "6.10.0"
-  stage = "cleanup"
-  why   = "`results_per_page` and `permission` are deprecated."
+  data   = "github_team"
+  since  = "6.10.0"
+  stage  = "cleanup"
+  effect = "none"
+  why    = "`results_per_page` and `permission` are deprecated."
 
   remove {
     arguments = "results_per_page"
@@ -204,10 +214,11 @@ rule "team-lookup" {
 }
 
 rule "dependabot-addresses" {
-  data  = "github_ip_ranges"
-  since = "6.10.0"
-  stage = "cleanup"
-  why   = "GitHub no longer lists addresses for Dependabot, which runs on those of Actions."
+  data   = "github_ip_ranges"
+  since  = "6.10.0"
+  stage  = "cleanup"
+  effect = "none"
+  why    = "GitHub no longer lists addresses for Dependabot, which runs on those of Actions."
 
   advise {
     read    = "dependabot{,_ipv4,_ipv6}"
@@ -264,6 +275,7 @@ rule "secret-repositories" {
   resource = "github_{actions,dependabot}_organization_secret"
   since    = "6.11.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`selected_repository_ids` is deprecated in favour of a resource of its own."
 
   advise {
@@ -276,6 +288,7 @@ rule "secret-repositories" {
 rule "workflow-path" {
   resource = "github_organization_ruleset"
   since    = "6.11.0"
+  effect   = "none"
   why      = "A required workflow's `path` must now start with `.github/workflows/`."
 
   advise {
@@ -303,6 +316,7 @@ rule "autocreate-branch" {
   since      = "6.11.1"
   stage      = "cleanup"
   checked_in = "6.11.1"
+  effect     = "none"
   why        = "`autocreate_branch` and its settings are deprecated."
 
   advise {
@@ -317,6 +331,7 @@ rule "secret-value" {
   since      = "6.12.0"
   stage      = "cleanup"
   checked_in = "6.12.0"
+  effect     = "changes_in_place"
   why        = "`plaintext_value` is now `value`."
   risk       = "The next apply writes the secret again, in place. That overwrites a value which was set outside Terraform."
   differs    = ["plaintext_value", "value"]
@@ -330,6 +345,7 @@ rule "encrypted-secret-value" {
   resource = "github_{actions_environment,actions_organization,actions,dependabot_organization,dependabot}_secret"
   since    = "6.12.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`encrypted_value` is deprecated in favour of `value_encrypted` with `key_id`."
 
   advise {
@@ -343,6 +359,7 @@ rule "repository-parts" {
   resource = "github_repository"
   since    = "6.12.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`pages` and `vulnerability_alerts` are deprecated in favour of resources of their own."
 
   advise {
@@ -355,6 +372,7 @@ rule "repository-parts" {
 rule "environment-reviewers" {
   resource = "github_repository_environment"
   since    = "6.12.0"
+  effect   = "none"
   why      = "An environment may now have only one `reviewers` block. Any after the first was ignored."
 
   advise {
@@ -368,6 +386,7 @@ rule "team-notify" {
   resource = "github_team_settings"
   since    = "6.12.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`notify` is deprecated inside `review_request_delegation`."
 
   advise {
@@ -393,6 +412,7 @@ rule "team-slug" {
   resource = "github_team_members"
   since    = "6.13.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "`team_id` is deprecated in favour of `team_slug`."
 
   advise {

@@ -22,6 +22,7 @@ rule "bigtable-cluster" {
   resource  = "google_bigtable_instance"
   stage     = "first"
   on_manual = "hold_back"
+  effect    = "replaces"
   why       = <<-TEXT
     A Bigtable instance's cluster is now a block, which must name its zone. Unlike the guide says, this must be applied
     on 1.20: with version 2 it replaces the instance.

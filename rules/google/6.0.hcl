@@ -341,6 +341,7 @@ rule "cluster-relay" {
 
 rule "cluster-relay-load-balancer" {
   resource = "google_container_cluster"
+  effect   = "changes_access"
   why      = "Dataplane V2's `relay_mode` is gone, and with it the choice of a load balancer for the relay."
   risk     = "A relay that was on stays on. If something reaches it through GKE's load balancer, put one of your own in front of it first."
 

@@ -103,6 +103,7 @@ rule "compliance-parent" {
   resource = "google_cloud_security_compliance_{cloud_control,framework,framework_deployment}"
   since    = "7.37.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "Compliance Manager's `organization` is deprecated in favour of `parent`."
   risk     = "A change of `parent` replaces the resource. A refresh fills it in from the organization, so the plan should show no change."
 

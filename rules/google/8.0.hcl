@@ -48,6 +48,7 @@ rule "no-accelerators" {
 
 rule "accelerator-count" {
   resource = "google_compute_instance{,_from_template}"
+  effect   = "changes_in_place"
   why      = "Setting the `count` of a `guest_accelerator` to 0 now takes the GPUs away."
 
   advise {
@@ -107,6 +108,7 @@ rule "secret-version-zero" {
 
 rule "secret-version-unused" {
   resource = "google_secret_manager_secret_version"
+  effect   = "none"
   why      = "`secret_data_wo_version` is now refused without `secret_data_wo`. The guide leaves this out."
 
   remove {

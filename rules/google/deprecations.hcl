@@ -390,6 +390,7 @@ rule "findings-catalog" {
   since         = "7.13.0"
   stage         = "cleanup"
   required_from = "8.0.0"
+  effect        = "changes_in_place"
   why           = "Publishing findings to Data Catalog gives way to Dataplex."
   risk          = "The trigger is updated in place, and its findings then go to Dataplex. Those who read them must look there."
 

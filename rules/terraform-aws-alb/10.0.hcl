@@ -71,6 +71,7 @@ rule "target-group-arn" {
 }
 
 rule "stickiness-duration" {
+  effect = "changes_in_place"
   why    = "Stickiness no longer has a default `duration`."
   inside = ["listeners.*.weighted_forward.stickiness", "listeners.*.rules.*.actions.*.stickiness"]
 
@@ -80,6 +81,7 @@ rule "stickiness-duration" {
 }
 
 rule "source-stickiness" {
+  effect = "changes_in_place"
   why    = "A network load balancer no longer sets the type of its stickiness."
   inside = "target_groups.*.stickiness"
 

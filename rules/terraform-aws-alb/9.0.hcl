@@ -326,6 +326,7 @@ rule "target-groups" {
 }
 
 rule "listener-actions" {
+  effect = "none"
   why    = "A listener's action is now the key that it sets."
   inside = ["http_tcp_listeners.*", "https_listeners.*"]
 
@@ -506,6 +507,7 @@ rule "http-rule-keys" {
 }
 
 rule "http-rules" {
+  effect = "none"
   why    = "Listener rules now lie in their listener."
   inside = "http_tcp_listeners.*"
 
@@ -567,6 +569,7 @@ rule "https-rule-keys" {
 }
 
 rule "https-rules" {
+  effect = "none"
   why    = "Listener rules now lie in their listener."
   inside = "https_listeners.*"
 

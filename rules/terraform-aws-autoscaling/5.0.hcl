@@ -17,7 +17,8 @@ rule "tag-propagation" {
 }
 
 rule "tags-map" {
-  why = "`tags` is now a map, and takes the place of `tags_as_map`."
+  effect = "changes_in_place"
+  why    = "`tags` is now a map, and takes the place of `tags_as_map`."
 
   remove {
     arguments  = ["tags", "tags_as_map"]
@@ -28,6 +29,7 @@ rule "tags-map" {
     set         = "propagate_name"
     when        = !old.propagate_name
     stays_valid = true
+    outcome     = "manual"
     remedy      = <<-EOT
       Every tag now reaches the instances. From release 9, list the others in
       `autoscaling_group_tags_not_propagate_at_launch`.
@@ -78,8 +80,9 @@ rule "launch-configuration" {
 }
 
 rule "launch-template-names" {
-  why   = "The inputs for the launch template have new names, and it is created by default."
-  since = "5.1.0"
+  effect = "disrupts"
+  why    = "The inputs for the launch template have new names, and it is created by default."
+  since  = "5.1.0"
 
   pin "create_launch_template" {
     value = false

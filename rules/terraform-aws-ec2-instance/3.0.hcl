@@ -49,7 +49,8 @@ rule "one-instance" {
 }
 
 rule "single-outputs" {
-  why = "The outputs were lists, and are now the values of the one instance."
+  effect = "none"
+  why    = "The outputs were lists, and are now the values of the one instance."
 
   redirect "arn" {
     to          = [new.arn]

@@ -48,7 +48,8 @@ rule "container-insights" {
 }
 
 rule "fargate-capacity-providers" {
-  why = "The capacity providers and their default strategy are now one map."
+  effect = "disrupts"
+  why    = "The capacity providers and their default strategy are now one map."
 
   remove {
     arguments  = ["capacity_providers", "default_capacity_provider_strategy"]

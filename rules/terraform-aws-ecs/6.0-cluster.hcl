@@ -78,6 +78,7 @@ rule "settings-list" {
 }
 
 rule "statement-sid" {
+  effect = "changes_in_place"
   why    = "A statement's key is now its default `sid`, which IAM limits to letters and digits."
   inside = "task_exec_iam_statements.*"
 
@@ -110,7 +111,8 @@ rule "fargate-strategy" {
 }
 
 rule "default-strategy" {
-  why = <<-EOT
+  effect = "changes_in_place"
+  why    = <<-EOT
     `default_capacity_provider_strategy` is now an input of its own, and takes the place of
     `fargate_capacity_providers`.
   EOT

@@ -10,6 +10,7 @@ steps = <<-EOT
 EOT
 
 rule "tasks-policy" {
+  effect  = "changes_access"
   why     = <<-EOT
     The tasks' inline policy is now a managed one. Running tasks would lack their permissions between the two.
   EOT

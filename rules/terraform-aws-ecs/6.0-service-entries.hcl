@@ -12,6 +12,7 @@ steps = <<-EOT
 EOT
 
 rule "services-tasks-policy" {
+  effect  = "changes_access"
   why     = <<-EOT
     The tasks' inline policy is now a managed one. Running tasks would lack their permissions between the two.
   EOT

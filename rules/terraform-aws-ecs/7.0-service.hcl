@@ -17,6 +17,7 @@ rule "placement-order" {
 }
 
 rule "infrastructure-role" {
+  effect = "changes_in_place"
   why    = "A `deployment_configuration` now makes the module create an infrastructure role."
   inside = ["", "services.*"]
 

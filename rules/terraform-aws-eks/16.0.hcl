@@ -4,6 +4,7 @@ since  = "16.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-eks/blob/master/CHANGELOG.md"
 
 rule "user-data-template" {
+  effect = "disrupts"
   why    = "A worker group's `userdata_template_file` is now the path of a template, where it was the template's text."
   inside = ["worker_groups{,_launch_template}.*", "workers_group_defaults"]
 

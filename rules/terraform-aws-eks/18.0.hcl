@@ -118,7 +118,8 @@ rule "cluster-inputs" {
 }
 
 rule "kubeconfig" {
-  why = "The module no longer writes a kubeconfig."
+  effect = "none"
+  why    = "The module no longer writes a kubeconfig."
 
   remove {
     arguments = [
@@ -165,7 +166,8 @@ rule "map-roles" {
 }
 
 rule "workers" {
-  why = "Node groups and Fargate profiles were written anew, with other inputs, roles, security groups and names. They cannot be converted without replacing them."
+  effect = "replaces"
+  why    = "Node groups and Fargate profiles were written anew, with other inputs, roles, security groups and names. They cannot be converted without replacing them."
 
   gone {
     paths  = ["node_groups", "node_groups_defaults"]

@@ -4,8 +4,9 @@ since  = "20.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-eks/blob/master/docs/UPGRADE-20.0.md"
 
 rule "managed-module-needs-service-cidr" {
-  since = "20.8.3"
-  why   = "The plan fails unless the module is given the cluster's service CIDR."
+  since  = "20.8.3"
+  effect = "none"
+  why    = "The plan fails unless the module is given the cluster's service CIDR."
 
   advise {
     unset  = "cluster_service_cidr"

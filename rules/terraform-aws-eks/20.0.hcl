@@ -25,7 +25,8 @@ rule "aws-auth-windows" {
 }
 
 rule "aws-auth" {
-  why = "The `aws-auth` ConfigMap is now a module of its own, which does not add the roles of the nodes by itself. Without them, nodes leave the cluster."
+  effect = "changes_access"
+  why    = "The `aws-auth` ConfigMap is now a module of its own, which does not add the roles of the nodes by itself. Without them, nodes leave the cluster."
 
   remove {
     arguments = [

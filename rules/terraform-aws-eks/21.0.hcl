@@ -10,7 +10,8 @@ steps = [
 ]
 
 rule "empty-objects" {
-  why = "An empty object used to switch these settings off. Now only null does."
+  effect = "none"
+  why    = "An empty object used to switch these settings off. Now only null does."
 
   remove {
     arguments = [
@@ -70,7 +71,8 @@ rule "empty-objects" {
 }
 
 rule "encryption" {
-  why = "`cluster_encryption_config` is now `encryption_config`. An empty value used to switch encryption with your own key off, and now switches it on for good."
+  effect = "disrupts"
+  why    = "`cluster_encryption_config` is now `encryption_config`. An empty value used to switch encryption with your own key off, and now switches it on for good."
 
   pin "encryption_config" {
     value = null
@@ -244,6 +246,7 @@ rule "addon-versions" {
 }
 
 rule "identity-provider-issuer" {
+  effect = "none"
   why    = "An identity provider's `issuer_url` is now required. It was the cluster's own issuer, which Kubernetes 1.30 refuses."
   inside = "identity_providers.*"
 
@@ -255,12 +258,14 @@ rule "identity-provider-issuer" {
 
 rule "metrics-server-rule" {
   since  = "21.7.0"
+  effect = "none"
   why    = "The recommended rules now let the cluster reach port 10251 of the nodes. EC2 refuses a second rule for the same traffic."
   inside = "node_security_group_additional_rules.*"
 
   advise {
     set         = "from_port"
     stays_valid = true
+    outcome     = "manual"
     remedy      = "Give this rule the key `ingress_cluster_10251_webhook`, with a `moved` block for its `aws_security_group_rule.node`."
 
     when = (

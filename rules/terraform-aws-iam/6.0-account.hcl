@@ -4,7 +4,8 @@ since  = "6.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-iam/blob/master/docs/UPGRADE-6.0.md"
 
 rule "caller-identity" {
-  why = "The module no longer looks up the caller."
+  effect = "none"
+  why    = "The module no longer looks up the caller."
 
   remove {
     arguments = "get_caller_identity"

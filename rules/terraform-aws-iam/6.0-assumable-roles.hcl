@@ -22,8 +22,9 @@ rule "inline-conditions" {
 }
 
 rule "inline-policy" {
-  why  = "`inline_policy_statements` is now the map `inline_policy_permissions`, and needs `create_inline_policy`."
-  risk = "The inline policy gets the role's name, so it is replaced. The role lacks it for a moment."
+  effect = "replaces"
+  why    = "`inline_policy_statements` is now the map `inline_policy_permissions`, and needs `create_inline_policy`."
+  risk   = "The inline policy gets the role's name, so it is replaced. The role lacks it for a moment."
 
   remove {
     arguments  = "inline_policy_statements"

@@ -5,8 +5,9 @@ guide    = "https://github.com/terraform-aws-modules/terraform-aws-iam/blob/mast
 moves_to = "modules/iam-oidc-provider"
 
 rule "thumbprints" {
-  why  = "The provider gets only the thumbprints of its current certificates."
-  risk = "AWS ignores the thumbprints for GitHub and other public certificate authorities. With a private one, check the plan."
+  effect = "changes_in_place"
+  why    = "The provider gets only the thumbprints of its current certificates."
+  risk   = "AWS ignores the thumbprints for GitHub and other public certificate authorities. With a private one, check the plan."
 
   remove {
     arguments = "additional_thumbprints"

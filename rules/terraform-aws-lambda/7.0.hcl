@@ -4,8 +4,9 @@ since  = "7.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-lambda/blob/master/CHANGELOG.md"
 
 rule "statement-ids" {
-  since = "7.3.0"
-  why   = "A trigger's statement id is now a prefix."
+  since  = "7.3.0"
+  effect = "changes_in_place"
+  why    = "A trigger's statement id is now a prefix."
 
   advise {
     set         = "allowed_triggers"

@@ -4,8 +4,9 @@ since  = "10.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-rds-aurora/blob/master/docs/UPGRADE-10.0.md"
 
 rule "write-only-password" {
-  why  = "`master_password` is now the write-only `master_password_wo`, which is not kept in the state."
-  risk = <<-EOT
+  effect = "changes_in_place"
+  why    = "`master_password` is now the write-only `master_password_wo`, which is not kept in the state."
+  risk   = <<-EOT
     The next apply sets the same password once more. After that, a new value takes effect only if you also raise
     `master_password_wo_version`.
   EOT

@@ -12,7 +12,8 @@ rule "renamed-6" {
 }
 
 rule "autoscaling" {
-  why = <<-EOT
+  effect = "replaces"
+  why    = <<-EOT
     The inputs and resources for autoscaling have other names. The least capacity no longer sets the number of
     instances.
   EOT
@@ -257,7 +258,8 @@ rule "monitoring-role-name" {
 }
 
 rule "iam-roles" {
-  why = "`iam_roles` is now a map, and each role is a resource of its own."
+  effect = "changes_access"
+  why    = "`iam_roles` is now a map, and each role is a resource of its own."
 
   remove {
     arguments  = "iam_roles"

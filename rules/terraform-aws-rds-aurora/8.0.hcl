@@ -182,6 +182,7 @@ rule "ingress" {
 }
 
 rule "egress-entries" {
+  effect = "changes_access"
   why    = "An entry of `security_group_rules` is for ingress, unless it has a `type`."
   inside = "security_group_egress_rules.*"
 

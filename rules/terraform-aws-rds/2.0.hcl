@@ -74,8 +74,9 @@ rule "own-groups" {
 }
 
 rule "own-subnet-group" {
-  since = "2.25.0"
-  why   = "`db_subnet_group_name` no longer keeps the module from making a subnet group."
+  since  = "2.25.0"
+  effect = "replaces"
+  why    = "`db_subnet_group_name` no longer keeps the module from making a subnet group."
 
   pin "create_db_subnet_group" {
     value = shows(old.db_subnet_group_name, "") ? old.db_subnet_group_name == "" : false

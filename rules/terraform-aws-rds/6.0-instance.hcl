@@ -20,8 +20,9 @@ rule "managed-password" {
 }
 
 rule "identifier-output" {
-  why  = "`db_instance_id` is now `db_instance_identifier`."
-  risk = "If you ran the old release on aws 5, it gave the resource id. For that, read `db_instance_resource_id`."
+  effect = "none"
+  why    = "`db_instance_id` is now `db_instance_identifier`."
+  risk   = "If you ran the old release on aws 5, it gave the resource id. For that, read `db_instance_resource_id`."
 
   redirect "db_instance_id" { to = new.db_instance_identifier }
 }

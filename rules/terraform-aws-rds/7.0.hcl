@@ -4,8 +4,9 @@ since  = "7.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-rds/blob/master/docs/UPGRADE-7.0.md"
 
 rule "write-only-password" {
-  why  = "`password` is now the write-only `password_wo`, which is not kept in the state."
-  risk = <<-EOT
+  effect = "changes_in_place"
+  why    = "`password` is now the write-only `password_wo`, which is not kept in the state."
+  risk   = <<-EOT
     The next apply sets the same password once more. After that, a new value takes effect only if you also raise
     `password_wo_version`.
   EOT

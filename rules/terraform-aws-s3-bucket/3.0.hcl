@@ -179,6 +179,7 @@ rule "grant-permission" {
 }
 
 rule "logging-prefix" {
+  effect = "none"
   why    = "Access logging now needs a `target_prefix`."
   inside = "logging"
 
@@ -189,6 +190,7 @@ rule "logging-prefix" {
 }
 
 rule "website" {
+  effect = "changes_in_place"
   why    = "A website's redirect is now an object, and its routing rules are a list in place of JSON."
   inside = "website"
 
@@ -209,6 +211,7 @@ rule "website" {
   advise {
     set         = "routing_rules"
     stays_valid = true
+    outcome     = "manual"
     remedy      = "Write a list of objects with `condition` and `redirect`, whose keys are in snake case."
   }
 }

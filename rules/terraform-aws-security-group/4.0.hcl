@@ -9,8 +9,9 @@ rule "named-rules-4" {
 }
 
 rule "consul" {
-  since = "4.7.0"
-  why   = "The rules `consul-webui-tcp` and `consul-cli-rpc-tcp` are gone."
+  since  = "4.7.0"
+  effect = "none"
+  why    = "The rules `consul-webui-tcp` and `consul-cli-rpc-tcp` are gone."
 
   advise {
     set      = ["{ingress,egress}_rules"]

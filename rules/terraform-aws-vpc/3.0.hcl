@@ -4,7 +4,8 @@ since  = "3.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-vpc/blob/master/docs/UPGRADE-3.0.md"
 
 rule "endpoint-outputs" {
-  why = "The endpoints are in the submodule `vpc-endpoints`, and so are their outputs."
+  effect = "none"
+  why    = "The endpoints are in the submodule `vpc-endpoints`, and so are their outputs."
 
   advise {
     read = [

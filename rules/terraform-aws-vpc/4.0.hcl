@@ -45,7 +45,8 @@ rule "classiclink" {
 }
 
 rule "ipv6-on-creation" {
-  why = "`assign_ipv6_address_on_creation` is gone. Each kind of subnet has an input of its own."
+  effect = "changes_in_place"
+  why    = "`assign_ipv6_address_on_creation` is gone. Each kind of subnet has an input of its own."
 
   pin "public_subnet_assign_ipv6_address_on_creation" {
     value = old.assign_ipv6_address_on_creation

@@ -5,6 +5,7 @@ guide    = "https://github.com/hashicorp/terraform-provider-vault/blob/main/CHAN
 rule "intermediate-ca-chain" {
   resource = "vault_pki_secret_backend_root_sign_intermediate"
   since    = "3.3.0"
+  effect   = "none"
   why      = "`ca_chain` was a string, and is now a list of certificates."
 
   advise {
@@ -71,6 +72,7 @@ rule "serial-number" {
 rule "auth-path-slashes" {
   resource = "vault_auth_backend"
   since    = "3.7.0"
+  effect   = "none"
   why      = "An auth method's `path` may no longer start or end with a slash."
 
   advise {
@@ -83,6 +85,7 @@ rule "auth-path-slashes" {
 rule "namespace-path-slash" {
   resource = "vault_namespace"
   since    = "3.7.0"
+  effect   = "none"
   why      = "A namespace's `path` may no longer start with a slash."
 
   advise {
@@ -122,6 +125,7 @@ rule "active-directory" {
   data     = "vault_ad_access_credentials"
   since    = "3.16.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "The Active Directory secrets engine is deprecated in favour of the LDAP one."
 
   advise {

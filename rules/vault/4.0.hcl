@@ -14,6 +14,7 @@ recommended "4.4.0" {
 
 rule "organizational-units" {
   resource = "vault_cert_auth_backend_role"
+  effect   = "changes_access"
   why      = "`allowed_organization_units` was a misspelling of `allowed_organizational_units`, and is gone."
   risk     = "Vault ignored the misspelled name, and will now enforce the list. Check that every client's certificate has one of these units."
 

@@ -15,6 +15,7 @@ recommended "5.2.1" {
 rule "kv-secret-data" {
   resource   = "vault_kv_secret_v2"
   checked_in = "4.8.0"
+  effect     = "none"
   why        = "`data` is no longer read from Vault, and is now always empty. `data_json` has the values that the code gave."
   risk       = "`data` gave each value as a string, and JSON for one that was none. Check the uses of values that are not strings."
 
@@ -28,6 +29,7 @@ rule "kv-secret-lookup" {
   data       = "vault_kv_secret_v2"
   stage      = "cleanup"
   checked_in = "5.0.0"
+  effect     = "none"
   why        = "The data source `vault_kv_secret_v2` puts the secret into the state, and is deprecated in favour of the ephemeral resource."
 
   advise {
@@ -62,6 +64,7 @@ rule "azure-graph-api" {
 
 rule "client-certificate" {
   provider_block = true
+  effect         = "none"
   why            = "A `client_auth` block must now have both of its files, and takes neither from the environment."
 
   advise {

@@ -6,6 +6,7 @@ rule "snowflake-password" {
   resource = "vault_database_secret_backend_connection"
   since    = "5.1.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "Snowflake is ending logins with only a password."
 
   advise {
@@ -96,6 +97,7 @@ rule "elasticsearch-insecure-missing" {
   since      = "5.8.0"
   until      = "5.9.0"
   checked_in = "5.7.0"
+  effect     = "none"
   why        = "5.8 alone has no `insecure` in an `elasticsearch` block."
 
   advise {
@@ -108,6 +110,7 @@ rule "elasticsearch-insecure" {
   resource   = "vault_database_secret{_backend_connection,s_mount}"
   since      = "5.9.0"
   checked_in = "5.8.0"
+  effect     = "changes_access"
   why        = "5.8 called an `elasticsearch` block's `insecure` `insecure_tls`, and did not send it to Vault. The old name is back."
   risk       = "The setting now takes effect. If it is true, Vault stops checking the server's certificate."
 
@@ -144,6 +147,7 @@ rule "azure-role-expiration" {
   since      = "5.9.0"
   stage      = "cleanup"
   checked_in = "5.8.0"
+  effect     = "none"
   why        = "`expiration` is deprecated."
 
   advise {
@@ -158,6 +162,7 @@ rule "external-ca-types" {
   data       = "vault_pki_secret_backend_external_ca_order_challenge"
   since      = "5.9.0"
   checked_in = "5.8.0"
+  effect     = "none"
   why        = "The types for an external certificate authority, which came in 5.8, now start with `vault_pki_external_ca_secret_backend_`."
 
   advise {
@@ -184,6 +189,7 @@ rule "token-resource" {
   resource = "vault_token"
   since    = "5.10.0"
   stage    = "cleanup"
+  effect   = "none"
   why      = "The resource `vault_token` keeps a token in the state, and is deprecated in favour of the ephemeral resource."
 
   advise {
@@ -198,6 +204,7 @@ rule "gcp-sync-keys" {
   since      = "5.11.0"
   stage      = "cleanup"
   checked_in = "5.11.0"
+  effect     = "none"
   why        = "`global_kms_key`, `locational_kms_keys` and `replication_locations` are deprecated."
 
   advise {
