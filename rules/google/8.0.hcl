@@ -339,7 +339,7 @@ rule "iap-unset" {
   advise {
     unset       = "iap"
     stays_valid = true
-    remedy      = "If the plan takes `iap` away, aim at 8.2 or later, or put `iap` in `ignore_changes`."
+    remedy      = "If the plan takes `iap` away, try the newest 8.x, or put `iap` in `ignore_changes`."
   }
 }
 
