@@ -115,7 +115,7 @@ impl Runner {
         for product in Product::ALL {
             let mut versions: BTreeSet<Version> = self.stored(product).map(|(version, _)| version).collect();
             for path in on_path(product) {
-                versions.extend(self.version_of(&Tool { path, product }).await?);
+                versions.extend(self.version_of(&Tool { path, product }).await.ok().flatten());
             }
             found.extend(versions.iter().rev().map(|version| format!("{product} {version}")));
             if let Some(programs) = self.settings.downloads.of(product)? {
@@ -129,11 +129,12 @@ impl Runner {
         Ok(found)
     }
 
-    /// Those that are installed, or may be downloaded.
+    /// Those that are installed, or may be downloaded. A program that cannot be run is none; the proof says why.
     pub async fn releases_at_hand(&self, product: Product) -> Result<BTreeSet<Version>> {
         if self.settings.program.is_some() {
             let tool = self.tool(false)?;
-            return Ok(self.version_of(&tool).await?.filter(|_| tool.product == product).into_iter().collect());
+            let version = if tool.product == product { self.version_of(&tool).await.ok().flatten() } else { None };
+            return Ok(version.into_iter().collect());
         }
         let mut versions: BTreeSet<Version> = self.stored(product).map(|(version, _)| version).collect();
         for path in on_path(product) {
