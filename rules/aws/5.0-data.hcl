@@ -31,6 +31,12 @@ rule "aurora-engine" {
     unset  = "engine"
     remedy = "Set it to the engine that `aws rds describe-db-clusters` shows, most likely `aurora-mysql`. Any other replaces the database."
   }
+
+  advise {
+    set      = "engine"
+    matching = "aurora"
+    remedy   = "The provider refuses `aurora`. Write the engine that `aws rds describe-db-clusters` shows, most likely `aurora-mysql`."
+  }
 }
 
 rule "cluster-snapshot-replaces" {
