@@ -6,7 +6,7 @@ use semver::Version;
 use serde::Serialize;
 
 use super::select::RemoteCall;
-use crate::codebase::{Codebase, Range, Series, Source};
+use crate::codebase::{Codebase, Range, Series};
 use crate::proof::ModuleChanges;
 use crate::rewrite::{Catalog, Change, Pack, Rule};
 
@@ -25,7 +25,7 @@ impl ModuleMove {
     pub fn between(before: &Codebase, after: &Codebase) -> Vec<Self> {
         let mut moves: BTreeMap<(String, Version), Self> = BTreeMap::new();
         for (old, to) in moved_calls(before, after) {
-            let Ok(source) = old.site.call().source.parse::<Source>().map(|it| it.package_name()) else { continue };
+            let Some(source) = old.site.call().package_name() else { continue };
             let (from, modules) = Default::default();
             let moved = moves.entry((source.clone(), to.clone())).or_insert(Self { source, from, to, modules });
             moved.from.extend(old.module.version.clone());

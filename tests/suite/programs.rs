@@ -47,9 +47,9 @@ fn a_backend_is_rewritten_only_for_a_release_that_has_the_new_form() {
 fn pins_move_together_in_their_own_style_or_not_at_all() {
     let project = Project::new(&[
         (".tool-versions", "helm 3.1.0\r\nterraform 1.2.9 # ours\r\n"),
-        ("a/main.tf", &(s3(ROLE) + &calling("../shared"))),
+        ("a/main.tf", &(s3(ROLE) + &calling("../common"))),
         ("b/main.tf", "terraform {\n  backend \"swift\" {}\n}\n"),
-        ("shared/main.tf", &allowing("~> 1.2.0")),
+        ("common/main.tf", &allowing("~> 1.2.0")),
     ]);
     project.commit();
     let before = project.snapshot();
@@ -67,7 +67,7 @@ fn pins_move_together_in_their_own_style_or_not_at_all() {
     project.write("b/main.tf", s3(""));
     assert_eq!(project.upgrade("--provider terraform --to 1.10").exits(0).json()["upgrades"][0]["to"], "1.10.5");
     assert_eq!(project.read(".tool-versions"), "helm 3.1.0\r\nterraform 1.10.5 # ours\r\n");
-    assert_eq!(project.read("shared/main.tf"), allowing("~> 1.10.5"));
+    assert_eq!(project.read("common/main.tf"), allowing("~> 1.10.5"));
     assert_has(&project.read("a/main.tf"), "assume_role = {");
     let back = project.upgrade("--provider terraform --to 1.9").exits(1);
     assert_has(&back.message("regrade/held-back"), "regrade does not downgrade");

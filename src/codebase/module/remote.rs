@@ -75,6 +75,11 @@ pub struct Gap {
 static NOT_FETCHED: Gap = Gap { cause: Cow::Borrowed("it was not fetched"), is_transient: false };
 
 impl Call {
+    /// See [`Source::package_name`]. `None` for a source that regrade cannot read.
+    pub fn package_name(&self) -> Option<String> {
+        Some(self.source.parse::<Source>().ok()?.package_name())
+    }
+
     /// The same package and release, with the module in another folder of it.
     pub fn in_folder(&self, folder: &str) -> Self {
         let (address, query) = self.source.split_at(self.source.find('?').unwrap_or(self.source.len()));

@@ -5,9 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::shape::Code;
 use crate::codebase::{Called, Module};
 use crate::hcl::{Block, ExprKind, Item, evaluate};
-
-/// Locals and nested modules are followed this deep.
-const MAX_DEPTH: usize = 16;
+use crate::rewrite::references::MAX_DEPTH;
 
 /// What packs have dealt with, and the difference therefore leaves alone: `var.NAME`, `output.NAME`, or an address.
 pub type Judged = BTreeSet<String>;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use crate::codebase::{Call, Codebase, Module, Range, Series, Source, relocate};
+use crate::codebase::{Call, Codebase, Module, Range, Series, relocate};
 use crate::finding::{Builtin, Finding, Outcome, code};
 use crate::hcl::quoted;
 use crate::rewrite::{Hop, Pack, Rewrite, Rule, Stage};
@@ -175,7 +175,7 @@ fn on_the_way(call: RemoteCall, way: &[ModuleRelease], task: &Task) -> Vec<Findi
     }
     if let Some((major, why)) = call.stop_before(task.catalog, &last.version) {
         let message = format!("{} goes past {major}, which should be applied first. {why}", call.describe());
-        let name = call.site.call().source.parse().map(|it: Source| it.package_name()).unwrap_or_default();
+        let name = call.site.call().package_name().unwrap_or_default();
         let command = code(format!("regrade upgrade --module {name} --to {major}"));
         let remedy = format!("If it is deployed, undo this, run {command}, apply that, and then upgrade again.");
         findings.push(call.site.place().manual(Builtin::OutdatedModule, message, remedy));

@@ -9,7 +9,7 @@ use semver::Version;
 
 use super::hold_back::generated_limit;
 use super::{Draft, Effects, ModuleReader, ModuleTree, Patch, Reach, Selection, TargetRelease, Task, first_uncovered};
-use crate::codebase::{Address, Codebase, Series, Source};
+use crate::codebase::{Address, Codebase, Series};
 use crate::finding::{Builtin, Finding, Outcome, Place, cause, code};
 use crate::rewrite::language::{CONVERSION, Facts};
 use crate::rewrite::schema::guide_to;
@@ -112,7 +112,7 @@ pub async fn outdated_modules(modules: &ModuleReader<'_>, worktree: &Worktree) -
             if let (Some((newest, _)), Some(version)) = (newest, &current.version) {
                 let (location, name) = (code(&current.location), code(site.name));
                 let message = format!("{location} {newest} is available; the module {name} is on {version}.");
-                let source = site.call().source.parse().map(|it: Source| it.package_name()).unwrap_or_default();
+                let source = site.call().package_name().unwrap_or_default();
                 let remedy = format!("Run {}.", code(format!("regrade upgrade --module {source}")));
                 notes.push((module.dir.to_owned(), site.place().note(Builtin::OutdatedModule, message, remedy)));
             }

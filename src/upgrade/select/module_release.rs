@@ -7,7 +7,7 @@ use semver::Version;
 
 use super::demands::Demand;
 use super::remote_call::{Fit, ModuleRelease, RemoteCall, newest_that_works};
-use crate::codebase::{Call, Codebase, Module, Reachable, Series, Source};
+use crate::codebase::{Call, Codebase, Module, Reachable, Series};
 use crate::finding::{Builtin, Finding, code, code_list};
 use crate::rewrite::{Pack, Stage};
 use crate::upgrade::{Dependency, Goal, ModuleReader, Target, Task, VersionChoice, is_called};
@@ -15,10 +15,11 @@ use crate::upgrade::{Dependency, Goal, ModuleReader, Target, Task, VersionChoice
 /// The goal's targets for modules. Those with packs of the operator's own go to the major of their last pack, if the
 /// goal is everything or names the whole pack.
 pub fn module_targets(codebase: &Codebase, task: &Task) -> Result<Vec<(String, VersionChoice)>> {
-    let calls = codebase.modules_in(&task.asked).flat_map(Module::remote_sites).map(|site| site.call());
-    let (calls, mut targets): (Vec<Call>, _) = (calls.collect(), Vec::new());
+    let mut targets = Vec::new();
     for Target { dependency, to } in task.targets() {
         let Dependency::Module(name) = dependency else { continue };
+        let sites = codebase.modules_in(&task.asked).flat_map(Module::remote_sites);
+        let calls: Vec<Call> = sites.map(|site| site.call()).collect();
         let meant = package_names(calls.iter().filter(|call| is_called(call, name, task.catalog)));
         let all = if calls.is_empty() { "none".to_owned() } else { code_list(package_names(&calls)) };
         let name_shown = code(name.trim());
@@ -52,7 +53,7 @@ pub fn module_targets(codebase: &Codebase, task: &Task) -> Result<Vec<(String, V
 }
 
 fn package_names<'c>(calls: impl IntoIterator<Item = &'c Call>) -> BTreeSet<String> {
-    calls.into_iter().filter_map(|call| Some(call.source.parse::<Source>().ok()?.package_name())).collect()
+    calls.into_iter().filter_map(Call::package_name).collect()
 }
 
 impl RemoteCall<'_> {

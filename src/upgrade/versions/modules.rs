@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use crate::codebase::{Module, Source, relocate};
+use crate::codebase::{Module, relocate};
 use crate::finding::{Builtin, Finding, Outcome, code, folder};
 use crate::upgrade::code::move_call;
 use crate::upgrade::select::{Aim, newest, requirements};
@@ -75,7 +75,7 @@ async fn unmovable(modules: &ModuleReader<'_>, root: Module<'_>, aim: Aim<'_>) -
                 "Allow that release of the module, or leave the provider where it is.".to_owned(),
             ),
             (Some(found), Some((major, why))) => {
-                let name = found.call.source.parse().map(|source: Source| source.package_name()).unwrap_or_default();
+                let name = found.call.package_name().unwrap_or_default();
                 let command = code(format!("regrade upgrade --module {name} --to {major}"));
                 (
                     format!("Its release {} would do, but {major} must be applied first. {why}", found.version),
