@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Repo;
-use crate::bot::text::{abridged, fit};
+use crate::bot::text::{abridged, fit, folded};
 use crate::forge::{Comment, Thread, is_same_text};
 use crate::id::{CommentId, RunId, UserId};
 
@@ -43,12 +43,22 @@ async fn write(repo: &Repo<'_>, thread: Thread, topic: Topic, text: &str, may_ad
     }
 }
 
-/// A run's description as the forge can take it, with room left for the lines around it.
-pub fn shortened(repo: &Repo, description: &str, run: RunId) -> String {
-    let limit = repo.tracker.map_or(usize::MAX, |tracker| tracker.text_limit() - 1_000);
+/// A run's description as the forge can take it, with room left for its folds and the lines around it.
+fn cut_to_length(repo: &Repo, description: &str, run: RunId) -> (String, Option<String>) {
+    let limit = repo.tracker.map_or(usize::MAX, |tracker| tracker.text_limit() - 2_500);
     abridged(description, limit, repo.link_to_run(run).as_deref())
 }
 
+/// For a comment.
+pub fn shortened(repo: &Repo, description: &str, run: RunId) -> String {
+    match cut_to_length(repo, description, run) {
+        (text, Some(note)) => format!("{text}\n{note}\n"),
+        (text, None) => text,
+    }
+}
+
 pub fn pull_description(repo: &Repo, description: &str, run: RunId) -> String {
-    shortened(repo, description, run) + "\n---\n\nComment `/regrade help` to see what regrade can do here.\n"
+    let (text, note) = cut_to_length(repo, description, run);
+    let note = note.map(|note| note + " ").unwrap_or_default();
+    folded(&text, &format!("{note}Comment `/regrade help` to see what regrade can do here."))
 }

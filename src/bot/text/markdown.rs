@@ -65,11 +65,15 @@ pub fn fenced(language: &str, text: &str) -> String {
 }
 
 pub fn link(pull: &PullRequest) -> String {
-    format!("[{}]({})", from_message(&pull.title), utf8_percent_encode(&pull.url, ENDS_A_LINK))
+    link_to(&pull.title, &pull.url)
 }
 
-/// A description for a forge: long lists are cut too, and it says where the rest is.
-pub fn abridged(text: &str, limit: usize, link: Option<&str>) -> String {
+pub fn link_to(message: &str, url: &str) -> String {
+    format!("[{}]({})", from_message(message), utf8_percent_encode(url, ENDS_A_LINK))
+}
+
+/// A description for a forge, with long lists cut too. If anything was cut, a sentence says where the rest is.
+pub fn abridged(text: &str, limit: usize, link: Option<&str>) -> (String, Option<String>) {
     let whole = without_quick_actions(text);
     let is_item = |line: &str| line.starts_with("- ") && !line.starts_with("- [ ]");
     let lines: Vec<&str> = whole.split_inclusive('\n').collect();
@@ -79,10 +83,10 @@ pub fn abridged(text: &str, limit: usize, link: Option<&str>) -> String {
     });
     let text: String = lists.collect();
     if text == whole && whole.len() <= limit {
-        return whole;
+        return (whole, None);
     }
     let rest = link.map_or("regrade's dashboard has the rest".to_owned(), |link| format!("[read the rest]({link})"));
-    within(&text, limit, &format!("\nThis is cut for length: {rest}.\n"))
+    (within(&text, limit, ""), Some(format!("This is cut for length: {rest}.")))
 }
 
 /// A comment for a forge, of at most `limit` bytes.
@@ -163,10 +167,10 @@ mod tests {
         fn a_long_text_is_cut_to_the_limit_and_keeps_every_section(sizes in prop::collection::vec(0..60_usize, 1..5), limit in 300..2_000_usize) {
             let section = |(index, size): (usize, &usize)| format!("\n## Part {index}\n\n{}", "- [ ] é, a task\n".repeat(*size));
             let text = format!("**Valid.**\n{}", sizes.iter().enumerate().map(section).collect::<String>());
-            let fitted = abridged(&text, limit, Some("https://example.com/runs/1"));
+            let (fitted, note) = abridged(&text, limit, Some("https://example.com/runs/1"));
             prop_assert!(fitted.len() <= limit && fitted.starts_with("**Valid.**\n"));
             prop_assert_eq!(fitted.matches("## Part").count(), sizes.len());
-            prop_assert_eq!(fitted.contains("/runs/1"), text.len() > limit);
+            prop_assert_eq!(note.is_some_and(|note| note.contains("/runs/1")), text.len() > limit);
             prop_assert!(text.len() > limit || fitted == text);
         }
     }

@@ -1,10 +1,21 @@
-//! What regrade writes for people: a pull request's `description`, and safe `markdown`.
+//! What regrade writes for people.
+//!
+//! `description` puts a pull request's text together from its `tasks`, `changes` and `proof`, which share `parts`.
+//! `fold` makes it fit on a screen. `commit` words the title and the commit. `markdown` keeps all of it safe.
 
+mod changes;
+mod commit;
 mod description;
+mod fold;
 mod markdown;
+mod parts;
+mod proof;
+mod tasks;
 
-pub use description::{
-    Description, at, commit_message, findings_list, first_line, on_top_of, proof_section, title, with_new_proof,
-    with_tasks, with_ticks,
-};
+pub use commit::{commit_message, title};
+pub use description::Description;
+pub use fold::folded;
 pub use markdown::{abridged, fenced, fit, from_message, link};
+pub use parts::findings_list;
+pub use proof::{at, first_line, on_top_of, proof_section, with_new_proof};
+pub use tasks::{with_tasks, with_ticks};

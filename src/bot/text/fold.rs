@@ -1,0 +1,142 @@
+//! Makes a description fit on a screen. Nothing is left out: what does not fit is folded.
+//!
+//! It works on the finished text, so the limit holds whatever wrote a section, an earlier release included.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::parts::{CHANGES, NOTES, STEPS, TASKS};
+use crate::finding::counted;
+
+/// Blank lines count, and so does each fold.
+const MAX_LINES: usize = 25;
+/// Of a line, as it is read: without its markup, and without the addresses of its links.
+const MAX_CHARS: usize = 220;
+/// A fold takes a line itself, so it is not made for a few words.
+const MAX_CHARS_BEFORE_FOLD: usize = 170;
+
+/// The sections that start unfolded: each heading, what a line of it is called, and its share of the room.
+const UNFOLDED: [(&str, &str, usize); 3] = [(TASKS, "task", 2), (STEPS, "step", 1), (CHANGES, "change", 1)];
+
+struct Section<'a> {
+    heading: &'a str,
+    lines: Vec<&'a str>,
+    /// How many lines it gets, with that of its fold. With none, the heading is folded too.
+    room: usize,
+}
+
+/// `footer` is one line.
+pub fn folded(description: &str, footer: &str) -> String {
+    let (verdict, rest) = description.split_once('\n').unwrap_or((description, ""));
+    let mut sections = sections_of(rest);
+    share_room(&mut sections);
+    let mut text = format!("{verdict}\n");
+    for section in sections.iter().filter(|section| section.room > 0) {
+        text += &section.unfolded();
+    }
+    for section in sections.iter().filter(|section| section.room == 0) {
+        let count = if section.heading == NOTES { format!(" ({})", section.lines.len()) } else { String::new() };
+        text += &fold(&format!("{}{count}", section.heading), &section.lines);
+    }
+    format!("{text}\n{footer}\n")
+}
+
+fn sections_of(text: &str) -> Vec<Section<'_>> {
+    let mut sections = vec![Section { heading: "", lines: Vec::new(), room: 0 }];
+    for line in text.lines() {
+        match (line.strip_prefix("## "), sections.last_mut()) {
+            (None, Some(section)) if !line.is_empty() || !section.lines.is_empty() => section.lines.push(line),
+            (None, _) => {}
+            (Some(heading), _) => sections.push(Section { heading, lines: Vec::new(), room: 0 }),
+        }
+    }
+    for section in &mut sections {
+        while section.lines.pop_if(|line| line.is_empty()).is_some() {}
+    }
+    sections.retain(|section| !section.lines.is_empty());
+    sections
+}
+
+/// In turns, so that what one section does not need goes to the others.
+fn share_room(sections: &mut [Section]) {
+    // The verdict, and the footer with its blank line.
+    let mut used = 3;
+    for section in sections.iter_mut() {
+        // An unfolded one starts with a blank line, its heading and one line of its own.
+        section.room = usize::from(section.share() > 0);
+        used += if section.room > 0 { 3 } else { 1 };
+    }
+    for _ in 0..MAX_LINES {
+        for section in sections.iter_mut() {
+            let more = section.share().min(section.lines.len() - section.room).min(MAX_LINES.saturating_sub(used));
+            section.room += more;
+            used += more;
+        }
+    }
+}
+
+impl Section<'_> {
+    fn kind(&self) -> Option<(&str, usize)> {
+        let known = UNFOLDED.iter().find(|(heading, ..)| *heading == self.heading);
+        known.map(|(_, noun, share)| (*noun, *share)).or(self.heading.is_empty().then_some(("line", 1)))
+    }
+
+    fn share(&self) -> usize {
+        self.kind().map_or(0, |(_, share)| share)
+    }
+
+    fn unfolded(&self) -> String {
+        let mut text = if self.heading.is_empty() { "\n".to_owned() } else { format!("\n### {}\n", self.heading) };
+        let mut count = if self.room < self.lines.len() { self.room - 1 } else { self.room };
+        // An indented line belongs to the one before it.
+        while count > 0 && self.lines.get(count).is_some_and(|line| line.starts_with(' ')) {
+            count -= 1;
+        }
+        let (shown, rest) = self.lines.split_at(count);
+        for line in shown {
+            text += &with_end_folded(line);
+            text.push('\n');
+        }
+        if !rest.is_empty() {
+            let count = rest.iter().filter(|line| !line.is_empty() && !line.starts_with(' ')).count();
+            text += &fold(&counted(count, &format!("more {}", self.kind().unwrap_or_default().0)), rest);
+        }
+        text
+    }
+}
+
+/// Markdown inside HTML is read only after a blank line.
+fn fold(summary: &str, lines: &[&str]) -> String {
+    format!("<details><summary>{summary}</summary>\n\n{}\n\n</details>\n", lines.join("\n"))
+}
+
+/// A long line is folded after a sentence, or else after a word, and never inside code, emphasis or a link.
+fn with_end_folded(line: &str) -> String {
+    // A task is known by the comment at its end.
+    let (text, comment) = line.split_at(line.rfind(" <!--").filter(|_| line.ends_with("-->")).unwrap_or(line.len()));
+    let (mut chars, mut depth, mut after_sentence, mut after_word) = (0, 0, None, None);
+    for (event, range) in Parser::new_ext(text, Options::ENABLE_TASKLISTS).into_offset_iter() {
+        match event {
+            Event::Start(Tag::Link { .. } | Tag::Strong | Tag::Emphasis) => depth += 1,
+            Event::End(TagEnd::Link | TagEnd::Strong | TagEnd::Emphasis) => depth -= 1,
+            Event::Code(code) => chars += code.chars().count(),
+            Event::Text(_) => {
+                for (offset, character) in text[range.clone()].char_indices() {
+                    let at = range.start + offset;
+                    if character == ' ' && depth == 0 && chars <= MAX_CHARS_BEFORE_FOLD {
+                        after_word = Some(at);
+                        after_sentence = if text[..at].ends_with('.') { Some(at) } else { after_sentence };
+                    }
+                    chars += 1;
+                }
+            }
+            _ => {}
+        }
+    }
+    let (at, ellipsis) = match (after_sentence, after_word) {
+        _ if chars <= MAX_CHARS => return line.to_owned(),
+        (Some(at), _) => (at, ""),
+        (None, Some(at)) => (at, " …"),
+        (None, None) => return line.to_owned(),
+    };
+    format!("{}{ellipsis} <details><summary>More</summary>{}</details>{comment}", &text[..at], &text[at + 1..])
+}
