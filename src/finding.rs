@@ -76,6 +76,8 @@ pub enum Builtin {
     ModuleDifference,
     /// A module changed in a way that its callers must follow.
     BreaksCallers,
+    /// The commands that the repository has chosen were run after the rewrite.
+    AfterRewrite,
 }
 
 impl Builtin {

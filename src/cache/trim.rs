@@ -11,8 +11,9 @@ use walkdir::os::unix::MetadataExt;
 
 /// Each folder, and the depth of the entries that can only be removed whole. For providers that is
 /// `sources/host/namespace/type/version`.
-const AREAS: [(&str, usize); 7] = [
+const AREAS: [(&str, usize); 8] = [
     ("clones", 1),
+    ("cache/after-rewrite", 1),
     ("cache/modules", 1),
     ("cache/schemas", 1),
     ("cache/proofs", 1),

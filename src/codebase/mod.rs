@@ -190,6 +190,11 @@ impl Codebase {
         }
     }
 
+    /// For a file that is no code, and so joins no module.
+    pub fn set_text(&mut self, path: &str, text: String) {
+        self.put(path, Some(Arc::new(Document::plain(text))));
+    }
+
     /// Puts `path` back as it is in `earlier`.
     pub fn restore(&mut self, path: &str, earlier: &Self) {
         self.put(path, earlier.document(path).map(|(_, document)| document.clone()));

@@ -1,14 +1,17 @@
 //! The service's configuration file. `config.example.toml` explains each key.
 //!
-//! `proof` and `registry` read the tables of those names. `settings` and `schedule` are what a repository may set itself.
+//! `proof`, `registry` and `after_rewrite` read the tables of those names.
+//! `settings`, `schedule` and `template` are what a repository may set itself.
 
+mod after_rewrite;
 mod proof;
 mod registry;
 mod schedule;
 mod secret;
 mod settings;
+mod template;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -20,6 +23,7 @@ use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 use url::Url;
 
+pub use after_rewrite::{AllowedCommand, RunIn};
 pub use proof::{DEFAULT_TIMEOUT, PlanGrant, Proof};
 pub use secret::Secret;
 pub use settings::{SETTINGS_FILE, Settings, Split};
@@ -38,6 +42,7 @@ pub struct Config {
     pub forges: Vec<Forge>,
     pub proof: Proof,
     pub upgrade: Upgrade,
+    pub after_rewrite: BTreeMap<String, AllowedCommand>,
     pub limits: Limits,
     pub allow: Allowed,
     #[serde(rename = "registry")]
@@ -136,6 +141,11 @@ impl Config {
         Self::parse(&text).with_context(|| path.display().to_string())
     }
 
+    /// By the name that a repository gives, in any letter case.
+    pub fn allowed_command(&self, name: &str) -> Option<(&String, &AllowedCommand)> {
+        self.after_rewrite.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let mut config: Self = from_toml(text)?;
         if let Some(toml::Value::Table(defaults)) = from_toml::<toml::Table>(text)?.remove("defaults") {
@@ -151,6 +161,13 @@ impl Config {
             ensure!(names.insert(name), "two forges are called `{name}`");
         }
         config.proof.check(&names)?;
+        for (name, command) in &config.after_rewrite {
+            command.check(name)?;
+        }
+        for name in &config.defaults.after_rewrite {
+            let is_allowed = config.allowed_command(name).is_some();
+            ensure!(is_allowed, "`defaults.after_rewrite` has `{name}`, but there is no `[after_rewrite.{name}]`");
+        }
         for registry in &config.registries {
             registry.check(&names)?;
         }

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::schedule::Schedule;
+use super::template::{MessageTemplate, TitleTemplate};
 use super::{from_toml, line_at};
 use crate::codebase::{Address, Constraint, is_word, parse_version};
 use crate::finding::code;
@@ -42,6 +43,11 @@ pub struct Settings {
     pub max_open: u32,
     pub labels: Vec<String>,
     reviewers: Vec<String>,
+    pub title: Option<TitleTemplate>,
+    pub commit_message: Option<MessageTemplate>,
+    pub sign_off: bool,
+    /// Names of the operator's commands.
+    pub after_rewrite: Vec<String>,
     pub review: bool,
     pub auto_merge: bool,
     workspaces: BTreeMap<FolderGlob, Vec<String>>,
@@ -194,6 +200,10 @@ impl Default for Settings {
             max_open: 5,
             labels: Vec::new(),
             reviewers: Vec::new(),
+            title: None,
+            commit_message: None,
+            sign_off: false,
+            after_rewrite: Vec::new(),
             review: false,
             auto_merge: false,
             workspaces: BTreeMap::new(),

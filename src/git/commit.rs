@@ -8,9 +8,10 @@ use git2::{FileMode, Oid, Signature};
 
 use super::Git;
 use crate::cache::short_digest;
+use crate::codebase::is_word;
 
 /// Open pull requests carry it, so neither its name nor its digest may change.
-const TRAILER: &str = "\n\nRegrade-Seal: ";
+const TRAILER: &str = "\nRegrade-Seal: ";
 
 pub struct NewFile {
     pub path: String,
@@ -38,9 +39,16 @@ impl NewCommit {
     /// Names and addresses prove nothing: amending keeps the author, and a forge that signs a commit sets both.
     pub fn marked(mut self, branch: &str, change: &str) -> Self {
         let digest = digest(branch, self.parent, self.tree, self.message.trim(), change);
-        self.message = format!("{}{TRAILER}{change}-{digest}\n", self.message.trim());
+        self.message = with_trailer(&self.message, &format!("{}{change}-{digest}", TRAILER.trim_start()));
         self
     }
+}
+
+/// Git takes only the last paragraph for trailers, so one that follows others joins theirs.
+pub fn with_trailer(message: &str, trailer: &str) -> String {
+    let is_trailer = |line: &str| line.split_once(": ").is_some_and(|(key, _)| is_word(key));
+    let has_trailers = message.trim().rsplit_once("\n\n").is_some_and(|(_, last)| last.lines().all(is_trailer));
+    format!("{}\n{}{trailer}\n", message.trim(), if has_trailers { "" } else { "\n" })
 }
 
 fn digest(branch: &str, parent: Oid, tree: Oid, message: &str, change: &str) -> String {
@@ -84,7 +92,7 @@ impl Git {
         let trailer =
             message.trim().rsplit_once(TRAILER).and_then(|(text, value)| Some((text, value.split_once('-')?)));
         let (Some((text, (change, given))), Some(parent)) = (trailer, self.only_parent(tip)?) else { return Ok(None) };
-        let is_intact = digest(branch, parent, tree, text, change) == given;
+        let is_intact = digest(branch, parent, tree, text.trim_end(), change) == given;
         Ok(is_intact.then(|| MarkedCommit { parent, change: change.to_owned() }))
     }
 
@@ -97,11 +105,13 @@ impl Git {
         Ok(self.repository.find_commit(commit)?.time().seconds())
     }
 
-    /// From the commit's text, since a shallow clone hides the parents of its oldest commits.
     pub fn only_parent(&self, commit: Oid) -> Result<Option<Oid>> {
-        let commit = self.repository.find_commit(commit)?;
-        let header = String::from_utf8_lossy(commit.raw_header_bytes());
-        let parents: Vec<Oid> = header.lines().filter_map(|line| line.strip_prefix("parent ")?.parse().ok()).collect();
-        Ok(if let [only] = parents[..] { Some(only) } else { None })
+        Ok(if let [only] = parents(&self.repository.find_commit(commit)?)[..] { Some(only) } else { None })
     }
+}
+
+/// From the commit's text, since a shallow clone hides the parents of its oldest commits.
+pub(super) fn parents(commit: &git2::Commit) -> Vec<Oid> {
+    let header = String::from_utf8_lossy(commit.raw_header_bytes());
+    header.lines().filter_map(|line| line.strip_prefix("parent ")?.parse().ok()).collect()
 }

@@ -1,13 +1,14 @@
 //! Fetching, committing and pushing. Every call blocks.
 //!
 //! `listing` reads a remote's branches, `transport` fetches and pushes over HTTP, `cache` keeps the clones, `commit`
-//! makes commits, `history` compares them, and `size` holds the limits.
+//! makes commits, `history` compares them, `subjects` reads their wording, and `size` holds the limits.
 
 mod cache;
 mod commit;
 mod history;
 mod listing;
 mod size;
+mod subjects;
 mod transport;
 
 use std::collections::BTreeMap;
@@ -20,7 +21,7 @@ use git2::{Oid, Repository, Signature};
 use secrecy::SecretString;
 use url::Url;
 
-pub use commit::NewCommit;
+pub use commit::{NewCommit, with_trailer};
 use listing::Listing;
 pub use size::TooLarge;
 

@@ -35,6 +35,7 @@ pub use fetch_error::{FetchError, refused, retrying};
 pub use lock_hashes::{Hashes, LockedHashes};
 pub use packages::ProviderPackage;
 pub use programs::Downloads;
+pub use protocol::Provenance;
 pub use tokens::TokenGrant;
 
 use crate::cache::Cache;
@@ -141,6 +142,18 @@ impl Registry {
         let (http, url) = self.endpoint(source, provider).await.ok()?;
         let url = url.join(&version.to_string()).ok()?;
         self.cache.get_or(&http.cache_key(&url), Duration::MAX, protocol::published_at(&http, &url)).await.ok()?
+    }
+
+    /// `None` where only mirrors are asked, or the registry is out of reach.
+    pub async fn provider_provenance(&self, provider: &str, version: &Version) -> Option<Provenance> {
+        let source = self.config.sources(provider).find(|source| matches!(source, Source::Registry))?;
+        let (http, url) = self.endpoint(source, provider).await.ok()?;
+        self.provenance(&http, &url.join(&version.to_string()).ok()?).await
+    }
+
+    async fn provenance(&self, http: &Http, release: &Url) -> Option<Provenance> {
+        let key = http.cache_key(format!("provenance of {release}"));
+        self.cache.get_or(&key, Duration::MAX, protocol::provenance(http, release)).await.ok()
     }
 
     /// The client and the URL for `provider` at a network mirror, or else at its registry.

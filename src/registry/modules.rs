@@ -9,7 +9,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::protocol::Listing;
-use super::{LISTING_MAX_AGE, Registry};
+use super::{LISTING_MAX_AGE, Provenance, Registry};
 
 const SERVICE: &str = "modules.v1";
 
@@ -46,6 +46,11 @@ impl Registry {
         };
         let is_relative = ["/", "./", "../"].iter().any(|start| source.starts_with(start));
         Ok(if is_relative { url.join(&source)?.into() } else { source })
+    }
+
+    pub async fn module_provenance(&self, host: &str, path: &str, release: &str) -> Option<Provenance> {
+        let url = self.service(host, SERVICE).await.ok()?.join(&format!("{path}/{release}")).ok()?;
+        self.provenance(&self.http_for(host), &url).await
     }
 
     pub async fn download(&self, url: &Url) -> Result<File> {

@@ -7,8 +7,8 @@ use std::io::Seek;
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Utc};
 use semver::Version;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::checksums::Checksums;
@@ -52,6 +52,18 @@ pub async fn published_at(http: &Http, release: &Url) -> Result<Option<DateTime<
         published_at: Option<DateTime<Utc>>,
     }
     Ok(http.json::<Release>(release).await?.and_then(|(release, _)| release.published_at))
+}
+
+/// Where a release was built from. An extension of HashiCorp's registry, for providers and modules alike.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The repository's address.
+    pub source: Option<String>,
+    pub tag: Option<String>,
+}
+
+pub async fn provenance(http: &Http, release: &Url) -> Result<Provenance> {
+    Ok(http.json(release).await?.map(|(found, _)| found).unwrap_or_default())
 }
 
 /// A zip file that matches the release's signed checksums.

@@ -11,6 +11,7 @@
 //!
 //! The stages pass a [`Draft`] along and write nothing, so they can run again, as they do if the proof has
 //! [`objections`] to a derived rule. All downloads are in [`fetch`]. People may rule out releases of a [`dependency`].
+//! [`release_notes`] finds where to read about those that are crossed. [`written`] adds the files of other programs.
 
 mod code;
 mod dependency;
@@ -23,12 +24,14 @@ mod notes;
 mod objections;
 mod program;
 mod proof_requests;
+mod release_notes;
 mod result;
 mod select;
 mod sources;
 #[cfg(test)]
 mod tests;
 mod versions;
+mod written;
 
 use std::collections::BTreeSet;
 
@@ -43,9 +46,11 @@ pub use fetch::{ModuleReader, Upgrader};
 use goal::Task;
 pub use goal::{Goal, Options, Target, VersionChoice, VersionPrefix};
 pub use module_move::{ModuleMove, add_module_changes};
+pub use release_notes::ReleaseNotes;
 pub use result::{Proved, Upgrade};
 use select::{ModuleTree, Selection, TargetRelease, has_first_stage, module_dirs, root_dirs, whole_constraint};
 pub use select::{RemoteCall, root_modules};
+pub use written::WrittenFile;
 
 use crate::codebase::Module;
 use crate::parallel;

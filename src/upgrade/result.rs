@@ -28,6 +28,10 @@ pub struct Upgrade {
     /// With the module that each is about. Lines count in `before`.
     pub(super) findings: Vec<(String, Finding)>,
     pub(super) derived: Vec<DerivedEdit>,
+    /// About no one module, and with lines that no edit moves.
+    pub(super) on_whole: Vec<Finding>,
+    /// The modules in whose folders a command has written.
+    pub(super) written_in: BTreeSet<String>,
     expected: Expected,
 }
 
@@ -42,6 +46,8 @@ impl Upgrade {
             was_0_11: BTreeSet::new(),
             findings: worktree.problems.clone(),
             derived: Vec::new(),
+            on_whole: Vec::new(),
+            written_in: BTreeSet::new(),
             expected: Expected::default(),
         }
     }
@@ -100,6 +106,7 @@ impl Upgrade {
         let wanted = self.findings.iter().filter(|(module, _)| is_wanted(module));
         let mut findings: Vec<Finding> = wanted.map(|(_, finding)| finding).sorted().dedup().cloned().collect();
         relocate(&mut findings, &self.before, code);
+        findings.extend(self.on_whole.iter().cloned());
         findings.sort();
         findings
     }
@@ -107,7 +114,9 @@ impl Upgrade {
     /// Every root that reaches a changed file.
     fn changed_roots(&self) -> Vec<Module<'_>> {
         let changed: BTreeSet<&str> = self.changed_files().into_iter().collect();
-        let is_changed = |module: &Module| module.all_paths().any(|path| changed.contains(path));
+        let is_changed = |module: &Module| {
+            self.written_in.contains(module.dir) || module.all_paths().any(|path| changed.contains(path))
+        };
         let has_other_pin = |root: &Module| root.version_files().any(|path| changed.contains(path));
         let roots = root_modules(&self.after).into_iter();
         roots.filter(|root| root.tree().iter().any(is_changed) || has_other_pin(root)).collect()

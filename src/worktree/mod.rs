@@ -2,8 +2,9 @@
 //! Nothing is read or written through a link that leaves the repository.
 //!
 //! `load` reads the modules, helped by `file_tree` and `terragrunt`. `write` replaces files under a `lock` and a `journal`,
-//! from which `recover` works after a kill.
+//! from which `recover` works after a kill. `contents` shows what a command has done to a copy.
 
+mod contents;
 mod copy;
 mod file_tree;
 mod journal;
@@ -19,8 +20,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+pub use contents::{Content, Contents};
 pub use copy::{Entry, Listing, copy_folder};
-pub use file_tree::TooManyModules;
+pub use file_tree::{TooManyModules, is_code};
 pub use journal::Answer;
 pub use lock::Lock;
 pub use origin::{ForgeAccess, Origin};

@@ -3,9 +3,11 @@ use anyhow::Result;
 use super::{Action, Command, CommandContext, decline, optional_name, unknown_rule};
 use crate::bot::planning::Layout;
 use crate::bot::pull_request::{Head, Needs, Record, auto_merge, prove_head, tasks};
-use crate::bot::text::{Description, at, commit_message, findings_list};
+use crate::bot::repo::run_after_rewrite;
+use crate::bot::text::{Description, at, findings_list};
 use crate::finding::Outcome;
 use crate::forge::PullRequest;
+use crate::git::with_trailer;
 use crate::rewrite::Stage;
 use crate::store::RequestedChange;
 
@@ -47,7 +49,9 @@ async fn add_commit(cx: &CommandContext<'_>, pull: &PullRequest, rule: Option<&s
     if is_pushed {
         parent.commit = clone.git.only_parent(commit)?.unwrap_or(commit);
     }
-    let needs = &Needs::of(&parent, merge_base, rule).await?;
+    let mut needs = Needs::of(&parent, merge_base, rule).await?;
+    run_after_rewrite(repo, parent.settings, &needs.head.worktree, parent.commit, &mut needs.upgrade).await;
+    let needs = &needs;
     let upgrade = &needs.upgrade;
     if upgrade.changed_files().is_empty() {
         let nothing = "There is nothing that regrade can rewrite here, on the versions that this branch is on.";
@@ -56,7 +60,9 @@ async fn add_commit(cx: &CommandContext<'_>, pull: &PullRequest, rule: Option<&s
     }
     let mut findings = upgrade.findings_in(&upgrade.after);
     let title = rule.map_or("Rewrite the code for its provider versions".to_owned(), |name| format!("Apply {name}"));
-    let message = format!("{}{trailer}\n", commit_message(&title, &findings, catalog));
+    let wording = clone.wording(parent.settings).await?;
+    let message = wording.commit_message(&wording.title_in(&title, None, &findings), &findings, catalog);
+    let message = with_trailer(&message, trailer.trim_start());
     let layout = Layout::at(&needs.head, parent.settings);
     let mut edit = tasks::edit_of(repo.upgrader, upgrade, &findings, layout, &needs.before.worktree.codebase).await?;
     let earlier = tasks::still_open(&parent, &tasks::edited(layout.worktree, upgrade), &findings).await?;
@@ -73,7 +79,9 @@ async fn add_commit(cx: &CommandContext<'_>, pull: &PullRequest, rule: Option<&s
     let shown = head.with_plans(&proved.proofs, &edit.roots, false).await?;
     let proved = proved.with_plans(shown);
     let (findings, proofs, verdict) = (&findings, &proved.shown, &proved.verdict);
-    let description = Description { upgrade, catalog, findings, proofs, verdict, basis: &at(commit) }.render();
+    let release_notes = &repo.upgrader.on_behalf_of(&repo.full_name()).release_notes(upgrade).await;
+    let description =
+        Description { upgrade, catalog, findings, release_notes, proofs, verdict, basis: &at(commit) }.render();
     let run = head.record(&proved, Record { title, description, diff: upgrade.diff(), edit }).await?;
     Ok(format!("Added `{commit:.7}`.{}", cx.show(head, &run).await?))
 }

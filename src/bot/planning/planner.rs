@@ -8,7 +8,7 @@ use super::layout::{clusters, uses};
 use super::modules::as_word;
 use super::upgrades::{Upgrades, Whole, is_held_back};
 use super::{Change, DueChanges, Layout, Targets, TrackedModule, UpgradeRequest};
-use crate::bot::repo::{BranchName, DefaultBranch, Purpose, Repo};
+use crate::bot::repo::{BranchName, DefaultBranch, Purpose, Repo, run_after_rewrite};
 use crate::codebase::{Address, Module, Product, Range, Series, Source};
 use crate::config::Split;
 use crate::finding::counted;
@@ -24,7 +24,7 @@ pub async fn plan(repo: &Repo<'_>, base: &DefaultBranch, instructions: &Instruct
         planner.add_requested(requested).await;
     }
     planner.add_routine().await;
-    let mut due = planner.finish();
+    let mut due = planner.finish().await;
     due.keep_0_11_for(&due.unapplied());
     due
 }
@@ -37,7 +37,7 @@ pub async fn plan_requested(
 ) -> DueChanges {
     let mut planner = Planner::new(repo, base, instructions);
     planner.add_requested(requested).await;
-    let mut due = planner.finish();
+    let mut due = planner.finish().await;
     if due.changes.iter().any(Change::converts_the_language) {
         due.keep_0_11_for(&plan(repo, base, instructions).await.unapplied());
     }
@@ -78,7 +78,11 @@ impl<'a> Planner<'a> {
         Self { repo, base, layout, catalog, instructions, upgrades, due: DueChanges::default() }
     }
 
-    fn finish(self) -> DueChanges {
+    async fn finish(mut self) -> DueChanges {
+        let DefaultBranch { settings, worktree, commit, .. } = self.base;
+        for change in &mut self.due.changes {
+            run_after_rewrite(self.repo, settings, worktree, *commit, &mut change.upgrade).await;
+        }
         DueChanges { findings: self.upgrades.findings, prepared: self.upgrades.prepared, ..self.due }
     }
 

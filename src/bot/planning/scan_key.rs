@@ -16,6 +16,7 @@ pub async fn inputs(repo: &Repo<'_>, branches: &Branches, providers: &[String]) 
         .field("regrade", env!("CARGO_PKG_VERSION"))
         .field("rules", repo.upgrader.catalog.digest())
         .field("defaults", &repo.config.written_defaults)
+        .field("after_rewrite", &repo.config.after_rewrite)
         .field("rollouts", repo.store.rollouts(repo.id).await?);
     for provider in providers {
         let releases = repo.registry().releases(provider).await.ok().map(|releases| releases.versions);

@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 use git2::Oid;
 
 use super::{BranchName, Repo};
+use crate::bot::text::Wording;
 use crate::codebase::Address;
 use crate::config::{SETTINGS_FILE, Settings};
 use crate::forge::{Moved, PullRequest, Repository};
-use crate::git::{Branches, Git, NewCommit};
+use crate::git::{Branches, Git, NewCommit, TooLarge};
 use crate::scratch::{self, Scratch};
 use crate::upgrade::Upgrade;
 use crate::worktree::Worktree;
@@ -126,6 +127,22 @@ impl<'a> RepoClone<'a> {
     /// `None` for a fork's, which may share its name with a branch here, and for one that is gone or unrelated.
     pub async fn merge_base_of(&self, pull: &PullRequest) -> Result<Option<Oid>> {
         if pull.is_from_fork { Ok(None) } else { self.merge_base([&pull.branch, &pull.base]).await }
+    }
+
+    /// How the repository wants its titles and commits. Its history is fetched only if the settings do not say.
+    pub async fn wording(&self, settings: &Settings) -> Result<Wording> {
+        let (author, tip) = (&self.repo.config.upgrade, self.branches.default_tip());
+        let read = || self.git.recent_subjects(tip, &author.author_email);
+        let mut subjects = if settings.title.is_some() { Some(Vec::new()) } else { read() };
+        if subjects.is_none() {
+            match self.git.deepen(&self.repo.confirmed_remote().await?, &self.branches.default) {
+                Err(error) if error.is::<TooLarge>() => {
+                    tracing::warn!("the history is too large to learn how commits are worded; set `title`");
+                }
+                fetched => subjects = fetched.map(|()| read())?,
+            }
+        }
+        Ok(Wording::new(settings, &subjects.unwrap_or_default(), author))
     }
 
     /// A child of `parent` with the upgrade's edits.

@@ -1,6 +1,7 @@
 //! One repository, as a job works on it: its clone, the names of regrade's branches, comments and statuses on the
-//! forge, the pause of a rollout, and proofs under the operator's grants.
+//! forge, the pause of a rollout, the commands to run after a rewrite, and proofs under the operator's grants.
 
+mod after_rewrite;
 mod branch_name;
 mod clone;
 mod comments;
@@ -11,6 +12,7 @@ mod repository;
 pub mod settings_issue;
 mod status;
 
+pub use after_rewrite::run_after_rewrite;
 pub use branch_name::{BranchName, Purpose};
 pub use clone::{Checkout, DefaultBranch, RepoClone, own_branches};
 pub use comments::{Topic, add_or_edit_comment, edit_comment_if_present, pull_description, shortened};

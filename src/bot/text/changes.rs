@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use semver::Version;
 
 use super::markdown::{from_message, link_to};
 use super::parts::{list, place};
 use crate::finding::{Builtin, Finding, Outcome, code, counted};
 use crate::rewrite::Catalog;
-use crate::upgrade::Upgrade;
+use crate::upgrade::{ReleaseNotes, Upgrade};
 
 pub struct Changes<'a> {
     upgrade: &'a Upgrade,
@@ -54,13 +55,20 @@ impl<'a> Changes<'a> {
     }
 
     /// One line for each version that moves, and one for each rule.
-    pub fn by_kind(&self) -> String {
+    pub fn by_kind(&self, release_notes: &ReleaseNotes) -> String {
+        let notes = |name: String, to: &Version| {
+            let links = release_notes.get(&(name, to.clone())).into_iter().flatten();
+            let links = links.map(|link| link_to(&link.text, &link.url)).join(", ");
+            if links.is_empty() { links } else { format!(" Release notes: {links}.") }
+        };
         let mut lines = Vec::new();
         for moved in &self.upgrade.moves {
-            lines.push(format!("{}.", from_message(&moved.describe())));
+            let notes = notes(moved.provider.to_string(), &moved.to);
+            lines.push(format!("{}.{notes}", from_message(&moved.describe())));
         }
         for moved in self.upgrade.module_moves() {
-            lines.push(format!("The module {}.", from_message(&moved.describe())));
+            let notes = notes(moved.source.clone(), &moved.to);
+            lines.push(format!("The module {}.{notes}", from_message(&moved.describe())));
         }
         if let Some(first) = self.breaks.first() {
             lines.push(format!("**Breaking:** {}", from_message(&first.message)));

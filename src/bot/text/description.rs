@@ -11,12 +11,13 @@ use crate::codebase::{Range, Series};
 use crate::finding::{Finding, Outcome, code};
 use crate::proof::{Proof, Verdict};
 use crate::rewrite::Catalog;
-use crate::upgrade::Upgrade;
+use crate::upgrade::{ReleaseNotes, Upgrade};
 
 pub struct Description<'a> {
     pub upgrade: &'a Upgrade,
     pub catalog: &'a Catalog,
     pub findings: &'a [Finding],
+    pub release_notes: &'a ReleaseNotes,
     pub proofs: &'a [Proof],
     pub verdict: &'a Verdict,
     /// What was checked.
@@ -30,7 +31,7 @@ impl Description<'_> {
         first_line(self.verdict)
             + &section(TASKS, &task_list(self.findings))
             + &section(STEPS, &self.steps())
-            + &section(CHANGES, &changes.by_kind())
+            + &section(CHANGES, &changes.by_kind(self.release_notes))
             + &section(NOTES, &findings_list(notes))
             + &section(EDITS, &changes.by_place())
             + &proof_section(self.proofs, self.basis)

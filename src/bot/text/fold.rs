@@ -140,3 +140,49 @@ fn with_end_folded(line: &str) -> String {
     };
     format!("{}{ellipsis} <details><summary>More</summary>{}</details>{comment}", &text[..at], &text[at + 1..])
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    /// Each fold counts as one.
+    fn unfolded_lines(text: &str) -> usize {
+        let (mut count, mut is_folded) = (0, false);
+        for line in text.lines() {
+            count += usize::from(!is_folded);
+            is_folded = line.starts_with("<details>") || is_folded && line != "</details>";
+        }
+        count
+    }
+
+    fn items(text: &str) -> Vec<&str> {
+        text.lines().filter(|line| line.starts_with("- ")).collect()
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_description_fits_and_loses_no_line(sizes in prop::collection::vec(0..20_usize, 6)) {
+            let mut text = "**Valid.**\n".to_owned();
+            for (heading, size) in [TASKS, STEPS, CHANGES, NOTES, "Every edit", "Proof"].iter().zip(&sizes) {
+                text += &format!("\n## {heading}\n\n");
+                text.extend((0..*size).map(|index| format!("- {heading} {index}\n")));
+            }
+            let shown = folded(&text, "Footer");
+            prop_assert!(unfolded_lines(&shown) <= MAX_LINES, "{shown}");
+            prop_assert_eq!(items(&shown), items(&text));
+            prop_assert!(!shown.contains(" more ") || unfolded_lines(&shown) == MAX_LINES, "{shown}");
+        }
+    }
+
+    #[test]
+    fn a_long_line_is_folded_after_a_sentence_outside_code_and_keeps_its_comment() {
+        let (start, end) = ("- [ ] `a.tf:1` It is gone.", format!("Set `a. b` [c. d](e){}", " word".repeat(50)));
+        let shown = with_end_folded(&format!("{start} {end} <!-- task 1 -->"));
+        assert_eq!(shown, format!("{start} <details><summary>More</summary>{end}</details> <!-- task 1 -->"));
+    }
+}

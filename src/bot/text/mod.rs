@@ -1,10 +1,12 @@
 //! What regrade writes for people.
 //!
 //! `description` puts a pull request's text together from its `tasks`, `changes` and `proof`, which share `parts`.
-//! `fold` makes it fit on a screen. `commit` words the title and the commit. `markdown` keeps all of it safe.
+//! `fold` makes it fit on a screen. `commit` words the title and the commit, in the `conventional` way where the history
+//! does. `markdown` keeps all of it safe.
 
 mod changes;
 mod commit;
+mod conventional;
 mod description;
 mod fold;
 mod markdown;
@@ -12,7 +14,7 @@ mod parts;
 mod proof;
 mod tasks;
 
-pub use commit::{commit_message, title};
+pub use commit::Wording;
 pub use description::Description;
 pub use fold::folded;
 pub use markdown::{abridged, fenced, fit, from_message, link};

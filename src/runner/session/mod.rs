@@ -10,8 +10,9 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use secrecy::ExposeSecret;
 use semver::Version;
 use tokio::process::Command;
@@ -112,6 +113,16 @@ impl<'a> Session<'a> {
     /// With no network, and with more variables.
     pub async fn run_with(&self, tool: &Tool, module: &str, args: &[&str], env: &Env) -> Result<Output> {
         self.start(tool, module, args, Network::Closed, env).await
+    }
+
+    /// Any program, with no network. It is refused where the sandbox cannot be enforced, whatever terraform may do.
+    pub async fn run_program(&self, program: &Path, dir: &str, args: &[String], timeout: Duration) -> Result<Output> {
+        if let Some(missing) = crate::launch::missing_confinement() {
+            bail!("this system has no {missing} to confine it");
+        }
+        let mut command = self.command(program, dir, Network::Closed, &Env::new())?;
+        command.args(args);
+        process::run(command, timeout).await
     }
 
     /// For the commands of a real plan, which are the only ones that run a provider with a network.

@@ -104,6 +104,8 @@ async fn a_long_and_hostile_text_stays_text(forge: &impl TestForge) {
     let body = repository.only_pull().await.body;
     assert!(body.starts_with("**Not proved: proof is switched off. 300 places need a person.**"), "{body}");
     assert_has(&body, "- and 5 more");
+    let outside_folds = body.split("\n<details>").map(|part| part.rsplit("\n</details>").next().unwrap());
+    assert!(outside_folds.map(|part| part.matches('\n').count() + 1).sum::<usize>() <= 26, "{body}");
     assert_has(&body, &format!("[read the rest]({}/runs/1)", story.inbound.url));
     assert_has(&story.service().page("/runs/1").await, &name(299));
     let prose = pulldown_cmark::Parser::new(&body).filter(|event| !matches!(event, pulldown_cmark::Event::Code(_)));

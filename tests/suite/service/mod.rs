@@ -1,6 +1,7 @@
 //! The service on plain git: its own Postgres, the queue, the pages and the configuration.
 
 #[cfg(target_os = "linux")]
+mod checks;
 mod earlier_release;
 #[cfg(target_os = "linux")]
 mod earlier_service;

@@ -94,7 +94,8 @@ async fn a_release_waits_until_it_is_old_enough() {
 
     let versions = json!({ "versions": (["2.16.0", "3.4.0", "3.5.0"].map(|version| json!({ "version": version }))) });
     let release = async |Path(version): Path<String>| {
-        Json(json!({ "published_at": Utc::now() - TimeDelta::days(if version == "3.5.0" { 2 } else { 30 }) }))
+        let published_at = Utc::now() - TimeDelta::days(if version == "3.5.0" { 2 } else { 30 });
+        Json(json!({ "published_at": published_at, "source": "https://gitlab.com/acme/helm", "tag": version }))
     };
     let registry = serve(|_| {
         Router::new()
@@ -105,6 +106,8 @@ async fn a_release_waits_until_it_is_old_enough() {
         "host \"registry.terraform.io\" {{\n  services = {{ \"providers.v1\" = \"{registry}/\" }}\n}}\n"
     ));
     assert_eq!(trial.with(""), ["helm-3 to 3.4.0: a"]);
+    let notes = "Release notes: [3.4.0](https://gitlab.com/acme/helm/-/tags/3.4.0).";
+    assert_eq!(trial.database.count(&format!("runs WHERE description LIKE '%{notes}%'")).await, 1);
 }
 
 #[tokio::test]

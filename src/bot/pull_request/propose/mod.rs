@@ -15,7 +15,7 @@ use crate::bot::repo::{
     Code, DefaultBranch, Paused, ProofBatch, Repo, RepoClone, Reuse, Topic, add_or_edit_comment, config_key,
     modules_of, prove_by_grant, with_plans,
 };
-use crate::bot::text::{Description, from_message, on_top_of, title};
+use crate::bot::text::{Description, Wording, from_message, on_top_of};
 use crate::finding::{Finding, cause};
 use crate::forge::{Proposal, PullRequest, PullState, Thread};
 use crate::git::Branches;
@@ -65,6 +65,7 @@ struct Offer<'a> {
     base: &'a DefaultBranch,
     change: &'a Change,
     trigger: Trigger,
+    wording: Wording,
     title: String,
     /// Of all that its run depends on, except the base. It only saves work: no push or comment depends on it.
     fingerprint: String,
@@ -85,7 +86,8 @@ pub async fn propose(
     let Change { branch, upgrade, subject, .. } = change;
     batch.yield_to_commands().await?;
     job_log::set_branch(branch);
-    let (title, findings, digest) = (title(subject, upgrade), upgrade.findings_in_changed_roots(), change.digest());
+    let (wording, findings) = (clone.wording(&base.settings).await?, upgrade.findings_in_changed_roots());
+    let (title, digest) = (wording.title(subject, upgrade), wording.digest(change.digest()));
     crate::disk::ensure_disk_not_blamed(findings.iter().map(|finding| &finding.message))?;
     let mut key = config_key(repo).field("change", &digest).field("title", &title);
     for request in upgrade.proof_requests() {
@@ -116,7 +118,8 @@ pub async fn propose(
         }
     }
     let fingerprint = key.finish();
-    let offer = Offer { repo, clone, batch, base, change, trigger, title, fingerprint, findings, open, current };
+    let offer =
+        Offer { repo, clone, batch, base, change, trigger, wording, title, fingerprint, findings, open, current };
     offer.make(is_edited).await
 }
 
@@ -239,11 +242,13 @@ impl Offer<'_> {
         let (Self { repo, base, findings, .. }, Proved { proofs, shown, verdict }) = (self, proved);
         let Change { branch, upgrade, provider, target, .. } = self.change;
         let (catalog, basis) = (&repo.upgrader.catalog, &on_top_of(base.commit));
+        let release_notes = &repo.upgrader.on_behalf_of(&repo.full_name()).release_notes(upgrade).await;
         let proposal = Proposal {
             branch: branch.clone(),
             base: self.clone.branches.default.clone(),
             title: self.title.clone(),
-            description: Description { upgrade, catalog, findings, proofs: shown, verdict, basis }.render(),
+            description: Description { upgrade, catalog, findings, release_notes, proofs: shown, verdict, basis }
+                .render(),
             is_draft: verdict.needs_person(),
         };
         let edit = match waiting {

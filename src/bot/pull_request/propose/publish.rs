@@ -7,7 +7,7 @@ use super::{Action, Offer};
 use crate::bot::planning::Change;
 use crate::bot::pull_request::auto_merge;
 use crate::bot::repo::{Paused, pull_description, set_label, set_status, while_unpaused};
-use crate::bot::text::{commit_message, with_ticks};
+use crate::bot::text::with_ticks;
 use crate::bot::unless_refused;
 use crate::forge::{Proposal, PullRequest, PullState, Tracker, is_refusal};
 use crate::id::RunId;
@@ -85,8 +85,9 @@ impl Offer<'_> {
         }
         let Self { repo, clone, base, change: change @ Change { branch, upgrade, .. }, .. } = *self;
         tracing::info!("pushing {}", crate::finding::code(branch));
-        let message = commit_message(&self.title, &self.findings, &repo.upgrader.catalog);
-        let commit = clone.prepare_commit(base.commit, upgrade, message)?.marked(branch, &change.digest());
+        let message = self.wording.commit_message(&self.title, &self.findings, &repo.upgrader.catalog);
+        let commit =
+            clone.prepare_commit(base.commit, upgrade, message)?.marked(branch, &self.wording.digest(change.digest()));
         clone.push(&while_unpaused(repo, &self.pausable()).await?, branch, &commit).await
     }
 }
