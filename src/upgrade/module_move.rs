@@ -6,7 +6,7 @@ use semver::Version;
 use serde::Serialize;
 
 use super::select::RemoteCall;
-use crate::codebase::{Codebase, Range, Series};
+use crate::codebase::{Codebase, Module, Range, Series};
 use crate::proof::ModuleChanges;
 use crate::rewrite::{Catalog, Change, Pack, Rule};
 
@@ -60,8 +60,15 @@ pub fn add_module_changes(changes: &mut ModuleChanges, before: &Codebase, after:
         let rules = packs.into_iter().flat_map(|pack| &pack.rules);
         let is_for_resource = |path: &&Vec<String>| path.first().is_some_and(|it| it != "var" && it != "output");
         let calls = changes.differs.entry(old.caller.dir.to_owned()).or_default();
-        let paths = rules.flat_map(|rule| &rule.differs).filter(is_for_resource);
-        calls.entry(old.site.name.to_owned()).or_default().extend(paths.cloned());
+        let paths: Vec<Vec<String>> = rules.flat_map(|rule| &rule.differs).filter(is_for_resource).cloned().collect();
+        // A rule names a call that it splits off after the old one.
+        let is_split_off =
+            |name: &str| name.starts_with(&format!("{}_", old.site.name)) && old.caller.remote_site(name).is_none();
+        for site in after.module(old.caller.dir).map(Module::remote_sites).unwrap_or_default() {
+            if site.name == old.site.name || is_split_off(site.name) {
+                calls.entry(site.name.to_owned()).or_default().extend(paths.clone());
+            }
+        }
         for provider in before.reached_by([old.site.call()]).providers() {
             changes.followed.entry(provider.to_string()).or_insert_with(|| {
                 let rules = catalog.packs_for(provider).into_iter().flat_map(|pack| &pack.rules);

@@ -112,6 +112,16 @@ impl Offline {
         self.values.iter().position(fits).unwrap_or(self.values.len())
     }
 
+    pub fn pattern_for(&self, owner: &str, name: &str) -> &str {
+        self.values.get(self.rank_of(owner, name)).map_or("", |(_, pattern)| pattern)
+    }
+
+    /// A string that no other `number` gives, nor [`Self::text_for`]. Nothing for a pattern that cannot hold a number.
+    pub fn unique_text(pattern: &str, number: usize) -> Option<String> {
+        let text = pattern.replace('~', AZURE_GROUP).replace("##", &format!("{:x}", 0xa0 + number));
+        pattern.contains('#').then(|| text.replace('#', &(100 + number).to_string()))
+    }
+
     /// A plausible string for `name`. It is another for each subject, name and position.
     pub fn text_for(&self, owner: &str, subject: &str, name: &str, position: usize) -> String {
         let (rank, receiver) = (self.rank_of(owner, name), format!("{subject} {name}"));
@@ -122,7 +132,7 @@ impl Offline {
             receivers.push(receiver);
         }
         let serial = (earlier * LIST_LENGTH + position) % 99;
-        let text = self.values.get(rank).map_or("", |(_, value)| value).replace('~', AZURE_GROUP);
+        let text = self.pattern_for(owner, name).replace('~', AZURE_GROUP);
         let text = text.replace("##", &format!("{:02}", serial + 1)).replace('#', &(serial + 1).to_string());
         text.replace('^', ["a", "b", "c", "d", "e", "f"][serial % 6])
     }

@@ -124,6 +124,25 @@ file ".regrade-chart/Chart.yaml" {
 # Outputs that repeat the value named in `as`. From the release `since` on, `prefix` stands in front of it.
 same_value {
   of = [
+    "aws_autoscaling_group.id", "aws_cloudwatch_log_group.id", "aws_db_parameter_group.id", "aws_db_subnet_group.id",
+    "aws_eks_cluster.id", "aws_iam_group.id", "aws_iam_instance_profile.id", "aws_iam_role.id", "aws_iam_user.id",
+    "aws_rds_cluster_parameter_group.id",
+  ]
+  as = "name"
+}
+
+same_value {
+  of = ["aws_ecs_cluster.id", "aws_iam_policy.id", "aws_lb.id", "aws_lb_listener.id", "aws_lb_target_group.id"]
+  as = "arn"
+}
+
+same_value {
+  of = ["aws_s3_bucket.id"]
+  as = "bucket"
+}
+
+same_value {
+  of = [
     "azuread_application.application_id",
     "data.azuread_application.application_id",
     "azuread_service_principal.application_id",
@@ -234,6 +253,10 @@ values = {
   "*policy*arn"                                                    = "arn:aws:iam::123456789012:policy/example#"
   "*{kms,key}*arn"                                                 = "arn:aws:kms:us-east-1:123456789012:key/111111##-1111-1111-1111-111111111111"
   "aws*.*kms_key_id"                                               = "arn:aws:kms:us-east-1:123456789012:key/111111##-1111-1111-1111-111111111111"
+  "aws_lambda_function.{,qualified_}arn"                           = "arn:aws:lambda:us-east-1:123456789012:function:example#"
+  "*launch_template{_,.}id"                                        = "lt-012345##"
+  "aws_kms_key.{,key_}id"                                          = "111111##-1111-1111-1111-111111111111"
+  "aws*.owner_id"                                                  = "123456789#"
   "*{.,_}arn"                                                      = "arn:aws:iam::123456789012:role/example#"
   "azurerm*key{_,.}id"                                             = "https://example.vault.azure.net/keys/example#/11111111111111111111111111111111"
   "azurerm*secret{_,.}id"                                          = "https://example.vault.azure.net/secrets/example#/11111111111111111111111111111111"
@@ -276,6 +299,7 @@ values = {
   "azuread*.{*_,}{id,owner,member}"                                = "222222##-2222-2222-2222-222222222222"
   "azuread*.*{principal_name,upn}"                                 = "example#@example.com"
   "azuread*.*{homepage,reply_url,redirect_uri}"                    = "https://example#.example.com/app"
+  "*ipv6*cidr*"                                                    = "2001:db8:#::/56"
   "*vpc{_,.}id"                                                    = "vpc-012345##"
   "*subnet*{_,.}id"                                                = "subnet-012345##"
   "*security_group*"                                               = "sg-012345##"

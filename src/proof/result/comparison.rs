@@ -25,7 +25,7 @@ pub struct Comparison {
     /// Each of these was compared too, by itself.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_variable_files: Vec<String>,
-    /// The data sources whose answers were invented.
+    /// The data sources whose answers were invented, and `(known after apply)` if such values were.
     pub stand_ins: Vec<String>,
 }
 
@@ -51,6 +51,10 @@ impl Difference {
     pub fn of_whole(address: &str, before: &str, after: &str) -> Self {
         let (before, after) = (before.to_owned(), after.to_owned());
         Self { address: printable(address), attribute: String::new(), before, after }
+    }
+
+    pub fn is_at_same_place(&self, other: &Self) -> bool {
+        (&self.address, &self.attribute) == (&other.address, &other.attribute)
     }
 
     /// There are no `values` where they are sensitive.

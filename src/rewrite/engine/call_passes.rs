@@ -12,6 +12,7 @@ use crate::rewrite::edit::{Changes, Rewrite};
 use crate::rewrite::operation::{Operation, Pass, Release, RuleInfo, WrittenFor, adopt};
 use crate::rewrite::references::{Object, Objects, Subject};
 use crate::rewrite::rules::{Pack, Rule};
+use crate::rewrite::template::{Certainty, Scope};
 
 /// The `module` block that is rewritten, by its module's folder and its name, and the release that it is rewritten for.
 #[derive(Clone, Copy)]
@@ -40,6 +41,21 @@ impl<'a> CallRun<'a> {
         pass
     }
 
+    /// Those for a behaviour that the release in use already had.
+    fn operations<'r>(self, rule: &'r Rule) -> Vec<&'r dyn Operation> {
+        let is_due =
+            |it: &&dyn Operation| self.from.zip(it.properties().introduced).is_none_or(|(from, first)| from >= first);
+        rule.operations.iter().map(AsRef::as_ref).filter(is_due).collect()
+    }
+
+    /// An override file may set what `when` reads.
+    fn is_ruled_out(&self, module: Module<'a>, rule: &Rule) -> bool {
+        let (Some(when), [(file, call)]) = (&rule.when, module.declared_as("module", &[self.name])) else {
+            return false;
+        };
+        when.certainty(&Scope::new(module, *file, call, call)) == Certainty::Fails
+    }
+
     fn objects(&self, module: Module<'a>, rule: &'a Rule) -> Objects<'a> {
         let names = rule.operations.iter().map(|operation| operation.names());
         let edited = names.flat_map(|it| [it.handled, it.written].concat()).filter_map(|path| path.into_iter().next());
@@ -57,10 +73,10 @@ impl Rewrite {
     pub(super) fn run_call_rules(&mut self, run: CallRun, pack: &Pack, rules: &[&Rule]) {
         let run = CallRun { publisher: &pack.provider, release: &pack.since, ..run };
         for rule in rules {
-            for operation in rule.operations.iter().map(AsRef::as_ref) {
-                if run.from.zip(operation.properties().introduced).is_some_and(|(from, first)| from < first) {
-                    continue;
-                }
+            if self.codebase.module(run.dir).is_some_and(|module| run.is_ruled_out(module, rule)) {
+                continue;
+            }
+            for operation in run.operations(rule) {
                 if rule.is_on_call() {
                     self.edit_call(run, rule.info(), |pass| call_pass(pass, &run.subject(), operation));
                 }
@@ -146,7 +162,7 @@ impl Rewrite {
         let before = self.codebase.clone();
         let Some(module) = before.module(run.dir) else { return };
         let is_harmless = rule.only_reports() && rule.effect.is_some_and(|effect| effect.outcome() == Outcome::Note);
-        if run.written_for != WrittenFor::Old || rule.operations.is_empty() || is_harmless {
+        if run.written_for != WrittenFor::Old || run.operations(rule).is_empty() || is_harmless {
             return;
         }
         let (hidden, mut pass) = (run.objects(module, rule).hidden, run.pass(module, rule.info()));

@@ -122,6 +122,12 @@ impl Rewrite {
                     }
                 };
                 let (dir, name) = (module.dir, site.name);
+                let is_undone = |rule: &&Rule| {
+                    rule.until
+                        .as_ref()
+                        .is_some_and(|until| matches!(self::position(module, &site, until), Position::Reached))
+                };
+                let rules = &Vec::from_iter(rules.iter().copied().filter(|rule| !is_undone(rule)));
                 self.run_call_rules(
                     CallRun { dir, name, scope, publisher: provider, from: None, release: since, written_for },
                     pack,

@@ -28,6 +28,12 @@ impl Configuration {
         }
     }
 
+    /// The one that a call gives its module as the default for a type of resource.
+    pub fn of_call(call: &Block, kind: &str) -> Option<Self> {
+        let default = Self { name: kind.split('_').next()?.to_owned(), alias: None };
+        Some(passed(call, &default).unwrap_or(default))
+    }
+
     fn named(reference: &Expr) -> Option<Self> {
         let alias = match reference.as_text() {
             Some(text) => text.split_once('.').map(|(_, alias)| alias),

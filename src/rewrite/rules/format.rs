@@ -76,10 +76,14 @@ pub fn read_built_in_file(text: &'static str, index: &[Entry]) -> Result<PackFil
 
 /// All but the rules.
 fn read_top(pack: Fields) -> Result<PackFile> {
-    let (module, since) = (pack.text("module")?, pack.version("since")?);
+    let (module, since) = (Some(pack.names("module")?).filter(|it| !it.is_empty()), pack.version("since")?);
     let (provider, own): (Address, &[&str]) = match &module {
-        Some(source) => {
-            source.parse::<Source>().with_context(|| pack.fault("`module` is not the source of a remote module"))?;
+        Some(sources) => {
+            for source in sources {
+                source
+                    .parse::<Source>()
+                    .with_context(|| pack.fault("`module` is not the source of a remote module"))?;
+            }
             (
                 format!("module/{}", pack.required("name")?).parse()?,
                 &["module", "name", "moves_to", "stop", "needed_from", "steps"],
@@ -213,11 +217,11 @@ fn read_subjects(fields: Fields) -> Result<Vec<Subject>> {
 
 fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Details)> {
     let (provider, is_for_module) = (&pack.provider, pack.module.is_some());
-    const SETTINGS: [&str; 8] = ["why", "effect", "since", "guide", "stage", "risk", "steps", "differs"];
-    const OF_PROVIDERS: [&str; 7] = ["until", "required_from", "adds", "checked_in", "plan_env", "keeps", "on_manual"];
+    const SETTINGS: [&str; 9] = ["why", "effect", "since", "until", "guide", "stage", "risk", "steps", "differs"];
+    const OF_PROVIDERS: [&str; 6] = ["required_from", "adds", "checked_in", "plan_env", "keeps", "on_manual"];
     const SUBJECTS: [&str; 4] = ["provider_block", "resource", "data", "ephemeral"];
     let mut known = if is_for_module {
-        [&SETTINGS[..], &["inside", "otherwise"]].concat()
+        [&SETTINGS[..], &["inside", "otherwise", "when"]].concat()
     } else {
         [&SETTINGS[..], &OF_PROVIDERS, &SUBJECTS].concat()
     };
@@ -266,6 +270,7 @@ fn read_rule(fields: Fields, block: &Block, pack: &Pack) -> Result<(Head, Detail
         steps: fields.texts("steps")?,
         plan_env: variables.collect::<Option<_>>().with_context(|| fields.fault("`plan_env` lists `NAME=value`"))?,
         otherwise: fields.text("otherwise")?,
+        when: fields.formula("when"),
         inside: fields.paths("inside")?,
         differs: fields.paths("differs")?,
         keeps,

@@ -12,16 +12,17 @@ use crate::hcl::Block;
 use crate::rewrite::defaults::{Decision, Ruling};
 use crate::rewrite::operation::{Change, Effect, ExpectedChange, Keeps, Operation, RuleInfo, Stage};
 use crate::rewrite::ops::freeze_order::FreezeOrder;
-use crate::rewrite::paths::{Path, alternatives};
+use crate::rewrite::paths::Path;
 use crate::rewrite::references::Subject;
+use crate::rewrite::template::Formula;
 
 /// The rules for one release of one provider.
 #[derive(Debug)]
 pub struct Pack {
     /// In a pack for a module, only the name counts.
     pub provider: Address,
-    /// The source of the module that it is for.
-    pub module: Option<String>,
+    /// The sources of the modules that it is for.
+    pub module: Option<Vec<String>>,
     /// The folder of its package that the module lies in from this release on.
     pub moves_to: Option<String>,
     /// Why this major of the module must be applied before the next one.
@@ -91,6 +92,8 @@ pub struct Details {
     pub inside: Vec<Path>,
     /// The advice for a value in which those cannot be seen.
     pub otherwise: Option<String>,
+    /// In a pack for a module, a call for which this is false is passed over.
+    pub when: Option<Formula>,
     pub keeps: Vec<Keeps>,
     pub on_manual: OnManual,
     pub operations: Vec<Box<dyn Operation>>,
@@ -131,8 +134,7 @@ impl Pack {
 
     /// Whatever the protocol and the release.
     pub fn is_for_module(&self, called: &Source) -> bool {
-        let sources = self.module.iter().flat_map(|source| alternatives(source));
-        let mut sources = sources.filter_map(|source| source.parse::<Source>().ok());
+        let mut sources = self.module.iter().flatten().filter_map(|source| source.parse::<Source>().ok());
         sources.any(|own| own.subdir == called.subdir && own.package_name() == called.package_name())
     }
 

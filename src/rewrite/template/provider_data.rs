@@ -14,7 +14,11 @@ pub struct ProviderData {
 impl Scope<'_> {
     /// `name` is for a new one of the default provider. That of an aliased provider is named after it.
     pub fn provider_data(&self, kind: &str, name: &str) -> ProviderData {
-        let configuration = Configuration::of(self.top);
+        let configuration = if self.top.kind == "module" {
+            Configuration::of_call(self.top, kind)
+        } else {
+            Configuration::of(self.top)
+        };
         let others: Vec<&Block> = self.module.declared_of_type("data", kind).iter().map(|(_, data)| *data).collect();
         for data in &others {
             let has_no_arguments = data.body.items.iter().all(|item| item.name() == "provider");
@@ -22,7 +26,9 @@ impl Scope<'_> {
                 return ProviderData { address: format!("data.{}", data.labels.join(".")), missing: None };
             }
         }
-        let provider = configuration.filter(|_| self.top.body.has("provider")).map(|provider| provider.to_string());
+        let provider = configuration
+            .filter(|it| self.top.body.has("provider") || (self.top.kind == "module" && it.alias.is_some()))
+            .map(|provider| provider.to_string());
         let mut name = provider.as_ref().map_or(name.to_owned(), |provider| provider.replace(['.', '-'], "_"));
         while others.iter().any(|data| data.label(1) == Some(&name)) {
             name += "_default";

@@ -149,7 +149,8 @@ fn rewrite_call<'t>(draft: &mut Draft, call: RemoteCall, way: &[ModuleRelease], 
     for release in way {
         let Some(code): Option<Module> = release.remote().and_then(|remote| remote.module()) else { continue };
         let crossed = packs.extract_if(.., |pack| pack.since <= release.version);
-        let due = |pack: &'t Pack| (pack, Vec::from_iter(pack.rules.iter().filter(|rule| runs(task, pack, rule))));
+        let is_due = |pack: &Pack, rule: &Rule| runs(task, pack, rule) && rule.applies_at(&last.version);
+        let due = |pack: &'t Pack| (pack, Vec::from_iter(pack.rules.iter().filter(|rule| is_due(pack, rule))));
         let mut of_major = task.catalog.crossed_module_packs(&release.call.source, &Range::ANY.low, &release.version);
         of_major.retain(|pack| Series::of(&pack.since) == Series::of(&release.version));
         hops.push(Hop { release: &release.version, code, packs: crossed.map(due).collect(), of_major });

@@ -84,5 +84,31 @@ fn another_unknown_value_and_a_call_that_is_switched_off_are_gaps() {
     let gaps = gaps(&proof);
     assert_eq!(gaps.len(), 2, "{gaps:?}");
     assert_has(&gaps[0], "module.off |  | it was rewritten, and not planned");
-    assert_has(&gaps[1], "module.pets.random_pet.this | prefix | its expression changed");
+    assert_has(&gaps[1], "module.pets.random_pet.this | prefix | it is now made from other attributes");
+}
+
+#[test]
+fn values_that_are_unknown_until_apply_are_made_up_for_each_instance() {
+    let data = "data \"terraform_remote_state\" \"off\" {\ncount = 0\nbackend = \"local\"\n}\n";
+    let release = |name: &str, prefix: &str, more: &str| {
+        let reader = pet("reader", &format!("prefix = {prefix}"));
+        let inputs = "variable \"from\" {\ndefault = \"\"\n}\n";
+        let output = format!("output \"id\" {{\nvalue = random_pet.{name}[0].id\n}}\n");
+        [inputs, &pet(name, "count = 1"), &reader, &output, more].concat()
+    };
+    let old = release("first", "element(concat(random_pet.first.*.id, [\"\"]), 0)", "");
+    let prefix = "try(data.terraform_remote_state.off[0].outputs.id, one(random_pet.second[*].id))";
+    let suffix = |text: &str| pet("named", &format!("prefix = \"${{random_pet.reader.id}}-{text}\""));
+    let new = release("second", prefix, &(moved("random_pet.first", "random_pet.second") + data));
+    let code = call("1.0.0", "  for_each = toset([\"a\", \"b\"])\n") + &pet("own", "prefix = module.pets[\"b\"].id");
+    let proof = proved([&old, &new], &code, "differs = \"var.none\"", "same_values");
+    assert_eq!(proof["comparison"]["compared"], 3);
+
+    let proof =
+        proved([&(old + &suffix("x")), &(new + &suffix("y"))], &code, "differs = \"var.none\"", "values_differ");
+    let found = differences(&proof);
+    assert_eq!(found.len(), 2, "{found:?}");
+    assert_has(&found[0], "module.pets[\"a\"].random_pet.named prefix \"example1");
+    let ids: Vec<&str> = found.iter().map(|it| it.split('-').next().unwrap().rsplit('"').next().unwrap()).collect();
+    assert_ne!(ids[0], ids[1]);
 }

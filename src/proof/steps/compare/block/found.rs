@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::rewrite::Read;
 
 pub const ONLY_AT_APPLY: &str = "its expression changed, and its value is not known until apply";
+pub const OTHER_ATTRIBUTES: &str = "it is now made from other attributes, whose values are not known until apply";
 pub const NOT_DECLARED: &str = "the rule that rewrote it does not say what must stay equal";
 pub const NO_OLD_VALUE: &str = "the old plan has no value to compare it with";
 pub const MAY_DIFFER: &str = "it was rewritten, and the releases plan it differently";

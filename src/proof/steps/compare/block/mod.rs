@@ -16,7 +16,7 @@ use serde_json::{Map, Value};
 
 use equation::Inputs;
 pub use expected::Expectations;
-pub use found::{At, Found};
+pub use found::{At, Found, ONLY_AT_APPLY, OTHER_ATTRIBUTES};
 use found::{IN_TURN, NEW_STAND_IN, NOT_SET};
 
 use super::code::Config;
@@ -45,7 +45,8 @@ impl<'a> Comparer<'a> {
     fn values(&self, at: &At<'a>, old: Option<&Value>, new: Option<&Value>) -> Vec<Found> {
         let mut found = self.by_equations_or_shape(at, old, new);
         if found.is_empty() && self.is_edited(at) {
-            if self.new_code.is_in_argument(&at.new) && self.has_new_stand_in(&at.new) {
+            // A remote module mentions many data sources, and an equal value shows that it read no new one.
+            if self.new_code.is_in_argument(&at.new) && self.has_new_stand_in(&at.new) && !self.expected.is_remote {
                 found = at.gap(NEW_STAND_IN);
             } else if old.is_some_and(|old| is_empty(old) || old == UNKNOWN)
                 && reads_default(self.old_code, &at.old)

@@ -16,6 +16,8 @@ pub struct PlannedResources {
     pub always: BTreeSet<ResourceBlock>,
     /// Those that have any instance. `None` if the plan may have left some out.
     pub ever: Option<BTreeSet<ResourceBlock>>,
+    /// In a whole plan with stand-ins for computed values, the paths that are still unknown. They have no indexes.
+    pub unknown: Option<BTreeMap<ResourceBlock, BTreeSet<Vec<String>>>>,
 }
 
 impl PlannedResources {
@@ -31,6 +33,12 @@ impl PlannedResources {
         } else {
             format!("{mark}{name}")
         }
+    }
+
+    pub fn may_be_unknown(&self, block: &ResourceBlock, path: &[&str]) -> bool {
+        let Some(unknown) = &self.unknown else { return true };
+        let overlaps = |other: &Vec<String>| other.iter().zip(path).all(|(one, other)| one == other);
+        unknown.get(block).is_some_and(|paths| paths.iter().any(overlaps))
     }
 
     /// Whether its first instance exists, if that is certain.

@@ -9,7 +9,13 @@ use crate::proof::offline::Offline;
 use crate::proof::{Diagnostic, Gap};
 
 /// The errors that the upgrade caused, and a gap for every other error of either side.
-pub fn classify(old: &SidePlan, new: &SidePlan, offline: &Offline) -> (Vec<Diagnostic>, Vec<Gap>) {
+/// Any error may be from an invented value in plans that have stand-ins for computed values.
+pub fn classify(
+    old: &SidePlan,
+    new: &SidePlan,
+    offline: &Offline,
+    has_computed_values: bool,
+) -> (Vec<Diagnostic>, Vec<Gap>) {
     let (mut faults, mut gaps) = (Vec::new(), Vec::new());
     for error in &old.errors {
         gaps.push(gap(old, error, "the old code does not plan with stand-ins"));
@@ -19,7 +25,7 @@ pub fn classify(old: &SidePlan, new: &SidePlan, offline: &Offline) -> (Vec<Diagn
             "the new code does not plan with stand-ins"
         } else if offline.needs_account(&format!("{} {}", error.summary, error.detail)) || error.file.is_none() {
             "the new release does not plan it from empty state without an account"
-        } else if may_be_from_invented_value(new, error) {
+        } else if has_computed_values || may_be_from_invented_value(new, error) {
             "the new code does not plan, perhaps for an invented value"
         } else {
             faults.push(error.clone());

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::super::block::{At, Comparer, Expectations, Found};
+use super::super::block::{At, Comparer, Expectations, Found, OTHER_ATTRIBUTES};
 use super::super::stand_ins::BlockCopies;
 use super::super::value::displayed;
 use super::address::Address;
+use super::computed::ComputedValues;
 use super::instance::Instance;
 use super::lifecycle::in_remote_resource;
 use super::moves::Moves;
-use super::remote::{allowed, remove_at};
+use super::remote::{allowed, drop_empty_timeouts, remove_at};
 use super::side::{Marked, SidePlan, block_name};
 use crate::codebase::{File, Module, schema::Body};
 use crate::finding::printable;
@@ -46,6 +47,7 @@ pub struct PlanPair<'a> {
     /// By its old address, where each instance that moves ends up.
     pub destinations: &'a BTreeMap<String, String>,
     pub copies: &'a BlockCopies<'a>,
+    pub computed: &'a ComputedValues,
     /// Whether to fill [`Totals::planned`].
     pub lists_all: bool,
     /// In a plan a set looks like a list, and an output like an argument. Schemas are read only where that matters.
@@ -61,6 +63,22 @@ impl Totals {
         self.differences.extend(other.differences);
         self.gaps.extend(other.gaps);
         self.planned.extend(other.planned);
+    }
+
+    /// `second` is from plans of the same code in which more is known. Its gaps count for all that it reached.
+    pub fn refine(&mut self, mut second: Self) {
+        if second.resources.is_superset(&self.resources) {
+            self.gaps.clear();
+        } else {
+            let is_reached =
+                |gap: &Gap| second.resources.contains(&gap.address) || second.others.contains(&gap.address);
+            self.gaps.retain(|gap| !is_reached(gap));
+            second.gaps = second.gaps.iter().filter(|gap| is_reached(gap)).cloned().collect();
+        }
+        // The first plans show a value as users know it.
+        second.differences.retain(|found| self.differences.iter().all(|known| !known.is_at_same_place(found)));
+        second.planned.clear();
+        self.add(second);
     }
 }
 
@@ -158,6 +176,9 @@ impl<'a> PlanPair<'a> {
             for path in paths.concat() {
                 remove_at(&mut marked[0].values, path);
                 remove_at(&mut marked[1].values, path);
+            }
+            for side in &mut marked {
+                drop_empty_timeouts(&mut side.values);
             }
             totals.gaps.extend(in_remote_resource(new.name_of(after), [old.parts(before), new.parts(after)]));
             totals.modules.extend(new.module(after).map(|module| module.dir.to_owned()));
@@ -265,6 +286,10 @@ impl<'a> PlanPair<'a> {
         for found in found {
             match found {
                 Found::Gap { path, reason } => {
+                    totals.gaps.insert(Gap { address: block.to_owned(), attribute: attribute(&path), reason });
+                }
+                Found::Difference { path, old, new, .. } if self.computed.may_explain(&old, &new) => {
+                    let reason = OTHER_ATTRIBUTES.to_owned();
                     totals.gaps.insert(Gap { address: block.to_owned(), attribute: attribute(&path), reason });
                 }
                 Found::Difference { path, old, new, read } => {

@@ -10,7 +10,7 @@ use super::instance::{Instance, Planned};
 use crate::codebase::Module;
 use crate::proof::ModuleChanges;
 
-fn block_of(root: Module, instance: &Instance) -> Option<(ResourceBlock, bool)> {
+pub fn block_of(root: Module, instance: &Instance) -> Option<(ResourceBlock, bool)> {
     let module = instance.calls.iter().try_fold(root, |module, call| module.callee(call))?;
     Some(((module.dir.to_owned(), instance.local_name()), module.is_installed()))
 }
@@ -30,7 +30,7 @@ pub fn planned_resources(root: Module, planned: &Planned, is_whole: bool) -> Pla
     }
     let always = with_first.iter().filter(|((dir, _), count)| modules[dir].len() == **count);
     let always = always.map(|(block, _)| block.clone()).collect();
-    PlannedResources { always, ever: is_whole.then(|| with_first.into_keys().collect()), moved: BTreeMap::new() }
+    PlannedResources { always, ever: is_whole.then(|| with_first.into_keys().collect()), ..PlannedResources::default() }
 }
 
 /// For [`PlannedResources::moved`]. Each pair has the old side first.
@@ -88,5 +88,23 @@ pub fn remove_at(value: &mut Value, path: &[String]) {
             }
         }
         _ => {}
+    }
+}
+
+/// Whether a call runs other code on the new side. Each pair has the old side first.
+pub fn has_new_release(roots: [Module; 2]) -> bool {
+    let [old, new] = roots.map(|root| {
+        let files = root.tree().into_iter().filter(|module| module.is_installed()).flat_map(|module| module.files());
+        files.map(|file| &file.document.text).collect::<BTreeSet<_>>()
+    });
+    old != new
+}
+
+/// A release may write the block whether or not it is given a timeout.
+pub fn drop_empty_timeouts(values: &mut Value) {
+    if let Some(timeouts) = values.get_mut("timeouts")
+        && timeouts.as_object().is_some_and(|members| members.values().all(Value::is_null))
+    {
+        *timeouts = Value::Null;
     }
 }

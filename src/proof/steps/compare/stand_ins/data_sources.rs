@@ -33,6 +33,8 @@ pub struct Answer<'a> {
     pub block: &'a Block,
     /// The step that picks an instance.
     pub instance: Option<&'a Step>,
+    /// It is a list with one attribute of each instance.
+    pub is_of_all_instances: bool,
 }
 
 pub fn needs_stand_in(block: &Block, offline: &Offline) -> bool {
@@ -126,7 +128,8 @@ impl<'a> Answers<'a> {
         let variants = self.given.entry((module.dir.to_owned(), key.clone())).or_insert(variants);
         let (key, variants) = (format!("{prefix}{key}"), variants.iter().map(|it| prefixed(prefix, it)).collect());
         let instance = steps.get(2).filter(|step| block.is_repeated() && !step.is_splat());
-        Some(Answer { key, variants, block, instance })
+        let is_of_all_instances = steps.get(2).is_some_and(Step::is_splat) && !is_element;
+        Some(Answer { key, variants, block, instance, is_of_all_instances })
     }
 
     /// The types and outputs that this one may have had before the rules, itself first.

@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::super::code::uses;
 use super::block_copies::BlockCopies;
+use super::computed::Computed;
 use super::data_sources::{Answer, Answers, VARIANTS, needs_stand_in};
 use crate::codebase::{File, Module, join};
-use crate::hcl::{Block, Document, Edits, Span, quoted, without_directives};
+use crate::hcl::{Block, Document, Edits, Expr, Span, quoted, without_directives};
 use crate::proof::AFTER;
 use crate::proof::offline::Offline;
 use crate::proof::workdir::{aliases_in, block_text, has_provider_block};
@@ -23,23 +24,28 @@ pub fn offline_code(
     side: usize,
     offline: &Offline,
     copies: &BlockCopies,
+    computed: &Computed,
     answers: &mut Answers,
 ) -> Result<Vec<(String, Document)>> {
     let mut code = Vec::new();
     for module in root.tree() {
-        let (is_root, mut overrides) = (module.dir == root.dir, String::new());
+        let (is_root, mut overrides) = (module.dir == root.dir, computed.overrides(module));
         let mut edits: BTreeMap<&str, Edits> = BTreeMap::new();
         let mut values: BTreeMap<String, Value> = BTreeMap::new();
         // Inner references first, so that an outer one replaces their edits.
         for at in uses(module).into_iter().rev() {
+            if let Some((span, local)) = computed.redirect(module, at) {
+                replace(at.file, edits.entry(at.file.path).or_default(), &span, &local, "");
+            }
             let Some(answer) = answers.to(module, at, side == AFTER) else { continue };
             let edits = edits.entry(at.file.path).or_default();
-            let variant = variant(&answer, at.file, edits);
-            let open = format!("{STAND_INS}.input[{}][{variant}", quoted(&answer.key));
+            let variants = format!("{STAND_INS}.input[{}]", quoted(&answer.key));
+            let open = pick(&variants, &answer, module, at.file, edits);
             replace(at.file, edits, &at.expr.span, &open, "]");
             values.insert(answer.key, answer.variants.into());
         }
         let mut added = copies.resources(side, module.dir, &edits) + &instance_keys(module, offline, &edits);
+        added += &computed.declarations(module)?;
         for file in module.files() {
             let edits = edits.entry(file.path).or_default();
             for block in file.document.body.blocks() {
@@ -80,19 +86,28 @@ pub fn unread_data_sources(module: Module, offline: &Offline) -> Vec<String> {
     blocks.map(|block| format!("{}.{}", block.kind, block.labels.join("."))).collect()
 }
 
-/// An expression for which of an answer's variants a reference gets.
-fn variant(answer: &Answer, file: File, edits: &mut Edits) -> String {
-    let Some(step) = answer.instance else { return "0".to_owned() };
+/// An expression, but for its last `]`, for the one of `variants` that a reference gets.
+fn pick(variants: &str, answer: &Answer, module: Module, file: File, edits: &mut Edits) -> String {
+    // A remote module reads data sources that are switched off, and counts on `try` or on an empty list.
+    let (keys, is_exact) = (format!("local.{}", keys_name(answer.block)), module.is_installed());
+    let Some(step) = answer.instance else {
+        if is_exact && answer.block.body.has("count") && answer.is_of_all_instances {
+            return format!("[for _ in {keys} : {variants}[0][0]");
+        }
+        return format!("{variants}[0");
+    };
     let key = match (step.index(), step.name()) {
         (Some(key), _) => edits.take(file.document, &key.span),
         (None, Some(name)) => quoted(name),
         (None, None) => step.position().unwrap_or_default().to_string(),
     };
-    if answer.block.body.value("for_each").is_some() {
-        format!("try(index(local.{}, tostring({key})), 0) % {VARIANTS}", keys_name(answer.block))
-    } else {
-        format!("({key}) % {VARIANTS}")
-    }
+    let position = match (answer.block.body.has("for_each"), is_exact) {
+        (true, true) => format!("index({keys}, tostring({key}))"),
+        (true, false) => format!("try(index({keys}, tostring({key})), 0)"),
+        (false, true) => format!("{keys}[{key}]"),
+        (false, false) => format!("({key})"),
+    };
+    format!("{variants}[{position} % {VARIANTS}")
 }
 
 fn keys_name(block: &Block) -> String {
@@ -104,9 +119,13 @@ fn instance_keys(module: Module, offline: &Offline, edits: &BTreeMap<&str, Edits
     let mut locals: BTreeMap<String, String> = BTreeMap::new();
     for file in module.files() {
         for block in file.document.body.blocks().filter(|block| needs_stand_in(block, offline)) {
-            let Some(collection) = block.body.value("for_each") else { continue };
-            let collection = edits.get(file.path).cloned().unwrap_or_default().take(file.document, &collection.span);
-            locals.insert(keys_name(block), format!("try(sort([for key, _ in (\n{collection}\n) : key]), [])"));
+            let source =
+                |expr: &Expr| edits.get(file.path).cloned().unwrap_or_default().take(file.document, &expr.span);
+            if let Some(collection) = block.body.value("for_each").map(source) {
+                locals.insert(keys_name(block), format!("try(sort([for key, _ in (\n{collection}\n) : key]), [])"));
+            } else if let Some(count) = block.body.value("count").filter(|_| module.is_installed()).map(source) {
+                locals.insert(keys_name(block), format!("range(\n{count}\n)"));
+            }
         }
     }
     locals.iter().map(|(name, keys)| format!("locals {{\n{name} = {keys}\n}}\n")).collect()

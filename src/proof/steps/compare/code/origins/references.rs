@@ -32,7 +32,10 @@ impl<'a> Origins<'a> {
                 let label = later().next().unwrap_or_default();
                 if self.offline.is_local_data(name) {
                     let key = format!("{root}.{name}.{label}");
-                    return (self.once(module, key, || self.of_blocks(module, root, &[name, label])), 0);
+                    let mut origin = self.once(module, key, || self.of_blocks(module, root, &[name, label]));
+                    // `depends_on` may put off reading it until apply.
+                    origin.may_be_unknown |= !origin.resources.is_empty();
+                    return (origin, 0);
                 }
                 let output = steps.iter().rev().find_map(Step::name).unwrap_or_default();
                 let output = &format!("{output}{}", inner_positions(steps));
@@ -44,8 +47,13 @@ impl<'a> Origins<'a> {
                 let key = format!("{root}.{name}.{output}");
                 let argument = self.once(module, key, || self.argument(module, [root, name], output));
                 let resources = BTreeSet::from([format!("{root}.{name}")]);
-                let spelling = self.resources.spelling(&(module.dir.to_owned(), format!("{root}.{name}")));
-                (Origin { spelling, may_be_unknown: true, resources, ..argument }, 1)
+                let block = &(module.dir.to_owned(), format!("{root}.{name}"));
+                let parts = module.declared_as("resource", &[root, name]);
+                let inside = steps.iter().skip(1 + usize::from(parts.iter().any(|(_, it)| it.is_repeated())));
+                let inside = inside.filter(|step| step.position().is_none() && !step.is_splat());
+                let path: Vec<&str> = inside.map_while(Step::name).collect();
+                let may_be_unknown = parts.is_empty() || self.resources.may_be_unknown(block, &path);
+                (Origin { spelling: self.resources.spelling(block), may_be_unknown, resources, ..argument }, 1)
             }
         }
     }
