@@ -287,6 +287,7 @@ harmless "service-default" {
     "aws_dynamodb_table.table_class"                                        = [null, "STANDARD"]
     "aws_ecs_cluster.configuration.execute_command_configuration.logging"   = [null, "DEFAULT"]
     "aws_eks_access_entry.type"                                             = [null, "STANDARD"]
+    "aws_eks_node_group.capacity_type"                                      = [null, "ON_DEMAND"]
     "aws_instance.metadata_options.http_endpoint"                           = [null, "enabled"]
     "aws_lb_listener_rule.action.authenticate_cognito.scope"                = [null, "openid"]
     "aws_lb_listener_rule.action.authenticate_cognito.session_cookie_name"  = [null, "AWSELBAuthSessionCookie"]

@@ -6,6 +6,7 @@ stop   = "It switches the cluster to access entries, and hands the `aws-auth` Co
 
 steps = [
   "The apply switches the cluster's authentication mode to `API_AND_CONFIG_MAP`, which cannot be undone. `aws-auth` keeps working, and EKS adds access entries for the cluster's creator, managed node groups and Fargate profiles.",
+  "Expect the tag `terraform-aws-modules` on the cluster and its key, `sts:TagSession` in the trust policy of its role, `preserve` on each add-on, and a new `time_sleep.this`.",
   "Check that the plan destroys no `aws_auth` resource and replaces no cluster.",
   "Outside the commercial partition, move each node role's policy attachments from the key that is the policy's ARN to the one that is its name.",
   "A cluster that is created from now on has no administrator unless you set `enable_cluster_creator_admin_permissions` or `access_entries`. On an existing one, the first conflicts with the entry that EKS adds.",
@@ -197,6 +198,32 @@ rule "ipv6-policy-key" {
 
   # EKS took null to mean `ipv4`.
   differs = ["var.cluster_ip_family"]
+}
+
+rule "expected-changes" {
+  why = "The module tags what it makes, lets EKS tag its sessions, and leaves an add-on running when it is deleted. It no longer declares the role's inline policy, which stays as it is."
+
+  differs = [
+    "aws_eks_addon.{this,before_compute}.preserve",
+    "aws_eks_cluster.this.{access_config,kubernetes_network_config.ip_family}",
+    "aws_eks_cluster.this.{tags,tags_all}.terraform-aws-modules",
+    "aws_iam_role.this.{assume_role_policy,inline_policy}",
+    "module.kms.aws_kms_key.this.{tags,tags_all}.terraform-aws-modules",
+    "module.{eks,self}_managed_node_group.module.user_data.null_resource.validate_cluster_service_cidr",
+    "time_sleep.this.triggers.cluster_service_cidr",
+  ]
+}
+
+rule "auto-mode-custom-tags" {
+  since  = "20.31.0"
+  until  = "21.0.0"
+  why    = "The cluster's role gets a policy to create instances, volumes and load balancers for Auto Mode, even where that is off."
+  effect = "changes_access"
+  when   = old.create != false && old.create_iam_role != false
+
+  pin "enable_auto_mode_custom_tags" {
+    value = false
+  }
 }
 
 rule "self-managed-user-data" {

@@ -5,7 +5,7 @@ guide  = "https://github.com/terraform-aws-modules/terraform-aws-eks/blob/master
 
 steps = [
   "Read the plan. No cluster, node group or launch template should be replaced or updated, apart from tags.",
-  "Expect `time_sleep.this` to be replaced, the tag `terraform-aws-modules` to go, and the policy for Auto Mode's tags to be destroyed where Auto Mode is off.",
+  "Expect `time_sleep.this` to be replaced, the tag `terraform-aws-modules` to go, the policy for Auto Mode's tags to be destroyed where Auto Mode is off, and a rule that lets the cluster reach port 10251 of the nodes.",
   "A cluster that is created from now on has no VPC CNI, kube-proxy or CoreDNS unless `addons` lists them. An existing one keeps them.",
 ]
 
@@ -164,6 +164,8 @@ rule "bootstrap-addons" {
     arguments = "bootstrap_self_managed_addons"
     reason    = "it counts only when a cluster is created"
   }
+
+  differs = ["aws_eks_cluster.this.bootstrap_self_managed_addons", "aws_eks_addon.{this,before_compute}.resolve_conflicts_on_create"]
 }
 
 rule "cluster-efa" {
@@ -231,6 +233,9 @@ rule "renamed-inputs" {
   rename "attach_cluster_encryption_policy" { to = "attach_encryption_policy" }
   rename "create_cluster_primary_security_group_tags" { to = "create_primary_security_group_tags" }
   rename "create_cluster_security_group" { to = "create_security_group" }
+
+  # It only passes these values on to the node groups, where they are compared.
+  differs = "time_sleep.this.triggers"
 }
 
 rule "addon-versions" {
@@ -241,7 +246,6 @@ rule "addon-versions" {
 
   pin "most_recent" {
     value = false
-    when  = !is_literal(old.addon_version)
   }
 }
 
@@ -273,4 +277,6 @@ rule "metrics-server-rule" {
       coalesce(call.node_security_group_enable_recommended_rules, true)
     )
   }
+
+  differs = "aws_security_group_rule.node[\"ingress_cluster_10251_webhook\"]"
 }

@@ -87,11 +87,11 @@ impl RemoteCall<'_> {
             majors.retain(|series, _| series <= last);
         }
         // A provider's major comes along only where a person asks for this release.
-        let limits = if names_version { &[Demand::Minor, Demand::Major][..] } else { &[Demand::Minor] };
+        let limit = if names_version { Demand::Major } else { Demand::Minor };
         let mut found = None;
-        for (releases, limit) in majors.values().rev().flat_map(|all| limits.iter().map(move |limit| (all, limit))) {
+        for releases in majors.values().rev() {
             let judge =
-                async |it: &Reachable| if self.demand(it, &[], reader) > *limit { Fit::TooNew } else { Fit::Works };
+                async |it: &Reachable| if self.demand(it, &[], reader) > limit { Fit::TooNew } else { Fit::Works };
             found = newest_that_works(reader, releases, judge).await;
             if found.is_some() {
                 break;
@@ -104,9 +104,16 @@ impl RemoteCall<'_> {
             Some((major, why)) => (format!("{major} must be applied first. {why}"), "Apply this, then upgrade again."),
             None => self.obstacle(reader, majors.values().flatten().next_back().map(|(_, call)| call)).await,
         };
-        let message = format!("{} cannot move to {wanted} yet: {cause}", self.describe());
         // A package may have dropped one of its folders, whose last release then stays in use.
-        let is_refused = found.is_none() && names_version && !cause.contains("has no module in");
+        if cause.contains("has no module in") {
+            let message = format!("{} has no release {wanted}: the package no longer has its folder.", self.describe());
+            return (
+                found,
+                Some(place.note(Builtin::OutdatedModule, message, "The module's upgrade guide may name a successor.")),
+            );
+        }
+        let message = format!("{} cannot move to {wanted} yet: {cause}", self.describe());
+        let is_refused = found.is_none() && names_version;
         let finding = match is_refused {
             true => place.manual(Builtin::HeldBack, message, remedy),
             false => place.note(Builtin::OutdatedModule, message, remedy),

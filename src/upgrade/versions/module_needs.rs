@@ -32,11 +32,18 @@ pub async fn providers_behind(
         let modules = root.remote_modules();
         for provider in modules.providers() {
             let needed = modules.constraint(provider);
-            let fits = |it: &Version| needed.allows(it) && reader.restrictions.allows_provider(provider, it);
-            let is_near = |it: &Version| fits(it) && Series::of(it) == Series::of(&needed.range().low);
-            if matches!(on_provider(root, provider, &needed), Demand::Minor | Demand::Major)
-                && let Ok(releases) = reader.upgrader.releases(provider, reader.public_host).await
-                && let Ok(release) = newest(&releases, is_near).or_else(|_| newest(&releases, fits))
+            if !matches!(on_provider(root, provider, &needed), Demand::Minor | Demand::Major) {
+                continue;
+            }
+            let Ok(releases) = reader.upgrader.releases(provider, reader.public_host).await else { continue };
+            // A module that stays may cap the provider. The provider's upgrade then moves that module too.
+            let is_capped = !releases.versions.iter().any(|it| needed.allows(it));
+            let fits = |it: &Version| {
+                let is_needed = if is_capped { *it >= needed.range().low } else { needed.allows(it) };
+                is_needed && it.pre.is_empty() && reader.restrictions.allows_provider(provider, it)
+            };
+            if let Some(lowest) = releases.versions.iter().find(|it| fits(it))
+                && let Ok(release) = newest(&releases, |it| fits(it) && Series::of(it) == Series::of(lowest))
             {
                 behind.entry((provider.clone(), release)).or_default().insert(root.dir.to_owned());
             }

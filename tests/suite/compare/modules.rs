@@ -112,3 +112,16 @@ fn values_that_are_unknown_until_apply_are_made_up_for_each_instance() {
     let ids: Vec<&str> = found.iter().map(|it| it.split('-').next().unwrap().rsplit('"').next().unwrap()).collect();
     assert_ne!(ids[0], ids[1]);
 }
+
+#[test]
+fn only_what_is_imported_or_named_by_its_key_may_come() {
+    let keyed = |keys: &str| pet("keyed", &format!("for_each = toset({keys})"));
+    let old = keyed("[\"a\"]");
+    let new = keyed("[\"a\", \"named\", \"other\"]") + "resource \"random_uuid\" \"adopted\" {}\n";
+    let rule = "differs = \"random_pet.keyed[\\\"named\\\"]\"\n\
+                import {\nto = \"random_uuid.adopted\"\nid = \"aabbccdd-eeff-0011-2233-445566778899\"\n}";
+    let root = call("1.0.0", "") + "terraform {\n  backend \"local\" {}\n}\n";
+    let proof = proved([&old, &new], &root, rule, "values_differ");
+    assert_eq!(differences(&proof), ["module.pets.random_pet.keyed[\"other\"]  not planned planned"]);
+    assert_has(&gaps(&proof).concat(), "what its import does");
+}

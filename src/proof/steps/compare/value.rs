@@ -63,6 +63,7 @@ pub fn are_spelled_alike(old: &Value, new: &Value) -> bool {
 pub fn spelled(value: &Value) -> Value {
     match value.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok()) {
         Some(policy) if policy.get("Statement").is_some() => as_policy(policy),
+        Some(containers) if containers[0].get("image").is_some() => without_empty_members(containers),
         held => held.unwrap_or_else(|| value.clone()),
     }
 }
@@ -78,6 +79,18 @@ fn as_policy(value: Value) -> Value {
         }
         Value::Object(members) => {
             members.into_iter().filter(|(_, it)| !is_empty(it)).map(|(key, it)| (key, as_policy(it))).collect()
+        }
+        scalar => scalar,
+    }
+}
+
+/// ECS reads an empty member of a container's definition as a missing one.
+fn without_empty_members(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(without_empty_members).collect(),
+        Value::Object(members) => {
+            let members = members.into_iter().map(|(key, it)| (key, without_empty_members(it)));
+            members.filter(|(_, it)| it.is_string() || !is_empty(it)).collect()
         }
         scalar => scalar,
     }

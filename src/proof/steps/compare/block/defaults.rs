@@ -18,7 +18,9 @@ impl Comparer<'_> {
         let is_key = at.old.split_last().is_none_or(|(_, map)| self.old_code.is_in_argument(map));
         let is_pending = [old, new].into_iter().flatten().any(|value| !all_pending(value).is_empty());
         // Two releases of a module may spell an argument differently, and both leave it null.
-        let (is_edited, is_remote) = (self.is_edited(at), self.expected.is_remote);
+        let is_remote = self.expected.is_remote;
+        let is_edited =
+            self.is_edited(at) && (!is_remote || self.old_code.sets(&at.old) || self.new_code.sets(&at.new));
         if self.lacks_schema || is_key || is_pending || (is_edited && !is_remote) {
             return None;
         }

@@ -28,6 +28,8 @@ pub struct Config<'a> {
     pub prefixed: Option<(&'a str, String)>,
     /// The items of a block, or the members of each object that an expression spells out.
     pub objects: Vec<Members<'a>>,
+    /// Also where it is an input of a remote module that is left null.
+    is_null: bool,
     /// Of a list that spells out no objects, the elements that may be unknown.
     unknown_elements: Vec<Self>,
 }
@@ -50,7 +52,10 @@ impl<'a> Config<'a> {
         let mut unknown_elements: Vec<Self> = elements.iter().map(|it| Self::of_value(origins, scope, it)).collect();
         unknown_elements.retain(|element| element.origin.may_be_unknown);
         let prefixed = origins.of_prefixed(scope, expr).map(|(prefix, rest)| (prefix, rest.digested().spelling));
-        Self { origin: origins.of_value(scope, expr).digested(), expr: Some(expr), prefixed, objects, unknown_elements }
+        let origin = origins.of_value(scope, expr);
+        // An input is spelled once for each call to its module.
+        let is_null = !origin.spelling.is_empty() && origin.spelling.split("null").all(str::is_empty);
+        Self { origin: origin.digested(), expr: Some(expr), is_null, prefixed, objects, unknown_elements }
     }
 
     fn block(mut origin: Origin, members: Members<'a>) -> Self {
@@ -74,7 +79,7 @@ impl<'a> Config<'a> {
     }
 
     pub fn sets(&self, path: &[String]) -> bool {
-        self.at(path).iter().any(|config| !config.is_null())
+        self.at(path).iter().any(|config| !config.is_null)
     }
 
     pub fn spelling(&self, path: &[String]) -> Vec<&str> {
@@ -92,7 +97,7 @@ impl<'a> Config<'a> {
         for config in self.at(path) {
             let names: Vec<&String> = config.objects.iter().flat_map(Members::keys).collect();
             if config.expr.is_some() || names.is_empty() {
-                if !config.is_null() {
+                if !config.is_null {
                     leaves.push(path.to_vec());
                 }
                 continue;
@@ -108,10 +113,6 @@ impl<'a> Config<'a> {
     pub fn holds(&self, spelling: &str) -> bool {
         let mut members = self.objects.iter().flat_map(Members::values).flatten();
         self.origin.spelling == spelling || members.any(|member| member.holds(spelling))
-    }
-
-    fn is_null(&self) -> bool {
-        self.expr.is_some_and(Expr::is_null)
     }
 }
 

@@ -78,6 +78,7 @@ fn in_expr<'a>(at: Use<'a>, found: &mut Vec<Use<'a>>) {
                 ("concat" | "coalescelist" | "zipmap" | "setunion", _) | ("join", 1..) => Shape::List,
                 ("element" | "slice" | "toset" | "tolist" | "compact" | "distinct", 0) => Shape::List,
                 ("contains" | "sort" | "flatten" | "length" | "index" | "one", 0) => Shape::List,
+                ("max" | "min" | "range", _) => Shape::Number,
                 ("base64decode", _) => Shape::Base64,
                 ("jsondecode" | "yamldecode", _) => Shape::Json,
                 _ => Shape::Unknown,

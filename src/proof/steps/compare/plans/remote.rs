@@ -60,10 +60,13 @@ pub fn moved_blocks(
 /// The paths in a resource that the packs of its module let differ. An empty one lets the resource come or go.
 pub fn allowed<'c>(changes: &'c ModuleChanges, root: Module, address: &Address) -> Vec<&'c [String]> {
     let (mut module, mut paths) = (root, Vec::new());
+    let with_key = address.0.last().and_then(|resource| Some(format!("{}[{}]", resource.name, resource.key.as_ref()?)));
     for (depth, call) in address.calls().enumerate() {
         let names: Vec<&String> = address.0[depth + 1..].iter().flat_map(|part| [&part.kind, &part.name]).collect();
         for path in changes.differs.get(module.dir).and_then(|calls| calls.get(call)).into_iter().flatten() {
-            if path.iter().zip(&names).all(|(step, name)| step == *name || step == "*") {
+            let fits =
+                |(step, name): (&String, &&String)| step == *name || step == "*" || Some(step) == with_key.as_ref();
+            if path.iter().zip(&names).all(fits) {
                 paths.push(path.get(names.len()..).unwrap_or_default());
             }
         }
