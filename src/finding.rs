@@ -78,6 +78,8 @@ pub enum Builtin {
     BreaksCallers,
     /// The commands that the repository has chosen were run after the rewrite.
     AfterRewrite,
+    /// The tables that terraform-docs wrote follow the code.
+    DocsTable,
 }
 
 impl Builtin {

@@ -67,6 +67,7 @@ fn proof(proof: &Proof) -> String {
     let tool = proof.tool.as_ref().map(|tool| format!(" ({tool})")).unwrap_or_default();
     let mut details = Vec::from_iter(proof.limit_without_gaps());
     details.extend(proof.errors.iter().map(ToString::to_string));
+    details.extend(proof.test_details());
     details.extend(proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string));
     details.extend(proof.comparison.iter().flat_map(Comparison::details));
     let details: String = details.iter().map(|line| format!("  {line}\n")).collect();

@@ -2,7 +2,7 @@
 //!
 //! A [`Codebase`] holds the parsed files. `module` answers questions about one folder, `values` evaluates expressions, and
 //! `subsets` divides the code. `requirements`, `constraint`, `version` and `lock` say which releases are allowed and in use.
-//! `installed` adds the code of remote modules.
+//! `installed` adds the code of remote modules, and `views` shows rules the tests, and JSON as HCL.
 
 mod address;
 mod constraint;
@@ -21,6 +21,7 @@ mod subsets;
 mod types;
 mod values;
 mod version;
+mod views;
 
 use std::any::Any;
 use std::cmp::Ordering;
@@ -40,9 +41,12 @@ pub use json::parse_json;
 pub use lock::{LOCK_FILE, LockEntry};
 pub use module::{
     CALL_ARGUMENTS, Call, CallSite, Gap, Generated, Module, NestedCall, Outline, Product, Reachable, RemoteModule,
-    Remotes, Statement, ToolPin, UNIT_CALL, UNKNOWN_TEXT, Unit, VERSION_FILES, decoded_files, file_text,
+    Remotes, Statement, Test, ToolPin, UNIT_CALL, UNKNOWN_TEXT, Unit, VERSION_FILES, decoded_files, file_text,
+    run_target,
 };
-pub use paths::{file_name, gives_variables, is_json, is_local, is_override, join, load_order, parent};
+pub use paths::{
+    MOCK_SUFFIX, file_name, gives_variables, is_json, is_local, is_override, is_test, join, load_order, parent,
+};
 pub use relocate::relocate;
 pub use requirements::Requirements;
 pub use source::{Package, Source, tagged};
@@ -81,6 +85,8 @@ pub struct Codebase {
     groups: Arc<OnceLock<Vec<Vec<Arc<str>>>>>,
     /// For one such group, the code that it was taken from. Its own `documents` are only those that changed in it.
     whole: Option<Arc<Codebase>>,
+    /// Whether the provider blocks and the references in test files count.
+    sees_tests: bool,
 }
 
 #[derive(Clone)]
@@ -97,7 +103,7 @@ impl Codebase {
             for (name, callee) in outline.calls.iter().filter(|(_, callee)| *callee != dir) {
                 callers.entry(callee.as_str().into()).or_default().entry(dir.clone()).or_default().push(name.clone());
             }
-            for path in outline.code_files().filter(|path| parent(path) != dir) {
+            for path in outline.code_files().chain(outline.tests.keys()).filter(|path| parent(path) != dir) {
                 linkers.entry(path.as_str().into()).or_default().push(dir.clone());
             }
         }
@@ -183,8 +189,19 @@ impl Codebase {
 
     /// A file that is new joins the module of its folder.
     pub fn set(&mut self, path: &str, document: Document) {
+        self.set_shared(path, Arc::new(document));
+    }
+
+    /// The same, with the file as `other` has it.
+    pub fn take_file(&mut self, path: &str, other: &Self) {
+        if let Some((_, document)) = other.document(path) {
+            self.set_shared(path, document.clone());
+        }
+    }
+
+    fn set_shared(&mut self, path: &str, document: Arc<Document>) {
         let is_new = self.document(path).is_none() && !gives_variables(path);
-        self.put(path, Some(Arc::new(document)));
+        self.put(path, Some(document));
         if is_new && let Some(folder) = Arc::make_mut(&mut self.folders).get_mut(parent(path)) {
             Arc::make_mut(&mut folder.outline).files.insert(0, path.to_owned());
         }

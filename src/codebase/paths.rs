@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+pub const MOCK_SUFFIX: &str = ".tfmock.hcl";
+
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or(".", |(dir, _)| dir)
 }
@@ -16,6 +18,11 @@ pub fn join(dir: &str, name: &str) -> String {
 
 pub fn is_json(path: &str) -> bool {
     path.ends_with(".json")
+}
+
+/// A file of `terraform test`: runs, or the mocks that they use.
+pub fn is_test(path: &str) -> bool {
+    [".tftest.hcl", ".tofutest.hcl", MOCK_SUFFIX].iter().any(|suffix| path.ends_with(suffix))
 }
 
 pub fn is_override(path: &str) -> bool {

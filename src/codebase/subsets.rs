@@ -11,8 +11,9 @@ impl Codebase {
     pub fn only(&self, dirs: &[String]) -> Self {
         let modules = || self.modules_in(dirs);
         let paths = || modules().flat_map(Module::all_paths);
-        let with_version_files = paths().chain(modules().flat_map(Module::version_files));
-        let documents = with_version_files.filter_map(|path| Some((path.to_owned(), self.document(path)?.1.clone())));
+        let beside = modules().flat_map(|module| module.outline.tests.keys().chain(&module.outline.readmes));
+        let all = paths().chain(modules().flat_map(Module::version_files)).chain(beside.map(String::as_str));
+        let documents = all.filter_map(|path| Some((path.to_owned(), self.document(path)?.1.clone())));
         let outlines = modules().map(|module| (module.dir.to_owned(), module.outline.clone()));
         let variable_files = paths().filter_map(|path| Some((path.to_owned(), self.variable_files.get(path)?.clone())));
         Self {
@@ -58,7 +59,7 @@ impl Codebase {
                 group.push(dir.clone());
                 let callers = self.callers.get(next).into_iter().flat_map(|callers| callers.keys());
                 pending.extend(folder.outline.calls.values().chain(callers).map(String::as_str));
-                let paths = folder.outline.code_files();
+                let paths = folder.outline.code_files().chain(folder.outline.tests.keys());
                 let linked = paths.filter(|path| self.is_linked(path) && shared_files.insert(*path));
                 pending.extend(linked.flat_map(|path| self.holders(path)));
             }

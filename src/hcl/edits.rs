@@ -50,6 +50,12 @@ impl Edits {
         self.deleted.insert(stretch.start, (stretch, removal));
     }
 
+    /// Adds the edits of `other`. One that both have is made once.
+    pub fn merge(&mut self, other: &Self) {
+        self.replacements.extend(other.replacements.clone());
+        self.deleted.extend(other.deleted.clone());
+    }
+
     /// Insertions at one offset appear in the order they were made.
     pub fn insert(&mut self, offset: usize, text: &str) {
         self.replacements.entry((offset, offset)).or_default().push_str(text);

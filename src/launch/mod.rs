@@ -64,6 +64,9 @@ pub fn become_child(mut arguments: impl Iterator<Item = OsString>) -> Result<()>
 /// What this system lacks in order to confine a child.
 pub use platform::missing_confinement;
 
+/// Whether a child with no network is also kept from the system's Unix sockets.
+pub use platform::keeps_from_sockets;
+
 #[cfg(not(target_os = "linux"))]
 mod platform {
     pub fn missing_confinement() -> Option<&'static str> {
@@ -71,6 +74,10 @@ mod platform {
     }
 
     pub fn should_hide_sockets(_: &std::path::Path) -> bool {
+        false
+    }
+
+    pub fn keeps_from_sockets(_: &std::path::Path) -> bool {
         false
     }
 

@@ -7,7 +7,7 @@
 //! - `request`, `cache`: what to prove, and where results are kept
 //! - `workdir`: one side of a root, in a scratch copy
 //! - `offline`, `defaults`: planning with no account, and a release's defaults and deprecations
-//! - `steps`: `validate`, `compare` and `plan`
+//! - `steps`: `validate`, `compare`, `test` and `plan`
 //! - `prover`: runs the steps over the roots
 
 mod cache;
@@ -32,6 +32,6 @@ pub use reported::{ReportedPlan, with_awaited, with_reported};
 use request::{AFTER, BEFORE};
 pub use request::{ModuleChanges, ProofRequest, Sides, Versions, Workspace};
 pub use result::{Comparison, DEFAULT_WORKSPACE, Grade, Level, Proof, StopReason};
-use result::{Difference, Failure, Gap, Stop};
+use result::{Difference, Failure, Gap, Stop, TestOutcome, TestRun};
 pub use verdict::Verdict;
 pub use workdir::SchemaSource;

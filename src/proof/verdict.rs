@@ -1,10 +1,11 @@
 //! The verdict on a whole change, and its sentence. Backticks mark code.
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::plan::Action;
-use super::result::{Grade, Proof};
+use super::result::{Grade, Proof, TestRun, count_tests};
 use crate::finding::{Finding, Outcome, code, counted};
 
 /// The whole cause is among a proof's details.
@@ -37,8 +38,10 @@ impl Verdict {
             1 => " 1 place needs a person.".to_owned(),
             _ => format!(" {} need a person.", counted(manual, "place")),
         };
+        let tests = count_tests(proofs.iter().flat_map(|proof| &proof.tests)).filter(|_| !grade.is_failure());
+        let tests = tests.map(|tests| format!(" {tests}.")).unwrap_or_default();
         let is_ready = grade.is_ready() && manual == 0 && review == 0;
-        Self { grade, is_ready, manual, review, text: sentence(grade, proofs) + &person }
+        Self { grade, is_ready, manual, review, text: sentence(grade, proofs) + &tests + &person }
     }
 
     /// On a change or a commit that is still to be proved.
@@ -73,6 +76,13 @@ fn sentence(grade: Grade, proofs: &[Proof]) -> String {
         Grade::PlanFails => format!("Not ready: `plan` fails{place}."),
         Grade::ValuesDiffer => {
             format!("Not ready: valid, but planned values differ{place}, in ways that no rule declares.")
+        }
+        Grade::TestsFail => {
+            let failed =
+                Vec::from_iter(worst.iter().flat_map(|proof| proof.failed_tests()).map(TestRun::name).unique());
+            let more = if failed.len() > 1 { format!(" and {} more", failed.len() - 1) } else { String::new() };
+            let verb = if failed.len() > 1 { "do" } else { "does" };
+            format!("Not ready: the test {}{more} passed before this change, and no longer {verb}.", failed[0])
         }
         Grade::NotProved => {
             match worst[0].stops.iter().rfind(|stop| stop.reason.is_transient()).or(worst[0].stops.first()) {

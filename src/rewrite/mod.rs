@@ -13,6 +13,7 @@
 //! | `rules` | The pack format and the catalog |
 //! | `language` | The pack for Terraform's own language |
 //! | `module_diff` | What two releases of a remote module show, and the edits that a call needs |
+//! | `json` | Shows a `.tf.json` file to rules as HCL, and writes their edits back |
 //! | `engine` | Runs packs over modules |
 //! | `schema`, `coverage` | Rules and findings from a provider's schema; rules held against it |
 //! | `harness`, `mutants` | Checks the rules' examples; wrong edits with which to try the proof |
@@ -22,6 +23,7 @@ mod defaults;
 mod edit;
 mod engine;
 mod harness;
+mod json;
 pub mod language;
 mod module_diff;
 mod mutants;
@@ -45,7 +47,7 @@ pub use ops::convert::{Conversion, Convert, Shape};
 pub use ops::fill::Fill;
 pub use ops::freeze_order::as_frozen;
 pub use ops::redirect::Redirect;
-pub use references::Subject;
+pub use references::{Configuration, Subject};
 pub use rules::examples::{Example, examples};
 pub use rules::explanation::Explanation;
 pub use rules::{Catalog, OnManual, Pack, PackFiles, Rule};

@@ -1,14 +1,21 @@
 //! Checks a module against the operator's limits, before terraform sees it.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::Runner;
 use super::needs::{has_0_11_code, test_callees};
 use crate::codebase::{Address, Module, is_json};
 use crate::finding::code;
-use crate::hcl::Document;
 use crate::launch;
 use crate::registry::{FetchError, refused};
+
+pub enum Isolation {
+    Whole,
+    /// Those of the system that have a path, such as Docker's.
+    ReachesSockets,
+    /// Such as "Landlock".
+    Lacks(&'static str),
+}
 
 impl Runner {
     pub fn check_sandbox(&self) -> Result<()> {
@@ -20,6 +27,15 @@ impl Runner {
             )));
         }
         Ok(())
+    }
+
+    /// What a command with no network may still reach. A test applies code, so this decides which tests are run.
+    pub fn isolation(&self) -> Isolation {
+        match launch::missing_confinement() {
+            Some(missing) => Isolation::Lacks(missing),
+            None if launch::keeps_from_sockets(&self.regrade) => Isolation::Whole,
+            None => Isolation::ReachesSockets,
+        }
     }
 
     /// A provider is a program. Where it cannot be confined, it runs only if the operator has named it.
@@ -67,13 +83,9 @@ impl Runner {
         if let Some(module) = root.tree().into_iter().find(|module| !module.is_fully_read()) {
             bail!("{UNCHECKED}: a file in {} cannot be read", code(module.dir));
         }
-        let tests = [root].into_iter().chain(root.unit_source()).flat_map(|module| &module.outline.unread);
-        for (path, text) in tests.filter(|(path, _)| !is_json(path)) {
-            let test = Document::parse(text).with_context(|| format!("{UNCHECKED}: {}", code(path)))?;
-            for callee in test_callees(root, &test) {
-                if callee.is_none_or(|callee| !callee.remote_modules().gaps.is_empty()) {
-                    bail!("{UNCHECKED}: the test {} calls one that was not read", code(path));
-                }
+        for (path, callee) in test_callees(root) {
+            if callee.is_none_or(|callee| !callee.remote_modules().gaps.is_empty()) {
+                bail!("{UNCHECKED}: the test {} may call one that was not read", code(path));
             }
         }
         Ok(())

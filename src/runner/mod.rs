@@ -18,6 +18,7 @@ use anyhow::{Context, Result};
 use secrecy::SecretString;
 use tokio::sync::{Mutex, Semaphore, SemaphorePermit};
 
+pub use allow_lists::Isolation;
 pub use needs::{has_0_11_code, required_providers, test_callees};
 pub use process::Output;
 pub use session::{Locked, NETWORK_VARIABLES, Plugin, Session};

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::codebase::{Address, Constraint, Module, is_local};
-use crate::hcl::{Block, Document};
+use crate::codebase::{Address, Constraint, Module, is_json, run_target};
 
 pub fn has_0_11_code(root: Module) -> bool {
     root.tree().iter().any(|module| module.is_0_11())
@@ -18,11 +17,17 @@ pub fn required_providers(root: Module) -> BTreeMap<Address, Constraint> {
     providers.map(|provider| (provider.clone(), constraint(provider))).collect()
 }
 
-/// The modules that a test file runs. `None` stands for one that is remote, or was not read.
-pub fn test_callees<'a>(root: Module<'a>, test: &Document) -> Vec<Option<Module<'a>>> {
-    let callee = |call: &Block| {
-        let dir = call.body.text("source").filter(|source| is_local(source))?;
-        root.codebase.module(path_clean::clean(format!("{}/{dir}", root.dir)).to_str()?)
-    };
-    test.body.blocks_of("run").flat_map(|run| run.body.blocks_of("module")).map(callee).collect()
+/// Each `run` that has a `module` block, by its file, in the tests that `init` reads. `None` stands for a module that is
+/// remote or was not read, and for a test that does not parse.
+pub fn test_callees<'a>(root: Module<'a>) -> Vec<(&'a str, Option<Module<'a>>)> {
+    let mut callees = Vec::new();
+    for module in [root].into_iter().chain(root.unit_source()) {
+        callees.extend(module.outline.unread.keys().filter(|path| !is_json(path)).map(|path| (path.as_str(), None)));
+        for (file, _) in module.own_tests().filter(|(_, test)| test.directory().is_none()) {
+            for run in file.document.body.blocks_of("run").filter(|run| run.body.has("module")) {
+                callees.push((file.path, run_target(module.dir, run).and_then(|dir| root.codebase.module(&dir))));
+            }
+        }
+    }
+    callees
 }

@@ -7,7 +7,7 @@
 //! 5. [`notes`]: adds what people should know.
 //!
 //! Before them, [`sources`] gives providers their new source address. After them, [`program`] upgrades Terraform or
-//! OpenTofu itself, with its backends.
+//! OpenTofu itself, with its backends, and [`readme`] brings the tables of terraform-docs up to date.
 //!
 //! The stages pass a [`Draft`] along and write nothing, so they can run again, as they do if the proof has
 //! [`objections`] to a derived rule. All downloads are in [`fetch`]. People may rule out releases of a [`dependency`].
@@ -24,6 +24,7 @@ mod notes;
 mod objections;
 mod program;
 mod proof_requests;
+mod readme;
 mod release_notes;
 mod result;
 mod select;
@@ -57,8 +58,16 @@ use crate::parallel;
 use crate::worktree::Worktree;
 
 impl Upgrader {
-    /// Takes each provider in turn, then the remote modules and what those need, and last the language itself.
     async fn run_once(&self, worktree: &Worktree, goal: &Goal, options: &Options) -> Result<Upgrade> {
+        let mut upgrade = self.upgrade_code(worktree, goal, options).await?;
+        if !options.is_preview {
+            readme::update_tables(&mut upgrade);
+        }
+        Ok(upgrade)
+    }
+
+    /// Takes each provider in turn, then the remote modules and what those need, and last the language itself.
+    async fn upgrade_code(&self, worktree: &Worktree, goal: &Goal, options: &Options) -> Result<Upgrade> {
         let modules = &self.module_reader(worktree).within(&options.restrictions);
         let asked: BTreeSet<&str> = worktree.scope.iter().map(String::as_str).collect();
         let all = || worktree.codebase.modules().map(|module| module.dir).collect();

@@ -6,7 +6,7 @@ use semver::Version;
 
 use super::module_move::add_module_changes;
 use super::{Draft, Move};
-use crate::codebase::{Address, Module};
+use crate::codebase::{Address, Module, is_test};
 use crate::finding::Builtin;
 use crate::proof::{ModuleChanges, ProofRequest};
 use crate::rewrite::language::SOURCE_MOVE;
@@ -34,7 +34,7 @@ impl Expected {
     pub fn record(&mut self, draft: &Draft, catalog: &Catalog) {
         let overlaps = catalog.language().into_iter().flat_map(|pack| &pack.facts.overlaps);
         self.too_new_for_0_11 = overlaps.map(|(name, overlap)| (name.clone(), overlap.until.clone())).collect();
-        for edit in draft.findings.values().flatten().filter(|finding| finding.is_edit()) {
+        for edit in draft.findings.values().flatten().filter(|finding| finding.is_edit() && !is_test(&finding.file)) {
             if let Some((pack, rule)) = catalog.rule(&edit.rule) {
                 if rule.program_change.is_some() {
                     self.backend_stand_ins.clone_from(&pack.facts.required_settings);

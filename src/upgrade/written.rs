@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use super::Upgrade;
-use crate::codebase::{LOCK_FILE, file_name, parent, parse_file};
+use crate::codebase::{LOCK_FILE, file_name, is_test, parent, parse_file};
 use crate::finding::{Builtin, Finding, Outcome, Place, code};
 use crate::worktree::is_code;
 
@@ -21,7 +21,8 @@ pub struct WrittenFile {
 impl Upgrade {
     /// The folders of the modules with an edit in their own code.
     pub fn edited_modules(&self) -> BTreeSet<String> {
-        let dirs = self.changed_files().into_iter().flat_map(|path| self.after.holders(path));
+        let code = self.changed_files().into_iter().filter(|path| !is_test(path));
+        let dirs = code.flat_map(|path| self.after.holders(path));
         self.after.modules_in(dirs).map(|module| module.dir.to_owned()).collect()
     }
 

@@ -21,6 +21,7 @@ mod module_upgrades;
 mod modules;
 mod monorepo;
 mod moto;
+mod other_files;
 mod own_packs;
 mod parsing;
 mod programs;

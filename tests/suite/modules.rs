@@ -174,20 +174,6 @@ fn nothing_is_downgraded_and_a_banned_release_is_passed_over() {
 }
 
 #[test]
-fn files_that_are_not_edited_are_reported() {
-    let json = r#"{"output": {"revision": {"value": "${helm_release.web.metadata[0].revision}"}}}"#;
-    let project = Project::new(&[
-        ("main.tf", &format!("{}{RELEASE}", helm("~> 2.17"))),
-        ("more.tf.json", json),
-        ("tests/a.tftest.hcl", "\nprovider \"helm\" {}\n"),
-    ]);
-    let findings = project.upgrade("").exits(1).findings();
-    for expected in ["manual regrade/unreadable more.tf.json:1", "manual regrade/unreadable tests/a.tftest.hcl:2"] {
-        assert!(findings.iter().any(|finding| finding == expected), "{findings:?}");
-    }
-}
-
-#[test]
 fn a_module_that_only_its_own_example_calls_is_proved_by_itself_too() {
     let project = Project::new(&[("main.tf", RELEASE), ("example/main.tf", &calling("../").repeat(2))]);
     let json = project.regrade("upgrade --format json").exits(1).json();

@@ -93,19 +93,16 @@ fn a_version_file_that_says_0_11_decides_the_language_and_is_named_afterwards() 
 }
 
 #[test]
-fn in_json_the_version_moves_and_the_rewrites_are_reported() {
+fn in_json_the_version_moves_and_the_code_is_rewritten() {
     let versions = "{\r\n  \"terraform\": [{\"required_providers\": {\r\n    \"helm\": {\"source\": \"hashicorp/helm\", \"version\": \"~\\u003e 2.17\"}}}],\r\n  \"module\": {\"app\": {\"source\": \"./app\"}}\r\n}\r\n";
     let release = "{\"resource\": {\"helm_release\": {\n  \"a\": {\"name\": \"a\", \"chart\": \"a\", \"postrender\": [{\"binary_path\": \"x\"}]}}}}";
     let project = Project::new(&[("main.tf.json", versions), ("app/main.tf", &(helm("~> 2.17") + RELEASE))]);
     project.lock(".");
     project.write("release.tf.json", release);
-    let findings = project.upgrade("").exits(1).findings();
-    assert!(
-        findings.iter().any(|finding| finding.starts_with("manual helm/") && finding.ends_with("release.tf.json:2")),
-        "{findings:?}"
-    );
+    let findings = project.upgrade("").exits(0).findings();
+    assert!(findings.contains(&"rewritten helm/postrender release.tf.json:2".to_owned()), "{findings:?}");
     assert_eq!(project.read("main.tf.json"), versions.replace("~\\u003e 2.17", "~> 3.1"));
-    assert_eq!(project.read("release.tf.json"), release);
+    assert_eq!(project.read("release.tf.json"), release.replace(['[', ']'], ""));
     project.write("release.tf.json", "{\n  \"resource\": {,\n}");
     assert_eq!(project.upgrade("").exits(1).findings(), ["manual regrade/unreadable release.tf.json:2"]);
     project.write("release.tf.json", "{}");

@@ -57,7 +57,7 @@ fn label(verdict: &Verdict) -> Option<Label> {
         Grade::Unchecked => return None,
         Grade::Destroys => DESTROYS,
         _ if verdict.manual > 0 => NOT_READY,
-        Grade::Invalid | Grade::PlanFails | Grade::ValuesDiffer => NOT_READY,
+        Grade::Invalid | Grade::PlanFails | Grade::ValuesDiffer | Grade::TestsFail => NOT_READY,
         Grade::NotProved | Grade::Pending | Grade::NotPlanned => NOT_READY,
         Grade::NotCompared => NOT_COMPARED,
         Grade::PlanChanges => CHANGES,

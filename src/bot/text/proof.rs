@@ -58,6 +58,7 @@ fn details(proof: &Proof) -> String {
     let mut lines = Vec::new();
     lines.extend(proof.limit_without_gaps().map(|limit| format!("The proof went no further: {limit}.")));
     lines.extend(proof.errors.iter().map(code));
+    lines.extend(proof.test_details());
     lines.extend(proof.comparison.iter().flat_map(|comparison| comparison.details()));
     lines.extend(proof.plan.iter().flat_map(|plan| &plan.changes).map(ToString::to_string));
     if let Some(plan) = proof.real_plan() {

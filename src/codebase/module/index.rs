@@ -7,7 +7,7 @@ use self_cell::self_cell;
 
 use super::Module;
 use super::mentions::Mentions;
-use crate::codebase::{File, Requirements, as_0_11, equal_range, is_json, is_override};
+use crate::codebase::{File, Requirements, as_0_11, equal_range, is_json, is_override, is_test};
 use crate::hcl::{Block, Document, Expr};
 
 pub type Declared<'a> = (File<'a>, &'a Block);
@@ -53,7 +53,8 @@ self_cell!(
 
 impl<'a> Index<'a> {
     fn new(documents: &'a Documents) -> Self {
-        let (json, files): (Vec<File>, Vec<File>) = as_files(documents).partition(|file| is_json(file.path));
+        let (tests, code): (Vec<File>, Vec<File>) = as_files(documents).partition(|file| is_test(file.path));
+        let (json, files): (Vec<File>, Vec<File>) = code.into_iter().partition(|file| is_json(file.path));
         let blocks =
             |files: &[File<'a>]| -> Vec<Declared<'a>> { files.iter().copied().flat_map(File::blocks).collect() };
         let mut all = [&files[..], &json].concat();
@@ -64,7 +65,7 @@ impl<'a> Index<'a> {
             blocks.sort_by_key(|(_, block)| &block.kind);
             blocks
         });
-        let users = files.iter().flat_map(|&file| file.provider_users().map(move |block| (file, block)));
+        let users = files.iter().chain(&tests).flat_map(|&file| file.provider_users().map(move |block| (file, block)));
         let users_by_type = users.sorted_by_key(|&(_, block)| type_of(block)).collect_vec();
         let types = users_by_type.iter().map(|&(_, block)| type_of(block)).dedup().collect();
         let mut locals = Vec::new();
@@ -75,7 +76,7 @@ impl<'a> Index<'a> {
             locals[first..].reverse();
         }
         locals.sort_by_key(|(name, ..)| *name);
-        let requirements = Requirements::read(&all);
+        let requirements = Requirements::read(&[all, tests].concat());
         Self { files, json, requirements, by_kind, declared_by_kind, by_labels, users_by_type, types, locals }
     }
 }
@@ -160,7 +161,7 @@ impl<'a> Module<'a> {
     }
 
     fn documents(self) -> Documents {
-        let paths = self.outline.code_files();
+        let paths = self.outline.code_files().chain(self.outline.tests.keys().filter(|_| self.codebase.sees_tests()));
         let found = paths.filter_map(|path| self.codebase.document(path));
         found.map(|(path, document)| (path.clone(), document.clone())).collect()
     }

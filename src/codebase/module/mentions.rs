@@ -1,11 +1,12 @@
 //! Which parts of a module name each resource, variable, local and call, so that a search for readers can pass over the rest.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
 use super::data_files::Templates;
-use crate::codebase::{File, equal_range, is_json};
+use crate::codebase::{File, equal_range, is_json, is_test};
 use crate::hcl::{Attribute, Block, Expr, ExprKind, Item, Step};
 
 /// A kind of block, its type if it has one, and its name.
@@ -23,6 +24,8 @@ pub enum Statement<'a> {
 pub struct Mentions<'a> {
     /// In the order of the code.
     pub statements: Vec<(File<'a>, Statement<'a>)>,
+    /// The positions of those in test files, which come last.
+    pub in_tests: Range<usize>,
     /// Sorted, each with the position of a statement.
     named: Vec<(Named<'a>, usize)>,
     words: FxHashSet<&'a str>,
@@ -47,6 +50,8 @@ impl<'a> Mentions<'a> {
             }
         }
         mentions.named.sort_unstable();
+        let first_test = mentions.statements.partition_point(|(file, _)| !is_test(file.path));
+        mentions.in_tests = first_test..mentions.statements.len();
         mentions
     }
 

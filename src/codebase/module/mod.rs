@@ -6,6 +6,7 @@ mod index;
 mod mentions;
 mod remote;
 mod terragrunt;
+mod test_files;
 mod tooling;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +17,7 @@ pub(super) use index::Contents;
 pub use mentions::Statement;
 pub use remote::{CALL_ARGUMENTS, Call, CallSite, Gap, NestedCall, Reachable, RemoteModule, Remotes};
 pub use terragrunt::{Generated, UNKNOWN_TEXT, Unit};
+pub use test_files::{Test, run_target};
 pub use tooling::{Product, ToolPin, VERSION_FILES};
 
 use super::{Address, Codebase, File, LockEntry, file_name, is_json};
@@ -27,14 +29,18 @@ use crate::hcl::Block;
 pub struct Outline {
     /// Override files come last.
     pub files: Vec<String>,
-    /// Code in JSON syntax, in which only versions are edited. It is also among `unread`.
+    /// Code in JSON syntax, which rules see only through a view in HCL. It is also among `unread`.
     pub json: Vec<String>,
+    /// By path, its own test and mock files, and those of other modules that run it.
+    pub tests: BTreeMap<String, Test>,
+    /// The Markdown files that may have its terraform-docs tables.
+    pub readmes: Vec<String>,
     pub lock: Option<String>,
     /// What the folder calls its code files, in lower case, be they links or unreadable. A new file needs another name.
     pub names: BTreeSet<String>,
     /// The folder behind each `module` block with a local source.
     pub calls: BTreeMap<String, String>,
-    /// Files that Terraform reads and rules do not, with their text.
+    /// JSON files, and tests that do not parse, with their text.
     pub unread: BTreeMap<String, String>,
     /// The files that the code decodes or takes for a template, by their path from the module.
     pub decoded: BTreeMap<String, String>,
@@ -83,9 +89,10 @@ impl<'a> Module<'a> {
         self.outline.code_files().chain(&self.outline.lock).map(String::as_str)
     }
 
-    /// Also its variable files.
+    /// Also its variable files and its own tests.
     pub fn all_paths(self) -> impl Iterator<Item = &'a str> {
-        self.paths().chain(self.outline.variable_files.iter().map(String::as_str))
+        let tests = self.own_tests().map(|(file, _)| file.path);
+        self.paths().chain(self.outline.variable_files.iter().map(String::as_str)).chain(tests)
     }
 
     /// Whether it is read as Terraform 0.11 reads it.

@@ -32,6 +32,10 @@ pub fn should_hide_sockets(regrade: &Path) -> bool {
     !landlock_has(ABI::V9) && unix_sockets::can_hide(regrade)
 }
 
+pub fn keeps_from_sockets(regrade: &Path) -> bool {
+    landlock_has(ABI::V9) || unix_sockets::can_hide(regrade)
+}
+
 fn landlock_has(rules: ABI) -> bool {
     let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     ruleset.handle_access(AccessFs::from_all(rules)).and_then(Ruleset::create).is_ok()

@@ -12,7 +12,8 @@ use self::prepare::with_releases;
 use super::steps::compare::{Compared, compare};
 use super::workdir::{Hashes, Root, SchemaSource, Workdir};
 use super::{
-    AFTER, BEFORE, Diagnostic, Entry, Level, Proof, ProofCache, ProofRequest, Sides, Stop, StopReason, Workspace, steps,
+    AFTER, BEFORE, DEFAULT_WORKSPACE, Diagnostic, Entry, Level, Proof, ProofCache, ProofRequest, Sides, Stop,
+    StopReason, Workspace, steps,
 };
 use crate::cache::Key;
 use crate::codebase::Codebase;
@@ -35,6 +36,17 @@ enum Step {
     /// Also the real plan, where there is to be one.
     Validate,
     Compare,
+    Test,
+}
+
+impl Step {
+    fn doing(self) -> &'static str {
+        match self {
+            Self::Validate => "validating",
+            Self::Compare => "comparing",
+            Self::Test => "testing",
+        }
+    }
 }
 
 impl Prover<'_> {
@@ -59,8 +71,47 @@ impl Prover<'_> {
             .await
     }
 
-    /// A plan on the existing state says more, so only what got none is compared.
+    /// Compares the two sides' planned values, and the results of their tests.
     pub async fn compare(&self, proofs: &mut [Proof], sides: Sides<'_>, requests: &[ProofRequest]) -> Result<()> {
+        self.compare_values(proofs, sides, requests).await?;
+        self.run_tests(proofs, sides, requests).await
+    }
+
+    /// A module's tests run in its own folder, on the versions of the root that calls it. Roots that agree share a run.
+    async fn run_tests(&self, proofs: &mut [Proof], sides: Sides<'_>, requests: &[ProofRequest]) -> Result<()> {
+        let mut tasks: Vec<(ProofRequest, Vec<usize>)> = Vec::new();
+        for (index, (proof, request)) in proofs.iter().zip(requests).enumerate() {
+            let Some(root) = sides[AFTER].1.module(&request.module) else { continue };
+            if proof.asked < Level::Compare || !proof.is_valid() || request.was_0_11 {
+                continue;
+            }
+            for module in root.tree().into_iter().filter(|module| !steps::runs_of(*module).is_empty()) {
+                if module.outline.unit.is_some() || (module.dir != root.dir && module.is_proved_alone()) {
+                    continue;
+                }
+                let (module, before, after) = (module.dir.to_owned(), request.before.clone(), request.after.clone());
+                let is_same = |it: &ProofRequest| (&it.module, &it.before, &it.after) == (&module, &before, &after);
+                match tasks.iter_mut().find(|(other, _)| is_same(other)) {
+                    Some((_, roots)) => roots.push(index),
+                    None => {
+                        tasks.push((ProofRequest { module, before, after, ..ProofRequest::default() }, vec![index]))
+                    }
+                }
+            }
+        }
+        let blank = |request: &ProofRequest| Proof::unproved(&request.module, DEFAULT_WORKSPACE, self.level);
+        let results = self.each_root(Step::Test, sides, tasks.iter().map(|(it, _)| (it, blank(it))).collect()).await?;
+        for ((_, roots), result) in tasks.iter().zip(results) {
+            for index in roots {
+                proofs[*index].tests.extend(result.tests.clone());
+                proofs[*index].stops.extend(result.stops.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// A plan on the existing state says more, so only what got none is compared.
+    async fn compare_values(&self, proofs: &mut [Proof], sides: Sides<'_>, requests: &[ProofRequest]) -> Result<()> {
         let mut pending = Vec::new();
         for (proof, request) in proofs.iter_mut().zip(requests) {
             if !proof.is_to_be_compared() {
@@ -111,6 +162,9 @@ impl Prover<'_> {
             let Compared { comparison, errors, .. } = compare(root, false).await?;
             proof.take_comparison(comparison, errors);
             return Ok(());
+        } else if step == Step::Test {
+            proof.tests = steps::test(root).await?;
+            return Ok(());
         }
         let [before, after] = [BEFORE, AFTER].map(|side| Workdir::prepare(root, side, root.code()[side], self.access));
         let workdirs = [&before?, &after?];
@@ -132,10 +186,8 @@ impl Prover<'_> {
         if tasks.is_empty() {
             return Ok(Vec::new());
         }
-        let (doing, reason) = match step {
-            Step::Validate => ("validating", StopReason::NotRun),
-            Step::Compare => ("comparing", StopReason::CannotCompare),
-        };
+        let (doing, reason) =
+            (step.doing(), if step == Step::Compare { StopReason::CannotCompare } else { StopReason::NotRun });
         let (shared, hashes) = (self.shared(sides), Hashes::default());
         let (total, done, known, has_stopped) = (tasks.len(), Cell::new(0), Cell::new(0), Cell::new(false));
         let one = async |index: usize, request: &ProofRequest, mut proof: Proof| -> Result<Proof> {

@@ -7,8 +7,7 @@ use semver::Version;
 
 use super::{Prover, Step};
 use crate::cache::Key;
-use crate::codebase::{Module, Product, is_json};
-use crate::hcl::Document;
+use crate::codebase::{Module, Product};
 use crate::proof::workdir::{Hashes, OldTool, Root, Schemas, Snapshot};
 use crate::proof::{Level, Proof, ProofRequest, Sides, Versions};
 use crate::runner::{Tool, has_0_11_code, required_providers, test_callees};
@@ -106,7 +105,7 @@ impl Prover<'_> {
             backend_stand_ins,
         } = &root.request;
         let mut key = self.runner.identity(&root.tool)?;
-        key = key.field("tool", &root.tool_name).field("compares", step == Step::Compare);
+        key = key.field("tool", &root.tool_name).field("step", step.doing());
         key = key.field("module", module).field("rewritten", is_rewritten).field("env", plan_env);
         key = key.field("0.11", (was_0_11, too_new_for_0_11)).field("expected changes", expected);
         key = match &root.old_tool {
@@ -137,15 +136,10 @@ pub(super) fn with_releases(key: Key, name: &str, releases: &Versions) -> Key {
 
 /// Whether terraform would fetch a module that regrade has not, or choose providers as 0.11 does.
 fn has_unseen_inputs(root: Module) -> bool {
-    let is_local = |callee: &Option<Module>| callee.is_some_and(|callee| callee.remote_calls().is_empty());
-    let is_harmless = |test: Document| test_callees(root, &test).iter().all(is_local);
+    let is_local = |callee: Option<Module>| callee.is_some_and(|callee| callee.remote_calls().is_empty());
     !root.remote_modules().gaps.is_empty()
         || root.tree().iter().any(|module| module.is_0_11() || !module.is_fully_read())
-        || root
-            .outline
-            .unread
-            .iter()
-            .any(|(path, text)| !is_json(path) && !Document::parse(text).is_ok_and(is_harmless))
+        || !test_callees(root).into_iter().all(|(_, callee)| is_local(callee))
 }
 
 /// What an upgrade means to do to other roots' resources must not outdate this one's result.

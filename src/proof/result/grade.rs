@@ -16,6 +16,8 @@ pub enum Grade {
     Invalid,
     PlanFails,
     ValuesDiffer,
+    /// A test passed before, and no longer does.
+    TestsFail,
     /// Terraform could not judge the change.
     NotProved,
     /// The proof is still to come.
@@ -62,7 +64,10 @@ impl Proof {
             Some(Failure::Plan | Failure::PlanWithStandIns) => return Grade::PlanFails,
             Some(Failure::Values) => return Grade::ValuesDiffer,
             Some(Failure::ValidateBeforeToo) => return Grade::NotProved,
-            None => {}
+            Some(Failure::Tests) | None => {}
+        }
+        if self.failed_tests().next().is_some() {
+            return Grade::TestsFail;
         }
         if let Some(plan) = self.real_plan() {
             return if plan.is_no_op() { Grade::NoChanges } else { Grade::PlanChanges };

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Failure, Grade, Level, Proof, Stop, StopReason};
+use super::{Comparison, Failure, Grade, Level, Proof, Stop, StopReason, TestRun};
 use crate::proof::{Diagnostic, PlanSummary};
 
 /// What was shown about one module, in one workspace.
@@ -36,20 +36,24 @@ pub struct ProofJson {
     is_reported: bool,
     /// Also where it covers too little to raise the level.
     comparison: Option<Comparison>,
+    /// Each `run` block of its tests, and of those of the local modules that it calls.
+    #[serde(default)]
+    tests: Vec<TestRun>,
 }
 
 impl From<Proof> for ProofJson {
     fn from(proof: Proof) -> Self {
         let grade = proof.grade();
+        let failure = proof.failure.or(proof.failed_tests().next().map(|_| Failure::Tests));
         Self {
             verdict: Some(grade),
-            passed: proof.level != Level::None && proof.failure.is_none() && grade != Grade::Destroys,
+            passed: proof.level != Level::None && failure.is_none() && grade != Grade::Destroys,
             limit: proof.limit(),
             module: proof.module,
             workspace: proof.workspace,
             asked: Some(proof.asked),
             level: proof.level,
-            failure: proof.failure,
+            failure,
             tool: proof.tool,
             valid_before: proof.valid_before,
             stops: proof.stops,
@@ -57,6 +61,7 @@ impl From<Proof> for ProofJson {
             plan: proof.plan,
             is_reported: proof.is_reported,
             comparison: proof.comparison,
+            tests: proof.tests,
         }
     }
 }
@@ -70,12 +75,13 @@ impl From<ProofJson> for Proof {
             level: json.level,
             tool: json.tool,
             valid_before: json.valid_before,
-            failure: json.failure,
+            failure: json.failure.filter(|failure| *failure != Failure::Tests),
             stops: json.stops,
             errors: json.errors,
             plan: json.plan,
             is_reported: json.is_reported,
             comparison: json.comparison,
+            tests: json.tests,
         };
         if json.asked.is_none() {
             proof.failure = if json.passed { None } else { earlier_failure(&proof) };

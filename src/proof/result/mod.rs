@@ -4,6 +4,7 @@ mod comparison;
 mod grade;
 mod json;
 mod stop;
+mod test_run;
 mod text;
 
 use schemars::JsonSchema;
@@ -13,6 +14,7 @@ pub use comparison::{Comparison, Difference, Gap};
 pub use grade::Grade;
 use json::ProofJson;
 pub use stop::{Stop, StopReason};
+pub use test_run::{TestOutcome, TestRun, count_tests};
 
 use super::diagnostic::Diagnostic;
 use super::plan::PlanSummary;
@@ -58,6 +60,8 @@ pub struct Proof {
     pub is_reported: bool,
     /// Also where it covers too little to raise the level.
     pub comparison: Option<Comparison>,
+    /// Its own, and those of the local modules that it calls.
+    pub tests: Vec<TestRun>,
 }
 
 /// The check that the new code failed.
@@ -71,6 +75,8 @@ pub enum Failure {
     PlanWithStandIns,
     Values,
     Plan,
+    /// Only in JSON. A proof has it in `tests`, which no later plan clears.
+    Tests,
 }
 
 impl Proof {
@@ -88,6 +94,7 @@ impl Proof {
             plan: None,
             is_reported: false,
             comparison: None,
+            tests: Vec::new(),
         }
     }
 
@@ -145,6 +152,10 @@ impl Proof {
         }
     }
 
+    pub fn failed_tests(&self) -> impl Iterator<Item = &TestRun> {
+        self.tests.iter().filter(|test| test.outcome == TestOutcome::Fails)
+    }
+
     pub(super) fn has_new_errors(&self) -> bool {
         self.errors.iter().any(|error| !error.is_preexisting)
     }
@@ -182,12 +193,13 @@ impl Proof {
         if self.is_to_be_compared() && earlier.level != Level::None {
             (self.level, self.failure) = (self.level.max(earlier.level.min(Level::Compare)), earlier.failure);
             (self.stops, self.errors) = (earlier.stops.clone(), earlier.errors.clone());
-            self.comparison = earlier.comparison.clone();
+            (self.comparison, self.tests) = (earlier.comparison.clone(), earlier.tests.clone());
         }
     }
 
     /// For a change that is no upgrade. Its differences are listed, and are no fault.
     pub fn excuse_authors_changes(&mut self) {
+        self.tests.retain(|test| test.outcome != TestOutcome::Fails);
         if matches!(self.grade(), Grade::ValuesDiffer | Grade::NotCompared) {
             (self.level, self.failure) = (self.level_without_comparison(), None);
             self.stops = vec![Stop::new(StopReason::NoUpgrade, "it moves no version, so its changes are its author's")];

@@ -1,6 +1,6 @@
 //! One proof in words. Backticks mark code.
 
-use super::{Comparison, DEFAULT_WORKSPACE, Failure, Grade, Level, Proof, Stop, StopReason};
+use super::{Comparison, DEFAULT_WORKSPACE, Failure, Grade, Level, Proof, Stop, StopReason, TestOutcome, count_tests};
 use crate::finding::{code, folder};
 
 impl Proof {
@@ -24,6 +24,26 @@ impl Proof {
 
     /// What was shown, in a few words.
     pub fn headline(&self) -> String {
+        let headline = self.headline_without_tests();
+        count_tests(&self.tests).map_or(headline.clone(), |tests| format!("{headline}; {tests}"))
+    }
+
+    /// A line for each test that fails, and for each file of those that were not run for one reason.
+    pub fn test_details(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for alike in self.tests.chunk_by(|a, b| (a.outcome, &a.file, &a.detail) == (b.outcome, &b.file, &b.detail)) {
+            match (alike[0].outcome, &alike[0].detail) {
+                (TestOutcome::Passes, _) => {}
+                (TestOutcome::NotRun, Some(detail)) if alike.len() > 1 => {
+                    lines.push(format!("{} tests in {} count as not run: {detail}", alike.len(), code(&alike[0].file)));
+                }
+                _ => lines.extend(alike.iter().map(ToString::to_string)),
+            }
+        }
+        lines
+    }
+
+    fn headline_without_tests(&self) -> String {
         let coverage = self.comparison.as_ref().map(Comparison::coverage);
         let coverage = coverage.map(|coverage| format!("; {coverage}")).unwrap_or_default();
         let planned = self.plan.as_ref().map(|plan| plan.headline());
@@ -34,6 +54,7 @@ impl Proof {
             Grade::Invalid => "fails `validate`".to_owned(),
             Grade::PlanFails => "valid, but `plan` fails".to_owned(),
             Grade::ValuesDiffer => format!("valid, but with other planned values{coverage}"),
+            Grade::TestsFail => format!("valid{coverage}"),
             Grade::NotProved if self.failure == Some(Failure::ValidateBeforeToo) => {
                 "not proved: it fails `validate` before the upgrade too".to_owned()
             }

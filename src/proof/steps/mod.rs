@@ -3,7 +3,9 @@
 pub mod backend;
 pub mod compare;
 mod plan;
+mod test;
 mod validate;
 
 pub use plan::plan;
+pub use test::{runs_of, test};
 pub use validate::{validate, validate_one};

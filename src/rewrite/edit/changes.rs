@@ -35,6 +35,8 @@ pub struct Rewrite {
     pub proved_old: BTreeSet<String>,
     /// By module, the releases that it may run on, as far as the code shows more than its constraints do.
     pub bounds: BTreeMap<String, Range>,
+    /// By JSON file and by a pack's release, why that pack did not see the file. It follows "because".
+    pub left_in_json: BTreeMap<String, BTreeMap<Version, String>>,
 }
 
 impl<'a> Changes<'a> {
@@ -65,8 +67,17 @@ impl<'a> Changes<'a> {
 
 impl Rewrite {
     pub fn new(original: &Codebase) -> Self {
-        let (findings, needs, crossings, proved_old, bounds) = Default::default();
-        Self { original: original.clone(), codebase: original.clone(), findings, needs, crossings, proved_old, bounds }
+        let (findings, needs, crossings, proved_old, bounds, left_in_json) = Default::default();
+        Self {
+            original: original.clone(),
+            codebase: original.clone(),
+            findings,
+            needs,
+            crossings,
+            proved_old,
+            bounds,
+            left_in_json,
+        }
     }
 
     /// Does `work` on each [connected group](Codebase::connected_groups) with a module that `is_wanted`. That spreads it over the cores, and
@@ -97,6 +108,9 @@ impl Rewrite {
             }
             self.needs.extend(group.needs);
             self.bounds.extend(group.bounds);
+            for (path, reasons) in group.left_in_json {
+                self.left_in_json.entry(path).or_default().extend(reasons);
+            }
             results.push(result);
         }
         results

@@ -92,12 +92,20 @@ impl Rewrite {
     }
 
     /// One pass, on code that was parsed again.
-    pub(super) fn edit_call(&mut self, run: CallRun, rule: RuleInfo, work: impl FnOnce(&mut Pass)) {
+    pub(super) fn edit_call(&mut self, run: CallRun, rule: RuleInfo, work: impl Fn(&mut Pass)) {
         let before = self.codebase.clone();
         let Some(module) = before.module(run.dir) else { return };
         let mut pass = run.pass(module, rule);
         work(&mut pass);
         self.absorb_call_pass(run, pass);
+        if !module.outline.tests.is_empty()
+            && let Some(tested) = before.with_tests()
+            && let Some(module) = tested.module(run.dir)
+        {
+            let mut pass = run.pass(module, rule);
+            work(&mut pass);
+            self.absorb_in_tests(vec![pass.changes], &tested);
+        }
     }
 
     fn absorb_call_pass(&mut self, run: CallRun, pass: Pass) {

@@ -27,6 +27,11 @@ pub fn types_in(code: &Codebase) -> Arc<Types> {
     })
 }
 
+/// A test may have the only `provider` block.
+pub fn types_with_tests(code: &Codebase) -> Arc<Types> {
+    code.with_tests().map_or_else(|| types_in(code), |tested| types_in(&tested))
+}
+
 /// A rule, with those of its subjects that some code has.
 #[derive(Clone)]
 pub struct Due<'a> {

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use semver::Version;
 
-use super::due::{Due, RulesByType, types_in};
+use super::due::{Due, RulesByType, types_in, types_with_tests};
 use super::passes::{last_pass, own_pass};
 use super::survey::{InUse, Survey};
-use crate::codebase::{Address, Codebase, Module, Range};
+use crate::codebase::{Address, Codebase, File, Module, Range};
 use crate::parallel;
 use crate::rewrite::edit::{Changes, Rewrite, markers};
-use crate::rewrite::operation::{InRule, Pass, Phase, Release, Stage, WrittenFor, adopt};
-use crate::rewrite::references::reads;
+use crate::rewrite::operation::{InRule, Operation, Pass, Phase, Release, Stage, WrittenFor, adopt};
+use crate::rewrite::references::{reads, relabel_tests};
 use crate::rewrite::rules::{Pack, Rule};
 
 /// One provider's way to a version, for the modules that take it.
@@ -105,15 +105,26 @@ impl Rewrite {
         }
         let whole = self.codebase.clone();
         let types = whole.map_modules(Module::types);
-        let anywhere: FxHashSet<&str> = types.into_iter().flatten().map(|(_, name)| name).collect();
+        let mut anywhere: FxHashSet<&str> = types.into_iter().flatten().map(|(_, name)| name).collect();
+        let in_json = whole.modules().filter(|module| !module.outline.json.is_empty()).flat_map(Module::json_files);
+        anywhere.extend(in_json.flat_map(File::provider_users).filter_map(|block| block.label(0)));
         let indexes: Vec<RulesByType> = runs.iter().map(|run| RulesByType::new(&run.rules, &anywhere)).collect();
         let is_moving = |dir: &str| runs.iter().any(|run| run.provider_move.in_use.contains_key(dir));
         self.on_connected(is_moving, |group| {
-            let mut types = types_in(&group.codebase);
+            let has_json = group.codebase.modules().any(|module| !module.outline.json.is_empty());
+            let mut types = types_with_tests(&group.codebase);
             for (run, index) in runs.iter().zip(&indexes) {
-                if run.has_remarks() || !index.is_idle(&types) {
+                // A first stage leaves markers, and JSON has no comments.
+                if has_json && !run.is_first() {
+                    let ProviderMove { provider, in_use, .. } = run.provider_move;
+                    group.with_json_as_hcl((provider, in_use), &run.pack.since, &run.rules, |viewed| {
+                        if run.has_remarks() || !index.is_idle(&types_with_tests(&viewed.codebase)) {
+                            viewed.run_phases(run, index);
+                        }
+                    });
+                } else if run.has_remarks() || !index.is_idle(&types) {
                     group.run_phases(run, index);
-                    types = types_in(&group.codebase);
+                    types = types_with_tests(&group.codebase);
                 }
             }
         });
@@ -128,7 +139,11 @@ impl Rewrite {
         let sides: Sides = passes.iter().map(|pass| (pass.module.dir, pass.written_for)).collect();
         let crossing = sides.iter().filter(|(_, side)| **side != WrittenFor::New).map(|(dir, _)| (*dir).to_owned());
         self.crossings.entry(release.since.clone()).or_default().extend(crossing);
-        if due.is_empty() {
+        let tested = before.with_tests().filter(|_| !run.is_first());
+        if let Some(tested) = &tested {
+            self.share_with_tests(tested, index, &passes);
+        }
+        if due.is_empty() && tested.is_none() {
             return;
         }
         let mut changed = self.absorb_passes(run, passes, &before);
@@ -140,31 +155,45 @@ impl Rewrite {
     }
 
     fn run_own_passes(&mut self, run: &PackRun, index: &RulesByType, sides: &Sides) -> BTreeSet<String> {
-        let (mut changed, mut present) = (BTreeSet::new(), index.present(&types_in(&self.codebase)));
+        let (mut changed, mut present) = (BTreeSet::new(), index.present(&types_with_tests(&self.codebase)));
         while let Some(position) = present.pop_first() {
             let rule = run.rules[position];
             for operation in &rule.operations {
                 let Phase::OwnPass { adds_types, .. } = operation.properties().phase else { continue };
                 let code = self.codebase.clone();
-                let mut modules = concerned(&code, rule, sides);
-                if let Some(first) = operation.properties().introduced {
-                    modules.retain(|module| {
-                        let (stated, shown) =
-                            (&run.provider_move.in_use[module.dir].range, self.bounds.get(module.dir));
-                        let is_shown_older = stated.reaches_below(first) && shown.is_some_and(|it| it.is_below(first));
-                        !stated.is_below(first) && !is_shown_older
-                    });
+                let passes_on = |code| self.own_passes(code, run, (rule, operation.as_ref()), sides);
+                let tested = code.with_tests().filter(|_| !run.is_first());
+                let (passes, in_tests) = (passes_on(&code), tested.as_ref().map(passes_on));
+                if let Some((tested, passes)) = tested.as_ref().zip(in_tests) {
+                    self.absorb_in_tests(passes.into_iter().map(|pass| pass.changes).collect(), tested);
                 }
-                let passes = parallel::map(&modules, |module| {
-                    own_pass(Pass::new(*module, run.release(), sides[module.dir]), rule, operation.as_ref())
-                });
                 changed.extend(self.absorb_passes(run, passes, &code));
                 if adds_types {
-                    present = index.present(&types_in(&self.codebase)).split_off(&(position + 1));
+                    present = index.present(&types_with_tests(&self.codebase)).split_off(&(position + 1));
                 }
             }
         }
         changed
+    }
+
+    fn own_passes<'a>(
+        &self,
+        code: &'a Codebase,
+        run: &PackRun<'a>,
+        (rule, operation): (&'a Rule, &dyn Operation),
+        sides: &Sides,
+    ) -> Vec<Pass<'a>> {
+        let mut modules = concerned(code, rule, sides);
+        if let Some(first) = operation.properties().introduced {
+            modules.retain(|module| {
+                let (stated, shown) = (&run.provider_move.in_use[module.dir].range, self.bounds.get(module.dir));
+                let is_shown_older = stated.reaches_below(first) && shown.is_some_and(|it| it.is_below(first));
+                !stated.is_below(first) && !is_shown_older
+            });
+        }
+        parallel::map(&modules, |module| {
+            own_pass(Pass::new(*module, run.release(), sides[module.dir]), rule, operation)
+        })
     }
 
     fn run_last_phase(&mut self, run: &PackRun, index: &RulesByType, sides: &Sides) -> BTreeSet<String> {
@@ -223,6 +252,12 @@ impl Rewrite {
                 changes
             });
             self.absorb(updated.collect(), &code);
+            let tested = code.modules().filter(|module| !module.outline.tests.is_empty());
+            let mut in_tests: Vec<Changes> = tested.map(|module| Changes::new(module, rule)).collect();
+            for changes in &mut in_tests {
+                relabel_tests(changes, &relabels);
+            }
+            self.absorb_in_tests(in_tests, &code);
         }
         changed
     }

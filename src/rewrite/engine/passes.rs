@@ -90,6 +90,9 @@ fn update_references(pass: &mut Pass, subject: &Subject, operation: &dyn Operati
     operation.report(pass, subject);
     if !matches!(subject, Subject::Provider) {
         operation.update_references(pass, subject);
+        if pass.module.codebase.sees_tests() {
+            operation.update_mocks(pass, subject);
+        }
     }
 }
 

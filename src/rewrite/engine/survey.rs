@@ -99,6 +99,7 @@ impl<'a> Survey<'a> {
                 reasons.retain(|finding| finding.outcome == Outcome::Manual && is_barred(&finding.rule));
                 *pass = run(pass.module, &allowed, pass.written_for);
                 pass.changes.findings.extend(reasons);
+                pass.barred = rules.iter().map(|due| due.rule.id.clone()).filter(|id| is_barred(id)).collect();
             }
         }
         passes

@@ -73,7 +73,7 @@ impl<'a> Replacement<'a> {
         }
         let label = &block.labels[1];
         let is_declared_twice = module.blocks_named("data", &block.labels).count() > 1;
-        if is_declared_twice || module.outline.unread_has("template_file") {
+        if is_declared_twice || module.is_named_outside_hcl("template_file") {
             return Err("an override, JSON or test file may use it".into());
         }
         let mut reads = Vec::new();

@@ -1,13 +1,14 @@
 //! What an operation is, and what it works with. The operations themselves are in `ops`.
 //!
 //! An operation is read from [`Fields`], and edits and reports through a [`Pass`]. It describes itself with [`Names`]
-//! for coverage, and with [`Change`]s for `compare`.
+//! for coverage, and with [`Change`]s for `compare`. `mocks` has the edits that the values in tests need.
 
 mod blocks;
 mod expected;
 mod fields;
 mod imports;
 mod keeps;
+pub mod mocks;
 mod names;
 mod pass;
 mod rule_info;
@@ -93,6 +94,15 @@ pub trait Operation: Any + Debug + Send + Sync {
 
     /// Edits or reports the expressions that read the subject. A `provider` block has none.
     fn update_references(&self, _pass: &mut Pass, _subject: &Subject) {}
+
+    /// Edits or reports the values that tests give the subject in place of the provider.
+    fn update_mocks(&self, pass: &mut Pass, subject: &Subject) {
+        for route in self.lost_outputs() {
+            if !pass.rule.redirected.contains(&route) {
+                mocks::report(pass, subject, &route);
+            }
+        }
+    }
 
     /// The arguments whose names are no longer valid. [`Self::shows_old_code`] and [`Self::may_apply_to`] look for them,
     /// so an operation that keeps a name implements those two instead.

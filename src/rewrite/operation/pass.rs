@@ -55,6 +55,8 @@ pub struct Pass<'a> {
     pub relabels: Relabels,
     /// Whether it has come upon nothing that its rules are about, so that `written_for` made no difference.
     pub is_idle: bool,
+    /// The rules that may edit nothing here, since they need a person somewhere.
+    pub barred: Vec<String>,
     /// An object inside a call's input, which then stands in for the call.
     pub object: Option<(File<'a>, &'a Block)>,
 }
@@ -76,6 +78,7 @@ impl<'a> Pass<'a> {
             adoptions: Vec::new(),
             relabels: Relabels::default(),
             is_idle: true,
+            barred: Vec::new(),
             object: None,
         }
     }

@@ -103,7 +103,7 @@ impl Operation for Advise {
 
     fn report(&self, pass: &mut Pass, subject: &Subject) {
         let is_too_old = self.introduced.as_ref().is_some_and(|first| pass.in_use.is_below(first));
-        if is_too_old || (self.stays_valid && pass.is_new_code()) {
+        if is_too_old || (self.stays_valid && (pass.is_new_code() || pass.module.codebase.sees_tests())) {
             return;
         }
         let follows_effect = self.stays_valid && pass.rule.effect.is_some();

@@ -16,7 +16,7 @@ use crate::rewrite::operation::{
     other_parts,
 };
 use crate::rewrite::paths::{Path, alternatives};
-use crate::rewrite::references::{Relabel, Subject, reads, route};
+use crate::rewrite::references::{Read, Relabel, Subject, reads, route};
 use crate::rewrite::template::{Certainty, Declined, Formula, Instances, Scope, Usage};
 
 #[derive(Debug)]
@@ -118,8 +118,11 @@ impl Operation for Become {
         }
         plan.risks.extend(pass.provide_for(&scope, plan.import.as_deref().unwrap_or_default()));
         plan.risks = plan.risks.into_iter().unique().collect();
-        for (file, span, text) in plan.reads {
+        for (file, span, text) in plan.reads.edits {
             pass.edits(file).replace(span, text);
+        }
+        for read in plan.reads.lost_in_tests {
+            pass.report_lost_read(&read, &format!("Test what a {} has in its place.", code(&self.to)));
         }
         let (from, to, is_data) = (kind.clone(), self.to.clone(), owner.kind == "data");
         pass.relabels.push(Relabel { is_data, name: name.clone(), from, to, outputs: None });
@@ -164,9 +167,16 @@ impl Operation for Become {
 
 struct Plan<'a> {
     rewrites: Vec<Planned<'a>>,
-    reads: Vec<(File<'a>, Span, String)>,
+    reads: UpdatedReads<'a>,
     import: Option<String>,
     risks: Vec<String>,
+}
+
+#[derive(Default)]
+struct UpdatedReads<'a> {
+    edits: Vec<(File<'a>, Span, String)>,
+    /// A test does not keep the code from being rewritten.
+    lost_in_tests: Vec<Read<'a>>,
 }
 
 impl Become {
@@ -186,7 +196,7 @@ impl Become {
         if scope.file.document.is_legacy() {
             return Err("the code is still in Terraform 0.11".to_owned());
         } else if other_parts(module, owner).next().is_some() || module.outline.unread_has(&own_address) {
-            return Err("an override, JSON or test file names it".to_owned());
+            return Err("an override file, or one that was not read, names it".to_owned());
         } else if !module.declared_as(&owner.kind, &[&self.to, &owner.labels[1]]).is_empty() {
             return Err(format!("there is a {} of that name already", code(&self.to)));
         } else if imports.any(names_it) {
@@ -219,12 +229,7 @@ impl Become {
     }
 
     /// Every reader of what changes must be in this module, and must be updated.
-    fn updated_reads<'a>(
-        &self,
-        pass: &Pass<'a>,
-        subject: &Subject,
-        name: &str,
-    ) -> Result<Vec<(File<'a>, Span, String)>, Declined> {
+    fn updated_reads<'a>(&self, pass: &Pass<'a>, subject: &Subject, name: &str) -> Result<UpdatedReads<'a>, Declined> {
         let mut paths: Vec<(Path, Option<&Redirect>)> =
             self.redirects.iter().map(|it| (it.path.clone(), Some(it))).collect();
         let unread = self.rewrites.iter().flat_map(|rewrite| &rewrite.unread);
@@ -235,8 +240,8 @@ impl Become {
                 paths.push((route(&lost), None));
             }
         }
-        let (mut edits, modules) =
-            (Vec::new(), if paths.is_empty() { Vec::new() } else { pass.module.sharing_state() });
+        let (mut all, modules) =
+            (UpdatedReads::default(), if paths.is_empty() { Vec::new() } else { pass.module.sharing_state() });
         for (path, redirect) in &paths {
             for &module in &modules {
                 let found = reads::find_of(module, pass.provider, subject, path, Some((pass.module.dir, name)));
@@ -247,13 +252,17 @@ impl Become {
                 for read in found.reads {
                     let is_here = module.dir == pass.module.dir;
                     let (true, Some(updated)) = (is_here, redirect.and_then(|it| it.edits(&read))) else {
+                        if read.is_in_test() {
+                            all.lost_in_tests.push(read);
+                            continue;
+                        }
                         return Err(format!("{} cannot read the new type in the same way", read.shown()));
                     };
-                    edits.extend(updated.into_iter().map(|(span, text)| (read.file, span, text)));
+                    all.edits.extend(updated.into_iter().map(|(span, text)| (read.file, span, text)));
                 }
             }
         }
-        Ok(edits)
+        Ok(all)
     }
 }
 

@@ -99,7 +99,8 @@ impl<'a> Plan<'a> {
             module.blocks("resource").filter(|(_, resource)| is_fed(resource)).collect();
         let is_overridden =
             |(_, resource): &(File, &Block)| module.blocks_named("resource", &resource.labels).count() > 1;
-        if resources.iter().any(is_overridden) || !module.outline.unread.is_empty() {
+        if resources.iter().any(is_overridden) || !module.outline.unread.is_empty() || !module.outline.tests.is_empty()
+        {
             return Err("an override, JSON or test file may depend on them");
         }
         let everything: Vec<&Expr> = module.files().flat_map(|file| file.document.body.expressions()).collect();

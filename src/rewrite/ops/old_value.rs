@@ -43,7 +43,8 @@ impl<'r, 'a> DirectRead<'r, 'a> {
         let mut path: Path = steps.iter().filter_map(Step::attribute).map(str::to_owned).collect();
         path.push(last.attribute()?.to_owned());
         let (file, owner) = pass.module.blocks_named(kind, &[of_type, name.name()?]).next()?;
-        let is_plain = read.doubt.is_none() && !read.is_trigger();
+        // An assertion on a copy of the value would test nothing.
+        let is_plain = read.doubt.is_none() && !read.is_trigger() && !read.is_in_test();
         let is_modern = !file.document.is_legacy() && !read.file.document.is_legacy();
         let is_whole = other_parts(pass.module, owner).next().is_none();
         (is_plain && is_modern && is_whole).then_some(Self { read, file, owner, instance, path })

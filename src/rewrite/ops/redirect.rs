@@ -8,7 +8,7 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use crate::codebase::File;
 use crate::finding::code;
 use crate::hcl::{Block, Document, Expr, ExprKind, Span, Step, StepKind, substitute};
-use crate::rewrite::operation::{Change, Fields, Names, Operation, Pass, Properties, WrittenFor};
+use crate::rewrite::operation::{Change, Fields, Names, Operation, Pass, Properties, WrittenFor, mocks};
 use crate::rewrite::paths::{Path, path};
 use crate::rewrite::references::{Declaration, Doubt, Read, Reads, Subject, reads};
 use crate::rewrite::template::{Certainty, Formula, Scope};
@@ -107,6 +107,22 @@ impl Operation for Redirect {
 
     fn properties(&self) -> Properties<'_> {
         Properties { is_about_outputs: true, redirected_route: Some(&self.path), ..Properties::default() }
+    }
+
+    fn update_mocks(&self, pass: &mut Pass, subject: &Subject) {
+        if self.stays_valid && !self.shows_old && pass.written_for != WrittenFor::Old {
+            return;
+        }
+        // A remote module goes on reading what is only deprecated.
+        let has_remote_code = || pass.module.tree().iter().any(|module| !module.remote_sites().is_empty());
+        match self.sibling() {
+            Some(to) if self.stays_valid || (pass.is_clean_up() && has_remote_code()) => {
+                mocks::copy(pass, subject, &self.path, &to);
+            }
+            Some(to) => mocks::rename(pass, subject, &self.path, &to),
+            None if self.stays_valid => {}
+            None => mocks::report(pass, subject, &self.path),
+        }
     }
 
     fn lost_outputs(&self) -> Vec<Path> {
@@ -225,6 +241,14 @@ impl Redirect {
             ([_], [target]) if keeps_type.unwrap_or_default() && !has_index => Some(target.clone()),
             _ => None,
         }
+    }
+
+    /// The name that `to` reads, where it is nothing but a path that ends beside the old one.
+    fn sibling(&self) -> Option<String> {
+        let ends_in_name = |_: &Document, expr: &Expr| Some(expr.as_reference()?.1.last()?.name().is_some());
+        let mut target = self.targets().pop().filter(|_| self.to.parsed(ends_in_name).ok().flatten() == Some(true))?;
+        let (name, (_, within)) = (target.pop()?, self.path.split_last()?);
+        within.iter().filter(|step| *step != "*").eq(&target).then_some(name)
     }
 
     /// The member that a variable's type needs in place of this one, where it lacks it and can be given it.

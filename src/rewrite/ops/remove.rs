@@ -148,6 +148,9 @@ impl Operation for Remove {
         }
     }
 
+    /// Terraform ignores the key, and its readers are dealt with where they stand.
+    fn update_mocks(&self, _: &mut Pass, _: &Subject) {}
+
     fn old_paths(&self) -> Vec<Path> {
         if self.is_gone() && !self.only_empty { self.paths.clone() } else { Vec::new() }
     }

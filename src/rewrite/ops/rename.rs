@@ -7,7 +7,7 @@ use crate::codebase::{File, Module};
 use crate::finding::code;
 use crate::hcl::{Attribute, Block, ExprKind, Item};
 use crate::rewrite::edit::delete;
-use crate::rewrite::operation::{Change, Fields, Names, Operation, Pass, Properties, WrittenFor, address, sets};
+use crate::rewrite::operation::{Change, Fields, Names, Operation, Pass, Properties, WrittenFor, address, mocks, sets};
 use crate::rewrite::paths::{Path, child, path};
 use crate::rewrite::references::{Subject, route};
 use crate::rewrite::template::is_heredoc;
@@ -107,6 +107,15 @@ impl Operation for Rename {
         let route = route(&self.path);
         if !pass.rule.redirected.contains(&route) {
             rename_readers(pass, subject, &route, &self.to, self.value.is_some());
+        }
+    }
+
+    fn update_mocks(&self, pass: &mut Pass, subject: &Subject) {
+        let route = route(&self.path);
+        match self.value {
+            _ if pass.rule.redirected.contains(&route) || self.lost_outputs().is_empty() => {}
+            None => mocks::rename(pass, subject, &route, &self.to),
+            Some(_) => mocks::report(pass, subject, &route),
         }
     }
 

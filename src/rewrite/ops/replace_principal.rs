@@ -93,7 +93,7 @@ impl ReplacePrincipal {
         if module.files().any(|file| file.document.is_legacy()) {
             return Err("the code is still in Terraform 0.11".to_owned());
         }
-        if other_parts(module, owner).next().is_some() || module.outline.unread_has(&owner.labels.join(".")) {
+        if other_parts(module, owner).next().is_some() || module.is_named_outside_hcl(&owner.labels.join(".")) {
             return Err("an override, JSON or test file names it".to_owned());
         }
         if let Some(block) = owner.body.blocks().next() {
@@ -109,7 +109,7 @@ impl ReplacePrincipal {
             }
             let holder = file.document.body.block_at(read.span.start).filter(|block| block.kind == "locals");
             let local = holder.and_then(|block| block.body.attributes().find(|it| is_name(file, &it.value, read)));
-            let Some(local) = local.filter(|it| !module.outline.unread_has(&format!("local.{}", it.name))) else {
+            let Some(local) = local.filter(|it| !module.is_named_outside_hcl(&format!("local.{}", it.name))) else {
                 return Err(is_other(file, read));
             };
             edits.push((file, local.value.span.clone(), quoted(&self.name)));

@@ -62,6 +62,7 @@ impl Operation for RewriteItems {
                 (WrittenFor::Old, Ok(planned)) => {
                     let risks = planned.write(pass);
                     pass.rewrote(place, format!("{shown}: {}", planned.message), risks);
+                    report_in_tests(pass, subject, owner, &self.unread);
                 }
                 (WrittenFor::Old, Err(problem)) => pass.decline(place, owner, &names, &problem, remedy),
             }
@@ -263,6 +264,16 @@ impl Planned<'_> {
     }
 }
 
+/// A test that reads one of those outputs does not keep the code from being rewritten.
+fn report_in_tests(pass: &mut Pass, subject: &Subject, owner: &Block, outputs: &[Path]) {
+    let only = owner.labels.last().map(|name| (pass.module.dir, name.as_str()));
+    for path in outputs.iter().filter(|_| pass.module.codebase.sees_tests()) {
+        for read in reads::find_of(pass.module, pass.provider, subject, &route(path), only).reads {
+            pass.manual(read.place(), format!("{} now gets another value.", read.shown()), "Test the new one.");
+        }
+    }
+}
+
 /// Names something that reads one of the owner's outputs, or may.
 fn reader(pass: &Pass, subject: &Subject, owner: &Block, outputs: &[Path]) -> Option<Declined> {
     let only = Some((pass.module.dir, owner.labels.last()?.as_str()));
@@ -271,7 +282,8 @@ fn reader(pass: &Pass, subject: &Subject, owner: &Block, outputs: &[Path]) -> Op
         .flat_map(|path| pass.module.sharing_state().into_iter().map(move |module| (route(path), module)));
     places.into_iter().find_map(|(path, module)| {
         let found = reads::find_of(module, pass.provider, subject, &path, only);
-        let (file, expr) = found.reads.iter().map(|read| (read.file, read.expr)).chain(found.escapes).next()?;
+        let reads = found.reads.iter().filter(|read| !read.is_in_test());
+        let (file, expr) = reads.map(|read| (read.file, read.expr)).chain(found.escapes).next()?;
         Some(format!("{} would get another value", file.shown(&expr.span)))
     })
 }

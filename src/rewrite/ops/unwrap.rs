@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::codebase::{Address, File, Module};
 use crate::finding::{Outcome, code};
 use crate::hcl::{Block, Expr, ExprKind, Span, Step};
-use crate::rewrite::operation::{Change, Fields, Names, Operation, Pass, Properties, WrittenFor, has_item};
+use crate::rewrite::operation::{Change, Fields, Names, Operation, Pass, Properties, WrittenFor, has_item, mocks};
 use crate::rewrite::paths::{Path, path};
 use crate::rewrite::references::{Doubt, Read, Subject, reads};
 
@@ -62,6 +62,12 @@ impl Operation for Unwrap {
 
     fn update_references(&self, pass: &mut Pass, subject: &Subject) {
         unwrap_readers(pass, subject, &self.path, self.presence);
+    }
+
+    fn update_mocks(&self, pass: &mut Pass, subject: &Subject) {
+        if self.presence != Presence::Unchanged {
+            mocks::unwrap(pass, subject, &self.path);
+        }
     }
 
     fn properties(&self) -> Properties<'_> {

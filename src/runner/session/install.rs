@@ -34,6 +34,11 @@ impl Session<'_> {
         Ok(output)
     }
 
+    /// After `install`, adds what the tests in another folder than the default one need. `flag` names that folder.
+    pub async fn install_for_tests(&self, tool: &Tool, module: &str, flag: &str) -> Result<Output> {
+        self.init(tool, module, &[&INIT[..], &[flag]].concat(), Network::Closed, &Env::new()).await
+    }
+
     async fn install_from_mirror(&self, tool: &Tool, module: &str) -> Result<Output> {
         if self.prepared.has_unread_modules
             && let Some(failure) = self.get_modules(tool, module).await?

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::Session;
 use crate::codebase::{Address, Constraint, Gap, LOCK_FILE, MODULES_FOLDER, Module, NestedCall};
-use crate::runner::needs::{has_0_11_code, required_providers};
+use crate::runner::needs::{has_0_11_code, required_providers, test_callees};
 use crate::worktree::copy_folder;
 
 /// Remote modules may call one another in a circle.
@@ -46,7 +46,6 @@ impl Session<'_> {
         if !has_0_11_code(root) && (root.unit_source().is_some() || !remote.modules.is_empty()) {
             install_modules(root, &dir)?;
         }
-        let mut tests = [root].into_iter().chain(root.unit_source()).flat_map(|module| &module.outline.unread);
         self.prepared = Prepared {
             is_unit: root.outline.unit.is_some(),
             providers: required_providers(root),
@@ -54,7 +53,7 @@ impl Session<'_> {
             has_remote_modules: !remote.modules.is_empty(),
             has_unread_modules: !remote.gaps.is_empty()
                 || root.tree().iter().any(|module| !module.is_fully_read())
-                || tests.any(|(path, text)| path.contains("test.") && text.contains("module")),
+                || !test_callees(root).is_empty(),
             gaps: remote.gaps.iter().copied().cloned().collect(),
         };
         Ok(())

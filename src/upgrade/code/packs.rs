@@ -25,6 +25,8 @@ pub struct Effects<'a> {
     pub converted: Codebase,
     /// For the provider and its companions. Empty where the packs cover every release on the way.
     pub without_pack: Vec<Reach>,
+    /// By JSON file and by a pack's release, why that pack did not see the file.
+    pub left_in_json: BTreeMap<String, BTreeMap<Version, String>>,
     /// Those up to the target.
     packs: Vec<&'a Pack>,
     /// By release, the modules that may cross it.
@@ -98,11 +100,11 @@ pub async fn rewrite<'a>(
     }
     must_wait.extend(reasons_to_wait(&rewrite, &selection.packs));
     let (needs, crossings) = (std::mem::take(&mut rewrite.needs), std::mem::take(&mut rewrite.crossings));
-    let bounds = std::mem::take(&mut rewrite.bounds);
+    let (bounds, left_in_json) = (std::mem::take(&mut rewrite.bounds), std::mem::take(&mut rewrite.left_in_json));
     let mut draft = Draft { derived, ..Draft::of(selection.code, rewrite, was_0_11) };
     let without_pack =
         uncovered.into_iter().zip(results).map(|(each, result)| each.audit(&mut draft, result)).collect();
-    Ok((draft, Effects { needs, must_wait, converted, without_pack, packs, crossings, bounds }))
+    Ok((draft, Effects { needs, must_wait, converted, without_pack, left_in_json, packs, crossings, bounds }))
 }
 
 /// Runs just the chosen rules, on the versions in use. Also returns the release that each rewritten file needs.

@@ -82,6 +82,7 @@ fn may_use(module: Module, provider: &Address) -> bool {
             || handed_on.any(|map| map.children().iter().filter_map(|name| name.root_name()).any(is_it))
             || entries.any(|(file, entry)| is_json(file.path) || entry.value.member("configuration_aliases").is_some())
             || module.outline.unread.values().any(|text| is_named_in(text))
+            || module.tests().any(|(file, _)| is_named_in(&file.document.text))
             || module.units().flat_map(Module::generated).any(|generated| is_named_in(&generated.text))
             || module.outline.unit.as_ref().is_some_and(|unit| unit.has_unread_source)
     };

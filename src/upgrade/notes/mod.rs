@@ -25,9 +25,8 @@ pub fn on_provider(
 ) {
     let (provider, version) = (selection.provider, &target.version);
     for tree in moving {
-        let is_rewritten = effects.first_needed(tree).is_some();
         draft.report(tree.root.dir, on_move(tree, provider, version, effects));
-        draft.report(tree.root.dir, unedited::left_unedited(tree, selection, version, is_rewritten, task));
+        draft.report(tree.root.dir, unedited::left_unedited(tree, selection, target, effects, task));
         draft.report(tree.root.dir, no_rules(tree, selection, target, effects));
     }
     let moving: BTreeSet<&str> = moving.iter().map(|tree| tree.root.dir).collect();

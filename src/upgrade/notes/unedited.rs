@@ -1,20 +1,20 @@
-//! Code that rules do not edit: JSON, test files, and Terragrunt's `generate` blocks.
+//! Code that rules did not edit: some JSON, tests that do not parse, and Terragrunt's `generate` blocks.
 
 use semver::Version;
 
 use crate::codebase::{Address, File, Module, Requirements, Series, UNKNOWN_TEXT, is_json};
 use crate::finding::{Builtin, Finding, Outcome, Place, code};
 use crate::rewrite::{Rule, Stage};
-use crate::upgrade::{ModuleTree, Selection, Task};
+use crate::upgrade::{Effects, ModuleTree, Selection, TargetRelease, Task, first_uncovered};
 
-/// `is_rewritten` says whether rules changed any of the tree's other code.
 pub fn left_unedited(
     tree: &ModuleTree,
     Selection { provider, packs, .. }: &Selection,
-    target: &Version,
-    is_rewritten: bool,
+    release: &TargetRelease,
+    effects: &Effects,
     task: &Task<'_>,
 ) -> Vec<Finding> {
+    let (target, is_rewritten) = (&release.version, effects.first_needed(tree).is_some());
     let (series, mut rules, mut findings) = (Series::of(target).0, Vec::new(), Vec::new());
     let (generated, is_breaking) = (tree.root.generated(), is_rewritten || tree.range().reaches_below(&series));
     let with_unread = Vec::from_iter(tree.modules.iter().filter(|module| !module.outline.unread.is_empty()));
@@ -22,18 +22,32 @@ pub fn left_unedited(
         return findings;
     }
     for pack in packs.iter().filter(|pack| pack.since <= *target && tree.range().reaches_below(&pack.since)) {
-        rules.extend(pack.rules.iter().filter(|rule| task.runs(pack, rule, Stage::Required, target)));
+        let due = Vec::from_iter(pack.rules.iter().filter(|rule| task.runs(pack, rule, Stage::Required, target)));
+        for (module, file) in with_unread.iter().flat_map(|it| it.json_files().map(move |file| (**it, file))) {
+            if let Some(reason) = effects.left_in_json.get(file.path).and_then(|reasons| reasons.get(&pack.since)) {
+                findings.extend(due_in_json(module, file, provider, &due, reason));
+            }
+        }
+        rules.extend(due);
     }
+    // What a schema refuses is looked for only in HCL.
+    let is_uncovered = first_uncovered(tree, packs, release).is_some();
     for module in with_unread {
-        findings.extend(due_in_json(*module, provider, &rules));
         for (path, text) in &module.outline.unread {
-            if (if is_json(path) { is_breaking } else { is_rewritten })
-                && let Some(index) = text.lines().position(|line| mentions(line, provider))
+            let mut reasons = effects.left_in_json.get(path).into_iter().flatten();
+            let reason = match reasons.find(|(since, _)| tree.range().reaches_below(since)) {
+                Some((_, reason)) if is_breaking => reason,
+                None if is_json(path) && is_breaking && is_uncovered => "only HCL is held against a provider's schema",
+                None if !is_json(path) && is_rewritten => "it cannot be read as a test",
+                _ => continue,
+            };
+            if let Some(index) = text.lines().position(|line| mentions(line, provider))
                 && !module.json_files().any(|file| file.path == path && only_declares(file))
                 && findings.iter().all(|known| known.file != *path)
             {
-                let message = format!("This file mentions {provider}, and is of a kind that rules do not edit.");
-                let remedy = "Make the same changes in it by hand.";
+                let message =
+                    format!("This file mentions {provider}, and may need changes that were not made: {reason}.");
+                let remedy = "Check it against the provider's upgrade guide.";
                 findings.push(Place::line(path, index + 1).manual(Builtin::Unreadable, message, remedy));
             }
         }
@@ -44,15 +58,13 @@ pub fn left_unedited(
     findings
 }
 
-fn due_in_json(module: Module, provider: &Address, rules: &[&Rule]) -> Vec<Finding> {
+fn due_in_json(module: Module, file: File, provider: &Address, rules: &[&Rule], reason: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for file in module.json_files() {
-        for block in file.provider_users().filter(|block| module.requirements().provider_of(block) == Some(provider)) {
-            for rule in rules.iter().filter(|rule| rule.may_apply_to(block)) {
-                let (name, why) = (code(block.labels.join(".")), rule.why.trim());
-                let message = format!("{name} may need this rewrite, which regrade does not make in JSON. {why}");
-                findings.push(by_hand(file.place(&block.span), rule, message));
-            }
+    for block in file.provider_users().filter(|block| module.requirements().provider_of(block) == Some(provider)) {
+        for rule in rules.iter().filter(|rule| rule.may_apply_to(block)) {
+            let (name, why) = (code(block.labels.join(".")), rule.why.trim());
+            let message = format!("{name} may need a rewrite that was not made, because {reason}. {why}");
+            findings.push(by_hand(file.place(&block.span), rule, message));
         }
     }
     findings

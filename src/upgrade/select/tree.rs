@@ -142,11 +142,11 @@ impl<'a> ModuleTree<'a> {
         locked.or_else(newest).or_else(|| Some(asked.range().low).filter(|low| *low > Range::ANY.low))
     }
 
-    /// Its code and variable files, and the lock file and version files that count for it.
+    /// Its code, variable and test files, and the lock file and version files that count for it.
     pub fn paths(&self) -> impl Iterator<Item = &'a str> {
         let outlines = self.modules.iter().map(|module| module.outline);
-        let paths =
-            outlines.flat_map(|outline| outline.files.iter().chain(&outline.json).chain(&outline.variable_files));
+        let paths = outlines
+            .flat_map(|outline| outline.code_files().chain(&outline.variable_files).chain(outline.tests.keys()));
         paths.chain(&self.root.outline.lock).map(String::as_str).chain(self.root.version_files())
     }
 

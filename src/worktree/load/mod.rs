@@ -1,5 +1,7 @@
 //! Reads folders into modules. `reader` does the reading, and `calls` and `unit` lead to further folders.
+//! `beside` adds tests and READMEs.
 
+mod beside;
 mod calls;
 mod reader;
 mod unit;
@@ -15,18 +17,19 @@ use super::journal::{JOURNAL, Journal, is_leftover, journals_above};
 use super::terragrunt::UNIT_FILE;
 use super::{Origin, Worktree};
 use crate::codebase::{
-    Codebase, File, LOCK_FILE, LockEntry, Outline, ToolPin, as_0_11, decoded_files, gives_variables, is_json,
-    is_override, parse_file, refusal,
+    Codebase, File, LOCK_FILE, LockEntry, Outline, ToolPin, as_0_11, decoded_files, gives_variables, is_override,
+    parse_file, refusal,
 };
 use crate::finding::{Builtin, Finding, Place, code};
 use crate::hcl::Document;
 use crate::parallel;
+use beside::{read_readmes, read_tests};
 use calls::{guess_calls, resolve_calls};
 use reader::{Reader, key};
 use unit::read_unit;
 
 const READ_EXTENSIONS: [&str; 4] = ["tf", "tofu", "hcl", "json"];
-const UNREAD_SUFFIXES: [&str; 4] = [".tf.json", ".tofu.json", ".tftest.hcl", ".tofutest.hcl"];
+const JSON_SUFFIXES: [&str; 2] = [".tf.json", ".tofu.json"];
 
 /// Paths are absolute until the root is known.
 struct Loader {
@@ -64,6 +67,8 @@ pub fn load(repository: &Path, asked: &Path, follows_calls_out: bool) -> Result<
         }
     }
     loader.read_decoded();
+    read_tests(&loader.reader, &mut loader.outlines, &mut loader.documents);
+    read_readmes(&loader.reader, &mut loader.outlines, &mut loader.documents);
     Ok(loader.finish(asked))
 }
 
@@ -76,32 +81,23 @@ impl Loader {
     /// Returns the folders that the module calls.
     fn read_module(&mut self, dir: &Path) -> Vec<PathBuf> {
         let mut paths = self.reader.tree.paths_in(dir);
-        if self.reader.tree.may_have(dir, "tests") {
-            paths.extend(self.reader.tree.paths_in(&dir.join("tests")));
-        }
         paths.retain(|path| path.extension().is_some_and(|end| READ_EXTENSIONS.iter().any(|known| end == *known)));
         paths.sort_by_cached_key(|path| {
             (is_override(&path.to_string_lossy()), path.strip_prefix(dir).map(Path::to_owned).ok())
         });
         let mut outline = Outline::default();
         for path in paths {
-            let (name, is_own) = (key(Path::new(path.file_name().unwrap_or_default())), path.parent() == Some(dir));
+            let name = key(Path::new(path.file_name().unwrap_or_default()));
             // Terraform passes over a folder that is named like code.
-            if is_own && is_code(&name) && (self.parsed.contains_key(&*path.to_string_lossy()) || !path.is_dir()) {
+            if is_code(&name) && (self.parsed.contains_key(&*path.to_string_lossy()) || !path.is_dir()) {
                 outline.names.insert(name.to_lowercase());
                 outline.files.extend(self.read_document(dir, &path));
-            } else if is_own && name == LOCK_FILE {
+            } else if name == LOCK_FILE {
                 outline.lock = self.read_document(dir, &path);
-            } else if is_json(&name) && UNREAD_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)) {
-                if is_own && !name.starts_with('.') {
-                    let target = self.read_document(dir, &path);
-                    outline.unread.insert(target.clone().unwrap_or_else(|| key(&path)), self.reader.read_data(&path));
-                    outline.json.extend(target);
-                }
-            } else if UNREAD_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
-                && let Ok((_, text)) = self.reader.read_text(&path)
-            {
-                outline.unread.insert(key(&path), text);
+            } else if JSON_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)) && !name.starts_with('.') {
+                let target = self.read_document(dir, &path);
+                outline.unread.insert(target.clone().unwrap_or_else(|| key(&path)), self.reader.read_data(&path));
+                outline.json.extend(target);
             }
         }
         self.drop_stray_0_11(dir, &mut outline);
@@ -232,8 +228,11 @@ impl Loader {
                 ..absolute.clone()
             };
             outline.unread = outline.unread.into_iter().map(|(path, text)| (relative(&path), text)).collect();
+            outline.tests = outline.tests.into_iter().map(|(path, test)| (relative(&path), test)).collect();
             let paths = (outline.files.iter_mut().chain(&mut outline.json).chain(&mut outline.lock))
                 .chain(outline.calls.values_mut())
+                .chain(outline.tests.values_mut().map(|test| &mut test.owner))
+                .chain(&mut outline.readmes)
                 .chain(outline.pins.iter_mut().map(|pin| &mut pin.path))
                 .chain(outline.unreadable.iter_mut().map(|finding| &mut finding.file))
                 .chain(outline.unit.iter_mut().flat_map(|unit| &mut unit.generated).map(|block| &mut block.path));

@@ -24,3 +24,54 @@ async fn a_writer_cannot_use_regrade_to_push_to_a_branch_that_is_for_administrat
     }
     story.end().await;
 }
+
+#[tokio::test]
+async fn a_module_with_tests_a_readme_and_conventional_commits_gets_a_pull_request_that_is_ready() {
+    let test = |mocked: &str, read: &str| {
+        format!(
+            "mock_provider \"helm\" {{\n  mock_resource \"helm_release\" {{\n    defaults = {{\n      metadata = {mocked}\n    }}\n  }}\n}}\n\n\
+             run \"installs\" {{\n  assert {{\n    condition     = helm_release.web.{read}.revision == 7\n    error_message = \"No.\"\n  }}\n}}\n"
+        )
+    };
+    let readme = |version: &str| {
+        let table = |kind: &str| {
+            format!(
+                "| Name | Version |\n|------|---------|\n| <a name=\"{kind}_helm\"></a> [helm](#{kind}\\_helm) | {version} |\n"
+            )
+        };
+        let (required, used) = (table("requirement"), table("provider"));
+        format!(
+            "# Web\n\n<!-- BEGIN_TF_DOCS -->\n## Requirements\n\n{required}\n## Providers\n\n{used}<!-- END_TF_DOCS -->\n"
+        )
+    };
+    let project = outdated().with_chart();
+    project.git("init --quiet --initial-branch=main");
+    for (path, text, subject) in [
+        ("README.md", readme("~> 2.17"), "docs: describe the module"),
+        ("tests/main.tftest.hcl", test("[{ revision = 7 }]", "metadata[0]"), "test: check the revision"),
+        (".gitignore", ".terraform\n".to_owned(), "chore: ignore downloads"),
+    ] {
+        project.write(path, text);
+        project.write("../subject", subject);
+        project.git("add --all");
+        project.git("commit --quiet --file ../subject");
+    }
+    let forge = Gitea::start().await;
+    let mut story = Story::new(&forge, "").await;
+    let repository = story.create("web", project).await;
+    story.start().await;
+
+    let pull = repository.only_pull().await;
+    assert!(!pull.is_draft && repository.statuses(BRANCH).await.pop().unwrap().is_good, "{}", pull.body);
+    assert!(pull.title.starts_with("chore(deps)") && pull.title.contains(": upgrade hashicorp/helm"), "{}", pull.title);
+    assert_has(pull.body.lines().next().unwrap(), "Valid, with the same planned values for 1 of 1 resource.");
+    assert_has(pull.body.lines().next().unwrap(), "1 test passes.");
+
+    let reviewer = Project::new(&[]);
+    reviewer.git(&format!("clone --quiet --branch {BRANCH} {} .", repository.clone.git("remote get-url origin")));
+    assert_eq!(reviewer.read("README.md"), readme("~> 3.1"));
+    assert_eq!(reviewer.read("tests/main.tftest.hcl"), test("{ revision = 7 }", "metadata"));
+    assert_has(&reviewer.terraform("init").stdout, "hashicorp/helm v3.1.2");
+    assert_has(&reviewer.terraform("test").stdout, "1 passed, 0 failed");
+    story.end().await;
+}

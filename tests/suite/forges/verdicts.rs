@@ -78,14 +78,11 @@ async fn a_manual_item_stays_until_the_code_settles_it(forge: &impl TestForge) {
     let mut story = Story::new(forge, "").await;
     let project = outdated();
     let local = |index: &str| format!("locals {{\n  name = helm_release.web.metadata{index}.name\n}}\n");
-    let test = |steps: &str| {
-        format!(
-            "run \"a\" {{\n  assert {{\n    condition = helm_release.web.{steps} != \"\"\n    error_message = \"No.\"\n  }}\n}}\n"
-        )
-    };
-    // A rule finds the first again on any commit. The second is an item only because regrade rewrote the module.
+    // A rule finds the first again on any commit. The second is an item only because regrade moved the version.
+    let generated =
+        |name: &str| format!(r#"{{"//": {{"metadata": {{}}}}, "locals": {{"a": "${{helm_release.web.{name}}}"}}}}"#);
     project.write("locals.tf", local("[1 - 1]"));
-    project.write("a.tftest.hcl", test("metadata[0].name"));
+    project.write("cdk.tf.json", generated("id"));
     let repository = story.create("infra", project).await;
     story.start().await;
     assert_shows(&story, &repository, "Not ready: `validate` fails. 2 places need a person.", "manual").await;
@@ -96,9 +93,9 @@ async fn a_manual_item_stays_until_the_code_settles_it(forge: &impl TestForge) {
     assert_has(&reply, "1 place needs a person.**");
     assert_shows(&story, &repository, "1 place needs a person.", "manual").await;
     let body = repository.only_pull().await.body;
-    assert!(body.contains("- [ ] `a.tftest.hcl:3`") && !body.contains("- [ ] `locals.tf"), "{body}");
+    assert!(body.contains("- [ ] `cdk.tf.json:1`") && !body.contains("- [ ] `locals.tf"), "{body}");
 
-    story.add_commit(&repository, BRANCH, &[("a.tftest.hcl", &test("metadata.name"))]).await;
+    story.add_commit(&repository, BRANCH, &[("cdk.tf.json", &generated("name"))]).await;
     assert_shows(&story, &repository, SAME_VALUES, "ready").await;
     assert_has(&repository.only_pull().await.body, "Nothing in the code.");
     assert_eq!(story.service().api("attention").await["total"], 0);

@@ -16,13 +16,14 @@ pub use hashes::Hashes;
 use parent_paths::{ParentPath, Start, parent_paths};
 
 use crate::cache::Key;
-use crate::codebase::{Codebase, Module, RemoteModule};
+use crate::codebase::{Codebase, MOCK_SUFFIX, Module, RemoteModule};
 use crate::hcl::Document;
 use crate::worktree::{Entry, Listing, Worktree};
 
 /// A larger file holds data, and no paths.
 const MAX_SEARCHED_BYTES: u64 = 4 << 20;
-const CODE: [&str; 8] = [".tf", ".tofu", ".tf.json", ".tofu.json", ".tfvars", ".tfvars.json", ".tftpl", "test.hcl"];
+const CODE: [&str; 9] =
+    [".tf", ".tofu", ".tf.json", ".tofu.json", ".tfvars", ".tfvars.json", ".tftpl", "test.hcl", MOCK_SUFFIX];
 /// Terraform follows no path in these.
 const INERT: [&str; 2] = [".md", "terragrunt.hcl"];
 

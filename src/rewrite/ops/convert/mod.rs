@@ -15,7 +15,7 @@ use crate::codebase::{Address, File, Module};
 use crate::finding::{Outcome, code, counted};
 use crate::hcl::Block;
 use crate::rewrite::operation::{
-    Change, Fields, Names, Operation, Pass, Properties, WrittenFor, address, has_item, sets,
+    Change, Fields, Names, Operation, Pass, Properties, WrittenFor, address, has_item, mocks, sets,
 };
 use crate::rewrite::paths::{Path, child, path};
 use crate::rewrite::references::{Subject, through_blocks};
@@ -60,6 +60,10 @@ impl Operation for Convert {
 
     fn update_references(&self, pass: &mut Pass, subject: &Subject) {
         update_readers(pass, subject, &self.within, &through_blocks(&self.within), &self.conversion);
+    }
+
+    fn update_mocks(&self, pass: &mut Pass, subject: &Subject) {
+        update_mocks(pass, subject, &self.within, &self.conversion);
     }
 
     fn properties(&self) -> Properties<'_> {
@@ -134,6 +138,20 @@ fn update_readers(pass: &mut Pass, subject: &Subject, within: &[String], route: 
         update_readers(pass, subject, &path, &route, nested);
     }
     pass.written_for = written_for;
+}
+
+/// The inner ones come first, since the text around them may move.
+fn update_mocks(pass: &mut Pass, subject: &Subject, within: &[String], conversion: &Conversion) {
+    let path = child(within, &conversion.block);
+    for nested in &conversion.nested {
+        update_mocks(pass, subject, &path, nested);
+    }
+    if conversion.shape == Shape::Object {
+        mocks::unwrap(pass, subject, &path);
+    }
+    if conversion.attribute != conversion.block {
+        mocks::rename(pass, subject, &path, &conversion.attribute);
+    }
 }
 
 /// With no blocks there was an empty collection; an attribute that is not set is null.

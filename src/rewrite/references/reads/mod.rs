@@ -2,13 +2,14 @@
 //! indexes, splats, functions, locals, loops, `each`, `self`, local modules' variables and outputs, or a template file.
 //!
 //! `walk` gives each expression a `Value`, which says where in it the attribute is. A value *escapes* where it goes
-//! into something that cannot be followed, such as `jsonencode`.
+//! into something that cannot be followed, such as `jsonencode`. `test_files` has the names that only tests use.
 
 mod conversion;
 mod declaration;
 mod functions;
 mod inputs;
 mod resolve;
+mod test_files;
 mod value;
 mod walk;
 
@@ -19,7 +20,7 @@ use value::Origin;
 use walk::Search;
 
 use super::Subject;
-use crate::codebase::{Address, File, Module, Statement};
+use crate::codebase::{Address, File, Module, Statement, is_test};
 use crate::finding::{Place, code};
 use crate::hcl::{Block, Expr, Span, Step, StepKind};
 
@@ -142,6 +143,8 @@ fn candidates<'a>(module: Module<'a>, subject: &Subject, only: Option<(&str, &st
             Statement::Block(_) => {}
         }
     }
+    // A test reaches it through outputs too, which name no type.
+    positions.extend(mentions.in_tests.clone());
     positions.into_iter().map(|position| mentions.statements[position]).collect()
 }
 
@@ -153,6 +156,10 @@ impl<'a> Read<'a> {
 
     pub fn place(&self) -> Place {
         self.file.place(&self.expr.span)
+    }
+
+    pub fn is_in_test(&self) -> bool {
+        is_test(self.file.path)
     }
 
     /// The top-level block that it stands in.

@@ -5,7 +5,7 @@ use super::inputs::{inputs, is_only_called, outputs_at};
 use super::value::Value;
 use super::walk::{Call, Walk};
 use super::{Doubt, Read};
-use crate::codebase::{File, Module};
+use crate::codebase::{File, Module, is_test};
 use crate::hcl::{Block, Expr, ExprKind, Step};
 use crate::rewrite::references::Subject;
 
@@ -23,6 +23,7 @@ impl<'a> Walk<'a, '_, '_> {
             return Some((variables.get(root), steps));
         }
         match (root, self.search.subject) {
+            _ if is_test(self.file.path) && self.is_name_of_test(root) => self.resolve_in_test(root, steps),
             ("local", _) => Some((self.local(name(0)?)?, &steps[1..])),
             ("module", Subject::Call(call)) if name(0)? == call => self.picked(name(0)?, &steps[1..]),
             (_, Subject::Call(_)) => None,
@@ -110,7 +111,7 @@ impl<'a> Walk<'a, '_, '_> {
                 let Some(call) = block.labels.first() else { continue };
                 value = value.or(self.argument(Call { caller, name: call }, &[], name).unwrap_or(default.clone()));
             }
-            let is_set_by_test = module.outline.unread_has(name);
+            let is_set_by_test = module.is_named_outside_hcl(name);
             value.is_other |= !is_only_called(module) || is_set_by_test;
         }
         if last_value(&parts, "nullable").is_some_and(|(_, nullable)| nullable.kind == ExprKind::Bool(false)) {
@@ -133,7 +134,7 @@ impl<'a> Walk<'a, '_, '_> {
     }
 
     /// What `work` gives for an address, worked out once. What it finds is reported where the definition is visited.
-    fn definition(
+    pub fn definition(
         &mut self,
         module: Module<'a>,
         file: File<'a>,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::inputs::is_only_called;
 use super::value::Value;
 use super::{Read, Reads, is_handed};
-use crate::codebase::{Address, File, Module, Statement};
+use crate::codebase::{Address, File, Module, Statement, is_test};
 use crate::hcl::{Block, Expr, ExprKind, For, Item, Step, StepKind};
 use crate::rewrite::references::Subject;
 
@@ -43,6 +43,8 @@ pub struct Walk<'a, 'w, 's> {
     pub scope: Vec<(&'a str, Value<'a>)>,
     /// In a template file, all that it sees.
     pub template_variables: Option<Value<'a>>,
+    /// Whether it is in a `run` block that runs the module.
+    pub is_in_own_run: bool,
     pub parents: Vec<&'a Expr>,
     pub found: Reads<'a>,
 }
@@ -66,12 +68,13 @@ impl<'a> Search<'a, '_> {
 
 impl<'a, 'w, 's> Walk<'a, 'w, 's> {
     pub fn new(search: &'w mut Search<'a, 's>, module: Module<'a>, file: File<'a>, calls: Vec<Call<'a>>) -> Self {
-        let (scope, template_variables, parents, found) = Default::default();
-        Self { search, module, file, calls, scope, template_variables, parents, found }
+        let (scope, template_variables, is_in_own_run, parents, found) = Default::default();
+        Self { search, module, file, calls, scope, template_variables, is_in_own_run, parents, found }
     }
 
     fn top_level(&mut self, block: &'a Block) {
         match (block.kind.as_str(), &block.labels[..]) {
+            _ if is_test(self.file.path) => self.test_block(block),
             ("moved" | "removed" | "terraform", _) => {}
             ("variable", [name]) if is_handed(self.module, self.search.subject) => {
                 let (_, declarations) = self.converted(name);
