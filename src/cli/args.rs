@@ -171,6 +171,9 @@ pub struct Report {
     /// The commit that was planned [default: the one that is checked out]
     #[arg(long, value_name = "SHA")]
     pub commit: Option<String>,
+    /// Report that this plan has been applied, so that later groups may follow
+    #[arg(long, conflicts_with = "base")]
+    pub applied: bool,
     /// Print what would be sent, and send nothing
     #[arg(long)]
     pub dry_run: bool,

@@ -21,13 +21,14 @@ pub async fn report(args: args::Report) -> Result<Answer> {
     let module = args.module.map_or_else(|| here().map(|(module, _)| module), Ok)?;
     let commit = args.commit.map_or_else(|| here().map(|(_, commit)| commit.to_string()), Ok)?;
     let workspace = args.workspace.unwrap_or_else(selected_workspace);
-    let plan = ReportedPlan { commit, module, workspace, summary }.checked()?;
+    let plan = ReportedPlan { commit, module, workspace, summary, is_applied: args.applied }.checked()?;
     if args.dry_run {
         return Ok(json(&plan)?.into());
     }
     send(&plan).await?;
-    let ReportedPlan { commit, module, workspace, summary } = &plan;
-    Ok(format!("Reported {} ({}) at {commit:.7}, {}.\n", folder(module), code(workspace), summary.headline()).into())
+    let ReportedPlan { commit, module, workspace, summary, is_applied } = &plan;
+    let (what, headline) = (if *is_applied { "the apply of " } else { "" }, summary.headline());
+    Ok(format!("Reported {what}{} ({}) at {commit:.7}, {headline}.\n", folder(module), code(workspace)).into())
 }
 
 fn read(path: &Path) -> Result<PlanSummary> {

@@ -1,9 +1,10 @@
 //! The service's configuration file. `config.example.toml` explains each key.
 //!
 //! `proof`, `registry` and `after_rewrite` read the tables of those names.
-//! `settings`, `schedule` and `template` are what a repository may set itself.
+//! `settings`, `policy`, `schedule` and `template` are what a repository may set itself.
 
 mod after_rewrite;
+mod policy;
 mod proof;
 mod registry;
 mod schedule;
@@ -24,6 +25,7 @@ use serde::Deserialize;
 use url::Url;
 
 pub use after_rewrite::{AllowedCommand, RunIn};
+pub use policy::Policy;
 pub use proof::{DEFAULT_TIMEOUT, PlanGrant, Proof};
 pub use secret::Secret;
 pub use settings::{SETTINGS_FILE, Settings, Split};

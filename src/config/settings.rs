@@ -1,14 +1,15 @@
 //! A repository's `.regrade.toml`, laid over the operator's `[defaults]`. Nothing here raises the proof level or reaches a secret.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use globset::{GlobBuilder, GlobSet};
 use semver::Version;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::policy::{Group, Overrides};
 use super::schedule::Schedule;
 use super::template::{MessageTemplate, TitleTemplate};
 use super::{from_toml, line_at};
@@ -37,19 +38,26 @@ pub struct Settings {
     pub split: Split,
     #[serde(rename = "group")]
     pub groups: Vec<Group>,
-    pub schedule: Schedule,
+    pub combine_minors: bool,
+    provider_groups: BTreeMap<ProviderGroupName, Vec<Spanned<ProviderName>>>,
+    pub(super) schedule: Schedule,
+    #[serde(with = "humantime_serde")]
+    pub(super) soak: Duration,
+    pub(super) wait_for_apply: Option<bool>,
+    pub(super) for_minors: Overrides,
+    pub(super) for_majors: Overrides,
     #[serde(with = "humantime_serde")]
     pub min_release_age: Duration,
     pub max_open: u32,
     pub labels: Vec<String>,
-    reviewers: Vec<String>,
+    pub(super) reviewers: Vec<String>,
     pub title: Option<TitleTemplate>,
     pub commit_message: Option<MessageTemplate>,
     pub sign_off: bool,
     /// Names of the operator's commands.
     pub after_rewrite: Vec<String>,
     pub review: bool,
-    pub auto_merge: bool,
+    pub(super) auto_merge: bool,
     workspaces: BTreeMap<FolderGlob, Vec<String>>,
 }
 
@@ -58,13 +66,6 @@ pub struct Settings {
 pub enum Split {
     Repository,
     Directory,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Group {
-    pub name: Spanned<String>,
-    pub paths: Folders,
 }
 
 /// Globs from the top of the repository. Each stands for a folder and all that is under it.
@@ -80,6 +81,11 @@ struct FolderGlob(String);
 #[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 struct ProviderName(String);
+
+/// It is part of a branch's name.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+struct ProviderGroupName(String);
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
@@ -131,6 +137,12 @@ impl Settings {
             };
             check().map_err(|error| (offset, error))?;
         }
+        let mut grouped = BTreeSet::new();
+        for name in self.provider_groups.values().flatten() {
+            if !grouped.insert(name.get_ref().0.to_lowercase()) {
+                return Err((name.span().start, anyhow!("`provider_groups` has {} twice", code(&name.get_ref().0))));
+            }
+        }
         Ok(())
     }
 
@@ -172,9 +184,10 @@ impl Settings {
         lists.flat_map(|(_, names)| names).map(|name| name.trim().to_owned())
     }
 
-    /// People write them as they mention them.
-    pub fn reviewers(&self) -> Vec<String> {
-        self.reviewers.iter().map(|name| name.trim().trim_start_matches('@').to_owned()).collect()
+    /// The name of the first of `provider_groups` that has it.
+    pub fn provider_group(&self, provider: &Address) -> Option<&str> {
+        let has_it = |names: &[Spanned<ProviderName>]| names.iter().any(|name| provider.is_called(&name.get_ref().0));
+        self.provider_groups.iter().find(|(_, names)| has_it(names)).map(|(group, _)| group.0.as_str())
     }
 }
 
@@ -195,7 +208,13 @@ impl Default for Settings {
             cleanup: true,
             split: Split::Repository,
             groups: Vec::new(),
+            combine_minors: true,
+            provider_groups: BTreeMap::new(),
             schedule: Schedule::default(),
+            soak: Duration::ZERO,
+            wait_for_apply: None,
+            for_minors: Overrides::default(),
+            for_majors: Overrides::default(),
             min_release_age: Duration::ZERO,
             max_open: 5,
             labels: Vec::new(),
@@ -265,6 +284,16 @@ impl TryFrom<String> for ProviderName {
     fn try_from(name: String) -> Result<Self> {
         name.trim().parse::<Address>()?;
         Ok(Self(name.trim().to_owned()))
+    }
+}
+
+impl TryFrom<String> for ProviderGroupName {
+    type Error = anyhow::Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        let is_name = is_word(&name) && name.split('-').all(|part| !part.is_empty());
+        ensure!(is_name, "the group name {} must be letters, digits or `_`, with single `-` between them", code(&name));
+        Ok(Self(name))
     }
 }
 

@@ -19,12 +19,15 @@ pub struct ReportedPlan {
     pub module: String,
     pub workspace: String,
     pub summary: PlanSummary,
+    /// The plan has been applied, with success. It is then evidence of that, and has no part in a verdict.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_applied: bool,
 }
 
 impl ReportedPlan {
     /// With its names as regrade spells them.
     pub fn checked(self) -> Result<Self> {
-        let Self { commit, module, workspace, summary } = self;
+        let Self { commit, module, workspace, summary, is_applied } = self;
         let (commit, workspace) = (commit.trim().to_lowercase(), workspace.trim().to_owned());
         let is_full = commit.len() == 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
         ensure!(is_full, "the commit must be given in full, as 40 hexadecimal digits");
@@ -39,7 +42,7 @@ impl ReportedPlan {
         ensure!(summary.counts == counts(&summary.changes), "the summary's counts are not those of its changes");
         let inner = summary.changes.iter().flat_map(|it| it.attributes.iter().chain(&it.shifted).chain([&it.address]));
         ensure!(inner.chain(&summary.outputs).all(|name| !name.contains('\0')), "a name in the summary holds a NUL");
-        Ok(Self { commit, module, workspace, summary })
+        Ok(Self { commit, module, workspace, summary, is_applied })
     }
 }
 

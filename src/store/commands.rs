@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 use sqlx::types::Json;
 
-use super::{Store, storable};
+use super::{Progress, Store, storable};
 use crate::codebase::Series;
 use crate::id::{CommentId, CommitSha, RepositoryId};
 
@@ -22,6 +22,9 @@ pub struct Instructions {
     pub requested: Vec<RequestedChange>,
     /// The provider and the root module of each `first` stage that is confirmed.
     pub applied: BTreeSet<(String, String)>,
+    /// The branches that someone asked for along with everything else, and that had to wait.
+    pub awaited: BTreeSet<String>,
+    pub progress: Progress,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,6 +61,16 @@ pub enum RequestedChange {
     Migrate {
         rule: Option<String>,
     },
+}
+
+impl RequestedChange {
+    pub fn version(&self) -> Option<&str> {
+        if let Self::Upgrade { version, .. } = self { Some(version) } else { None }
+    }
+
+    pub fn dir(&self) -> Option<&str> {
+        if let Self::Upgrade { dir, .. } = self { dir.as_deref() } else { None }
+    }
 }
 
 /// How far regrade has got with the commands of one comment.

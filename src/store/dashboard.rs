@@ -106,6 +106,7 @@ pub struct Usage {
     pub run_id: Option<RunId>,
 }
 
+/// A run that is for several providers has one for each.
 #[derive(Serialize)]
 pub struct Proposal {
     pub run_id: RunId,

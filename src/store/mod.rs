@@ -18,6 +18,7 @@ mod heads;
 mod job;
 mod pauses;
 mod plans;
+mod progress;
 mod proofs;
 mod pulls;
 mod queue;
@@ -45,10 +46,11 @@ pub use deliveries::DeliveryWriter;
 pub use heads::FollowedHead;
 pub use job::{Attempt, Job};
 pub use pauses::GroupPause;
+pub use progress::{Apply, Arrival, Arrivals, Mergeable, Progress};
 pub use pulls::Limit;
 pub use repositories::{ListedRepository, Scan, StoredRepository};
 pub use rollouts::{Actor, Rollout, RolloutScope};
-pub use runs::{Edit, NewRun, Run, RunText, Task};
+pub use runs::{Edit, NewRun, Release, Run, RunText, Task};
 pub use sessions::{Scope, Session};
 
 /// More than a process ever runs at once.

@@ -28,6 +28,7 @@ pub struct StoredRepository {
     pub instructions: Json<Instructions>,
     pub scanned_commit: Option<CommitSha>,
     pub scan_key: Option<String>,
+    pub scan_key_expires_at: Option<DateTime<Utc>>,
     pub providers: Vec<String>,
     pub is_reviewed: bool,
     pub settings_error: Option<String>,
@@ -51,6 +52,8 @@ pub struct ListedRepository {
 pub struct Scan {
     pub commit: CommitSha,
     pub key: Option<String>,
+    /// When time alone will change the result.
+    pub key_expires_at: Option<DateTime<Utc>>,
     pub providers: Vec<String>,
     pub findings: Vec<Finding>,
     pub is_reviewed: bool,
@@ -194,11 +197,21 @@ impl Store {
 
     pub async fn record_scan(&self, id: RepositoryId, scan: &Scan) -> Result<()> {
         let mut transaction = self.pool.begin().await?;
-        let update = "UPDATE repositories SET scanned_commit = $2, scan_key = $3, providers = $4, is_reviewed = $5, settings_error = $6
+        let update = "UPDATE repositories SET scanned_commit = $2, scan_key = $3, providers = $4, is_reviewed = $5, settings_error = $6,
+                          scan_key_expires_at = $7
                       WHERE id = $1";
-        bind!(update, id, &scan.commit, &scan.key, &scan.providers, scan.is_reviewed, &scan.settings_error)
-            .execute(&mut *transaction)
-            .await?;
+        bind!(
+            update,
+            id,
+            &scan.commit,
+            &scan.key,
+            &scan.providers,
+            scan.is_reviewed,
+            &scan.settings_error,
+            scan.key_expires_at
+        )
+        .execute(&mut *transaction)
+        .await?;
         bind!("DELETE FROM findings WHERE repository_id = $1", id).execute(&mut *transaction).await?;
         let sql = "INSERT INTO findings (repository_id, rule, outcome, file, line, message, remedy)
                    SELECT $1, rule, outcome, file, line, message, remedy FROM jsonb_populate_recordset(NULL::findings, $2)";

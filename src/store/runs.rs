@@ -56,6 +56,16 @@ pub struct Edit {
     pub open_tasks: Vec<Finding>,
     /// On top of a pull request: the roots that it is about.
     pub roots: Vec<String>,
+    /// What regrade proposed it for, without what those take along.
+    pub releases: Vec<Release>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Release {
+    /// The provider or the module, as `Instructions` name it.
+    pub key: String,
+    pub version: Version,
+    pub is_major: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use semver::Version;
 
 use super::module_move::add_module_changes;
 use super::{Draft, Move};
-use crate::codebase::{Address, Module, is_test};
+use crate::codebase::{Address, Codebase, Module, is_test};
 use crate::finding::Builtin;
 use crate::proof::{ModuleChanges, ProofRequest};
 use crate::rewrite::language::SOURCE_MOVE;
@@ -75,6 +75,35 @@ impl Expected {
             let key = (bump.provider.clone(), before.clone());
             self.decisions.insert(key, decisions.into_iter().map(ExpectedChange::from).collect());
         }
+    }
+
+    /// `later` is that of an upgrade which follows, from `before` to `after`.
+    pub fn add(&mut self, later: Self, before: &Codebase, after: &Codebase, catalog: &Catalog) {
+        let Self {
+            too_new_for_0_11,
+            plan_env,
+            changes,
+            decisions,
+            mut edited_by,
+            backend_stand_ins,
+            former_sources,
+            in_modules: _,
+        } = later;
+        self.too_new_for_0_11.extend(too_new_for_0_11);
+        for (file, env) in plan_env {
+            self.plan_env.entry(file).or_default().extend(env);
+        }
+        for (rule, expected) in changes {
+            // Both may have a derived edit by that key.
+            let key =
+                if self.changes.contains_key(&rule) { format!("{rule} {}", self.changes.len()) } else { rule.clone() };
+            self.edited_by.extend(edited_by.remove(&rule).map(|files| (key.clone(), files)));
+            self.changes.insert(key, expected);
+        }
+        self.decisions.extend(decisions);
+        self.backend_stand_ins.extend(backend_stand_ins);
+        self.former_sources.extend(former_sources);
+        add_module_changes(&mut self.in_modules, before, after, catalog);
     }
 
     pub fn request(

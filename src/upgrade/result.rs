@@ -13,6 +13,7 @@ use super::{DerivedEdit, Draft, Move, RemoteCall, Task, root_modules};
 use crate::codebase::{Codebase, Module, relocate};
 use crate::finding::Finding;
 use crate::proof::{Proof, ProofRequest, Verdict};
+use crate::rewrite::Catalog;
 use crate::worktree::Worktree;
 
 pub struct Upgrade {
@@ -74,6 +75,20 @@ impl Upgrade {
         self.was_0_11.extend(draft.was_0_11);
         self.prepares.extend(draft.prepares);
         self.moves.extend(draft.bump);
+    }
+
+    /// This upgrade and `next` as one. `next` started from this one's result.
+    pub fn then(mut self, mut next: Self, catalog: &Catalog) -> Self {
+        self.expected.add(next.expected, &next.before, &next.after, catalog);
+        relocate(next.findings.iter_mut().map(|(_, finding)| finding), &next.before, &self.before);
+        self.findings.extend(next.findings);
+        next.steps.retain(|step| !self.steps.contains(step));
+        self.steps.extend(next.steps);
+        self.derived.extend(next.derived);
+        self.was_0_11.extend(next.was_0_11);
+        self.prepares.extend(next.prepares);
+        self.moves.extend(next.moves);
+        Self { after: next.after, ..self }
     }
 
     pub fn module_moves(&self) -> Vec<ModuleMove> {

@@ -22,7 +22,10 @@ pub async fn receive(app: App, headers: HeaderMap, body: Bytes) -> Answer<Reply>
         Err(refusal) => refusal,
         Ok((_, Err(error))) => (StatusCode::BAD_REQUEST, format!("that is no plan summary: {}", cause(&error))),
         Ok((id, Ok(plan))) => {
-            app.bot.store.accept_plan(id, &plan).await?;
+            match plan.is_applied {
+                true => app.bot.store.accept_apply(id, &plan).await?,
+                false => app.bot.store.accept_plan(id, &plan).await?,
+            }
             (StatusCode::ACCEPTED, "queued".to_owned())
         }
     };

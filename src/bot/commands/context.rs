@@ -11,7 +11,7 @@ use crate::codebase::{Address, Product, Series, parse_version};
 use crate::finding::{Builtin, Finding, Outcome, code, code_list};
 use crate::forge::{Comment, PullRequest, PullState};
 use crate::proof::Proof;
-use crate::store::{Instructions, RequestedChange, Run};
+use crate::store::{Instructions, Release, RequestedChange, Run};
 
 pub struct CommandContext<'a> {
     pub repo: &'a Repo<'a>,
@@ -96,6 +96,11 @@ impl CommandContext<'_> {
         Ok(modules.pop())
     }
 
+    /// Those of the pull request, if it combines several upgrades.
+    pub fn combined_releases(&self) -> &[Release] {
+        self.run.as_ref().filter(|run| BranchName::is_combined(&run.branch)).map_or(&[], |run| &run.edit.releases)
+    }
+
     pub fn own_pull(&self) -> Result<&PullRequest> {
         match (&self.pull, &self.run) {
             (Some(pull), Some(_)) => Ok(pull),
@@ -162,6 +167,9 @@ impl CommandContext<'_> {
         match due.changes.iter().find(|change| change.branch == *branch) {
             Some(Change { waits_for: Some(reason), .. }) => decline(format!("The branch stays as it is: {reason}.")),
             Some(change) => self.propose(change, trigger).await,
+            None if let Some(whole) = due.combined_with(branch) => {
+                decline(format!("This upgrade now goes with others, on the branch {}.", code(&whole.branch)))
+            }
             None if due.is_unsure_of(branch) => {
                 Err(due.errors.pop().unwrap_or_else(|| anyhow::anyhow!("its releases cannot be listed")))
             }

@@ -42,6 +42,9 @@ pub fn arguments(words: &[&str]) -> Option<(ProviderVersion, Option<Extent>)> {
 
 /// The scan that follows closes the pull requests.
 async fn run(cx: &CommandContext<'_>, named: ProviderVersion, extent: Option<Extent>) -> Result<String> {
+    if named.provider.is_none() && !cx.combined_releases().is_empty() {
+        return ignore_each_release(cx, named, extent).await;
+    }
     let (name, short_name) = match cx.module(named.provider.as_deref())? {
         Some(module) => (module.key(), module.subject),
         None => match cx.provider(named.provider.as_deref())? {
@@ -51,7 +54,14 @@ async fn run(cx: &CommandContext<'_>, named: ProviderVersion, extent: Option<Ext
     };
     let own_module = cx.module(None)?.map(|module| module.key());
     let run = cx.run.as_ref().filter(|run| run.provider.as_ref().or(own_module.as_ref()) == Some(&name));
-    let version = named.version.as_deref().or_else(|| run?.target.as_deref()).map(parse_version).transpose()?;
+    let member = cx.combined_releases().iter().rfind(|release| release.key == name).map(|it| it.version.to_string());
+    let version = named
+        .version
+        .as_deref()
+        .or(member.as_deref())
+        .or_else(|| run?.target.as_deref())
+        .map(parse_version)
+        .transpose()?;
     let ignore = match (extent, version) {
         (Some(Extent::Provider), _) => Ignore::Provider,
         (None, _) if named.provider.is_some() && named.version.is_none() => Ignore::Provider,
@@ -67,6 +77,26 @@ async fn run(cx: &CommandContext<'_>, named: ProviderVersion, extent: Option<Ext
     cx.remember(&instructions).await?;
     let undo = format!("`/regrade unignore {short_name}`");
     Ok(format!("regrade now ignores {what}, and closes its pull requests for that. {undo} takes it back."))
+}
+
+/// On a pull request for several upgrades. Anything that lasts longer than these releases needs a name.
+async fn ignore_each_release(
+    cx: &CommandContext<'_>,
+    named: ProviderVersion,
+    extent: Option<Extent>,
+) -> Result<String> {
+    if named.version.is_some() || extent.is_some_and(|extent| extent != Extent::Version) {
+        return decline(format!("This pull request has several upgrades. {EXAMPLES}"));
+    }
+    let (mut instructions, mut described) = (cx.instructions(), Vec::new());
+    for release in cx.combined_releases() {
+        let ignore = Ignore::Release(release.version.clone());
+        described.push(describe(&release.key, &ignore));
+        instructions.ignored.insert((release.key.clone(), ignore));
+    }
+    cx.remember(&instructions).await?;
+    let what = described.join("; ");
+    Ok(format!("regrade now ignores {what}, and closes this pull request. `/regrade unignore` here takes that back."))
 }
 
 /// The later command counts.

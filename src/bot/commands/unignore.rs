@@ -17,7 +17,11 @@ async fn run(cx: &CommandContext<'_>, name: Option<String>) -> Result<String> {
     let module = cx.module(name.as_deref())?.map(|module| module.name);
     let (is_module, mut instructions) = (module.is_some(), cx.instructions());
     let name = module.or(name).or(cx.provider(None)?.map(|own| own.to_string()));
+    let combined = cx.combined_releases();
     let is_named = |key: &str| {
+        if name.is_none() && !combined.is_empty() {
+            return combined.iter().any(|release| release.key == key);
+        }
         name.iter().all(|name| match TrackedModule::name_in(key) {
             Some(module) => module == name,
             None => !is_module && key.parse().is_ok_and(|it: Address| it.is_called(name)),

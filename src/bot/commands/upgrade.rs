@@ -40,6 +40,9 @@ async fn run(cx: &CommandContext<'_>, named: ProviderVersion, dir: Option<String
             return cx.propose_again(Trigger::Named).await;
         }
         let due = plan(cx.repo, cx.base, &instructions).await.without_errors()?;
+        let waiting = due.changes.iter().filter(|change| change.waits_for.is_some());
+        instructions.awaited.extend(waiting.map(|change| change.branch.clone()));
+        cx.remember(&instructions).await?;
         return cx.propose_all(&due, Trigger::Asked, "Nothing is due.").await;
     }
     let folder = dir.as_deref().unwrap_or(".");

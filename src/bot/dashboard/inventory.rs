@@ -32,6 +32,8 @@ pub struct Inventory {
 pub struct Due {
     /// The most serious finding that is for a person, with its place.
     pub concern: Option<String>,
+    /// Those of its group.
+    pub reviewers: Option<Vec<String>>,
     #[serde(rename = "fate")]
     pub state: Option<BranchState>,
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::inventory::{BranchState, Due, Inventory, located};
+use crate::bot::planning::TrackedModule;
 use crate::bot::repo::Repo;
 use crate::codebase::{Series, parse_version};
 use crate::finding::{code, printable};
@@ -82,16 +83,17 @@ fn join(inventory: &Inventory, latest: &BTreeMap<&str, Latest>) -> DashboardStat
     }
     for latest in latest.values() {
         let (Latest { run, is_offered, .. }, verdict) = (latest, latest.grade());
-        let target = run.target.as_deref().and_then(|target| parse_version(target).ok());
-        state.proposals.push(Proposal {
-            run_id: run.id,
-            provider: run.provider.clone(),
-            series: target.map(|(target, _)| Series::of(&target).to_string()),
-            verdict,
-            evidence: latest.verdict.text.clone(),
-            is_offered: *is_offered,
-            roots: run.modules.len(),
-        });
+        for (provider, series) in providers_of(run) {
+            state.proposals.push(Proposal {
+                run_id: run.id,
+                provider,
+                series: series.map(|series| series.to_string()),
+                verdict,
+                evidence: latest.verdict.text.clone(),
+                is_offered: *is_offered,
+                roots: run.modules.len(),
+            });
+        }
         let kind = match verdict {
             Grade::Destroys => Need::Destroys,
             Grade::Failed => Need::Failed,
@@ -105,12 +107,25 @@ fn join(inventory: &Inventory, latest: &BTreeMap<&str, Latest>) -> DashboardStat
             _ => latest.verdict.text.clone(),
         };
         let task = task(inventory, kind, &run.title, detail, run.modules.len());
-        state.tasks.push(Task { run_id: Some(latest.tip_run_id), since: Some(run.created_at), ..task });
+        let reviewers = latest.due.reviewers.clone().unwrap_or_else(|| inventory.reviewers.clone());
+        state.tasks.push(Task { run_id: Some(latest.tip_run_id), since: Some(run.created_at), reviewers, ..task });
     }
     for (title, obstacle) in &inventory.obstacles {
         state.tasks.push(task(inventory, obstacle.kind, title, obstacle.detail.clone(), obstacle.roots));
     }
     state
+}
+
+/// The providers on whose pages the run shows, each with its target's series. There is always one entry.
+fn providers_of(run: &Run) -> Vec<(Option<String>, Option<Series>)> {
+    let releases = run.edit.releases.iter().filter(|release| TrackedModule::name_in(&release.key).is_none());
+    let by_provider: BTreeMap<_, _> =
+        releases.map(|it| (Some(it.key.clone()), Some(Series::of(&it.version)))).collect();
+    if !by_provider.is_empty() {
+        return by_provider.into_iter().collect();
+    }
+    let target = run.target.as_deref().and_then(|target| parse_version(target).ok());
+    vec![(run.provider.clone(), target.map(|(target, _)| Series::of(&target)))]
 }
 
 /// Lets the branch that moves a root module decide its state.

@@ -33,8 +33,12 @@ pub async fn take_inventory(
         let targets = Targets::new(repo, base, provider, instructions, None).await.ok();
         let newest = targets.as_ref().and_then(Targets::newest).cloned();
         let current = catalog.current_source(provider);
-        let changes = due.changes.iter().filter(|it| it.provider.as_ref() == Some(current) && it.target.is_some());
-        let changes = changes.map(|change| (change, change.upgrade.findings_in(&change.upgrade.before))).collect();
+        let mut changes = Vec::new();
+        for whole in &due.changes {
+            let own = whole.parts().iter().filter(|it| it.provider.as_ref() == Some(current) && it.target.is_some());
+            changes
+                .extend(own.map(|change| (change, &whole.branch, change.upgrade.findings_in(&change.upgrade.before))));
+        }
         let inventory = &mut inventory;
         let mut survey = Survey { layout, catalog, due, instructions, provider, targets, newest, changes, inventory };
         for (root, _) in roots.iter().zip(&used).filter(|(_, used)| used.contains(provider)) {
@@ -48,7 +52,8 @@ pub async fn take_inventory(
         let findings = change.upgrade.findings_in_changed_roots();
         let worst = findings.iter().filter(|finding| finding.outcome <= Outcome::Review).min_by_key(|it| it.outcome);
         in_pulls.extend(findings.iter().filter(|finding| is_manual(finding)).map(|finding| finding.file.clone()));
-        inventory.due.insert(change.branch.clone(), Due { concern: worst.map(located), state: None });
+        let reviewers = Some(change.policy(&base.settings).reviewers);
+        inventory.due.insert(change.branch.clone(), Due { concern: worst.map(located), reviewers, state: None });
     }
     let is_unread = |finding: &&Finding| finding.rule == Builtin::Unreadable.id() && is_manual(finding);
     let unread: Vec<_> = due.findings.iter().filter(is_unread).filter(|it| !in_pulls.contains(&it.file)).collect();
@@ -69,8 +74,8 @@ struct Survey<'a> {
     /// `None` if the releases could not be listed.
     targets: Option<Targets<'a>>,
     newest: Option<Version>,
-    /// Those that move it, with their findings.
-    changes: Vec<(&'a Change, Vec<Finding>)>,
+    /// Those that move it, with the branch that they are on and their findings.
+    changes: Vec<(&'a Change, &'a String, Vec<Finding>)>,
     inventory: &'a mut Inventory,
 }
 
@@ -93,13 +98,13 @@ impl Survey<'_> {
         };
         let calls_it =
             |dir: &str| root.codebase.module(dir).is_some_and(|top| top.tree().iter().any(|it| it.dir == root.dir));
-        let moves_it = |(change, _): &&(&Change, _)| {
+        let moves_it = |(change, ..): &&(&Change, _, _)| {
             let moves = change.upgrade.moves.iter().chain(&change.upgrade.prepares);
             moves
                 .flat_map(|it| it.modules.keys())
                 .any(|dir| dir == root.dir || !root.is_proved_alone() && calls_it(dir))
         };
-        let Some((change, findings)) = self.changes.iter().find(moves_it) else {
+        let Some((change, branch, findings)) = self.changes.iter().find(moves_it) else {
             (usage.state, usage.causes) = self.without_a_change(root, version).await;
             return (usage, None);
         };
@@ -112,7 +117,7 @@ impl Survey<'_> {
             Some(_) => State::Review,
             None => State::Ready,
         };
-        (usage, Some(change.branch.clone()))
+        (usage, Some((*branch).clone()))
     }
 
     async fn without_a_change(&mut self, root: Module<'_>, version: Option<Version>) -> (State, Vec<String>) {

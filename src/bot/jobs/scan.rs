@@ -5,18 +5,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::applies::plan_with_applies;
 use crate::bot::dashboard;
-use crate::bot::planning::{DueChanges, Layout, plan, scan_key};
+use crate::bot::planning::{Layout, scan_key};
 use crate::bot::pull_request::{Hold, Proposed, Trigger, obsolete, propose, withdraw_outdated};
-use crate::bot::repo::{
-    Code, DefaultBranch, ProofBatch, Repo, RepoClone, Reuse, Yielded, grants, outage, prove_by_grant, settings_issue,
-    with_plans,
-};
+use crate::bot::repo::{DefaultBranch, ProofBatch, Repo, RepoClone, Yielded, outage, settings_issue};
 use crate::codebase::Call;
 use crate::finding::{cause, code};
 use crate::forge::Moved;
-use crate::proof::{Grade, Level, ProofRequest, Prover};
-use crate::store::{Instructions, Scan};
+use crate::store::Scan;
 
 const SHOW_PROGRESS_EVERY: Duration = Duration::from_secs(5);
 
@@ -36,21 +33,22 @@ pub async fn run(repo: &Repo<'_>, batch: &ProofBatch) -> Result<()> {
             settings_issue::report(repo, clone, &error).await?;
             let (providers, findings) = (stored.providers.clone(), stored.findings.0.clone());
             let key = Some(scan_key::finish(scan_key::with_state(repo, known_inputs, &clone.branches).await?, false));
-            let scan = Scan { commit, key, providers, findings, settings_error: Some(error), is_reviewed: false };
+            let scan = Scan { commit, key, providers, findings, settings_error: Some(error), ..Scan::default() };
             return store.record_scan(repo.id, &scan).await;
         }
     };
     settings_issue::close(repo, clone).await?;
-    store.record_auto_merge(repo.id, settings.auto_merge).await?;
+    store.record_auto_merge(repo.id, settings.has_any_auto_merge()).await?;
     tracing::info!("reading the modules");
     let base = &clone.default_branch(settings, open).await?;
     let providers: Vec<String> = Layout::of(base).providers().iter().map(|provider| base.address(provider)).collect();
     store.record_module_calls(repo.id, &module_calls(base)).await?;
     // Taken before the work, so that a release that appears during it is not mistaken for one that was seen.
     let inputs = scan_key::inputs(repo, &clone.branches, &providers).await?;
-    let (mut due, instructions) = plan_with_applied_stages(repo, batch, base).await?;
+    let applies = store.applies(repo.id).await?;
+    let (mut due, mut instructions) = plan_with_applies(repo, clone, batch, base, &applies).await?;
+    let planned_with = instructions.clone();
     crate::disk::ensure_disk_not_blamed(due.findings.iter().map(|finding| &finding.message))?;
-    let mut instructions = due.still_needed(instructions);
     let mut inventory = dashboard::take_inventory(repo, base, &due, &instructions).await;
     let mut errors = std::mem::take(&mut due.errors);
     // First, since it makes room under the limits.
@@ -66,6 +64,9 @@ pub async fn run(repo: &Repo<'_>, batch: &ProofBatch) -> Result<()> {
         }
         let proposed = propose(repo, clone, batch, base, change, Trigger::Routine).await;
         inventory.set_branch_state(&change.branch, &proposed);
+        if let Ok(Proposed::Offered { .. } | Proposed::Declined(_)) = proposed {
+            instructions.awaited.retain(|branch| !change.has_branch(branch));
+        }
         match proposed {
             Err(error) if error.is::<Yielded>() || error.is::<Moved>() => return Err(error),
             Err(error) => errors.push(error.context(change.branch.clone())),
@@ -77,52 +78,17 @@ pub async fn run(repo: &Repo<'_>, batch: &ProofBatch) -> Result<()> {
             Ok(proposed) => may_change |= proposed.may_change(),
         }
     }
-    if instructions != *stored.instructions {
+    if instructions != planned_with {
         store.record_instructions(repo.id, &instructions).await?;
     }
     inventory.record(repo, base.commit).await?;
     let key = scan_key::with_state(repo, inputs, &clone.branches_now()).await?;
     let key = if may_change || !errors.is_empty() { None } else { Some(scan_key::finish(key, is_at_limit)) };
     let (findings, is_reviewed) = (due.findings.into_iter().collect(), base.settings.review);
-    store.record_scan(repo.id, &Scan { commit, key, providers, findings, is_reviewed, settings_error: None }).await?;
+    let scan =
+        Scan { commit, key, key_expires_at: due.soak_end, providers, findings, is_reviewed, settings_error: None };
+    store.record_scan(repo.id, &scan).await?;
     errors.into_iter().next().map_or(Ok(()), Err)
-}
-
-/// A real plan of the base with no changes shows that a `first` stage is applied, as `/regrade applied` does.
-async fn plan_with_applied_stages(
-    repo: &Repo<'_>,
-    batch: &ProofBatch,
-    base: &DefaultBranch,
-) -> Result<(DueChanges, Instructions)> {
-    let (mut instructions, mut may_change) = (repo.stored.instructions.0.clone(), false);
-    let mut due = plan(repo, base, &instructions).await;
-    for (provider, root) in &due.prepared - &instructions.applied {
-        if is_applied(repo, batch, base, &root).await? {
-            instructions.applied.insert((provider, root));
-        } else {
-            // An apply changes no commit, so the service must plan again to see it.
-            may_change |= !grants(repo, &root, Code::Merged).is_empty() || repo.config.proof.level == Level::Plan;
-        }
-    }
-    if instructions != *repo.stored.instructions {
-        due = plan(repo, base, &instructions).await;
-    }
-    due.may_change |= may_change;
-    Ok((due, instructions))
-}
-
-/// Whether the root has a real plan with no changes in every workspace.
-async fn is_applied(repo: &Repo<'_>, batch: &ProofBatch, base: &DefaultBranch, root: &str) -> Result<bool> {
-    let plan = async |prover: Prover<'_>, requests: &[ProofRequest]| match prover.level {
-        Level::Plan => prover.prove_without_comparing([(&base.worktree, &base.worktree.codebase); 2], requests).await,
-        _ => Ok(Vec::new()),
-    };
-    let request = ProofRequest { module: root.to_owned(), ..ProofRequest::default() };
-    let mut proofs = prove_by_grant(repo, batch, Code::Merged, Reuse::Allowed, &[request], plan).await?;
-    // The service may lack what the repository's CI has.
-    proofs.retain(|proof| proof.plan.is_some());
-    let proofs = with_plans(repo, &base.settings, &proofs, &[root.to_owned()], Some(base.commit), None, false).await?;
-    Ok(!proofs.is_empty() && proofs.iter().all(|proof| proof.grade() == Grade::NoChanges))
 }
 
 fn module_calls(base: &DefaultBranch) -> Vec<(String, Call)> {

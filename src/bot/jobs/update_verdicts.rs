@@ -29,7 +29,7 @@ pub async fn run(repo: &Repo<'_>, batch: &ProofBatch) -> Result<()> {
     };
     repo.store.forget_heads_except(repo.id, &branches.iter().map(|(branch, _)| *branch).collect::<Vec<_>>()).await?;
     let Ok(settings) = &clone.settings().await? else { return let_others_pass(repo, &pulls).await };
-    repo.store.record_auto_merge(repo.id, settings.auto_merge).await?;
+    repo.store.record_auto_merge(repo.id, settings.has_any_auto_merge()).await?;
     // Proofs take minutes, so all else goes first.
     let (mut result, mut unproved) = (Ok(()), Vec::new());
     for (branch, pull) in branches {
@@ -86,9 +86,9 @@ async fn update_own_commit(head: &Head<'_>, run: Option<Run>) -> Result<()> {
         return auto_merge::cancel(head.repo, pull.number).await;
     };
     let (verdict, is_draft) = head.show(&run, false).await?;
-    let may_merge = head.settings.auto_merge && verdict.is_harmless() && !is_draft && !run.modules.is_empty();
-    match head.pull {
-        Some(pull) if may_merge && head.settings.schedule.includes(Utc::now()) => {
+    let may_merge = verdict.is_harmless() && !is_draft && !run.modules.is_empty();
+    match head.pull.zip(head.merge_policy().await?) {
+        Some((pull, policy)) if may_merge && policy.schedule.includes(Utc::now()) => {
             auto_merge::request_unless_paused(head.repo, pull.number, head.commit).await
         }
         _ => Ok(()),

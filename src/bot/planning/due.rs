@@ -3,30 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use semver::Version;
+use chrono::{DateTime, Utc};
 
+use super::Change;
 use crate::bot::repo::BranchName;
-use crate::cache::short_digest;
 use crate::codebase::Address;
 use crate::finding::Finding;
-use crate::rewrite::language::CONVERSION;
-use crate::store::{Instructions, RequestedChange};
-use crate::upgrade::{Move, Upgrade};
+use crate::store::{Arrivals, Instructions, Mergeable, RequestedChange};
+use crate::upgrade::Move;
 
 /// Each is a provider, and a root that uses it.
 pub type ProviderRoots = BTreeSet<(String, String)>;
-
-/// What one branch is to hold.
-pub struct Change {
-    pub branch: String,
-    pub subject: String,
-    pub upgrade: Upgrade,
-    pub provider: Option<Address>,
-    pub target: Option<Version>,
-    pub requested: Option<RequestedChange>,
-    /// What must happen first. Backticks mark code.
-    pub waits_for: Option<String>,
-}
 
 #[derive(Default)]
 pub struct DueChanges {
@@ -37,8 +24,15 @@ pub struct DueChanges {
     pub errors: Vec<anyhow::Error>,
     /// Whether time alone may change it.
     pub may_change: bool,
+    /// When it will next do so, for a group that waits.
+    pub soak_end: Option<DateTime<Utc>>,
+    /// With the releases that the base has now.
+    pub arrivals: Arrivals,
+    pub(super) mergeable: BTreeMap<String, Mergeable>,
     /// The providers and modules that could not be planned, each with its name in branches. Those stay as they are.
     pub(super) unsure_of: BTreeMap<String, String>,
+    /// The combined branches that hold one of those.
+    pub(super) unsure_branches: BTreeSet<String>,
     /// Whether something that is about no one provider could not be planned.
     pub(super) is_unsure_of_all: bool,
 }
@@ -67,7 +61,14 @@ impl DueChanges {
     }
 
     pub fn is_unsure_of(&self, branch: &str) -> bool {
-        self.is_unsure_of_all || self.unsure_of.values().any(|subject| BranchName::may_be_about(branch, subject))
+        self.is_unsure_of_all
+            || self.unsure_branches.contains(branch)
+            || self.unsure_of.values().any(|subject| BranchName::may_be_about(branch, subject))
+    }
+
+    /// The change that has taken in the one of that branch.
+    pub fn combined_with(&self, branch: &str) -> Option<&Change> {
+        self.changes.iter().find(|change| change.members.iter().any(|member| member.branch == branch))
     }
 
     /// Drops requests that are fulfilled, and confirmations that are used up: the next `first` stage needs its own.
@@ -83,31 +84,20 @@ impl DueChanges {
             };
             is_pending || self.changes.iter().any(|change| change.requested.as_ref() == Some(requested))
         });
+        let is_due = |branch: &String| self.is_unsure_of(branch) || self.changes.iter().any(|it| it.has_branch(branch));
+        instructions.awaited.retain(is_due);
+        let progress = &mut instructions.progress;
+        progress.split_off.retain(is_due);
+        progress.arrivals.clone_from(&self.arrivals);
+        progress.mergeable.retain(|branch, _| self.is_unsure_of(branch));
+        progress.mergeable.extend(self.mergeable.clone());
         instructions
     }
 }
 
 impl Change {
-    pub(super) fn new(branch: BranchName, subject: String, upgrade: Upgrade, provider: Option<&Address>) -> Self {
-        let (branch, provider) = (branch.to_string(), provider.cloned());
-        Self { branch, subject, upgrade, provider, target: None, requested: None, waits_for: None }
-    }
-
-    pub(super) fn converts_the_language(&self) -> bool {
-        let findings = self.upgrade.findings_in_changed_roots();
-        findings.iter().any(|finding| finding.is_edit() && finding.rule == CONVERSION)
-    }
-
     pub fn moves_any_of(&self, roots: &ProviderRoots) -> bool {
         !roots_of(&self.upgrade.moves).is_disjoint(roots)
-    }
-
-    /// The same for as long as the files that it edits are, before and after. It is in the marker of regrade's commits,
-    /// so with another recipe every branch would be pushed again.
-    pub fn digest(&self) -> String {
-        let Upgrade { before, after, .. } = &self.upgrade;
-        let files = self.upgrade.changed_files().into_iter().map(|path| (path, before.text(path), after.text(path)));
-        short_digest(serde_json::json!(files.collect::<Vec<_>>()).to_string(), 8)
     }
 }
 

@@ -91,18 +91,6 @@ impl<'a> Layout<'a> {
         self.entry_modules().into_iter().filter(|root| root.tree().iter().any(is_touched)).collect()
     }
 
-    /// In the order of the settings. A root belongs to the first group that has it.
-    pub fn groups(self, mut roots: Vec<Module<'a>>) -> Vec<(Option<&'a str>, Vec<Module<'a>>)> {
-        let mut groups = Vec::new();
-        for group in &self.settings.groups {
-            let members = roots.extract_if(.., |root| group.paths.contains(root.dir));
-            groups.push((Some(group.name.get_ref().as_str()), members.collect()));
-        }
-        groups.push((if groups.is_empty() { None } else { Some(Settings::REST) }, roots));
-        groups.retain(|(_, roots)| !roots.is_empty());
-        groups
-    }
-
     /// The repository with only `roots` in scope. A fixture that calls their modules comes along, or it would break.
     pub fn narrowed(self, roots: &[Module]) -> Worktree {
         let dirs = |module: Module| module.tree().into_iter().map(|module| module.dir.to_owned()).collect::<Vec<_>>();
@@ -153,7 +141,8 @@ pub fn uses(root: Module, provider: &Address, catalog: &Catalog) -> bool {
     root.product_or_default() == product && !is_0_11
 }
 
-fn edits_of<'u>(root: Module, upgrade: &'u Upgrade) -> BTreeSet<&'u str> {
+/// The edited files that the root reads.
+pub fn edits_of<'u>(root: Module, upgrade: &'u Upgrade) -> BTreeSet<&'u str> {
     let modules = upgrade.after.module(root.dir).into_iter().flat_map(Module::tree);
     let paths = modules
         .flat_map(Module::paths)

@@ -7,11 +7,13 @@ use chrono::Utc;
 use itertools::Itertools;
 use semver::Version;
 
-use super::planner::{Bumps, Group, Planner, along_with};
+use super::groups::{Bumps, Group};
+use super::planner::Planner;
+use super::provider_bumps::along_with;
 use super::targets::restrictions;
 use super::{Change, TrackedModule, UpgradeRequest};
 use crate::bot::repo::{BranchName, Purpose};
-use crate::codebase::{Module, Range, Series};
+use crate::codebase::{Module, Series};
 use crate::forge::PullState;
 use crate::store::RequestedChange;
 use crate::upgrade::{Dependency, Goal, Restrictions, Target, VersionChoice};
@@ -52,10 +54,7 @@ impl<'a> Planner<'a> {
     }
 
     async fn add_module_bumps(&mut self, module: &TrackedModule, requested: Option<&RequestedChange>) -> Result<()> {
-        let (asked, dir) = match requested {
-            Some(RequestedChange::Upgrade { version, dir, .. }) => (Some(version.as_str()), dir.as_deref()),
-            _ => (None, None),
-        };
+        let asked = requested.and_then(RequestedChange::version);
         let choice = match asked {
             None | Some("") => VersionChoice::Newest,
             Some(version) => VersionChoice::Matching(version.parse()?),
@@ -73,7 +72,9 @@ impl<'a> Planner<'a> {
         let bumps = async |planner: &mut Self, group: &Group<'a>, cap: Option<&Version>| {
             planner.module_bumps(group, &targets, cap).await
         };
-        self.add_by_group(self.groups(None, dir), requested, bumps).await
+        let mut roots = self.roots(None, requested);
+        roots.retain(|root| !module.calls_under(*root, self.layout).is_empty());
+        self.add_by_group(&module.key(), roots, requested, bumps).await
     }
 
     /// Neither a tag nor the registry's protocol says when a module was released, so it counts from when it was seen.
@@ -108,7 +109,7 @@ impl<'a> Planner<'a> {
         Ok(calls)
     }
 
-    async fn is_declined(&self, branch: &str) -> Result<bool> {
+    pub(super) async fn is_declined(&self, branch: &str) -> Result<bool> {
         let (Some(tracker), None) = (self.repo.tracker, self.base.open_pull(branch)) else { return Ok(false) };
         let pull = tracker.find_pull(&self.repo.on_forge, branch).await?;
         Ok(pull.is_some_and(|pull| pull.state == PullState::Declined))
@@ -125,12 +126,13 @@ impl<'a> Planner<'a> {
         if let Some(cap) = cap.cloned() {
             restrictions.add(dependency.clone(), move |release| *release <= cap);
         }
-        let calls = group.roots.iter().flat_map(|root| module.calls_under(*root, self.layout)).collect_vec();
-        let mut bumps = Bumps {
-            changes: Vec::new(),
-            is_behind: calls.iter().any(|call| targets.left_to_providers.contains(&call.key())),
-            in_use: calls.iter().filter_map(|call| call.module.version.clone()).min().unwrap_or(Range::ANY.low),
-        };
+        let mut bumps = Bumps { changes: Vec::new(), is_behind: false, in_use: BTreeMap::new() };
+        for root in &group.roots {
+            let calls = module.calls_under(*root, self.layout);
+            bumps.is_behind |= calls.iter().any(|call| targets.left_to_providers.contains(&call.key()));
+            let lowest = calls.iter().filter_map(|call| call.module.version.clone()).min();
+            bumps.in_use.extend(lowest.map(|version| (root.dir.to_owned(), version)));
+        }
         for (series, Assigned { calls, roots }) in self.assign(group, targets, &restrictions).await? {
             bumps.is_behind = true;
             let goal = Goal::upgrade(vec![Target { dependency: dependency.clone(), to: choice.clone() }]);
@@ -147,7 +149,8 @@ impl<'a> Planner<'a> {
                 let title = format!("Upgrade the module {name} {versions}{}", along_with(providers, "provider"));
                 let (subject, series) = (module.subject.clone(), series.clone());
                 let branch = BranchName { subject, series, purpose: Purpose::Upgrade, part };
-                bumps.changes.push(Change { target: Some(target), ..Change::new(branch, title, upgrade, None) });
+                let change = Change::new(branch, title, upgrade, None, self.layout);
+                bumps.changes.push(change.moving(module.key(), target, &request));
             }
         }
         Ok(bumps)
@@ -198,7 +201,13 @@ impl<'a> Planner<'a> {
             let upgrade = self.upgrades.run(&self.layout.entry_modules(), &request).await?;
             if !upgrade.changed_files().is_empty() {
                 let branch = BranchName::new(format!("module-{name}"), release);
-                self.add(Change::new(branch, format!("Upgrade the module {name} to {release}"), upgrade, None));
+                self.add(Change::new(
+                    branch,
+                    format!("Upgrade the module {name} to {release}"),
+                    upgrade,
+                    None,
+                    self.layout,
+                ));
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! A digest of all that a scan's result depends on, so that an unchanged repository costs one request and no clone.
 
 use anyhow::Result;
+use chrono::Utc;
 
 use crate::bot::repo::{Repo, config_key, own_branches};
 use crate::cache::Key;
@@ -12,6 +13,7 @@ pub async fn inputs(repo: &Repo<'_>, branches: &Branches, providers: &[String]) 
     let commit = branches.default_tip().into();
     let mut key = config_key(repo)
         .field("reported_plans", repo.store.reported_plans(repo.id, &commit).await?)
+        .field("applies", Vec::from_iter(repo.store.applies(repo.id).await?.iter().map(|apply| apply.reported_at)))
         .field("commit", commit)
         .field("regrade", env!("CARGO_PKG_VERSION"))
         .field("rules", repo.upgrader.catalog.digest())
@@ -49,6 +51,9 @@ pub fn finish(key: Key, is_at_limit: bool) -> String {
 
 pub async fn is_scanned(repo: &Repo<'_>, inputs: Key, branches: &Branches) -> Result<bool> {
     let Some(known) = &repo.stored.scan_key else { return Ok(false) };
+    if repo.stored.scan_key_expires_at.is_some_and(|moment| moment <= Utc::now()) {
+        return Ok(false);
+    }
     let key = with_state(repo, inputs, branches).await?;
     Ok(finish(key.clone(), false) == *known
         || finish(key, true) == *known && repo.store.is_organisation_at_limit(&repo.stored, repo.config.limits).await?)

@@ -10,7 +10,7 @@ use crate::bot::repo::{
     pull_description, set_label, set_status, shortened, with_plans,
 };
 use crate::bot::text::{at, first_line, on_top_of, proof_section, with_new_proof, with_tasks, with_ticks};
-use crate::config::Settings;
+use crate::config::{Policy, Settings};
 use crate::finding::printable;
 use crate::forge::{Proposal, PullRequest, Thread};
 use crate::id::RunId;
@@ -72,6 +72,19 @@ impl Head<'_> {
         self.repo.store.edits(self.repo.id, self.branch, self.pull.map(|pull| pull.number)).await
     }
 
+    /// `Some` if the settings and the earlier groups let this commit merge by itself. The latest scan has judged that.
+    pub async fn merge_policy(&self) -> Result<Option<Policy<'_>>> {
+        let Some(mergeable) = self.repo.stored.instructions.progress.mergeable.get(self.branch) else {
+            return Ok(None);
+        };
+        self.clone.fetch(self.branch).await?;
+        let is_judged = self.clone.git.has(self.commit)
+            && self.clone.git.as_marked(self.branch, self.commit)?.is_some_and(|it| it.change == mergeable.digest);
+        // The settings may be newer than that scan.
+        let policy = self.settings.policy(&mergeable.roots, mergeable.is_major);
+        Ok((is_judged && policy.auto_merge).then_some(policy))
+    }
+
     /// `None` if the clone lacks the run's commit.
     pub fn paths_changed_since(&self, run: &Run) -> Option<Vec<String>> {
         self.clone.git.changed_paths(run.head_commit.as_ref()?.oid().ok()?, self.commit).ok()
@@ -114,7 +127,7 @@ impl Head<'_> {
         let (repo, is_proposed) = (self.repo, !run.modules.is_empty());
         let proofs = self.with_plans(&run.proofs, &run.roots(), is_proposed).await?;
         let verdict = Verdict::new(&proofs, run.manual.try_into()?, run.review.try_into()?);
-        if !(is_proposed && verdict.is_harmless() && self.settings.auto_merge)
+        if !(is_proposed && verdict.is_harmless() && self.merge_policy().await?.is_some())
             && let Some(pull) = self.pull
         {
             auto_merge::cancel(repo, pull.number).await?;
@@ -155,7 +168,7 @@ impl Head<'_> {
                 set_label(repo, pull, Some(&verdict)).await?;
             }
             // Where the status may be required, a plan that nobody asked regrade to judge must not block anybody.
-            let has_status = !self.settings.auto_merge || self.is_followed().await?;
+            let has_status = !self.settings.has_any_auto_merge() || self.is_followed().await?;
             if has_status && (is_new || is_withdrawn || followed.is_some()) {
                 set_status(repo, self.branch, self.commit, &verdict, Some(run.id)).await?;
             }

@@ -5,8 +5,9 @@ use git2::Oid;
 
 use crate::bot::planning::DueChanges;
 use crate::bot::repo::{DefaultBranch, Repo, RepoClone, Topic, add_or_edit_comment, own_branches};
+use crate::bot::text::from_message;
 use crate::codebase::{Module, parent};
-use crate::finding::{Outcome, cause};
+use crate::finding::{Outcome, cause, code};
 use crate::forge::Thread;
 
 const WHY: &str =
@@ -17,18 +18,31 @@ pub async fn close_all(repo: &Repo<'_>, clone: &RepoClone<'_>, base: &DefaultBra
     repo.store.forget_waiting_runs(repo.id, &kept).await?;
     for (branch, tip) in own_branches(&clone.branches) {
         if !kept.contains(&branch.as_str()) && !due.is_unsure_of(branch) {
-            close(repo, clone, base, branch, *tip).await?;
+            let why = match due.combined_with(branch) {
+                Some(whole) => {
+                    from_message(&format!("This upgrade now goes with others, on the branch {}.", code(&whole.branch)))
+                }
+                None => WHY.to_owned(),
+            };
+            close(repo, clone, base, branch, *tip, &why).await?;
         }
     }
     Ok(())
 }
 
-async fn close(repo: &Repo<'_>, clone: &RepoClone<'_>, base: &DefaultBranch, branch: &str, tip: Oid) -> Result<()> {
+async fn close(
+    repo: &Repo<'_>,
+    clone: &RepoClone<'_>,
+    base: &DefaultBranch,
+    branch: &str,
+    tip: Oid,
+    why: &str,
+) -> Result<()> {
     let open = base.open_pull(branch);
     clone.fetch(branch).await?;
     let Some(marked) = clone.git.as_marked(branch, tip)? else {
         if let Some((pull, _)) = open.zip(repo.store.latest_run(repo.id, branch).await?) {
-            let text = format!("{WHY} It stays open, since the branch has commits that regrade would not make again.");
+            let text = format!("{why} It stays open, since the branch has commits that regrade would not make again.");
             add_or_edit_comment(repo, Thread::Pull(pull.number), Topic::Notice, &text).await?;
         }
         return Ok(());
@@ -47,7 +61,7 @@ async fn close(repo: &Repo<'_>, clone: &RepoClone<'_>, base: &DefaultBranch, bra
         }
     }
     if let Some((tracker, pull)) = repo.tracker.zip(open) {
-        add_or_edit_comment(repo, Thread::Pull(pull.number), Topic::Notice, WHY).await?;
+        add_or_edit_comment(repo, Thread::Pull(pull.number), Topic::Notice, why).await?;
         tracker.close_as_obsolete(&repo.on_forge, pull).await?;
         repo.store.record_closed_pull(repo.id, pull.number).await?;
         tracing::info!("{}: closed as obsolete", pull.url);

@@ -7,6 +7,8 @@ use semver::Version;
 use crate::codebase::{Series, parse_version};
 
 const PREFIX: &str = "regrade/";
+const MINORS: &str = "minors";
+const PROVIDER_GROUP: &str = "providers-";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BranchName {
@@ -37,8 +39,20 @@ impl BranchName {
         Self::new("terraform".to_owned(), &Version::new(1, 0, 0))
     }
 
+    /// For several upgrades at once: those of a group of providers, or else the minors. It has no series, and so does
+    /// not parse.
+    pub fn combined(provider_group: Option<&str>, part: Option<&str>) -> String {
+        let name = provider_group.map_or(MINORS.to_owned(), |name| format!("{PROVIDER_GROUP}{name}"));
+        part.map_or(format!("{PREFIX}{name}"), |part| format!("{PREFIX}{name}--{part}"))
+    }
+
+    pub fn is_combined(branch: &str) -> bool {
+        let name = branch.strip_prefix(PREFIX).and_then(|name| name.split("--").next());
+        name.is_some_and(|name| name == MINORS || name.starts_with(PROVIDER_GROUP))
+    }
+
     pub fn parse(branch: &str) -> Option<Self> {
-        let name = branch.strip_prefix(PREFIX)?;
+        let name = branch.strip_prefix(PREFIX).filter(|_| !Self::is_combined(branch))?;
         let (name, part) = name.split_once("--").map_or((name, None), |(name, part)| (name, Some(part.to_owned())));
         let purposes = [Purpose::FirstStage, Purpose::Cleanup, Purpose::Upgrade];
         let (name, purpose) = purposes.into_iter().find_map(|it| Some((name.strip_suffix(<&str>::from(it))?, it)))?;

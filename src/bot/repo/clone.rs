@@ -1,6 +1,7 @@
 //! A repository's clone, with its branches as they were at the start of the job.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use git2::Oid;
@@ -36,6 +37,8 @@ pub struct DefaultBranch {
     pub worktree: Worktree,
     /// The host of the providers that name none.
     pub public_registry: String,
+    /// regrade's, whether or not they have a pull request.
+    pub own_branches: BTreeSet<String>,
     /// From regrade's branches.
     open_pulls: Vec<PullRequest>,
     _folder: Scratch,
@@ -105,7 +108,8 @@ impl<'a> RepoClone<'a> {
         let commit = self.branches.default_tip();
         let Checkout { worktree, _folder } = self.checkout(commit).await?;
         let public_registry = upgrader.public_registry(&worktree.codebase).to_owned();
-        Ok(DefaultBranch { commit, settings, worktree, public_registry, open_pulls, _folder })
+        let own_branches = own_branches(&self.branches).map(|(branch, _)| branch.clone()).collect();
+        Ok(DefaultBranch { commit, settings, worktree, public_registry, own_branches, open_pulls, _folder })
     }
 
     pub async fn checkout(&self, commit_or_tree: Oid) -> Result<Checkout> {

@@ -18,6 +18,6 @@ pub use clone::{Checkout, DefaultBranch, RepoClone, own_branches};
 pub use comments::{Topic, add_or_edit_comment, edit_comment_if_present, pull_description, shortened};
 pub use pause::{Paused, is_paused, while_unpaused};
 pub use proof_batch::{ProofBatch, Reuse, Yielded};
-pub use proving::{Code, config_key, grants, modules_of, outage, prove_by_grant, with_plans};
+pub use proving::{Code, config_key, grants, listed_workspaces, modules_of, outage, prove_by_grant, with_plans};
 pub use repository::Repo;
 pub use status::{has_label, set_label, set_status, write_status};

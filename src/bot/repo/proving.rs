@@ -84,8 +84,7 @@ pub async fn with_plans(
     all.sort_by(|a, b| a.module.cmp(&b.module));
     let seen = repo.store.reported_workspaces(repo.id).await?;
     let known = |root: &str| {
-        let granted = grants(repo, root, Code::Merged).into_iter().map(|grant| grant.workspace().label().to_owned());
-        let mut names: BTreeSet<String> = granted.chain(settings.workspaces(root)).collect();
+        let mut names = listed_workspaces(repo, settings, root);
         if names.is_empty() {
             names.insert(DEFAULT_WORKSPACE.to_owned());
         }
@@ -99,6 +98,12 @@ pub async fn with_plans(
     let Some(pull) = pull else { return Ok(proofs) };
     let latest = repo.store.latest_run_on(repo.id, pull.number).await?;
     Ok(proof::with_awaited(proofs, modules, latest.as_ref().map_or(&[], |run| run.evidence()), is_proposed))
+}
+
+/// Those that the settings or the operator's grants name for the root.
+pub fn listed_workspaces(repo: &Repo, settings: &Settings, root: &str) -> BTreeSet<String> {
+    let granted = grants(repo, root, Code::Merged).into_iter().map(|grant| grant.workspace().label().to_owned());
+    granted.chain(settings.workspaces(root)).collect()
 }
 
 /// Starts a key with whatever of the operator's configuration bears on a run's result.

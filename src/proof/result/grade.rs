@@ -44,6 +44,11 @@ impl Grade {
         self <= Self::NotProved
     }
 
+    /// Whether the change itself was found wrong. Code that was invalid before says nothing about it.
+    pub fn shows_a_fault(self) -> bool {
+        self < Self::NotProved
+    }
+
     /// Whether it shows a fault, or less than was asked for.
     pub fn falls_short(self) -> bool {
         self <= Self::NotCompared

@@ -45,6 +45,7 @@ pub struct PullRow {
     pub repository: String,
     pub run_id: RunId,
     pub title: String,
+    /// Null where it is for several, or for none. The filter finds it by each of them.
     pub provider: Option<String>,
     pub verdict: Grade,
     /// The first line of its description. Backticks mark code.
@@ -61,7 +62,7 @@ impl Row for PullRow {
     const TABLE: Table = Table {
         name: "pulls",
         about: "regrade's open pull requests; on plain git, its branches",
-        source: "SELECT x.repository_id, r.name AS repository, run_id, title, x.provider, x.verdict,
+        source: "SELECT DISTINCT x.repository_id, r.name AS repository, run_id, title, runs.provider, x.verdict,
                         coalesce(x.evidence, runs.verdict) AS evidence,
                         roots, branch, pull_number AS number, pull_url AS url, created_at AS updated_at
                  FROM visible r JOIN proposals x ON x.repository_id = r.id LEFT JOIN runs ON runs.id = run_id
@@ -82,7 +83,8 @@ impl Row for VerdictRow {
     const TABLE: Table = Table {
         name: "verdicts",
         about: "The number of open pull requests with each verdict",
-        source: "SELECT verdict, count(*) AS pulls FROM visible r JOIN proposals x ON x.repository_id = r.id
+        source:
+            "SELECT verdict, count(DISTINCT run_id) AS pulls FROM visible r JOIN proposals x ON x.repository_id = r.id
                  WHERE is_offered AND {filters} GROUP BY 1",
         filters: &[GROUP, PROVIDER, REPOSITORY],
         sorts: &[],
@@ -127,7 +129,12 @@ impl Row for RunRow {
             NAME,
             GROUP,
             filter("status", Kind::Choice(&["waiting", "failed", "publishing", "draft", "offered"]), "status = ?", "Only these"),
-            PROVIDER,
+            filter(
+                "provider",
+                Kind::Text,
+                "x.provider = lower(?) OR edit->'releases' @> jsonb_build_array(jsonb_build_object('key', lower(?)))",
+                PROVIDER.about,
+            ),
             REPOSITORY,
             filter("id", Kind::Ids, "x.id = ANY(?)", "A run's id"),
         ],

@@ -5,7 +5,6 @@ use chrono::Utc;
 
 use super::{Offer, Proposed, Trigger, are_final};
 use crate::bot::repo::is_paused;
-use crate::codebase::Series;
 use crate::finding::counted;
 use crate::proof::Verdict;
 use crate::store::{Limit, Run};
@@ -47,11 +46,11 @@ impl Offer<'_> {
             return Ok(Some(Hold::Behind(reason.clone())));
         } else if is_paused && (is_new || self.current.is_none()) {
             return Ok(Some(Hold::Paused));
-        } else if self.trigger != Trigger::Routine || (is_new && self.change.requested.is_some()) {
+        } else if self.trigger != Trigger::Routine || (is_new && self.was_asked_for()) {
             return Ok(None);
-        } else if is_new && settings.observe && !self.has_rollout().await? {
+        } else if is_new && settings.observe && !self.change.has_rollout(&repo.store.rollouts(repo.id).await?) {
             return Ok(Some(Hold::Observing));
-        } else if (is_new || self.current.is_none()) && !settings.schedule.includes(Utc::now()) {
+        } else if (is_new || self.current.is_none()) && !self.change.policy(settings).schedule.includes(Utc::now()) {
             return Ok(Some(Hold::OutsideSchedule));
         } else if !is_new || repo.tracker.is_none() {
             return Ok(None);
@@ -68,20 +67,12 @@ impl Offer<'_> {
 
     /// The providers whose pause holds it. None where a person asked: whoever may do that could also lift the pause.
     pub(super) fn pausable(&self) -> Vec<String> {
-        if self.trigger != Trigger::Routine {
-            return Vec::new();
-        }
-        let moved = self.change.upgrade.moves.iter().map(|moved| &moved.provider);
-        let mut providers: Vec<String> = self.change.provider.iter().chain(moved).map(ToString::to_string).collect();
-        providers.dedup();
-        providers
+        if self.trigger == Trigger::Routine { self.change.providers() } else { Vec::new() }
     }
 
-    async fn has_rollout(&self) -> Result<bool> {
-        let (Some(provider), Some(target)) = (&self.change.provider, &self.change.target) else { return Ok(false) };
-        let (provider, series) = (provider.to_string(), Series::of(target).to_string());
-        let rollouts = self.repo.store.rollouts(self.repo.id).await?;
-        Ok(rollouts.iter().any(|rollout| rollout.provider == provider && rollout.series.contains(&series)))
+    fn was_asked_for(&self) -> bool {
+        let awaited = &self.repo.stored.instructions.awaited;
+        self.change.requested.is_some() || awaited.iter().any(|branch| self.change.has_branch(branch))
     }
 
     /// Shows it on the dashboard. It is proved only for someone who is watching what regrade would do.

@@ -2,6 +2,7 @@
 
 mod hold;
 mod publish;
+mod split_off;
 
 use anyhow::{Result, ensure};
 use git2::Oid;
@@ -233,7 +234,10 @@ impl Offer<'_> {
         };
         let proofs = async |requests: Vec<ProofRequest>| match earlier {
             Some(run) if reuse == Reuse::Allowed && are_final(&run.proofs) => Ok(run.proofs.to_vec()),
-            _ => prove_by_grant(self.repo, self.batch, Code::Merged, reuse, &requests, prove).await,
+            _ => {
+                let proofs = prove_by_grant(self.repo, self.batch, Code::Merged, reuse, &requests, prove).await?;
+                Box::pin(self.split_off_failures(&proofs)).await.map(|()| proofs)
+            }
         };
         upgrade.prove(&self.findings, proofs).await
     }
@@ -251,10 +255,11 @@ impl Offer<'_> {
                 .render(),
             is_draft: verdict.needs_person(),
         };
-        let edit = match waiting {
+        let mut edit = match waiting {
             Some(_) => Edit::default(),
             None => edit_of(repo.upgrader, upgrade, findings, Layout::of(base), &base.worktree.codebase).await?,
         };
+        edit.releases = self.change.releases();
         let run = NewRun {
             repository_id: repo.id,
             base_commit: &base.commit.into(),

@@ -49,7 +49,7 @@ impl Offer<'_> {
         // Only once, so that what people take off stays off. An unfinished attempt may have opened it and got no further.
         let is_unfinished = previous.is_some_and(|run| run.head_commit.is_none() && run.waiting.is_none());
         if action == Action::Opened || is_unfinished && !repo.store.has_published(repo.id, pull.number).await? {
-            let (labels, reviewers) = (&self.base.settings.labels, self.base.settings.reviewers());
+            let (labels, reviewers) = (&self.base.settings.labels, self.change.policy(&self.base.settings).reviewers);
             if !labels.is_empty() {
                 unless_refused(tracker.add_labels(&repo.on_forge, pull.number, labels).await)?;
             }
