@@ -153,6 +153,23 @@ async fn roots_are_split_by_directory_or_in_ordered_groups() {
 }
 
 #[tokio::test]
+async fn a_group_has_its_own_schedule_and_goes_on_by_itself_when_a_soak_ends() {
+    let trial = Trial::of(&[("dev/main.tf", &helm("3.0.2")), ("prod/main.tf", &helm("2.17.0"))], "").await;
+    let another_day = format!("schedule.days = [\"{}\"]", (Utc::now() + TimeDelta::days(2)).weekday());
+    let settings = |dev: &str| format!("soak = \"3s\"\n[[group]]\nname = \"dev\"\npaths = [\"dev\"]\n{dev}");
+    assert_eq!(trial.with(settings("")), ["helm-3--dev to 3.1.2: dev"], "prod does not even get what dev has had");
+    assert_eq!(trial.database.count("repositories WHERE scan_key IS NOT NULL").await, 1, "rescans stay cheap");
+    tokio::time::sleep(std::time::Duration::from_secs(3)).await;
+    trial.project.regrade("serve --config ../config.toml --repo . --once").exits(0);
+    assert_has(&trial.project.git("show regrade/helm-3--rest:prod/main.tf"), "3.0.2");
+
+    trial.project.use_dummy_mirror("hashicorp/helm", &["3.2.0"]);
+    let unchanged = ["helm-3--dev to 3.1.2: dev", "helm-3--rest to 3.0.2: prod"];
+    assert_eq!(trial.with(settings(&format!("for_minors.{another_day}"))), unchanged);
+    assert_eq!(trial.with(settings(&format!("for_majors.{another_day}")))[0], "helm-3--dev to 3.2.0: dev");
+}
+
+#[tokio::test]
 async fn fixtures_and_vendored_folders_are_skipped_but_never_broken() {
     let (old, calls) =
         (root("2.17.0"), |source: &str| format!("{}provider \"helm\" {{}}\n{}", helm("2.17.0"), calling(source)));
@@ -197,7 +214,9 @@ resource \"google_compute_disk\" \"data\" {\n  disk_encryption_key_raw = \"${var
 #[tokio::test]
 async fn a_mistake_is_named_with_its_line_and_nothing_is_done() {
     let trial = Trial::of(&[("main.tf", &root("2.17.0"))], "").await;
-    let cases: [(&[u8], &str); 10] = [
+    let cases: [(&[u8], &str); 12] = [
+        (b"[provider_groups]\na = [\"aws\"]\nb = [\"AWS\"]", "line 3: `provider_groups` has `AWS` twice"),
+        (b"[provider_groups]\na--b = []", "line 2: the group name `a--b`"),
         (b"\nmayors = false", "line 2: unknown field `mayors`"),
         (b"[[proof.plan]]\nenv = { KEY = { file = \"/etc/passwd\" } }", "line 1: unknown field `proof`"),
         (b"labels = [{ env = \"REGRADE_ADMIN_TOKEN\" }]", "line 1: invalid type: map, expected a string"),
@@ -227,6 +246,7 @@ async fn the_schema_and_the_manual_have_exactly_the_keys_that_are_read() {
         ("", "/properties"),
         ("[schedule]", "/properties/schedule/properties"),
         ("[[group]]", "/properties/group/items/properties"),
+        ("[for_minors]", "/definitions/overrides/properties"),
     ];
     let manual = read("docs/settings.md");
     let example = manual.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0;
