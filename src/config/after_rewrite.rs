@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::settings::Folders;
+use super::folders::Folders;
 use crate::codebase::is_word;
 
 #[derive(Serialize, Deserialize)]

@@ -1,9 +1,12 @@
 //! The service's configuration file. `config.example.toml` explains each key.
 //!
 //! `proof`, `registry` and `after_rewrite` read the tables of those names.
-//! `settings`, `policy`, `schedule` and `template` are what a repository may set itself.
+//! `settings` is what a repository may set itself, with `folders`, `group`, `schedule` and `template` as its parts.
+//! `policy` says which of them hold for one pull request.
 
 mod after_rewrite;
+mod folders;
+mod group;
 mod policy;
 mod proof;
 mod registry;

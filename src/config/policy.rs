@@ -3,11 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use serde::Deserialize;
-use toml::Spanned;
-
 use super::schedule::Schedule;
-use super::settings::{Folders, Settings};
+use super::settings::Settings;
 
 /// What holds for one pull request.
 pub struct Policy<'a> {
@@ -18,54 +15,6 @@ pub struct Policy<'a> {
     pub soak: Duration,
     /// Whether they must have applied it. The soak then counts from that.
     pub waits_for_apply: bool,
-}
-
-/// A key that is unset is taken from the next wider table.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Overrides {
-    auto_merge: Option<bool>,
-    schedule: Option<Schedule>,
-    reviewers: Option<Vec<String>>,
-    #[serde(with = "humantime_serde")]
-    soak: Option<Duration>,
-    wait_for_apply: Option<bool>,
-}
-
-#[derive(Deserialize)]
-#[serde(from = "WrittenGroup")]
-pub struct Group {
-    pub name: Spanned<String>,
-    pub paths: Folders,
-    for_all: Overrides,
-    for_minors: Overrides,
-    for_majors: Overrides,
-}
-
-/// serde cannot both flatten [`Overrides`] and refuse unknown keys.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WrittenGroup {
-    name: Spanned<String>,
-    paths: Folders,
-    auto_merge: Option<bool>,
-    schedule: Option<Schedule>,
-    reviewers: Option<Vec<String>>,
-    #[serde(default, with = "humantime_serde")]
-    soak: Option<Duration>,
-    wait_for_apply: Option<bool>,
-    #[serde(default)]
-    for_minors: Overrides,
-    #[serde(default)]
-    for_majors: Overrides,
-}
-
-impl From<WrittenGroup> for Group {
-    fn from(written: WrittenGroup) -> Self {
-        let WrittenGroup { name, paths, auto_merge, schedule, reviewers, soak, wait_for_apply, .. } = written;
-        let for_all = Overrides { auto_merge, schedule, reviewers, soak, wait_for_apply };
-        Self { name, paths, for_all, for_minors: written.for_minors, for_majors: written.for_majors }
-    }
 }
 
 impl Settings {

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::settings::Folders;
+use super::folders::Folders;
 use super::{Patterns, Secret};
 use crate::proof::{Level, Workspace};
 use crate::runner::Access;
