@@ -57,6 +57,9 @@ pub struct Settings {
     /// Names of the operator's commands.
     pub after_rewrite: Vec<String>,
     pub review: bool,
+    pub replay_commits: bool,
+    /// E-mail addresses.
+    pub bot_authors: Vec<String>,
     pub(super) auto_merge: bool,
     workspaces: BTreeMap<FolderGlob, Vec<String>>,
 }
@@ -219,6 +222,8 @@ impl Default for Settings {
             sign_off: false,
             after_rewrite: Vec::new(),
             review: false,
+            replay_commits: true,
+            bot_authors: Vec::new(),
             auto_merge: false,
             workspaces: BTreeMap::new(),
         }

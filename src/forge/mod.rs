@@ -1,7 +1,8 @@
 //! Where repositories and pull requests live. Nothing above this module asks which forge it has.
 //!
 //! [`Forge`] and [`Tracker`] are implemented by `github`, `gitea` (both through `github_like`), `gitlab` and `plain`.
-//! They share `api` for requests, `host` for URLs, `webhook` for deliveries, `login` for OAuth, and `issuer` for OIDC.
+//! They share `api` for requests, `host` for URLs, `webhook` for deliveries, `ticks` for checklists,
+//! `login` for OAuth, and `issuer` for OIDC.
 
 mod api;
 mod condition;
@@ -13,6 +14,7 @@ mod host;
 mod issuer;
 mod login;
 mod plain;
+mod ticks;
 mod tracker;
 mod webhook;
 
@@ -30,10 +32,11 @@ pub use condition::WriteCondition;
 use host::Host;
 pub use issuer::Issuer;
 pub use login::{Grant, Login, is_logged_out};
+pub use ticks::checkbox;
 use tracker::{Account, PullWriter, STATUS_NAME};
 pub use tracker::{
-    Activity, Comment, Issue, Label, Proposal, PullRequest, PullState, Reaction, Status, StatusState, Thread, Tracker,
-    User, is_same_text,
+    Activity, Comment, DescriptionEvent, Issue, Label, Proposal, PullRequest, PullState, Reaction, Status, StatusState,
+    Thread, Tick, Tracker, User, is_same_text,
 };
 pub use webhook::{Delivery, Event, Refusal, header};
 

@@ -87,6 +87,23 @@ pub struct Issue {
     pub is_open: bool,
 }
 
+/// One change to one box.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tick {
+    /// The rest of the box's line, as the forge quotes it.
+    pub text: String,
+    pub is_ticked: bool,
+    /// `None` where the forge does not know, or no longer does.
+    pub user: Option<User>,
+}
+
+/// What a forge has kept of the changes to a description, oldest first.
+pub enum DescriptionEvent {
+    Ticked(Tick),
+    /// The text changed, and the forge does not say how.
+    Edited,
+}
+
 /// Every forge has these names for the emoji.
 #[derive(Clone, Copy, Serialize)]
 pub enum Reaction {
@@ -161,6 +178,13 @@ pub trait Tracker: Account + PullWriter {
     /// The pull request from one of the repository's own branches that is open, or else its newest.
     async fn find_pull(&self, repository: &Repository, branch: &str) -> Result<Option<PullRequest>>;
 
+    /// `None` where the forge's API does not say who changed a description.
+    async fn description_history(
+        &self,
+        repository: &Repository,
+        number: PullNumber,
+    ) -> Result<Option<Vec<DescriptionEvent>>>;
+
     async fn close_as_obsolete(&self, repository: &Repository, pull: &PullRequest) -> Result<()>;
 
     async fn add_labels(&self, repository: &Repository, number: PullNumber, labels: &[String]) -> Result<()>;
@@ -218,8 +242,13 @@ impl PullRequest {
             && is_same_text(&self.description, &proposal.description)
     }
 
+    /// Without the mark that it still has if it was obsolete, and has been reopened.
+    pub fn plain_title(&self) -> &str {
+        self.title.trim_end_matches(OBSOLETE)
+    }
+
     pub(super) fn obsolete_title(&self) -> String {
-        format!("{}{OBSOLETE}", self.title.trim_end_matches(OBSOLETE))
+        format!("{}{OBSOLETE}", self.plain_title())
     }
 
     /// What [`Tracker::find_pull`] picks.
@@ -232,7 +261,10 @@ impl PullRequest {
 impl Proposal {
     /// For forges that tell a draft by its title.
     pub(super) fn title_with(&self, draft_prefix: &str) -> String {
-        format!("{}{}", if self.is_draft { draft_prefix } else { "" }, self.title)
+        // A person may have used one of the forge's other spellings.
+        let (word, title) = (draft_prefix.trim_end_matches([':', ' ']).to_lowercase(), self.title.to_lowercase());
+        let is_marked = [format!("{word}:"), format!("[{word}]")].iter().any(|mark| title.starts_with(mark));
+        format!("{}{}", if self.is_draft && !is_marked { draft_prefix } else { "" }, self.title)
     }
 }
 

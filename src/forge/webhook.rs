@@ -4,7 +4,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use http::HeaderMap;
 use sha2::{Digest, Sha256};
 
-use super::{Comment, Repository};
+use super::{Comment, Repository, Tick};
 use crate::config::Secret;
 use crate::id::PullNumber;
 
@@ -19,6 +19,8 @@ pub enum Event {
     Changed(Repository),
     /// A pull request was opened, or got new commits.
     Proposed(Repository, PullNumber),
+    /// Boxes were ticked or unticked in a pull request's description.
+    Ticked(Repository, PullNumber, Vec<Tick>),
     /// A new comment. Edits are no events.
     Commented(Repository, Comment),
     RepositoriesChanged,
@@ -50,9 +52,10 @@ pub fn is_signed(key: &[u8], message: &[u8], signature: &[u8]) -> bool {
 impl Event {
     pub fn repository(&self) -> Option<&Repository> {
         match self {
-            Self::Changed(repository) | Self::Proposed(repository, _) | Self::Commented(repository, _) => {
-                Some(repository)
-            }
+            Self::Changed(repository)
+            | Self::Proposed(repository, _)
+            | Self::Ticked(repository, ..)
+            | Self::Commented(repository, _) => Some(repository),
             Self::RepositoriesChanged => None,
         }
     }

@@ -1,12 +1,14 @@
 //! Fetching, committing and pushing. Every call blocks.
 //!
 //! `listing` reads a remote's branches, `transport` fetches and pushes over HTTP, `cache` keeps the clones, `commit`
-//! makes commits, `history` compares them, `subjects` reads their wording, and `size` holds the limits.
+//! makes commits, `history` compares them, `replay` makes them again on another, `subjects` reads their wording, and
+//! `size` holds the limits.
 
 mod cache;
 mod commit;
 mod history;
 mod listing;
+mod replay;
 mod size;
 mod subjects;
 mod transport;
@@ -23,6 +25,7 @@ use url::Url;
 
 pub use commit::{NewCommit, with_trailer};
 use listing::Listing;
+pub use replay::{Committers, ReplayObstacle, Replayed};
 pub use size::TooLarge;
 
 #[derive(Clone)]

@@ -21,6 +21,9 @@ pub struct Verdict {
     pub manual: usize,
     /// How many rewrites have a named risk, or a step to take.
     pub review: usize,
+    /// How many more of either kind a person has accepted. Absent if none.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub accepted: usize,
     /// Backticks mark code.
     pub text: String,
 }
@@ -41,12 +44,27 @@ impl Verdict {
         let tests = count_tests(proofs.iter().flat_map(|proof| &proof.tests)).filter(|_| !grade.is_failure());
         let tests = tests.map(|tests| format!(" {tests}.")).unwrap_or_default();
         let is_ready = grade.is_ready() && manual == 0 && review == 0;
-        Self { grade, is_ready, manual, review, text: sentence(grade, proofs) + &tests + &person }
+        Self { grade, is_ready, manual, review, accepted: 0, text: sentence(grade, proofs) + &tests + &person }
+    }
+
+    /// An accepted task is settled, but changes no grade.
+    pub fn with_accepted(mut self, accepted: usize) -> Self {
+        if accepted > 0 {
+            self.text += &format!(" {} accepted.", counted(accepted, "task"));
+        }
+        Self { accepted, ..self }
     }
 
     /// On a change or a commit that is still to be proved.
     pub fn not_yet() -> Self {
-        Self { grade: Grade::Pending, is_ready: false, manual: 0, review: 0, text: sentence(Grade::Pending, &[]) }
+        Self {
+            grade: Grade::Pending,
+            is_ready: false,
+            manual: 0,
+            review: 0,
+            accepted: 0,
+            text: sentence(Grade::Pending, &[]),
+        }
     }
 
     /// `upgrade` then exits with 1, a pull request is a draft, and its status does not succeed.
@@ -54,10 +72,15 @@ impl Verdict {
         self.grade.falls_short() || self.manual > 0
     }
 
-    /// Whether it may be merged unread: it is ready, and each workspace of each root has a real plan that is a no-op.
+    /// Whether it may be merged unread: it has no task, not even an accepted one, and each workspace of each root has a
+    /// real plan that is a no-op.
     pub fn is_harmless(&self) -> bool {
-        self.is_ready && self.grade == Grade::NoChanges
+        self.is_ready && self.accepted == 0 && self.grade == Grade::NoChanges
     }
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// What `proofs` show, given that `grade` is the worst of theirs.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
+use sqlx::types::Json;
 use tokio::sync::{mpsc, oneshot};
 
 use super::repositories::{Source, upsert_all};
@@ -77,11 +78,20 @@ impl Store {
         let new = || batch.iter().zip(&are_new).filter(|(_, is_new)| **is_new).map(|(one, _)| one);
         let named = new().filter_map(|one| Some((one.forge.as_str(), one.delivery.event.repository()?)));
         let stored = upsert_all(&mut transaction, Source::Webhook, named).await?;
+        for Waiting { forge, delivery, .. } in new() {
+            let Event::Ticked(repository, number, ticks) = &delivery.event else { continue };
+            let (sql, id) = (
+                "INSERT INTO ticks (repository_id, pull_number, tick) SELECT $1, $2, jsonb_array_elements($3)",
+                stored[&(forge.clone(), repository.id.clone())],
+            );
+            bind!(sql, id, number, Json(ticks)).execute(&mut *transaction).await?;
+        }
         let jobs = new().map(|Waiting { forge, delivery, .. }| {
             let id = |repository: &Repository| stored[&(forge.clone(), repository.id.clone())];
             match &delivery.event {
                 Event::Changed(repository) => Job::Scan { repository_id: id(repository) },
                 Event::Proposed(repository, number) => Job::Withdraw { repository_id: id(repository), number: *number },
+                Event::Ticked(repository, ..) => Job::UpdateVerdicts { repository_id: id(repository) },
                 Event::Commented(repository, comment) => {
                     Job::Acknowledge { repository_id: id(repository), comment: comment.clone() }
                 }

@@ -1,28 +1,20 @@
 //! The branches whose verdict is about a commit that regrade did not propose.
 
 use anyhow::Result;
-use sqlx::FromRow;
 
 use super::Store;
 use crate::id::{CommitSha, RepositoryId};
 
-#[derive(FromRow)]
-pub struct FollowedHead {
-    pub commit: CommitSha,
-    /// Whether the verdict that was last shown made the pull request a draft.
-    pub is_drafted: bool,
-}
-
 impl Store {
-    pub async fn followed_head(&self, repository_id: RepositoryId, branch: &str) -> Result<Option<FollowedHead>> {
-        let sql = "SELECT commit, is_drafted FROM heads WHERE repository_id = $1 AND branch = $2";
-        self.optional(bind!(sql, repository_id, branch)).await
+    /// The commit that its verdict is about.
+    pub async fn followed_head(&self, repository_id: RepositoryId, branch: &str) -> Result<Option<CommitSha>> {
+        let sql = "SELECT commit FROM heads WHERE repository_id = $1 AND branch = $2";
+        Ok(self.values(bind!(sql, repository_id, branch)).await?.pop())
     }
 
-    pub async fn follow_head(&self, repository_id: RepositoryId, branch: &str, head: &FollowedHead) -> Result<()> {
-        let sql = "INSERT INTO heads VALUES ($1, $2, $3, $4)
-                   ON CONFLICT (repository_id, branch) DO UPDATE SET commit = $3, is_drafted = $4";
-        self.execute(bind!(sql, repository_id, branch, &head.commit, head.is_drafted)).await
+    pub async fn follow_head(&self, repository_id: RepositoryId, branch: &str, commit: &CommitSha) -> Result<()> {
+        let sql = "INSERT INTO heads VALUES ($1, $2, $3) ON CONFLICT (repository_id, branch) DO UPDATE SET commit = $3";
+        self.execute(bind!(sql, repository_id, branch, commit)).await
     }
 
     pub async fn forget_head(&self, repository_id: RepositoryId, branch: &str) -> Result<()> {

@@ -8,6 +8,7 @@ macro_rules! bind {
     ($text:expr $(, $value:expr)* $(,)?) => { sqlx::query($text)$(.bind($value))* };
 }
 
+mod acceptances;
 mod attempts;
 mod cluster;
 mod commands;
@@ -29,6 +30,7 @@ mod runs;
 mod sessions;
 pub(crate) mod tables;
 mod upkeep;
+mod written;
 
 use std::time::Duration;
 
@@ -37,21 +39,22 @@ use graphile_worker::WorkerUtils;
 use sqlx::postgres::{PgArguments, PgConnectOptions, PgConnection, PgPool, PgPoolOptions, PgRow};
 use sqlx::{Decode, FromRow, Postgres, Row, Type};
 
+pub use acceptances::Acceptance;
 pub use attempts::LogLine;
 pub use cluster::Cluster;
 pub use commands::{CommandProgress, Ignore, Instructions, RequestedChange};
 pub use crashes::RunningJob;
 pub use dashboard::{Grade, Need, State};
 pub use deliveries::DeliveryWriter;
-pub use heads::FollowedHead;
 pub use job::{Attempt, Job};
 pub use pauses::GroupPause;
 pub use progress::{Apply, Arrival, Arrivals, Mergeable, Progress};
 pub use pulls::Limit;
 pub use repositories::{ListedRepository, Scan, StoredRepository};
 pub use rollouts::{Actor, Rollout, RolloutScope};
-pub use runs::{Edit, NewRun, Release, Run, RunText, Task};
+pub use runs::{Edit, NewRun, OpenTask, Release, Run, RunText, Task};
 pub use sessions::{Scope, Session};
+pub use written::DraftState;
 
 /// More than a process ever runs at once.
 const MOST_JOBS: u32 = 1024;

@@ -5,7 +5,7 @@ use sqlx::types::Json;
 
 use super::{Job, Run, Store, storable};
 use crate::id::{CommitSha, PullNumber, RepositoryId};
-use crate::proof::{Proof, ReportedPlan, Verdict};
+use crate::proof::{Proof, ReportedPlan};
 
 impl Store {
     /// Records it and queues its work in one transaction. It takes the place of an earlier plan of the same thing.
@@ -50,12 +50,20 @@ impl Store {
         self.value(bind!(sql, repository_id)).await
     }
 
-    /// `shown` are the proofs that it was drawn from.
-    pub async fn record_verdict(&self, run: &Run, verdict: &Verdict, shown: &[Proof], description: &str) -> Result<()> {
-        let sql = "UPDATE runs SET verdict = $2, is_draft = $3, shown = $4, description = $5 WHERE id = $1";
+    /// `shown` are the proofs that it was drawn from, and `accepted` the ids of tasks.
+    pub async fn record_verdict(
+        &self,
+        run: &Run,
+        shown: &[Proof],
+        accepted: &[String],
+        description: &str,
+    ) -> Result<()> {
+        let sql =
+            "UPDATE runs SET verdict = $2, is_draft = $3, shown = $4, description = $5, accepted = $6 WHERE id = $1";
+        let verdict = run.judged_by(shown, accepted);
         let shown = (shown != run.proofs.as_slice()).then_some(Json(shown));
         let (text, description) = (storable(&verdict.text), storable(description));
-        self.execute(bind!(sql, run.id, text, verdict.needs_person(), shown, description)).await
+        self.execute(bind!(sql, run.id, text, verdict.needs_person(), shown, description, accepted)).await
     }
 
     /// Whether regrade has set the pull request to merge, and not taken that back.

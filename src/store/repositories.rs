@@ -44,7 +44,7 @@ pub struct ListedRepository {
     pub comments_read_at: DateTime<Utc>,
     /// Whether its last scan left nothing to try again.
     pub is_settled: bool,
-    /// The numbers of regrade's own.
+    /// The numbers of regrade's own, but for those with a box to tick.
     pub open_pulls: Vec<PullNumber>,
 }
 
@@ -124,7 +124,8 @@ impl Store {
         let sql = "SELECT hook_key, swept_at,
                           scan_key IS NOT NULL AND error IS NULL
                               AND NOT EXISTS (SELECT FROM attempts WHERE repository_id = r.id AND status = 'failed'),
-                          ARRAY(SELECT number FROM pulls WHERE repository_id = r.id AND is_open AND number IS NOT NULL)
+                          ARRAY(SELECT number FROM pulls WHERE repository_id = r.id AND is_open AND number IS NOT NULL
+                                EXCEPT SELECT pull_number FROM runs WHERE repository_id = r.id AND manual + review > 0)
                    FROM repositories r WHERE id = ANY($1) ORDER BY id";
         let rows = sqlx::query_as(sql).bind(by_id.keys().collect::<Vec<_>>()).fetch_all(&mut *connection).await?;
         let join = |((id, repository), (hook_key, comments_read_at, is_settled, open_pulls))| ListedRepository {

@@ -10,7 +10,7 @@ use sqlx::FromRow;
 use sqlx::types::Json;
 
 use super::{Store, storable, storable_json};
-use crate::finding::Finding;
+use crate::finding::{Finding, Outcome};
 use crate::forge::{Proposal, PullRequest};
 use crate::id::{CommitSha, PullNumber, RepositoryId, RunId};
 use crate::proof::{Proof, ReportedPlan, Verdict};
@@ -39,8 +39,11 @@ pub struct Run {
     pub reported_plans: Json<Vec<ReportedPlan>>,
     /// The proofs that the verdict was drawn from, where they are not just `proofs`.
     pub shown: Option<Json<Vec<Proof>>>,
+    /// These two count the accepted tasks too.
     pub manual: i32,
     pub review: i32,
+    /// The ids of the tasks that its verdict counts as accepted.
+    pub accepted: Vec<String>,
     pub edit: Json<Edit>,
 }
 
@@ -52,8 +55,10 @@ pub struct Edit {
     pub tasks: Vec<Task>,
     /// By root and provider, the release that the old code was judged on.
     pub versions_before: BTreeMap<String, BTreeMap<String, Version>>,
-    /// On top of a pull request: all that people must still do or check at its commit.
-    pub open_tasks: Vec<Finding>,
+    /// All that people must still do or check at its commit.
+    pub open_tasks: Vec<OpenTask>,
+    /// Whether the branch's other commits were put on top of it again.
+    pub is_replayed: bool,
     /// On top of a pull request: the roots that it is about.
     pub roots: Vec<String>,
     /// What regrade proposed it for, without what those take along.
@@ -68,17 +73,20 @@ pub struct Release {
     pub is_major: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Task {
     pub finding: Finding,
-    /// A digest of the code that it is about, where no rule would find that again. It holds until that code changes.
-    pub code: Option<String>,
+    /// A digest of the code that it is about.
+    pub code: String,
+    /// Whether a rule finds it on any commit. A `manual` one that is not found again holds until its code changes.
+    pub is_found_again: bool,
 }
 
-impl Edit {
-    pub fn findings(&self) -> Vec<Finding> {
-        self.tasks.iter().map(|task| task.finding.clone()).collect()
-    }
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OpenTask {
+    pub finding: Finding,
+    /// The same on any commit, for as long as its code and its message are.
+    pub id: String,
 }
 
 impl Run {
@@ -88,8 +96,24 @@ impl Run {
     }
 
     pub fn judged(&self) -> Verdict {
-        let count = |count: i32| usize::try_from(count).unwrap_or_default();
-        Verdict::new(self.evidence(), count(self.manual), count(self.review))
+        self.judged_by(self.evidence(), &self.accepted)
+    }
+
+    /// Its verdict with other proofs, or with other tasks accepted.
+    pub fn judged_by(&self, proofs: &[Proof], accepted: &[String]) -> Verdict {
+        let open = |count: i32, outcome: Outcome| {
+            let tasks = self.edit.open_tasks.iter().filter(|task| task.finding.outcome == outcome);
+            let settled = tasks.filter(|task| accepted.contains(&task.id)).count();
+            usize::try_from(count).unwrap_or_default().saturating_sub(settled)
+        };
+        let verdict = Verdict::new(proofs, open(self.manual, Outcome::Manual), open(self.review, Outcome::Review));
+        verdict.with_accepted(accepted.len())
+    }
+
+    /// The most serious of the tasks that nobody has accepted.
+    pub fn first_task(&self) -> Option<&Finding> {
+        let open = self.edit.open_tasks.iter().filter(|task| !self.accepted.contains(&task.id));
+        open.map(|task| &task.finding).min_by_key(|finding| finding.outcome)
     }
 
     /// The roots that it is about, also where it is not a proposal.
@@ -133,7 +157,7 @@ macro_rules! select_runs {
     ($rest:literal) => {
         concat!(
             "SELECT runs.id, repository_id, branch, base_commit, fingerprint, title, verdict,
-                    provider, target, modules, waiting, manual, review, shown, edit,
+                    provider, target, modules, waiting, manual, review, accepted, shown, edit,
                     is_draft, head_commit, pull_number, runs.error, created_at,
                     (SELECT coalesce(jsonb_agg(to_jsonb(p) || jsonb_build_object('plan', plan_summary) ORDER BY module, workspace), '[]')
                      FROM proofs p WHERE run_id = runs.id) AS proofs,
@@ -183,7 +207,8 @@ impl Store {
         self.optional(bind!(sql, repository_id, branch, number)).await
     }
 
-    /// The runs in which regrade edited the branch as it now is: its last proposal, and each `migrate` since. Oldest first.
+    /// The runs in which regrade edited the branch as it now is: its last proposal, and each `migrate` that is still on it.
+    /// Oldest first.
     pub async fn edits(
         &self,
         repository_id: RepositoryId,
@@ -195,7 +220,11 @@ impl Store {
              ORDER BY created_at"
         );
         let mut runs: Vec<Run> = self.all(bind!(sql, repository_id, branch, number)).await?;
-        Ok(runs.split_off(runs.iter().rposition(|run| !run.modules.is_empty()).unwrap_or_default()))
+        let start = runs.iter().rposition(|run| !run.modules.is_empty() && !run.edit.is_replayed);
+        let last_proposal = runs.iter().rfind(|run| !run.modules.is_empty()).map(|run| run.id);
+        runs.drain(..start.unwrap_or_default());
+        runs.retain(|run| run.modules.is_empty() || Some(run.id) == last_proposal);
+        Ok(runs)
     }
 
     /// Of any commit of the pull request.
@@ -225,7 +254,7 @@ impl Store {
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17::jsonb)
              ON CONFLICT (repository_id, branch, base_commit, fingerprint) DO UPDATE
              SET title = $5, verdict = $6, is_draft = $7, description = $8, waiting = $13, manual = $14,
-                 review = $15, shown = $16, edit = $17::jsonb, head_commit = NULL, created_at = now()
+                 review = $15, accepted = '{}', shown = $16, edit = $17::jsonb, head_commit = NULL, created_at = now()
              RETURNING id",
         )
         .bind(run.repository_id)

@@ -55,6 +55,9 @@ impl Store {
              DELETE FROM starts WHERE started_at < now() - interval '30 days';
              DELETE FROM attempts WHERE started_at < now() - interval '30 days'
                  AND NOT (status = 'failed' AND key IN (SELECT key FROM starts WHERE is_set_aside));
+             DELETE FROM ticks WHERE received_at < now() - interval '8 days';
+             DELETE FROM written w WHERE written_at < now() - interval '1 year'
+                 AND NOT EXISTS (SELECT FROM pulls p WHERE p.repository_id = w.repository_id AND number = pull_number);
              DELETE FROM commands WHERE received_at < now() - interval '8 days';
              DELETE FROM plans p WHERE reported_at < now() - interval '30 days'
                  AND NOT EXISTS (SELECT FROM runs r WHERE r.repository_id = p.repository_id AND head_commit = commit);

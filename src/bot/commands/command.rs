@@ -21,6 +21,8 @@ pub struct Command {
 pub struct Input<'a> {
     /// The words after the verb.
     pub arguments: &'a [&'a str],
+    /// The same, as they were written.
+    pub text: &'a str,
     pub catalog: &'a Catalog,
     pub commands: &'a [Command],
 }

@@ -124,16 +124,11 @@ impl CommandContext<'_> {
 
     /// Shows the run's verdict on the pull request, and has each later push to it proved.
     pub async fn show(&self, head: Head<'_>, run: &Run) -> Result<String> {
-        let description = description_of(self.repo, run).await?;
-        // A push's webhook may have had the label or the description changed since the command began.
-        let pull = match self.repo.tracker.zip(head.pull) {
-            Some((tracker, pull)) => Some(tracker.pull(&self.repo.on_forge, pull.number).await?),
-            None => None,
-        };
         if !head.is_followed().await? {
-            head.follow(false).await?;
+            head.follow().await?;
         }
-        Head { pull: pull.as_ref(), ..head }.show(run, true).await?;
+        head.show(run, true).await?;
+        let description = description_of(self.repo, run).await?;
         let granted = |proof: &Proof, code: Code| grants(self.repo, &proof.module, code).len();
         let is_less = run.proofs.iter().any(|proof| granted(proof, Code::Unmerged) < granted(proof, Code::Merged));
         let caveat = if is_less { " The operator's plan credentials are kept for merged code." } else { "" };
@@ -211,9 +206,8 @@ impl CommandContext<'_> {
             Proposed::Declined(pull) => {
                 format!("{} was closed, and stays so until it is asked for by name.\n", link(&pull))
             }
-            Proposed::EditedByOthers => format!(
-                "{branch} has someone else's commits, and is left alone. On its pull request, `/regrade recreate` drops them.\n"
-            ),
+            Proposed::Replayed(summary) => format!("{}\n", from_message(&summary)),
+            Proposed::EditedByOthers(why) => format!("{branch} is left alone: {}\n", from_message(&why)),
         })
     }
 }

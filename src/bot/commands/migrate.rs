@@ -66,8 +66,8 @@ async fn add_commit(cx: &CommandContext<'_>, pull: &PullRequest, rule: Option<&s
     let layout = Layout::at(&needs.head, parent.settings);
     let mut edit = tasks::edit_of(repo.upgrader, upgrade, &findings, layout, &needs.before.worktree.codebase).await?;
     let earlier = tasks::still_open(&parent, &tasks::edited(layout.worktree, upgrade), &findings).await?;
-    edit.open_tasks = [edit.findings(), earlier.clone()].concat();
-    findings.extend(earlier);
+    edit.open_tasks = tasks::with_ids(edit.tasks.iter().chain(&earlier));
+    findings.extend(earlier.into_iter().map(|task| task.finding));
     let prove = async |requests| prove_head::with_migration(&parent, needs, requests, &mut edit.roots).await;
     let proved = upgrade.prove(&findings, prove).await?;
     if !is_pushed {

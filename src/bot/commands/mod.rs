@@ -9,6 +9,7 @@ mod context;
 mod lines;
 pub mod reply;
 
+mod accept;
 mod applied;
 mod explain;
 mod help;
@@ -17,6 +18,7 @@ mod migrate;
 mod plan;
 mod rebase;
 mod recreate;
+mod unaccept;
 mod unignore;
 mod upgrade;
 
@@ -37,6 +39,8 @@ pub const COMMANDS: &[Command] = &[
     upgrade::COMMAND,
     migrate::COMMAND,
     plan::COMMAND,
+    accept::COMMAND,
+    unaccept::COMMAND,
     applied::COMMAND,
     rebase::COMMAND,
     recreate::COMMAND,
@@ -53,7 +57,12 @@ pub fn action_for(line: &str, catalog: &Catalog) -> Action {
 
 /// A mistake is a message in which backticks mark code.
 pub fn parse(line: &str, catalog: &Catalog) -> Result<Action, String> {
-    let words = split(line).ok_or("A quote is not closed. `/regrade help` lists the commands.")?;
+    let plain: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
+    let text = plain.get(2..).unwrap_or_default().join(" ");
+    // A reason is prose, and may have an apostrophe.
+    let has_reason = plain.get(1).is_some_and(|verb| verb.eq_ignore_ascii_case(accept::COMMAND.verb));
+    let words = if has_reason { Some(plain) } else { split(line) };
+    let words = words.ok_or("A quote is not closed. `/regrade help` lists the commands.")?;
     let verb = words.get(1).map_or("help".to_owned(), |verb| verb.to_lowercase());
     let arguments: Vec<&str> = words.iter().skip(2).map(String::as_str).collect();
     let meant = |verb: &str| code([&[PREFIX, verb], &arguments[..]].concat().join(" "));
@@ -65,7 +74,7 @@ pub fn parse(line: &str, catalog: &Catalog) -> Result<Action, String> {
     if !words[0].eq_ignore_ascii_case(PREFIX) {
         return Err(format!("Did you mean {}?", meant(&verb)));
     }
-    let action = (command.parse)(Input { arguments: &arguments, catalog, commands: COMMANDS });
+    let action = (command.parse)(Input { arguments: &arguments, text: &text, catalog, commands: COMMANDS });
     action.ok_or_else(|| format!("That is not understood. The form is `{}`.", command.usage()))
 }
 
@@ -131,6 +140,7 @@ mod tests {
             ("/regrade upgrade helm --dri x", "The form is"),
             ("/regrade upgrade --dir", "The form is"),
             ("/regrade upgrade --dir a --dir b", "The form is"),
+            ("/regrade accept main.tf:3", "`/regrade accept PLACE REASON`"),
             ("/regrade explain", "`/regrade explain RULE`"),
         ];
         for (line, part) in cases {

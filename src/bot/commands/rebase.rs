@@ -7,7 +7,7 @@ use crate::forge::PullState;
 pub const COMMAND: Command = Command {
     verb: "rebase",
     arguments: "",
-    effect: "Rebuilds regrade's branch on the base, unless it has someone else's commits",
+    effect: "Rebuilds regrade's branch on the base, and replays other people's commits on top",
     parse: |input| input.without_arguments(Action::run(run)),
 };
 

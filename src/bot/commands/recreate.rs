@@ -7,7 +7,7 @@ use crate::bot::repo::{Topic, edit_comment_if_present};
 pub const COMMAND: Command = Command {
     verb: "recreate",
     arguments: "",
-    effect: "Rebuilds it even then, and drops those commits",
+    effect: "Rebuilds it, and drops those commits",
     parse: |input| input.without_arguments(Action::run(run)),
 };
 

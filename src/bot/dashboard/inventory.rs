@@ -63,7 +63,7 @@ impl Inventory {
     pub fn set_branch_state(&mut self, branch: &str, proposed: &Result<Proposed>) {
         self.due.entry(branch.to_owned()).or_default().state = match proposed {
             Ok(Proposed::Declined(_)) => Some(BranchState::Declined),
-            Ok(Proposed::EditedByOthers) => Some(BranchState::EditedByOthers),
+            Ok(Proposed::EditedByOthers(_)) => Some(BranchState::EditedByOthers),
             Ok(_) => None,
             Err(_) => Some(BranchState::Failed),
         };

@@ -42,7 +42,7 @@ pub async fn record_state(repo: &Repo<'_>) -> Result<()> {
         if is_offered || run.head_commit.is_none() && due.state != Some(BranchState::Declined) {
             let mut entry = Latest::of(run, due, is_offered);
             if is_offered && let Some(head) = store.followed_head(id, branch).await? {
-                entry.move_to(store.run_at(id, branch, &head.commit).await?);
+                entry.move_to(store.run_at(id, branch, &head).await?);
             }
             latest.insert(branch.as_str(), entry);
         }
@@ -131,7 +131,12 @@ fn providers_of(run: &Run) -> Vec<(Option<String>, Option<Series>)> {
 /// Lets the branch that moves a root module decide its state.
 fn apply_branch(usage: &mut Usage, branch: Option<BranchState>, latest: Option<&Latest>) {
     usage.run_id = latest.map(|latest| latest.tip_run_id);
-    if usage.state == State::Manual && latest.is_some_and(|it| it.has_later_commit && it.verdict.manual == 0) {
+    let is_settled = |Latest { verdict, has_later_commit, .. }: &Latest| match usage.state {
+        State::Manual => verdict.manual == 0 && (*has_later_commit || verdict.accepted > 0),
+        State::Review => verdict.review == 0 && verdict.accepted > 0,
+        _ => false,
+    };
+    if latest.is_some_and(is_settled) {
         (usage.state, usage.causes) = (State::Ready, Vec::new());
     }
     let own = latest.into_iter().flat_map(|latest| &latest.proofs).filter(|proof| proof.module == usage.dir);
@@ -184,7 +189,8 @@ fn task(inventory: &Inventory, kind: Need, title: &str, detail: String, roots: u
 
 impl<'a> Latest<'a> {
     fn of(run: Run, due: &'a Due, is_offered: bool) -> Self {
-        let (proofs, concern) = (run.evidence().to_vec(), due.concern.clone());
+        let proofs = run.evidence().to_vec();
+        let concern = if run.accepted.is_empty() { due.concern.clone() } else { run.first_task().map(located) };
         let verdict = if run.waiting.is_some() && proofs.is_empty() { Verdict::not_yet() } else { run.judged() };
         Self { due, is_offered, has_later_commit: false, tip_run_id: run.id, proofs, verdict, concern, run }
     }
@@ -197,7 +203,7 @@ impl<'a> Latest<'a> {
             self.verdict = Verdict { manual: self.verdict.manual, ..Verdict::not_yet() };
             return;
         };
-        self.concern = tip.edit.open_tasks.iter().min_by_key(|task| task.outcome).map(located);
+        self.concern = tip.first_task().map(located);
         (self.tip_run_id, self.proofs, self.verdict) = (tip.id, tip.evidence().to_vec(), tip.judged());
     }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 use chrono::{TimeDelta, Utc};
 
 use crate::bot::commands::{Action, MAX_COMMANDS, action_for, only_commands, reply};
+use crate::bot::pull_request::ticks;
 use crate::bot::repo::{Repo, Topic};
 use crate::bot::{Bot, unless_refused};
 use crate::finding::cause;
@@ -15,11 +16,20 @@ const OLDEST_DELIVERED: TimeDelta = TimeDelta::days(7);
 const ACCESS_UNKNOWN: &str = "regrade may not look up whether you have write access, so it does not obey. `regrade doctor` tells its operator why.";
 
 impl Bot {
-    /// The delivery as it is to be queued: of a comment only the commands are kept. `None` if there is no work in it.
+    /// The delivery as it is to be queued: of a comment only the commands are kept, and of a description only the ticks on
+    /// regrade's tasks. `None` if there is no work in it.
     pub fn sift(mut delivery: Delivery) -> Option<Delivery> {
-        if let Event::Commented(repository, comment) = delivery.event {
-            delivery.event = Event::Commented(repository, only_commands(comment)?);
-        }
+        delivery.event = match delivery.event {
+            Event::Commented(repository, comment) => Event::Commented(repository, only_commands(comment)?),
+            Event::Ticked(repository, number, all) => {
+                let ticks: Vec<_> = all.into_iter().filter_map(ticks::of_a_task).collect();
+                if ticks.is_empty() {
+                    return None;
+                }
+                Event::Ticked(repository, number, ticks)
+            }
+            other => other,
+        };
         Some(delivery)
     }
 }

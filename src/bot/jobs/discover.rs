@@ -79,7 +79,7 @@ async fn quiet_ones(tracker: &dyn Tracker, listed: &[ListedRepository]) -> BTree
     quiet
 }
 
-/// regrade's own pull request is none, for as long as it is open and has no comment.
+/// regrade's own pull request is none, for as long as it is open, and has no comment and no box to tick.
 fn is_news(activity: &Activity, listed: &ListedRepository) -> bool {
     activity.at >= listed.comments_read_at - SLACK
         && activity.uncommented_open_pull.is_none_or(|number| !listed.open_pulls.contains(&number))

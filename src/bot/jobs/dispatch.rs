@@ -88,7 +88,8 @@ async fn run_here(bot: &Bot, job: Job, attempt: Attempt, fail_with: Option<Error
     let mut next = result.inspect_err(|_| repo.forge.forget_token(&repo.on_forge))?;
     // A new head is proved, and a merge that the forge refused is asked for again.
     let has_looked = matches!(job, Job::Scan { .. } | Job::CheckForChanges { .. }) && next.is_empty();
-    if has_looked && bot.store.has_verdicts_to_follow(id).await? {
+    // A rescan scans a repository where a description has changed, which may be a tick whose webhook was lost.
+    if has_looked && (bot.store.has_verdicts_to_follow(id).await? || is_scan && bot.store.has_open_tasks(id).await?) {
         next.push(Job::UpdateVerdicts { repository_id: id });
     }
     Ok(next)

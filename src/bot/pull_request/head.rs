@@ -3,19 +3,19 @@
 use anyhow::{Context, Result};
 use git2::Oid;
 
-use super::auto_merge;
+use super::update::update;
+use super::{auto_merge, ticks};
 use crate::bot::job_log;
 use crate::bot::repo::{
     BranchName, ProofBatch, Repo, RepoClone, Topic, add_or_edit_comment, edit_comment_if_present, own_branches,
-    pull_description, set_label, set_status, shortened, with_plans,
+    set_label, set_status, shortened, with_plans,
 };
-use crate::bot::text::{at, first_line, on_top_of, proof_section, with_new_proof, with_tasks, with_ticks};
+use crate::bot::text::{Ticks, at, first_line, on_top_of, proof_section, with_new_proof, with_tasks};
 use crate::config::{Policy, Settings};
 use crate::finding::printable;
 use crate::forge::{Proposal, PullRequest, Thread};
-use crate::id::RunId;
 use crate::proof::{Proof, Verdict};
-use crate::store::{Edit, FollowedHead, NewRun, Run};
+use crate::store::{Edit, NewRun, Run};
 use crate::upgrade::Proved;
 
 #[derive(Clone, Copy)]
@@ -53,9 +53,8 @@ impl Head<'_> {
         Ok(self.is_regrades() || self.repo.store.followed_head(self.repo.id, self.branch).await?.is_some())
     }
 
-    pub async fn follow(&self, is_drafted: bool) -> Result<()> {
-        let head = FollowedHead { commit: self.commit.into(), is_drafted };
-        self.repo.store.follow_head(self.repo.id, self.branch, &head).await
+    pub async fn follow(&self) -> Result<()> {
+        self.repo.store.follow_head(self.repo.id, self.branch, &self.commit.into()).await
     }
 
     pub async fn run(&self) -> Result<Option<Run>> {
@@ -120,13 +119,20 @@ impl Head<'_> {
         self.run().await?.context("the run is gone")
     }
 
-    /// Draws the verdict from `run` and the plans that are known by now, and makes the forge show it.
+    /// Draws the verdict from `run` and the plans and acceptances that are known by now, and makes the forge show it.
     /// Returns it, and whether the pull request is a draft now. The run is written last, so that an attempt which fails
     /// is repeated. `is_fresh` says that it was just recorded.
     pub async fn show(&self, run: &Run, is_fresh: bool) -> Result<(Verdict, bool)> {
         let (repo, is_proposed) = (self.repo, !run.modules.is_empty());
         let proofs = self.with_plans(&run.proofs, &run.roots(), is_proposed).await?;
-        let verdict = Verdict::new(&proofs, run.manual.try_into()?, run.review.try_into()?);
+        // A proof takes long enough for people to edit it, and for a push's webhook to have it changed.
+        let pull = match repo.tracker.zip(self.pull) {
+            Some((tracker, pull)) if is_fresh => Some(tracker.pull(&repo.on_forge, pull.number).await?),
+            _ => self.pull.cloned(),
+        };
+        let ticks = if let Some(pull) = &pull { ticks::read(repo, pull).await? } else { Ticks::default() };
+        let accepted = ticks.among(&run.edit.open_tasks);
+        let verdict = run.judged_by(&proofs, &accepted);
         if !(is_proposed && verdict.is_harmless() && self.merge_policy().await?.is_some())
             && let Some(pull) = self.pull
         {
@@ -136,28 +142,22 @@ impl Head<'_> {
         let (section, old) = (proof_section(&proofs, &basis), description_of(repo, run).await?);
         let description = with_new_proof(&old, &verdict, &section);
         let (followed, offered) = (repo.store.followed_head(repo.id, self.branch).await?, self.offered_run().await?);
-        let shown = match &followed {
-            Some(followed) => Some(&followed.commit),
-            None => offered.as_ref().unwrap_or(run).head_commit.as_ref(),
-        };
-        let is_new = is_fresh || proofs != run.evidence() || description != old || shown != run.head_commit.as_ref();
-        let mut is_draft = self.pull.is_some_and(|pull| pull.is_draft);
-        if let Some(pull) = self.pull {
+        let shown = followed.as_ref().or(offered.as_ref().unwrap_or(run).head_commit.as_ref());
+        let is_new = is_fresh
+            || (proofs.as_slice(), &accepted, &description) != (run.evidence(), &run.accepted, &old)
+            || shown != run.head_commit.as_ref();
+        let mut is_draft = pull.as_ref().is_some_and(|pull| pull.is_draft);
+        if let Some(pull) = &pull {
             // A withdrawal takes no lock, so it may have come after the verdict that it was meant to precede.
             let is_withdrawn = match &offered {
                 Some(_) => !pull.description.starts_with(first_line(&verdict).trim_end()),
                 None => followed.is_some(),
             };
-            if is_new || is_withdrawn {
+            if is_new || is_withdrawn || ticks.has_news {
                 if let Some(offered) = &offered {
-                    let mut whole = with_new_proof(&description_of(repo, offered).await?, &verdict, &section);
-                    if !is_proposed {
-                        whole = with_tasks(&whole, &offered.edit.findings(), &run.edit.open_tasks);
-                    }
-                    // A pull request that a person made a draft stays one.
-                    let was_drafted = followed.as_ref().map_or(offered.is_draft, |followed| followed.is_drafted);
-                    is_draft = verdict.needs_person() || (pull.is_draft && !was_drafted);
-                    describe(repo, pull, offered.id, &whole, is_draft).await?;
+                    let whole = with_new_proof(&description_of(repo, offered).await?, &verdict, &section);
+                    let whole = with_tasks(&whole, &offered.edit.open_tasks, &run.edit.open_tasks, &ticks);
+                    is_draft = update(repo, pull, offered, &whole, &verdict).await?.is_draft;
                 } else {
                     let text = shortened(repo, &(first_line(&verdict) + &section), run.id);
                     match run.reported_plans.is_empty() {
@@ -176,10 +176,10 @@ impl Head<'_> {
         if is_proposed {
             repo.store.forget_head(repo.id, self.branch).await?;
         } else if self.is_followed().await? {
-            self.follow(verdict.needs_person()).await?;
+            self.follow().await?;
         }
         if is_new {
-            repo.store.record_verdict(run, &verdict, &proofs, &description).await?;
+            repo.store.record_verdict(run, &proofs, &accepted, &description).await?;
             tracing::info!("{}: {}", printable(self.branch), verdict.text);
         }
         Ok((verdict, is_draft))
@@ -188,17 +188,6 @@ impl Head<'_> {
 
 pub async fn description_of(repo: &Repo<'_>, run: &Run) -> Result<String> {
     Ok(repo.store.run(run.id).await?.context("the run is gone")?.1.description)
-}
-
-/// For regrade's own pull request. Its title and its ticks stay.
-async fn describe(repo: &Repo<'_>, pull: &PullRequest, run: RunId, text: &str, is_draft: bool) -> Result<()> {
-    let description = with_ticks(&pull_description(repo, text, run), &pull.description);
-    let (branch, base, title) = (pull.branch.clone(), pull.base.clone(), pull.title.clone());
-    let proposal = Proposal { branch, base, title, description, is_draft };
-    match repo.tracker {
-        Some(tracker) if !pull.shows(&proposal) => tracker.update_pull(&repo.on_forge, pull, &proposal).await,
-        _ => Ok(()),
-    }
 }
 
 /// For the pushes to regrade's own branches that no webhook told of.
@@ -220,18 +209,13 @@ pub async fn withdraw(repo: &Repo<'_>, branch: &str, commit: Oid, pull: Option<&
     let (store, id, head) = (repo.store, repo.id, commit.into());
     let followed = store.followed_head(id, branch).await?;
     let offered = store.offered_run(id, branch, pull.map(|pull| pull.number)).await?;
-    let shown = match &followed {
-        Some(followed) => Some(&followed.commit),
-        None => offered.as_ref().and_then(|run| run.head_commit.as_ref()),
-    };
+    let shown = followed.as_ref().or(offered.as_ref().and_then(|run| run.head_commit.as_ref()));
     let is_followed = followed.is_some() || BranchName::is_regrades(branch);
     if (shown == Some(&head) || !is_followed) && store.run_at(id, branch, &head).await?.is_some() {
         return Ok(false);
     }
     if is_followed {
-        let was_drafted = offered.as_ref().is_some_and(|run| run.is_draft);
-        let is_drafted = followed.map_or(was_drafted, |followed| followed.is_drafted);
-        store.follow_head(id, branch, &FollowedHead { commit: head, is_drafted }).await?;
+        store.follow_head(id, branch, &head).await?;
     }
     let Some(pull) = pull else { return Ok(true) };
     let (thread, verdict) = (Thread::Pull(pull.number), Verdict::not_yet());
@@ -246,7 +230,9 @@ pub async fn withdraw(repo: &Repo<'_>, branch: &str, commit: Oid, pull: Option<&
     match offered {
         Some(run) => {
             let description = with_new_proof(&description_of(repo, &run).await?, &verdict, "");
-            describe(repo, pull, run.id, &description, pull.is_draft).await?;
+            let (latest, ticks) = (store.latest_run_on(id, pull.number).await?, ticks::read(repo, pull).await?);
+            let tasks = &latest.as_ref().unwrap_or(&run).edit.open_tasks;
+            update(repo, pull, &run, &with_tasks(&description, &run.edit.open_tasks, tasks, &ticks), &verdict).await?;
         }
         None => edit_comment_if_present(repo, thread, Topic::Plans, &first_line(&verdict)).await?,
     }

@@ -2,7 +2,8 @@
 //!
 //! `propose` opens or rebuilds regrade's own, and `obsolete` closes them. For a commit of anybody's, `needs` finds what
 //! its code lacks, `prove_head` proves it, and `head` shows the verdict, or withdraws it after a push.
-//! `tasks` follows what is left to people, and `auto_merge` sets a pull request to merge.
+//! `tasks` follows what is left to people, and `ticks` what they accept. `update` writes to a pull request without
+//! undoing their edits, and `auto_merge` sets it to merge.
 
 pub mod auto_merge;
 mod head;
@@ -12,6 +13,8 @@ mod old_side;
 mod propose;
 pub mod prove_head;
 pub mod tasks;
+pub mod ticks;
+mod update;
 
 pub use head::{Head, Record, description_of, withdraw, withdraw_outdated};
 pub use needs::Needs;

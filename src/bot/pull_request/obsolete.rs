@@ -40,7 +40,16 @@ async fn close(
 ) -> Result<()> {
     let open = base.open_pull(branch);
     clone.fetch(branch).await?;
-    let Some(marked) = clone.git.as_marked(branch, tip)? else {
+    let mut marked = clone.git.as_marked(branch, tip)?;
+    if marked.is_none()
+        && !base.settings.bot_authors.is_empty()
+        && clone.merge_base([branch, &clone.branches.default]).await?.is_some()
+        && let Some(commits) = clone.git.commits_on(branch, tip, base.commit)?
+        && clone.git.are_bots(&commits.others, clone.committers(&base.settings))?
+    {
+        marked = Some(commits.marked);
+    }
+    let Some(marked) = marked else {
         if let Some((pull, _)) = open.zip(repo.store.latest_run(repo.id, branch).await?) {
             let text = format!("{why} It stays open, since the branch has commits that regrade would not make again.");
             add_or_edit_comment(repo, Thread::Pull(pull.number), Topic::Notice, &text).await?;

@@ -64,16 +64,22 @@ pub async fn as_it_is(head: &Head<'_>, needs: &Needs, reuse: Reuse) -> Result<Ru
     // The rewrites among them have not been made, so their risks are not the commit's.
     let due = findings_list(findings.iter().filter(|finding| finding.is_edit()));
     findings.retain(|finding| finding.outcome == Outcome::Manual);
-    findings.extend(tasks::still_open(head, tip, &findings).await?);
-    let manual = findings.iter().filter(|finding| finding.outcome == Outcome::Manual).collect_vec();
-    let review = findings.len() - manual.len();
+    let mut open: Vec<_> = findings.iter().map(|finding| tasks::task_at(tip, finding)).collect();
+    open.extend(tasks::still_open(head, tip, &findings).await?);
+    let open_tasks = tasks::with_ids(&open);
+    let mut manual = open_tasks.iter().filter(|task| task.finding.outcome == Outcome::Manual).collect_vec();
+    let review = open_tasks.len() - manual.len();
     let verdict = Verdict::new(&shown, manual.len().max(tasks::unlisted(head).await?), review);
-    let mut due = findings_list(manual) + &due;
+    if let Some(pull) = head.pull {
+        let accepted = head.repo.store.acceptances(head.repo.id, pull.number).await?;
+        manual.retain(|task| accepted.iter().all(|acceptance| acceptance.task != task.id));
+    }
+    let mut due = findings_list(manual.iter().map(|task| &task.finding)) + &due;
     if !due.is_empty() {
         due = format!("\n## What the code still needs\n\n{due}\n`/regrade migrate` rewrites what it can.\n");
     }
     let description = format!("{}{due}{}", first_line(&verdict), proof_section(&shown, &at(head.commit)));
-    let edit = Edit { open_tasks: findings, roots: modules_of(&requests), ..Edit::default() };
+    let edit = Edit { open_tasks, roots: modules_of(&requests), ..Edit::default() };
     let title = format!("Prove {}", printable(head.branch));
     head.record(&Proved { proofs, shown, verdict }, Record { title, description, diff: String::new(), edit }).await
 }

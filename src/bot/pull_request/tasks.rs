@@ -1,5 +1,7 @@
 //! What an edit of regrade's leaves to people, and which of that a later commit has settled.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::Head;
@@ -8,7 +10,7 @@ use crate::cache::short_digest;
 use crate::codebase::{Codebase, parent};
 use crate::finding::{Finding, Outcome};
 use crate::hcl::{Body, Document, Item};
-use crate::store::{Edit, Task};
+use crate::store::{Edit, OpenTask, Task};
 use crate::upgrade::{Upgrade, Upgrader};
 use crate::worktree::Worktree;
 
@@ -33,11 +35,29 @@ pub async fn edit_of(
         found_again = request.run(upgrader, Layout { worktree, ..layout }, &roots).await?.1;
     }
     for finding in findings.iter().filter(|finding| finding.outcome <= Outcome::Review) {
-        let is_lost = finding.outcome == Outcome::Manual && !found_again.iter().any(|it| is_same_task(finding, it));
-        let code = if is_lost { Some(digest_at(worktree, finding)) } else { None };
-        edit.tasks.push(Task { finding: finding.clone(), code });
+        let is_found_again = found_again.iter().any(|it| is_same_task(finding, it));
+        edit.tasks.push(Task { is_found_again, ..task_at(worktree, finding) });
     }
+    edit.open_tasks = with_ids(&edit.tasks);
     Ok(edit)
+}
+
+/// For a finding that a rule has just made in `worktree`.
+pub fn task_at(worktree: &Worktree, finding: &Finding) -> Task {
+    Task { finding: finding.clone(), code: digest_at(worktree, finding), is_found_again: true }
+}
+
+/// An id leaves out the file and the line, since code moves. Tasks that agree in all else are numbered.
+pub fn with_ids<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> Vec<OpenTask> {
+    let (mut counts, mut open) = (BTreeMap::<String, usize>::new(), Vec::new());
+    for Task { finding, code, .. } in tasks {
+        let Finding { file, rule, outcome, message, .. } = finding;
+        let key = serde_json::json!([parent(file), rule, outcome, message, code]).to_string();
+        let count = counts.entry(key.clone()).or_default();
+        *count += 1;
+        open.push(OpenTask { finding: finding.clone(), id: short_digest(format!("{key} {count}"), 8) });
+    }
+    open
 }
 
 pub fn edited(worktree: &Worktree, upgrade: &Upgrade) -> Worktree {
@@ -48,16 +68,23 @@ pub fn edited(worktree: &Worktree, upgrade: &Upgrade) -> Worktree {
 
 /// The tasks of regrade's earlier edits on this pull request that still hold, and that `found` lacks.
 /// A rewrite's risk always does. Both count in `worktree`.
-pub async fn still_open(head: &Head<'_>, worktree: &Worktree, found: &[Finding]) -> Result<Vec<Finding>> {
-    let mut tasks: Vec<Finding> = Vec::new();
-    for Task { finding, code } in head.edits().await?.into_iter().flat_map(|run| run.edit.0.tasks) {
-        let open = match code.map(|code| line_of(worktree, &finding, &code)) {
-            Some(Some((file, line))) => Finding { file, line, ..finding },
-            None if finding.outcome == Outcome::Review => finding,
-            _ => continue,
-        };
-        if !found.iter().chain(&tasks).any(|other| is_same_task(&open, other) && open.message == other.message) {
-            tasks.push(open);
+pub async fn still_open(head: &Head<'_>, worktree: &Worktree, found: &[Finding]) -> Result<Vec<Task>> {
+    let mut tasks: Vec<Task> = Vec::new();
+    for mut task in head.edits().await?.into_iter().flat_map(|run| run.edit.0.tasks) {
+        let is_manual = task.finding.outcome == Outcome::Manual;
+        if is_manual && task.is_found_again {
+            continue;
+        } else if digest_at(worktree, &task.finding) != task.code {
+            match line_of(worktree, &task.finding, &task.code) {
+                Some(place) => (task.finding.file, task.finding.line) = place,
+                None if is_manual => continue,
+                // Its line may be any code's by now, so an acceptance is for the whole file.
+                None => task.code = digest_of_file(worktree, &task.finding.file),
+            }
+        }
+        let mut known = found.iter().chain(tasks.iter().map(|other| &other.finding));
+        if !known.any(|other| is_same_task(&task.finding, other) && task.finding.message == other.message) {
+            tasks.push(task);
         }
     }
     Ok(tasks)

@@ -11,7 +11,7 @@ use crate::bot::text::Wording;
 use crate::codebase::Address;
 use crate::config::{SETTINGS_FILE, Settings};
 use crate::forge::{Moved, PullRequest, Repository};
-use crate::git::{Branches, Git, NewCommit, TooLarge};
+use crate::git::{Branches, Committers, Git, NewCommit, TooLarge};
 use crate::scratch::{self, Scratch};
 use crate::upgrade::Upgrade;
 use crate::worktree::Worktree;
@@ -159,19 +159,30 @@ impl<'a> RepoClone<'a> {
     /// `on_forge` is the clone's own repository, with any condition on the push.
     pub async fn push(&self, on_forge: &Repository, branch: &str, commit: &NewCommit) -> Result<Oid> {
         let (Repo { config, forge, .. }, expected) = (self.repo, self.branches.tips.get(branch).copied());
-        let made = if let Some(signer) = forge.signer() {
-            signer.push(on_forge, branch, commit, expected).await.with_context(|| format!("cannot push {branch}"))?
-        } else {
+        let Some(signer) = forge.signer() else {
             let made = self.git.commit(commit, &config.upgrade.author_name, &config.upgrade.author_email)?;
-            let remote = self.repo.confirmed_remote().await?;
-            if let Some(condition) = &on_forge.write_condition {
-                condition.check().await?;
-            }
-            self.git.push(&remote, branch, Some(made), expected)?;
-            made
+            return self.push_made(on_forge, branch, made).await.map(|()| made);
         };
+        let made =
+            signer.push(on_forge, branch, commit, expected).await.with_context(|| format!("cannot push {branch}"))?;
         self.branches_now.borrow_mut().tips.insert(branch.to_owned(), made);
         Ok(made)
+    }
+
+    /// The same, for a commit that is in the clone already.
+    pub async fn push_made(&self, on_forge: &Repository, branch: &str, commit: Oid) -> Result<()> {
+        let remote = self.repo.confirmed_remote().await?;
+        if let Some(condition) = &on_forge.write_condition {
+            condition.check().await?;
+        }
+        self.git.push(&remote, branch, Some(commit), self.branches.tips.get(branch).copied())?;
+        self.branches_now.borrow_mut().tips.insert(branch.to_owned(), commit);
+        Ok(())
+    }
+
+    pub fn committers<'s>(&'s self, settings: &'s Settings) -> Committers<'s> {
+        let upgrade = &self.repo.config.upgrade;
+        Committers { name: &upgrade.author_name, email: &upgrade.author_email, bots: &settings.bot_authors }
     }
 }
 

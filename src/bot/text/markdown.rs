@@ -75,7 +75,7 @@ pub fn link_to(message: &str, url: &str) -> String {
 /// A description for a forge, with long lists cut too. If anything was cut, a sentence says where the rest is.
 pub fn abridged(text: &str, limit: usize, link: Option<&str>) -> (String, Option<String>) {
     let whole = without_quick_actions(text);
-    let is_item = |line: &str| line.starts_with("- ") && !line.starts_with("- [ ]");
+    let is_item = |line: &str| line.starts_with("- ") && !line.starts_with("- [ ]") && !line.starts_with("- [x]");
     let lines: Vec<&str> = whole.split_inclusive('\n').collect();
     let lists = lines.chunk_by(|a, b| is_item(a) && is_item(b)).map(|list| match list.split_at_checked(MAX_ITEMS) {
         Some((shown, rest)) if rest.len() > 1 => format!("{}- and {} more\n", shown.concat(), rest.len()),

@@ -23,6 +23,10 @@ pub fn first_line(verdict: &Verdict) -> String {
     format!("**{}**\n", from_message(&verdict.text))
 }
 
+pub fn with_new_verdict(description: &str, verdict: &Verdict) -> String {
+    first_line(verdict) + description.split_once('\n').map_or("", |(_, rest)| rest)
+}
+
 /// A stored description, with another verdict and another proof. The upgrade that it was rendered from is not stored.
 pub fn with_new_proof(description: &str, verdict: &Verdict, proof_section: &str) -> String {
     let rest = description.split_once('\n').map_or("", |(_, rest)| rest);

@@ -3,6 +3,7 @@
 mod activity;
 mod app;
 mod commits;
+mod history;
 mod pulls;
 mod transport;
 
@@ -25,12 +26,13 @@ use super::github_like::{GitHubLike, wire};
 use super::login::{self, Dialect, Login};
 use super::webhook::{header, verify};
 use super::{
-    Account, Activity, Delivery, Event, Fault, Forge, Host, Issuer, Refusal, Repository, Setup, Signer, Tracker, User,
+    Account, Activity, Delivery, DescriptionEvent, Event, Fault, Forge, Host, Issuer, Refusal, Repository, Setup,
+    Signer, Tracker, User,
 };
 use crate::config::{self, Secret};
 use crate::finding::cause;
 use crate::git::Remote;
-use crate::id::InstallationId;
+use crate::id::{InstallationId, PullNumber};
 
 pub struct GitHub {
     host: Host,
@@ -276,6 +278,10 @@ impl GitHubLike for GitHub {
     async fn pulls_from(&self, repository: &Repository, branch: &str) -> Result<Vec<wire::Pull>> {
         let head = format!("{}:{branch}", repository.owner());
         self.api(repository)?.list("pulls", &[("state", "all"), ("head", &head)]).await
+    }
+
+    async fn history(&self, repository: &Repository, number: PullNumber) -> Result<Option<Vec<DescriptionEvent>>> {
+        self.edit_history(repository, number).await.map(Some)
     }
 
     fn label_segment(label: &wire::Label) -> String {

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::api::{Api, Paging, segment};
 use super::{
-    Account, Comment, Issue, Label, PullRequest, PullWriter, Reaction, Repository, STATUS_NAME, Status, StatusState,
-    Thread, Tracker, User,
+    Account, Comment, DescriptionEvent, Issue, Label, PullRequest, PullWriter, Reaction, Repository, STATUS_NAME,
+    Status, StatusState, Thread, Tracker, User,
 };
 use crate::id::PullNumber;
 
@@ -31,6 +31,11 @@ pub trait GitHubLike: Account + PullWriter {
 
     /// At least the open and the newest pull request from the branch.
     async fn pulls_from(&self, repository: &Repository, branch: &str) -> Result<Vec<wire::Pull>>;
+
+    /// Gitea shows a description's earlier versions only to a browser.
+    async fn history(&self, _: &Repository, _: PullNumber) -> Result<Option<Vec<DescriptionEvent>>> {
+        Ok(None)
+    }
 
     /// Makes sure that the label can be added by its name.
     async fn provide_label(&self, _: &Repository, _: Label) -> Result<()> {
@@ -66,6 +71,14 @@ impl<H: GitHubLike> Tracker for H {
 
     async fn find_pull(&self, repository: &Repository, branch: &str) -> Result<Option<PullRequest>> {
         Ok(PullRequest::best(self.pulls_from(repository, branch).await?.into_iter().map(PullRequest::from), branch))
+    }
+
+    async fn description_history(
+        &self,
+        repository: &Repository,
+        number: PullNumber,
+    ) -> Result<Option<Vec<DescriptionEvent>>> {
+        self.history(repository, number).await
     }
 
     async fn close_as_obsolete(&self, repository: &Repository, pull: &PullRequest) -> Result<()> {

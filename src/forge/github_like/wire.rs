@@ -3,7 +3,9 @@
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
+use crate::forge::ticks::changed_boxes;
 use crate::forge::{self, Event, Host, PullRequest, PullState, Refusal, Thread, User};
 use crate::id::{CommentId, CommitSha, InstallationId, IssueNumber, PullNumber};
 
@@ -109,6 +111,11 @@ struct Payload {
     reference: Option<String>,
     number: Option<PullNumber>,
     comment: Option<Comment>,
+    #[serde(default)]
+    pull_request: Value,
+    #[serde(default)]
+    changes: Value,
+    sender: Option<User>,
     repository: Repository,
     installation: Option<Identified>,
 }
@@ -177,6 +184,11 @@ pub fn event(host: &Host, kind: &str, body: &[u8]) -> Result<Option<Event>, Refu
         ("pull_request", "closed" | "reopened") => Some(Event::Changed(repository)),
         ("pull_request", "opened" | "synchronize" | "synchronized") => {
             payload.number.map(|number| Event::Proposed(repository, number))
+        }
+        ("pull_request", "edited") => {
+            let texts = payload.changes["body"]["from"].as_str().zip(payload.pull_request["body"].as_str());
+            let ticks = texts.map(|(before, after)| changed_boxes(before, after, payload.sender.as_ref()));
+            payload.number.zip(ticks).map(|(number, ticks)| Event::Ticked(repository, number, ticks))
         }
         ("issue_comment", "created") => {
             payload.comment.and_then(Comment::read).map(|comment| Event::Commented(repository, comment))

@@ -11,8 +11,8 @@ use super::{DEVELOPER, GitLab};
 use crate::finding::{cause, code};
 use crate::forge::api::segment;
 use crate::forge::{
-    Account, Activity, Comment, Issue, Label, Proposal, PullRequest, PullWriter, Reaction, Repository, STATUS_NAME,
-    Status, StatusState, Thread, Tracker, User,
+    Account, Activity, Comment, DescriptionEvent, Issue, Label, Proposal, PullRequest, PullWriter, Reaction,
+    Repository, STATUS_NAME, Status, StatusState, Thread, Tracker, User,
 };
 use crate::id::{CommitSha, PullNumber, UserId};
 
@@ -122,6 +122,16 @@ impl Tracker for GitLab {
 
     async fn find_pull(&self, repository: &Repository, branch: &str) -> Result<Option<PullRequest>> {
         Ok(PullRequest::best(self.merge_requests(repository, ("source_branch", branch)).await?, branch))
+    }
+
+    async fn description_history(
+        &self,
+        repository: &Repository,
+        number: PullNumber,
+    ) -> Result<Option<Vec<DescriptionEvent>>> {
+        let route = format!("{}/notes", thread_path(Thread::Pull(number)));
+        let notes: Vec<wire::Note> = self.project(repository).list(&route, &[("sort", "asc")]).await?;
+        Ok(Some(notes.into_iter().filter_map(wire::Note::description_event).collect()))
     }
 
     async fn close_as_obsolete(&self, repository: &Repository, pull: &PullRequest) -> Result<()> {

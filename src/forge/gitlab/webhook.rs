@@ -5,9 +5,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use chrono::Utc;
 use http::HeaderMap;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{GitLab, wire};
 use crate::config::Secret;
+use crate::forge::ticks::changed_boxes;
 use crate::forge::webhook::{header, is_signed};
 use crate::forge::{Comment, Delivery, Event, Host, Refusal, Thread};
 use crate::id::{CommentId, IssueNumber, PullNumber};
@@ -23,6 +25,8 @@ struct Payload {
     user: Option<wire::User>,
     #[serde(default)]
     object_attributes: Attributes,
+    #[serde(default)]
+    changes: Value,
     merge_request: Option<Numbered<PullNumber>>,
     issue: Option<Numbered<IssueNumber>>,
 }
@@ -92,6 +96,11 @@ fn event(host: &Host, kind: &str, payload: Payload) -> Option<Event> {
         ("Merge Request Hook", Some("open")) => Some(Event::Proposed(repository, attributes.iid)),
         ("Merge Request Hook", Some("update")) if attributes.oldrev.is_some() => {
             Some(Event::Proposed(repository, attributes.iid))
+        }
+        ("Merge Request Hook", Some("update")) => {
+            let [before, after] = ["previous", "current"].map(|side| payload.changes["description"][side].as_str());
+            let ticks = changed_boxes(before?, after?, payload.user.map(Into::into).as_ref());
+            Some(Event::Ticked(repository, attributes.iid, ticks))
         }
         // Before 16.11 there is no action, and no delivery for an edit.
         ("Note Hook", Some("create") | None) if !attributes.system => {

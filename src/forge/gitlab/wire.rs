@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
 
-use crate::forge::{self, Comment, Host, PullRequest, PullState, Repository, Thread};
+use crate::forge::{self, Comment, DescriptionEvent, Host, PullRequest, PullState, Repository, Thread, Tick};
 use crate::id::{CommentId, CommitSha, IssueNumber, PullNumber, UserId};
 
 pub const DRAFT: &str = "Draft: ";
@@ -125,6 +125,18 @@ impl From<MergeRequest> for PullRequest {
 }
 
 impl Note {
+    /// GitLab writes a note of its own for each box that is ticked, and for each other change to the description.
+    pub fn description_event(self) -> Option<DescriptionEvent> {
+        if !self.system {
+            return None;
+        } else if self.body == "changed the description" {
+            return Some(DescriptionEvent::Edited);
+        }
+        let (text, state) = self.body.strip_prefix("marked the checklist item **")?.rsplit_once("** as ")?;
+        let (text, is_ticked) = (text.to_owned(), state == "completed");
+        Some(DescriptionEvent::Ticked(Tick { text, is_ticked, user: Some(self.author.into()) }))
+    }
+
     /// `None` for what GitLab writes by itself, and for notes on commits and snippets.
     pub fn read(self) -> Option<Comment> {
         let thread = match self.noteable_type.as_str() {

@@ -138,11 +138,11 @@ async fn a_new_fingerprint_undoes_nothing_that_people_did() {
     story.start().await;
     assert!(!drafted.only_pull().await.is_draft);
     story.add_commit(&edited, BRANCH, &[("notes.md", "Mine.")]).await;
-    forge.with(|world, _| {
-        for pull in world.pulls_mut() {
-            (pull.is_draft, pull.body) = (true, pull.body.replace("- [ ]", "- [x]"));
-        }
-    });
+    for repository in [&ticked, &drafted, &edited] {
+        let pull = repository.only_pull().await;
+        let pull = Pull { is_draft: true, body: pull.body.replace("- [ ]", "- [x]"), ..pull };
+        forge.edit_pull(repository.name, Who::Teammate, &pull).await;
+    }
     let tips = || [&ticked, &drafted, &edited].map(|repository| repository.tip(BRANCH));
     let before = tips();
 

@@ -71,21 +71,61 @@ async fn a_persons_commit_is_never_lost(forge: &impl TestForge) {
     assert_has(&story.first_reply(&repository, thread, question).await, "| Comment |");
     drop(held);
     story.dealt_with(&main).await;
+    let notice = async || {
+        let notices = repository.said(thread).await.into_iter().filter(|body| body.contains("regrade: notice"));
+        let [notice] = <[String; 1]>::try_from(notices.collect::<Vec<_>>()).unwrap();
+        notice
+    };
+    let commits = || {
+        let format = "log --reverse --format=%an:%s main..FETCH_HEAD";
+        repository.at(BRANCH, format).lines().skip(1).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let on_branch = |commands: &[&str]| {
+        repository.at(BRANCH, "checkout --quiet --detach FETCH_HEAD");
+        commands.iter().for_each(|command| _ = repository.clone.git(command));
+        repository.clone.git(&format!("push --quiet --force origin HEAD:{BRANCH}"));
+        repository.clone.git("checkout --quiet main");
+        repository.tip(BRANCH)
+    };
+    assert_has(&notice().await, &format!("replayed 1 commit on top. Before, the branch was at `{theirs}`"));
+    assert_eq!((repository.at(BRANCH, "rev-parse FETCH_HEAD~2"), commits()), (main, vec!["Tester:Change".to_owned()]));
+    assert_eq!(repository.read(BRANCH, "notes.md"), "Mine.");
+    let status = repository.statuses(BRANCH).await.pop().unwrap();
+    assert!(status.is_good && !repository.only_pull().await.body.contains("Not proved yet"), "{status:?}");
+
+    // "Update branch" adds a merge, and a bot follows. A person amends the second of its commits.
+    repository.clone.write(".regrade.toml", "replay_commits = false\nbot_authors = [\"Docs@acme.invalid\"]");
+    story.push(&repository).await;
+    on_branch(&["merge --quiet --no-edit main"]);
+    let author = "commit --quiet --amend --no-edit --author=Docs<docs@acme.invalid>";
+    repository.commit_on(BRANCH, &[("README.md", "Generated.")]);
+    on_branch(&[&format!("-c user.email=docs@acme.invalid {author}")]);
+    repository.commit_on(BRANCH, &[("GUIDE.md", "Generated, and mended.")]);
+    let amended = on_branch(&[author]);
+    story.inbound.passed(&[&amended, "\"action\""]).await;
+    story.database.settle().await;
+    repository.clone.write("README.md", "Ours.");
+    story.push(&repository).await;
+    assert_has(&notice().await, "`replay_commits` is off");
+    assert_eq!(repository.tip(BRANCH), amended);
+    assert_has(&story.ask(&repository, thread, "/regrade rebase").await, "by a listed bot, because of a conflict");
+    assert_eq!(commits(), ["Tester:Change", "Docs:Change"]);
+
+    repository.clone.write(".regrade.toml", "bot_authors = [\"docs@acme.invalid\"]");
+    repository.clone.write("GUIDE.md", "Ours.");
+    let theirs = repository.tip(BRANCH);
+    story.push(&repository).await;
+    let conflict =
+        format!("the commit `{theirs:.7}` (`Change`) conflicts with the new base or the new upgrade, in `GUIDE.md`");
+    assert_has(&notice().await, &conflict);
+    assert_has(&story.ask(&repository, thread, "/regrade rebase").await, &conflict);
     assert_eq!(repository.tip(BRANCH), theirs);
 
-    story.operator.use_dummy_mirror("hashicorp/helm", &["3.2.0"]);
-    story.start().await;
-    let notices = async || {
-        repository.said(thread).await.into_iter().filter(|body| body.contains("regrade: notice")).collect::<Vec<_>>()
-    };
-    assert_has(&notices().await.concat(), "3.2.0”), but it has someone else's commits");
-    story.operator.use_dummy_mirror("hashicorp/helm", &["3.3.0"]);
-    story.start().await;
-    let [notice] = <[String; 1]>::try_from(notices().await).unwrap();
-    assert_has(&notice, "3.3.0");
-
-    let refusals = story.ask(&repository, thread, "/regrade rebase\n/regrade upgrade").await;
-    assert_eq!((refusals.matches("is left alone").count(), repository.tip(BRANCH)), (2, theirs));
+    let resolved = on_branch(&["merge --quiet --no-edit -X ours main"]);
+    story.inbound.passed(&[&resolved, "\"action\""]).await;
+    story.database.settle().await;
+    assert_has(&story.ask(&repository, thread, "/regrade rebase").await, "has changes of its own");
+    assert_eq!(repository.tip(BRANCH), resolved);
 
     // `recreate` is no leave to drop what comes after it.
     let pushing = story.outbound.hold("git-receive-pack");
@@ -107,6 +147,7 @@ async fn a_persons_commit_is_never_lost(forge: &impl TestForge) {
         .git("-c user.name=regrade -c user.email=bot@regrade.invalid commit --quiet --all --amend --no-edit");
     repository.clone.git(&format!("push --quiet --force origin HEAD:{BRANCH}"));
     repository.clone.git("checkout --quiet main");
+    assert_has(&story.ask(&repository, thread, "/regrade rebase").await, "regrade's commit was amended");
     repository.clone.write(".regrade.toml", "skip_providers = [\"helm\"]");
     story.push(&repository).await;
     assert_eq!(repository.read(BRANCH, "main.tf"), "# Mine.");

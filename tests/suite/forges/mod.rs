@@ -26,6 +26,7 @@ macro_rules! on_every_forge {
     )+};
 }
 
+mod acceptance;
 mod canaries;
 mod commands;
 mod doctor;

@@ -68,6 +68,8 @@ pub trait TestForge {
     /// From a stranger's fork, whose branch is a copy of the one of that name here.
     async fn open_pull_from_fork(&self, name: &str, branch: &str) -> Thread;
     async fn open_issue(&self, name: &str) -> Thread;
+    /// Sets its title, its description and its draft state, as a person does in a browser.
+    async fn edit_pull(&self, name: &str, who: Who, pull: &Pull);
     async fn set_open(&self, name: &str, thread: Thread, is_open: bool);
     /// Squashes it, and leaves its branch.
     async fn merge(&self, name: &str, thread: Thread);

@@ -194,6 +194,19 @@ impl TestForge for Gitea {
         as_pull(&self.send(Method::POST, &path(name, "issues"), json!({ "title": "A question" })).await).thread()
     }
 
+    async fn edit_pull(&self, name: &str, who: Who, pull: &Pull) {
+        // Gitea lets a team edit pull requests without letting it write code.
+        if who == Who::Stranger {
+            let units = json!({ "repo.code": "read", "repo.pulls": "write" });
+            let team = json!({ "name": "triage", "units_map": units, "includes_all_repositories": true });
+            let team = self.send(Method::POST, "orgs/acme/teams", team).await;
+            self.send(Method::PUT, &format!("teams/{}/members/stranger", team["id"]), Value::Null).await;
+        }
+        let title = format!("{}{}", if pull.is_draft { "WIP: " } else { "" }, pull.title);
+        let route = path(name, &format!("pulls/{}", pull.number));
+        self.call(who, Method::PATCH, &route, json!({ "title": title, "body": pull.body })).await.unwrap();
+    }
+
     async fn set_open(&self, name: &str, thread: Thread, is_open: bool) {
         let state = json!({ "state": if is_open { "open" } else { "closed" } });
         self.send(Method::PATCH, &path(name, &format!("issues/{}", thread.number())), state).await;

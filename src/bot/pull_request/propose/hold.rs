@@ -44,13 +44,13 @@ impl Offer<'_> {
         let is_paused = is_paused(repo, &self.pausable()).await?;
         if let Some(reason) = &self.change.waits_for {
             return Ok(Some(Hold::Behind(reason.clone())));
-        } else if is_paused && (is_new || self.current.is_none()) {
+        } else if is_paused && (is_new || self.branch.current.is_none()) {
             return Ok(Some(Hold::Paused));
         } else if self.trigger != Trigger::Routine || (is_new && self.was_asked_for()) {
             return Ok(None);
         } else if is_new && settings.observe && !self.change.has_rollout(&repo.store.rollouts(repo.id).await?) {
             return Ok(Some(Hold::Observing));
-        } else if (is_new || self.current.is_none()) && !self.change.policy(settings).schedule.includes(Utc::now()) {
+        } else if (is_new || self.branch.current.is_none()) && !self.change.policy(settings).schedule.includes(Utc::now()) {
             return Ok(Some(Hold::OutsideSchedule));
         } else if !is_new || repo.tracker.is_none() {
             return Ok(None);

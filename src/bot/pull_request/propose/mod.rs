@@ -1,6 +1,7 @@
 //! Makes one branch and its pull request match one change. It is safe to run again at any point.
 
 mod hold;
+mod others;
 mod publish;
 mod split_off;
 
@@ -8,20 +9,21 @@ use anyhow::{Result, ensure};
 use git2::Oid;
 
 pub use hold::Hold;
+use others::Branch;
+use publish::Published;
 
 use super::tasks::edit_of;
 use crate::bot::job_log;
 use crate::bot::planning::{Change, Layout};
 use crate::bot::repo::{
-    Code, DefaultBranch, Paused, ProofBatch, Repo, RepoClone, Reuse, Topic, add_or_edit_comment, config_key,
-    modules_of, prove_by_grant, with_plans,
+    Code, DefaultBranch, Paused, ProofBatch, Repo, RepoClone, Reuse, config_key, modules_of, prove_by_grant, with_plans,
 };
-use crate::bot::text::{Description, Wording, from_message, on_top_of};
+use crate::bot::text::{Description, Wording, on_top_of};
 use crate::finding::{Finding, cause};
-use crate::forge::{Proposal, PullRequest, PullState, Thread};
-use crate::git::Branches;
+use crate::forge::{Proposal, PullRequest, PullState};
+use crate::git::{Branches, NewCommit};
 use crate::id::RunId;
-use crate::proof::{Level, Proof, ProofRequest, Prover};
+use crate::proof::{Level, Proof, ProofRequest, Prover, Verdict};
 use crate::store::{Edit, NewRun, Run};
 use crate::upgrade::Proved;
 
@@ -48,7 +50,10 @@ pub enum Proposed {
     },
     Waiting(Hold),
     Declined(PullRequest),
-    EditedByOthers,
+    /// Other commits were put on top of regrade's again, and the new tip is still to be proved. Backticks mark code.
+    Replayed(String),
+    /// With why it is left alone. Backticks mark code.
+    EditedByOthers(String),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,8 +77,7 @@ struct Offer<'a> {
     fingerprint: String,
     findings: Vec<Finding>,
     open: Option<&'a PullRequest>,
-    /// The branch's tip, if it need not be pushed again.
-    current: Option<Oid>,
+    branch: Branch,
 }
 
 pub async fn propose(
@@ -98,34 +102,13 @@ pub async fn propose(
     for task in findings.iter().filter(|finding| !finding.is_edit()) {
         key = key.field("task", (&task.file, &task.message));
     }
-    let (open, mut current, mut is_edited) = (base.open_pull(branch), None, false);
-    if let Some(tip) = clone.fetch(branch).await? {
-        let branches = [branch.as_str(), &clone.branches.default];
-        if let Some(marked) = clone.git.as_marked(branch, tip)? {
-            // Every push starts the team's CI. While the files are the same, only a rewritten history can conflict.
-            let may_lag = !matches!(trigger, Trigger::Rebase | Trigger::Recreate(_));
-            if marked.change == digest
-                && (marked.parent == base.commit || may_lag && clone.merge_base(branches).await? == Some(marked.parent))
-            {
-                current = Some(tip);
-            }
-        } else if trigger != Trigger::Recreate(Some(tip)) {
-            // It may have been merged, squashed or not, and just never deleted.
-            let is_merged = open.is_none()
-                && *branch != clone.branches.default
-                && clone.merge_base(branches).await?.is_some()
-                && clone.git.merged(base.commit, tip)? == Some(clone.git.tree_of(base.commit)?);
-            is_edited = !is_merged;
-        }
-    }
+    let (open, branch) = (base.open_pull(branch), Branch::of(clone, base, branch, &digest, trigger).await?);
     let fingerprint = key.finish();
-    let offer =
-        Offer { repo, clone, batch, base, change, trigger, wording, title, fingerprint, findings, open, current };
-    offer.make(is_edited).await
+    Offer { repo, clone, batch, base, change, trigger, wording, title, fingerprint, findings, open, branch }.make().await
 }
 
 impl Offer<'_> {
-    async fn make(&self, is_edited: bool) -> Result<Proposed> {
+    async fn make(&self) -> Result<Proposed> {
         let Self { repo, base, change: Change { branch, upgrade, .. }, .. } = *self;
         let latest = repo.store.latest_run(repo.id, branch).await?;
         if let (Some(tracker), None) = (repo.tracker, self.open) {
@@ -133,15 +116,24 @@ impl Offer<'_> {
                 _ if matches!(self.trigger, Trigger::Named | Trigger::Recreate(_)) => {}
                 Some(pull) if pull.state == PullState::Declined => return Ok(Proposed::Declined(pull)),
                 // It may have been merged a moment ago, after this job took its base.
-                Some(pull) if pull.state == PullState::Merged && self.current.is_some() => {
+                Some(pull) if pull.state == PullState::Merged && self.branch.current.is_some() => {
                     let tip = Branches::of(&repo.confirmed_remote().await?).await?.map(|now| now.default_tip());
                     ensure!(tip == Some(base.commit), "the base moved meanwhile");
                 }
                 _ => {}
             }
         }
-        if is_edited {
-            return self.leave_to_people(latest).await.map(|()| Proposed::EditedByOthers);
+        if let Some(left) = self.left_to_people(latest.as_ref()).await? {
+            return Ok(left);
+        }
+        // The verdict is the tip's, and `head` keeps that up.
+        if let Some((own, tip)) = self.branch.current.zip(self.branch.shared_tip)
+            && (self.open.is_some() || repo.tracker.is_none())
+            && repo.store.run_at(repo.id, branch, &own.into()).await?.is_some()
+        {
+            let run = repo.store.run_at(repo.id, branch, &tip.into()).await?;
+            let (pull, verdict) = (self.open.cloned(), run.map_or(Verdict::not_yet().text, |run| run.verdict));
+            return Ok(Proposed::Offered { pull, action: Action::NotPushed, verdict, proofs: Vec::new() });
         }
         let earlier = latest.as_ref().filter(|run| run.fingerprint == self.fingerprint);
         if let Some(run) = earlier.filter(|run| self.is_done(run)) {
@@ -154,28 +146,44 @@ impl Offer<'_> {
         if let Some(hold) = self.hold().await? {
             return self.wait(hold, earlier).await;
         }
-        let (proved, modules) = (self.prove(earlier).await?, modules_of(&upgrade.proof_requests()));
-        let shown = with_plans(repo, &base.settings, &proved.proofs, &modules, self.current, self.open, true).await?;
-        let proved = proved.with_plans(shown);
-        let (id, proposal) = self.record(&proved, None).await?;
-        let (head, pull, action) = match self.publish(id, proposal, &proved.verdict, latest.as_ref()).await {
-            Ok(published) => published,
-            // The proofs of the run are kept.
-            Err(error) if error.is::<Paused>() => {
-                return self.wait(Hold::Paused, repo.store.latest_run(repo.id, branch).await?.as_ref()).await;
-            }
-            Err(error) => return repo.store.record_unpublished(id, &cause(&error)).await.and(Err(error)),
+        let rebuilt = match self.branch.shared_tip.filter(|_| self.branch.current.is_none()) {
+            Some(_) => match self.rebuild().await? {
+                Ok(rebuilt) => Some(rebuilt),
+                Err(left) => return Ok(left),
+            },
+            None => None,
         };
-        repo.store.record_published(id, &head.into(), pull.as_ref()).await?;
-        repo.store.forget_head(repo.id, branch).await?;
-        let (place, verdict) = (pull.as_ref().map_or(branch, |pull| &pull.url), proved.verdict.text);
+        let (proved, modules) = (self.prove(earlier).await?, modules_of(&upgrade.proof_requests()));
+        let (current, is_alone) = (self.branch.current, self.branch.shared_tip.is_none());
+        let shown = with_plans(repo, &base.settings, &proved.proofs, &modules, current, self.open, is_alone).await?;
+        let proved = proved.with_plans(shown);
+        let id = self.record(&proved, None).await?;
+        let Published { own, tip, pull, action, verdict } =
+            match self.publish(id, rebuilt.as_ref(), latest.as_ref()).await {
+                Ok(published) => published,
+                // The proofs of the run are kept.
+                Err(error) if error.is::<Paused>() => {
+                    return self.wait(Hold::Paused, repo.store.latest_run(repo.id, branch).await?.as_ref()).await;
+                }
+                Err(error) => return repo.store.record_unpublished(id, &cause(&error)).await.and(Err(error)),
+            };
+        repo.store.record_published(id, &own.into(), pull.as_ref()).await?;
+        if tip == own {
+            repo.store.forget_head(repo.id, branch).await?;
+        } else {
+            repo.store.follow_head(repo.id, branch, &tip.into()).await?;
+        }
+        let (place, verdict) = (pull.as_ref().map_or(branch, |pull| &pull.url), verdict.text);
         tracing::info!(target: job_log::RESULT, "{place}: {}. {verdict}", self.title);
+        if let Some((rebuilt, old_tip)) = rebuilt.zip(self.branch.shared_tip) {
+            return self.say_replayed(&rebuilt.replayed, old_tip).await;
+        }
         Ok(Proposed::Offered { pull, action, verdict, proofs: proved.proofs })
     }
 
     /// Whether the run is about the pull request and its tip as they are to stay.
     fn is_shown(&self, run: &Run) -> bool {
-        self.current.is_some_and(|tip| run.head_commit == Some(tip.into()))
+        self.branch.current.is_some_and(|tip| run.head_commit == Some(tip.into()))
             && run.pull_number == self.open.map(|pull| pull.number)
     }
 
@@ -201,28 +209,10 @@ impl Offer<'_> {
         prove_by_grant(self.repo, self.batch, Code::Merged, Reuse::Allowed, &upgrade.proof_requests(), prove).await
     }
 
-    /// Speaks up only if the change differs from that of the latest run.
-    async fn leave_to_people(&self, latest: Option<Run>) -> Result<()> {
-        match (self.open, latest) {
-            (_, Some(run)) if self.is_change_of(&run).await? => Ok(()),
-            (None, _) => self.wait(Hold::BranchTaken, None).await.map(drop),
-            (Some(pull), Some(_)) if self.trigger == Trigger::Routine => {
-                let text = format!(
-                    "regrade would now rebuild this branch (“{}”), but it has someone else's commits and is left alone. \
-                     `/regrade migrate` adds the rewrites that it lacks; `/regrade recreate` starts afresh, and drops those commits.",
-                    from_message(&self.title)
-                );
-                add_or_edit_comment(self.repo, Thread::Pull(pull.number), Topic::Notice, &text).await
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// The fingerprint also changes with the operator's configuration, and may with a release of regrade.
-    async fn is_change_of(&self, run: &Run) -> Result<bool> {
-        Ok(run.fingerprint == self.fingerprint
-            || run.title == self.title
-                && self.repo.store.run(run.id).await?.is_some_and(|(_, text)| text.diff == self.change.upgrade.diff()))
+    fn new_commit(&self) -> Result<NewCommit> {
+        let Self { repo, clone, base, change: change @ Change { branch, upgrade, .. }, .. } = *self;
+        let message = self.wording.commit_message(&self.title, &self.findings, &repo.upgrader.catalog);
+        Ok(clone.prepare_commit(base.commit, upgrade, message)?.marked(branch, &self.wording.digest(change.digest())))
     }
 
     async fn prove(&self, earlier: Option<&Run>) -> Result<Proved> {
@@ -242,7 +232,7 @@ impl Offer<'_> {
         upgrade.prove(&self.findings, proofs).await
     }
 
-    async fn record(&self, proved: &Proved, waiting: Option<&str>) -> Result<(RunId, Proposal)> {
+    async fn record(&self, proved: &Proved, waiting: Option<&str>) -> Result<RunId> {
         let (Self { repo, base, findings, .. }, Proved { proofs, shown, verdict }) = (self, proved);
         let Change { branch, upgrade, provider, target, .. } = self.change;
         let (catalog, basis) = (&repo.upgrader.catalog, &on_top_of(base.commit));
@@ -260,6 +250,7 @@ impl Offer<'_> {
             None => edit_of(repo.upgrader, upgrade, findings, Layout::of(base), &base.worktree.codebase).await?,
         };
         edit.releases = self.change.releases();
+        edit.is_replayed = self.branch.shared_tip.is_some();
         let run = NewRun {
             repository_id: repo.id,
             base_commit: &base.commit.into(),
@@ -277,7 +268,7 @@ impl Offer<'_> {
         };
         let id = repo.store.record_run(run).await?;
         job_log::link_run(id);
-        Ok((id, proposal))
+        Ok(id)
     }
 }
 

@@ -54,13 +54,6 @@ enum Caller {
 /// The status, the body and the `Link`.
 type Answer = (u16, Value, Option<String>);
 
-impl World {
-    /// Of every repository, for a person to edit. No webhook tells of that.
-    pub fn pulls_mut(&mut self) -> impl Iterator<Item = &mut Pull> {
-        self.items.iter_mut().map(|item| &mut item.pull)
-    }
-}
-
 impl Installation {
     /// With exactly what the documentation asks for.
     pub fn of(owner: &str) -> Self {
@@ -403,10 +396,23 @@ fn latest_activity(world: &World, variables: &Value) -> Value {
     json!({ "data": data.collect::<serde_json::Map<_, _>>() })
 }
 
+/// Newest first. A description that was never edited has none.
+fn content_edits(world: &World, variables: &Value) -> Value {
+    let thread = Thread::Pull(variables["number"].as_i64().unwrap());
+    let versions = &world.items[world.item(world.named(&text(&variables["name"])), thread).unwrap()].versions;
+    let nodes = versions.iter().rev().filter(|_| versions.len() > 1).map(|version| {
+        let editor = json!({ "login": version.editor.login(), "databaseId": version.editor as usize });
+        json!({ "editedAt": time(version.at), "diff": version.body, "editor": editor })
+    });
+    json!({ "data": { "repository": { "pullRequest": { "userContentEdits": { "nodes": nodes.collect::<Value>() } } } } })
+}
+
 fn graphql(world: &mut World, request: &Value, has_pending_check: bool) -> Value {
     let (query, input) = (text(&request["query"]), &request["variables"]["input"]);
     if query.contains("fragment latest on Repository") {
         return latest_activity(world, &request["variables"]);
+    } else if query.contains("userContentEdits(first: 100)") {
+        return content_edits(world, &request["variables"]);
     }
     let calls = |mutation: &str, kind: &str| {
         query.contains(&format!("{mutation}(input: $input)")) && query.contains(&format!("$input: {kind}Input!"))
@@ -479,10 +485,8 @@ fn add(list: &mut Vec<String>, names: Vec<String>) {
 }
 
 fn update(world: &mut World, item: usize, body: &Value) {
-    let pull = &mut world.items[item].pull;
-    for (field, name) in [(&mut pull.title, "title"), (&mut pull.body, "body")] {
-        body[name].as_str().into_iter().for_each(|text| *field = text.to_owned());
-    }
+    body["title"].as_str().into_iter().for_each(|title| world.items[item].pull.title = title.to_owned());
+    body["body"].as_str().into_iter().for_each(|text| world.set_body(item, Who::Bot, text));
     body["state"].as_str().into_iter().for_each(|state| world.set_open(item, state == "open"));
 }
 
@@ -577,13 +581,16 @@ impl Dialect for GitHub {
                     PullChange::Pushed => "synchronize",
                     PullChange::Closed => "closed",
                     PullChange::Reopened => "reopened",
+                    PullChange::Edited(_) => "edited",
                 };
                 let pull = pull(world, *item, example("pull-request"));
-                (
-                    "pull_request",
-                    world.items[*item].repository,
-                    json!({ "action": action, "number": pull["number"], "pull_request": pull }),
-                )
+                let mut fields = json!({ "action": action, "number": pull["number"], "pull_request": pull });
+                if let PullChange::Edited(version) = change {
+                    let versions = &world.items[*item].versions;
+                    fields["changes"] = json!({ "body": { "from": versions[version - 1].body } });
+                    fields["sender"] = user(versions[*version].editor, self.as_app);
+                }
+                ("pull_request", world.items[*item].repository, fields)
             }
             Event::Note { note, is_edit } => {
                 let (item, action) = (world.notes[*note].item, if *is_edit { "edited" } else { "created" });

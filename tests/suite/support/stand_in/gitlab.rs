@@ -177,15 +177,8 @@ fn in_thread(world: &mut World, item: usize, request: &Request, parts: &[&str]) 
             ("", created(json!({ "status": "success" })))
         }
         ("GET", ["notes"]) => {
-            let mut system = json!({ "id": 9_999, "body": "added 1 commit", "author": user(Who::Bot), "system": true, "noteable_type": "MergeRequest" });
-            (system["created_at"], system["updated_at"]) = (json!(Utc::now()), json!(Utc::now()));
-            (
-                "sort",
-                listed(
-                    request,
-                    [system].into_iter().chain(world.notes_where(|note| note.item == item).map(|id| note(world, id))),
-                ),
-            )
+            let notes = world.notes_where(|note| note.item == item).map(|id| note(world, id));
+            ("sort", listed(request, system_notes(world, item).into_iter().chain(notes)))
         }
         ("POST", ["notes"]) => {
             let id = world.add_note(item, Who::Bot, text(&body["body"]).trim_end().to_owned());
@@ -232,7 +225,6 @@ fn update(world: &mut World, item: usize, body: &Value) {
     if let Some(title) = body["title"].as_str() {
         (pull.is_draft, pull.title) = (title.starts_with("Draft: "), title.trim_start_matches("Draft: ").to_owned());
     }
-    body["description"].as_str().into_iter().for_each(|description| pull.body = description.trim_end().to_owned());
     let listed = |field: &str| body[field].as_str().unwrap_or_default().split_terminator(',');
     pull.labels.retain(|known| listed("remove_labels").all(|label| label != known));
     for label in listed("add_labels") {
@@ -242,6 +234,7 @@ fn update(world: &mut World, item: usize, body: &Value) {
     if let Some(ids) = body["reviewer_ids"].as_array() {
         pull.reviewers = ids.iter().map(|id| Who::ALL[id.as_u64().unwrap() as usize].login().to_owned()).collect();
     }
+    body["description"].as_str().into_iter().for_each(|text| world.set_body(item, Who::Bot, text.trim_end()));
     body["state_event"].as_str().into_iter().for_each(|event| world.set_open(item, event == "reopen"));
 }
 
@@ -270,6 +263,33 @@ fn issuable(world: &World, id: usize) -> Value {
         "project_id": item.repository, "updated_at": item.updated_at, "user_notes_count": world.notes_where(|note| note.item == id).count(),
         "labels": labels, "merge_when_pipeline_succeeds": item.is_set_to_merge,
     })
+}
+
+/// An edit gets a note for each box that has the same place and text as before, and another state. If there is no such
+/// box, it gets one that says nothing of the text.
+fn system_notes(world: &World, item: usize) -> Vec<Value> {
+    let boxes = |body: &str| -> Vec<(bool, String)> {
+        let items = body.lines().filter_map(|line| line.trim().strip_prefix("- [")?.split_once("] "));
+        items.map(|(mark, text)| (mark == "x", text.to_owned())).collect()
+    };
+    let mut notes = vec![("added 1 commit".to_owned(), Who::Bot)];
+    for pair in world.items[item].versions.windows(2) {
+        let count = notes.len();
+        for (old, (is_ticked, text)) in boxes(&pair[0].body).into_iter().zip(boxes(&pair[1].body)) {
+            if old == (!is_ticked, text.clone()) {
+                let state = if is_ticked { "completed" } else { "incomplete" };
+                notes.push((format!("marked the checklist item **{text}** as {state}"), pair[1].editor));
+            }
+        }
+        notes.extend((notes.len() == count).then(|| ("changed the description".to_owned(), pair[1].editor)));
+    }
+    let note = |(index, (body, author)): (usize, (String, Who))| {
+        json!({
+            "id": 9_000 + index, "body": body, "author": user(author), "system": true, "noteable_type": "MergeRequest",
+            "created_at": Utc::now(), "updated_at": Utc::now(),
+        })
+    };
+    notes.into_iter().enumerate().map(note).collect()
 }
 
 fn note(world: &World, id: usize) -> Value {
@@ -346,13 +366,18 @@ impl Dialect for GitLab {
                 let mut attributes = issuable(world, *item);
                 attributes["action"] = json!(match change {
                     PullChange::Opened => "open",
-                    PullChange::Pushed => "update",
+                    PullChange::Pushed | PullChange::Edited(_) => "update",
                     PullChange::Closed if world.items[*item].is_merged => "merge",
                     PullChange::Closed => "close",
                     PullChange::Reopened => "reopen",
                 });
                 attributes["oldrev"] = json!(matches!(change, PullChange::Pushed).then(|| "1".repeat(40)));
-                let body = json!({ "object_kind": "merge_request", "user": user(Who::Owner), "object_attributes": attributes });
+                let mut body = json!({ "object_kind": "merge_request", "user": user(Who::Owner), "object_attributes": attributes });
+                if let PullChange::Edited(version) = change {
+                    let [old, new] = [version - 1, *version].map(|index| &world.items[*item].versions[index]);
+                    body["changes"] = json!({ "description": { "previous": old.body, "current": new.body } });
+                    body["user"] = user(new.editor);
+                }
                 ("Merge Request Hook", "merge_requests_events", world.items[*item].repository, body)
             }
             Event::Note { note: id, is_edit } => {

@@ -84,12 +84,20 @@ struct Item {
     repository: usize,
     author: Who,
     pull: Pull,
+    /// Of its description, oldest first.
+    versions: Vec<Version>,
     is_merged: bool,
     is_set_to_merge: bool,
     is_from_fork: bool,
     created_at: DateTime<Utc>,
     /// Also moved by a comment.
     updated_at: DateTime<Utc>,
+}
+
+struct Version {
+    editor: Who,
+    body: String,
+    at: DateTime<Utc>,
 }
 
 struct Note {
@@ -113,6 +121,8 @@ pub enum PullChange {
     Pushed,
     Closed,
     Reopened,
+    /// Its description got that version.
+    Edited(usize),
 }
 
 pub struct Request {
@@ -284,9 +294,11 @@ impl World {
         let pull =
             Pull { number: (self.items_of(repository, is_pull).count() + others + 1) as i64, is_open: true, ..pull };
         self.events.extend(is_pull.then_some(Event::Pull { item: self.items.len(), change: PullChange::Opened }));
+        let first = Some(Version { editor: author, body: pull.body.clone(), at: Utc::now() });
         self.items.push(Item {
             repository,
             author,
+            versions: Vec::from_iter(first.filter(|version| !version.body.is_empty())),
             pull,
             is_merged: false,
             is_set_to_merge: false,
@@ -303,6 +315,16 @@ impl World {
         self.events
             .extend((pull.is_open != is_open && !pull.branch.is_empty()).then_some(Event::Pull { item, change }));
         pull.is_open = is_open;
+    }
+
+    fn set_body(&mut self, item: usize, editor: Who, body: &str) {
+        let Item { pull, versions, .. } = &mut self.items[item];
+        if pull.body != body {
+            let is_edit = !versions.is_empty() && !pull.branch.is_empty();
+            self.events.extend(is_edit.then_some(Event::Pull { item, change: PullChange::Edited(versions.len()) }));
+            pull.body = body.to_owned();
+            versions.push(Version { editor, body: body.to_owned(), at: Utc::now() });
+        }
     }
 
     /// No forge takes it for a draft, or for another head than the one that is named.
@@ -404,6 +426,14 @@ impl<D: Dialect> TestForge for StandIn<D> {
 
     async fn open_issue(&self, name: &str) -> Thread {
         self.open(name, Who::Owner, "")
+    }
+
+    async fn edit_pull(&self, name: &str, who: Who, pull: &Pull) {
+        self.with(|world, _| {
+            let item = world.item(world.named(name), pull.thread()).unwrap();
+            (world.items[item].pull.title, world.items[item].pull.is_draft) = (pull.title.clone(), pull.is_draft);
+            world.set_body(item, who, &pull.body);
+        });
     }
 
     async fn set_open(&self, name: &str, thread: Thread, is_open: bool) {
