@@ -51,3 +51,6 @@ ALTER TABLE pulls ADD is_newly_closed boolean NOT NULL DEFAULT false;
 
 -- Commands may have been given before regrade found the repository.
 ALTER TABLE repositories ALTER swept_at SET DEFAULT '2000-01-01';
+
+-- Whether its commands were passed on to be carried out.
+ALTER TABLE commands ADD is_begun boolean NOT NULL DEFAULT false;

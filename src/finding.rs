@@ -139,6 +139,29 @@ impl Finding {
     }
 }
 
+/// What a change adds: those of `found` that `known` lacks. Lines move and files are renamed, and a message may quote
+/// what changed. The closest match is taken first.
+pub fn without(mut found: Vec<Finding>, mut known: Vec<Finding>) -> Vec<Finding> {
+    let likenesses: [fn(&Finding, &Finding) -> bool; 4] = [
+        |a, b| a.file == b.file && a.message == b.message,
+        |a, b| a.message == b.message,
+        |a, b| a.file == b.file && a.focus == b.focus,
+        // What moves only part of the way was outdated before, too. The message starts with its name.
+        |a, b| {
+            a.rule == Builtin::Outdated.id()
+                && a.file == b.file
+                && a.message.split(' ').next() == b.message.split(' ').next()
+        },
+    ];
+    for is_like in likenesses {
+        found.retain(|finding| {
+            let twin = known.iter().position(|old| old.rule == finding.rule && is_like(old, finding));
+            twin.map(|index| known.swap_remove(index)).is_none()
+        });
+    }
+    found
+}
+
 /// Marks `text` as code, on one line, with nothing in it that could end the marking.
 pub fn code(text: impl std::fmt::Display) -> String {
     format!("`{}`", printable(&text.to_string()).replace('`', "'"))

@@ -12,8 +12,13 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      # Findings give status 1, and appear under code scanning. Only an error fails the job.
-      - run: regrade check --format sarif >regrade.sarif || [ $? = 1 ]
+        with:
+          fetch-depth: 0
+      # All findings appear under code scanning. Only an error fails this step.
+      - run: regrade check --format sarif --fail-on never >regrade.sarif
       - uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: regrade.sarif
+      # A pull request fails for what it adds.
+      - if: github.event_name == 'pull_request'
+        run: regrade check --base "origin/$GITHUB_BASE_REF"

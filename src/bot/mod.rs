@@ -20,6 +20,7 @@ use tokio::sync::RwLock;
 #[cfg(any(test, feature = "fuzz"))]
 pub use commands::{COMMANDS, ProviderVersion, command_lines, parse, split};
 pub use job_log::JobLogLayer;
+pub use planning::{Layout, UpgradeRequest};
 #[cfg(any(test, feature = "fuzz"))]
 pub use text::{fenced, from_message};
 

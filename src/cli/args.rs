@@ -20,8 +20,16 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// List outdated providers and the code that an upgrade would change; writes nothing
+    #[command(
+        after_help = "Exit status: 1 if a finding is at least as serious as --fail-on, 2 on an error, or else 0. \
+        Notes alone do not fail, unless you pass --fail-on note."
+    )]
     Check(Check),
     /// Rewrite the code, update constraints and lock files, and check the result
+    #[command(
+        after_help = "Exit status: 1 if a finding is `manual`, or the proof fails or is incomplete; 2 on an error, \
+        with nothing written; or else 0, even with notes and `review` findings."
+    )]
     Upgrade(Box<Upgrade>),
     /// Run the service that opens pull requests and shows the dashboard
     Serve(Serve),
@@ -60,8 +68,20 @@ pub struct Check {
     /// A repository, or any module in one
     #[arg(default_value = ".")]
     pub dir: PathBuf,
+    /// Check only this provider, such as helm or hashicorp/helm; terraform or opentofu means the program [default: all]
+    #[arg(long, value_name = "NAME")]
+    pub provider: Option<String>,
+    /// Report only what the work tree adds since it branched off this branch, tag or commit
+    #[arg(long, value_name = "REF")]
+    pub base: Option<String>,
+    /// The least serious finding that gives exit status 1
+    #[arg(long, value_enum, value_name = "OUTCOME", default_value_t, ignore_case = true)]
+    pub fail_on: FailOn,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: CheckFormat,
+    /// Do not read the repository's .regrade.toml
+    #[arg(long)]
+    pub no_settings: bool,
     #[command(flatten)]
     pub providers: Providers,
     #[command(flatten)]
@@ -102,6 +122,9 @@ pub struct Upgrade {
     pub dry_run: bool,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
+    /// Do not read the repository's .regrade.toml
+    #[arg(long)]
+    pub no_settings: bool,
     /// Also write lock file hashes for this platform, such as darwin_arm64
     #[arg(long = "lock-platform", value_name = "OS_ARCH")]
     pub lock_platforms: Vec<String>,
@@ -225,6 +248,22 @@ pub struct Boundary {
     pub to: Version,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum FailOn {
+    /// No finding fails
+    Never,
+    /// What a person must change
+    Manual,
+    /// Also what regrade can rewrite, but with a risk
+    Review,
+    /// Also all else that `regrade upgrade` would change, a provider's version included
+    #[default]
+    #[value(alias = "rewritten")]
+    Fixable,
+    /// Any finding
+    Note,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

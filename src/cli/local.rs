@@ -1,13 +1,14 @@
-//! `check` and `upgrade`: the pipeline on a local folder, with no database and no account.
+//! `upgrade`: the pipeline on a local folder, with no database and no account.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use globset::{Glob, GlobSet};
 
-use super::args::{self, CheckFormat, Format};
+use super::args::{self, Format};
 use super::outcome::Report;
-use super::{Answer, interrupt, json, sarif, text};
+use super::settings::LocalSettings;
+use super::{Answer, interrupt, json, text};
 use crate::cache::Key;
 use crate::config::DEFAULT_TIMEOUT;
 use crate::finding::printable;
@@ -15,31 +16,16 @@ use crate::proof::{DiskCache, Level, Verdict, Workspace};
 use crate::registry::{Allowed, CliConfig};
 use crate::runner::{Access, Settings};
 use crate::upgrade::{Dependency, Goal, Options, Target, Upgrader, VersionChoice};
-use crate::worktree::{self, Finished, Lock, Worktree, Written, recover, write_all};
-
-pub async fn check(args: args::Check) -> Result<Answer> {
-    let upgrader = upgrader(&args.packs, &args.providers.allowed, &[], None)?;
-    let mut worktree = read(&args.dir)?;
-    upgrader.read_remote_modules(&mut worktree).await;
-    let goal = Goal::Upgrade { targets: Vec::new(), cleanup: true, first_stage_applied: false };
-    let upgrade = upgrader.run(&worktree, &goal, &Options { is_preview: true, ..Options::default() }).await?;
-    let report = Report::of_check(&worktree, &upgrade);
-    let output = match args.format {
-        CheckFormat::Text => text::check(&report),
-        CheckFormat::Json => json(&report)?,
-        CheckFormat::Sarif => sarif::render(&report.findings, &upgrader.catalog)?,
-    };
-    let needs_person = !report.findings.is_empty();
-    // The process is about to end, and freeing every tree takes a while.
-    std::mem::forget((upgrade, worktree, upgrader));
-    Ok(Answer { output, needs_person })
-}
+use crate::worktree::{self, Finished, Lock, Written, recover, write_all};
 
 pub async fn upgrade(args: args::Upgrade) -> Result<(Answer, Option<Written>)> {
     let access = access(&args)?;
     let upgrader = upgrader(&args.packs, &args.providers.allowed, &args.lock_platforms, args.terraform.clone())?;
     let upgrader = Upgrader { level: args.proof, ..upgrader };
-    let (mut worktree, asked, level) = (read(&args.dir)?, request_key(&args)?, serde_json::to_string(&args.proof)?);
+    let settings = LocalSettings::find(&args.dir, args.no_settings, &upgrader.catalog)?;
+    settings.ensure_not_skipped(args.provider.as_deref(), &args.rules, &upgrader.catalog)?;
+    let (mut worktree, asked, level) =
+        (settings.read(&args.dir)?, request_key(&args)?, serde_json::to_string(&args.proof)?);
     let mut other_needs_person = false;
     if !worktree.leftovers.is_empty() && !args.dry_run {
         let Finished { mut answers, written } = recover(&worktree).await?;
@@ -57,18 +43,20 @@ pub async fn upgrade(args: args::Upgrade) -> Result<(Answer, Option<Written>)> {
             return Ok((in_format(answer, args.format), Some(written)));
         }
         written.close()?;
-        worktree = read(&args.dir)?;
+        worktree = settings.read(&args.dir)?;
     }
     upgrader.read_remote_modules(&mut worktree).await;
     let from = args.from.as_ref().map(|from| from.version.clone());
-    let options =
-        Options { provider: args.provider.clone(), from, names_version: args.to.is_some(), ..Options::default() };
-    let upgrade = upgrader.run(&worktree, &goal(&args), &options).await?;
+    let (provider, names_version) = (args.provider.clone(), args.to.is_some());
+    let options = Options { provider, from, names_version, ..settings.options(names_version) };
+    ensure!(!settings.leaves_out_all(&worktree), "{}", settings.why_nothing(&args.dir));
+    let (upgrade, held_back) = settings.run(&upgrader, &mut worktree, goal(&args), options).await?;
     let workspace =
         &Workspace { name: std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty()), var_files: Vec::new() };
     let cache = DiskCache::open(upgrader.proofs.clone());
     let prover = upgrader.prover(&cache, &access, workspace, args.proof);
     let mut report = Report::new(&worktree, &upgrade, if args.dry_run { &upgrade.before } else { &upgrade.after });
+    report.findings.extend(held_back);
     let prove = async |requests: Vec<_>| prover.prove(&worktree, &upgrade.after, &requests).await;
     let proved = upgrade.prove(&report.findings, prove).await?;
     report.add_proofs(&upgrade, proved);
@@ -114,11 +102,6 @@ fn in_format(answer: worktree::Answer, format: Format) -> Answer {
         Format::Json => answer.json,
     };
     Answer { output, needs_person: answer.needs_person }
-}
-
-fn read(dir: &Path) -> Result<Worktree> {
-    tracing::info!("reading {}", dir.display());
-    Worktree::around(dir)
 }
 
 fn cache_folder() -> Result<PathBuf> {

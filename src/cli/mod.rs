@@ -1,7 +1,9 @@
-//! The command line. `args` defines it, `local` runs `check` and `upgrade`, whose `outcome` is printed as `text`, JSON or
-//! `sarif`, and each other command has a file of its name. Results go to standard output; all else to standard error.
+//! The command line. `args` defines it. `check` and `local`, for `upgrade`, run within a repository's `settings`, and their
+//! `outcome` is printed as `text`, JSON or `sarif`. Each other command has a file of its name. Results go to standard
+//! output; all else to standard error.
 
 mod args;
+mod check;
 mod coverage;
 mod doctor;
 mod draft;
@@ -14,6 +16,7 @@ mod report;
 mod rules;
 mod sarif;
 mod serve;
+mod settings;
 mod text;
 
 use std::io::Write;
@@ -72,7 +75,7 @@ fn run(command: Command) -> Result<Answer> {
         parallel::join_pool();
     }
     match command {
-        Command::Check(check) => runtime.block_on(progress::show(local::check(check))),
+        Command::Check(check) => runtime.block_on(progress::show(check::run(check))),
         Command::Upgrade(upgrade) => {
             let (answer, written) = runtime.block_on(progress::show(local::upgrade(*upgrade)))?;
             // Until the answer is out, a kill would lose it.

@@ -9,8 +9,10 @@ use super::outcome::Report;
 use crate::finding::{Finding, Outcome, counted, printable};
 use crate::proof::{Comparison, Proof, Verdict};
 
-pub fn check(report: &Report) -> String {
-    let modules = counted(report.module_count, "module");
+/// With a `base`, the report has only what is new since that.
+pub fn check(report: &Report, base: Option<&str>) -> String {
+    let since = base.map(|base| format!(" since {}", printable(base))).unwrap_or_default();
+    let modules = counted(report.module_count, "module") + &since;
     if report.findings.is_empty() {
         return format!("No findings in {modules}.\n");
     }

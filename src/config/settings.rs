@@ -164,6 +164,7 @@ impl Settings {
         let provider = |name: &ProviderName| Dependency::Provider(name.0.clone());
         let module = |name: &ModuleName| Dependency::Module(name.0.clone());
         let mut restrictions = Restrictions::default();
+        restrictions.skipped_providers.extend(self.skip_providers.iter().map(|name| name.0.clone()));
         for skipped in self.skip_providers.iter().map(provider).chain(self.skip_modules.iter().map(module)) {
             restrictions.add(skipped, |_| false);
         }

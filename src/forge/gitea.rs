@@ -285,7 +285,7 @@ impl Hooks for Gitea {
         }
         // `pull_request` brings the comments on pull requests; `issue_comment` only those on issues.
         let body = json!({
-            "type": "gitea", "active": true, "events": ["push", "pull_request", "issue_comment"],
+            "type": "gitea", "active": true, "events": ["push", "pull_request", "issues", "issue_comment"],
             "config": { "url": url, "content_type": "json", "secret": secret.expose() },
         });
         api.post("hooks", body).await

@@ -206,7 +206,10 @@ pub trait Tracker: Account + PullWriter {
 
     async fn comments(&self, repository: &Repository, thread: Thread) -> Result<Vec<Comment>>;
 
-    /// From every thread. It may hold older ones too.
+    /// `None` once its author's account is deleted.
+    async fn description(&self, repository: &Repository, thread: Thread) -> Result<Option<Comment>>;
+
+    /// From every thread, with the descriptions of the new ones. It may hold older ones too.
     async fn comments_since(&self, repository: &Repository, since: DateTime<Utc>) -> Result<Vec<Comment>>;
 
     async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()>;
@@ -265,6 +268,20 @@ impl Proposal {
         let (word, title) = (draft_prefix.trim_end_matches([':', ' ']).to_lowercase(), self.title.to_lowercase());
         let is_marked = [format!("{word}:"), format!("[{word}]")].iter().any(|mark| title.starts_with(mark));
         format!("{}{}", if self.is_draft && !is_marked { draft_prefix } else { "" }, self.title)
+    }
+}
+
+impl Comment {
+    /// A thread's description, as its first comment. No forge's list says whether just the text has changed since.
+    pub(super) fn description(thread: Thread, author: User, body: String, times: [DateTime<Utc>; 2]) -> Self {
+        let [created_at, updated_at] = times;
+        // No comment has a negative id.
+        let id = CommentId(-2 * thread.number() - i64::from(matches!(thread, Thread::Pull(_))));
+        Self { id, thread, author, body, created_at, is_edited: (updated_at - created_at).num_seconds() > 0 }
+    }
+
+    pub fn is_description(&self) -> bool {
+        self.id.0 < 0
     }
 }
 

@@ -17,11 +17,11 @@ pub struct Delivery {
 pub enum Event {
     /// The default branch moved, or a pull request was closed or reopened.
     Changed(Repository),
-    /// A pull request was opened, or got new commits.
-    Proposed(Repository, PullNumber),
+    /// A pull request was opened, with that description, or got new commits.
+    Proposed(Repository, PullNumber, Option<Comment>),
     /// Boxes were ticked or unticked in a pull request's description.
     Ticked(Repository, PullNumber, Vec<Tick>),
-    /// A new comment. Edits are no events.
+    /// A new comment, or the description of a new issue. Edits are no events.
     Commented(Repository, Comment),
     RepositoriesChanged,
 }
@@ -53,7 +53,7 @@ impl Event {
     pub fn repository(&self) -> Option<&Repository> {
         match self {
             Self::Changed(repository)
-            | Self::Proposed(repository, _)
+            | Self::Proposed(repository, ..)
             | Self::Ticked(repository, ..)
             | Self::Commented(repository, _) => Some(repository),
             Self::RepositoriesChanged => None,

@@ -84,6 +84,19 @@ pub fn position(dir: &Path) -> Result<(String, Oid)> {
     Ok((path, repository.head()?.peel_to_commit()?.id()))
 }
 
+/// Writes into `folder` the files of the last commit that the work tree at `top` shares with `base`.
+pub fn export_merge_base(top: &Path, base: &str, folder: &Path) -> Result<()> {
+    const HINT: &str = "in CI, fetch the whole history, as with `fetch-depth: 0` or `GIT_DEPTH: 0`";
+    let repository = open_in_place(top)?;
+    let commit = |name: &str| repository.revparse_single(name).and_then(|it| it.peel_to_commit()).map(|it| it.id());
+    // A clone in CI has the base only as a remote's branch.
+    let base = commit(base).or_else(|_| commit(&format!("origin/{base}")));
+    let base = base.ok().with_context(|| format!("there is no such branch, tag or commit; {HINT}"))?;
+    let shared = repository.merge_base(commit("HEAD").context("nothing is checked out")?, base);
+    let shared = shared.ok().with_context(|| format!("it shares no commit with HEAD; {HINT}"))?;
+    Git { repository, size_limit: ByteSize(u64::MAX) }.export(shared, folder)
+}
+
 fn open_in_place(path: &Path) -> Result<Repository> {
     Repository::open(path).with_context(|| format!("{} is not the top of a git repository", path.display()))
 }

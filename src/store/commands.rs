@@ -78,6 +78,8 @@ impl RequestedChange {
 pub struct CommandProgress {
     pub head_commit: Option<CommitSha>,
     pub reply: Option<String>,
+    /// Whether they were passed on to be carried out.
+    pub is_begun: bool,
     pub is_answered: bool,
     /// Once a command has yielded to other work: the replies to the lines before it.
     pub answers: Option<Vec<String>>,
@@ -103,10 +105,12 @@ impl Store {
         progress: CommandProgress,
     ) -> Result<()> {
         let sql = "UPDATE commands
-                   SET head_commit = coalesce(head_commit, $3), reply = coalesce(reply, $4), is_answered = is_answered OR $5
+                   SET head_commit = coalesce(head_commit, $3), reply = coalesce(reply, $4), is_answered = is_answered OR $5,
+                       is_begun = is_begun OR $6
                    WHERE repository_id = $1 AND comment_id = $2";
-        let reply = progress.reply.as_deref().map(storable);
-        self.execute(bind!(sql, repository_id, comment_id, progress.head_commit, reply, progress.is_answered)).await
+        let CommandProgress { head_commit, reply, is_answered, is_begun, .. } = progress;
+        let reply = reply.as_deref().map(storable);
+        self.execute(bind!(sql, repository_id, comment_id, head_commit, reply, is_answered, is_begun)).await
     }
 
     pub async fn record_answers(

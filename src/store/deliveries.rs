@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::repositories::{Source, upsert_all};
 use super::{Job, Store};
-use crate::forge::{Delivery, Event, Repository};
+use crate::forge::{Comment, Delivery, Event};
 
 const BATCH: usize = 500;
 /// Lets the next batch gather, so that a flood costs Postgres at most a hundred commits a second.
@@ -78,27 +78,31 @@ impl Store {
         let new = || batch.iter().zip(&are_new).filter(|(_, is_new)| **is_new).map(|(one, _)| one);
         let named = new().filter_map(|one| Some((one.forge.as_str(), one.delivery.event.repository()?)));
         let stored = upsert_all(&mut transaction, Source::Webhook, named).await?;
+        let mut jobs = Vec::new();
         for Waiting { forge, delivery, .. } in new() {
-            let Event::Ticked(repository, number, ticks) = &delivery.event else { continue };
-            let (sql, id) = (
-                "INSERT INTO ticks (repository_id, pull_number, tick) SELECT $1, $2, jsonb_array_elements($3)",
-                stored[&(forge.clone(), repository.id.clone())],
-            );
-            bind!(sql, id, number, Json(ticks)).execute(&mut *transaction).await?;
-        }
-        let jobs = new().map(|Waiting { forge, delivery, .. }| {
-            let id = |repository: &Repository| stored[&(forge.clone(), repository.id.clone())];
+            let Some(repository) = delivery.event.repository() else {
+                jobs.push(Job::Discover { forge: forge.clone() });
+                continue;
+            };
+            let repository_id = stored[&(forge.clone(), repository.id.clone())];
+            let acknowledge =
+                |comment: &Comment| Job::Acknowledge { repository_id, comment: comment.clone(), is_doubtful: false };
             match &delivery.event {
-                Event::Changed(repository) => Job::Scan { repository_id: id(repository) },
-                Event::Proposed(repository, number) => Job::Withdraw { repository_id: id(repository), number: *number },
-                Event::Ticked(repository, ..) => Job::UpdateVerdicts { repository_id: id(repository) },
-                Event::Commented(repository, comment) => {
-                    Job::Acknowledge { repository_id: id(repository), comment: comment.clone() }
+                Event::Changed(_) | Event::RepositoriesChanged => jobs.push(Job::Scan { repository_id }),
+                Event::Proposed(_, number, description) => {
+                    jobs.push(Job::Withdraw { repository_id, number: *number });
+                    jobs.extend(description.iter().map(acknowledge));
                 }
-                Event::RepositoriesChanged => Job::Discover { forge: forge.clone() },
+                Event::Ticked(_, number, ticks) => {
+                    let sql =
+                        "INSERT INTO ticks (repository_id, pull_number, tick) SELECT $1, $2, jsonb_array_elements($3)";
+                    bind!(sql, repository_id, number, Json(ticks)).execute(&mut *transaction).await?;
+                    jobs.push(Job::UpdateVerdicts { repository_id });
+                }
+                Event::Commented(_, comment) => jobs.push(acknowledge(comment)),
             }
-        });
-        self.add_all(&mut transaction, jobs.collect()).await?;
+        }
+        self.add_all(&mut transaction, jobs).await?;
         transaction.commit().await?;
         Ok(are_new)
     }

@@ -32,7 +32,13 @@ pub enum Job {
     /// Takes back the merges that regrade has asked for, where their rollout is now paused. It takes no lock.
     CancelMerges { repository_id: RepositoryId },
     /// Checks who gave a command, reacts to it, and answers what needs no work.
-    Acknowledge { repository_id: RepositoryId, comment: Comment },
+    Acknowledge {
+        repository_id: RepositoryId,
+        comment: Comment,
+        /// A rescan found it, and it is too old to obey, or may no longer be its author's words.
+        #[serde(default)]
+        is_doubtful: bool,
+    },
     /// Carries out the commands of a comment.
     #[serde(rename = "obey")]
     RunCommands {
@@ -88,7 +94,9 @@ impl Job {
             Self::Withdraw { repository_id: id, number } => (format!("pushes:{id}"), number.to_string(), 0),
             Self::UpdateVerdicts { repository_id: id } => (format!("repository:{id}"), "conclude".to_owned(), -1),
             Self::CancelMerges { repository_id: id } => (format!("merges:{id}"), "cancel".to_owned(), -2),
-            Self::Acknowledge { repository_id: id, comment } => (format!("comments:{id}"), comment.id.to_string(), 0),
+            Self::Acknowledge { repository_id: id, comment, .. } => {
+                (format!("comments:{id}"), comment.id.to_string(), 0)
+            }
             Self::RunCommands { repository_id: id, comment, is_resumed } => {
                 (format!("repository:{id}"), comment.id.to_string(), if *is_resumed { 0 } else { -2 })
             }

@@ -24,6 +24,8 @@ pub struct StoredRepository {
     pub web_url: Option<String>,
     pub installation_id: Option<InstallationId>,
     pub added_at: DateTime<Utc>,
+    #[sqlx(rename = "swept_at")]
+    pub comments_read_at: DateTime<Utc>,
     pub hook_key: Option<String>,
     pub instructions: Json<Instructions>,
     pub scanned_commit: Option<CommitSha>,

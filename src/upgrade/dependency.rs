@@ -1,6 +1,7 @@
 //! Names a dependency, and the releases of it that people have ruled out. That also binds what an upgrade takes along.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use semver::Version;
 
@@ -22,11 +23,20 @@ pub struct Restrictions {
     by_dependency: Vec<(Dependency, Allows)>,
     /// No module leaves its major, and none takes a provider to another.
     pub keeps_majors: bool,
+    /// Providers that no upgrade starts from.
+    pub skipped_providers: Vec<String>,
+    /// These two count where regrade chooses a provider's release itself. With the first, it moves only for a new major.
+    pub keeps_minors: bool,
+    pub min_release_age: Duration,
 }
 
 impl Restrictions {
     pub fn add(&mut self, dependency: Dependency, allows: impl Fn(&Version) -> bool + Send + Sync + 'static) {
         self.by_dependency.push((dependency, Arc::new(allows)));
+    }
+
+    pub fn skips(&self, provider: &Address) -> bool {
+        self.skipped_providers.iter().any(|name| provider.is_called(name))
     }
 
     pub fn allows_provider(&self, provider: &Address, release: &Version) -> bool {

@@ -54,7 +54,7 @@ pub struct Options {
     /// A person named the release. The upgrade then goes past a module's stop, and a module may take a provider to
     /// another major.
     pub names_version: bool,
-    /// On the modules that move, and on the providers that those take along.
+    /// On all that moves, and on what that takes along.
     pub restrictions: Restrictions,
     /// Of the calls that a goal about modules covers, only these move. Each is a folder and the name of a block.
     pub only_calls: Option<BTreeSet<(String, String)>>,
@@ -142,8 +142,16 @@ impl<'a> Task<'a> {
         let is_target =
             |it: &Target| matches!(&it.dependency, Dependency::Provider(name) if self.is_called(provider, name.trim()));
         matches!(self.goal, Goal::Upgrade { .. })
+            && !self.skips_provider(provider)
             && self.options.provider.as_ref().is_none_or(|name| self.is_called(provider, name.trim()))
             && (self.targets().is_empty() || self.targets().iter().any(is_target))
+    }
+
+    /// By any of its addresses. The code still follows a version that somebody else has moved.
+    pub fn skips_provider(&self, provider: &Address) -> bool {
+        let restrictions = &self.options.restrictions;
+        matches!(self.goal, Goal::Upgrade { .. })
+            && (restrictions.skips(provider) || restrictions.skips(self.catalog.current_source(provider)))
     }
 
     pub fn adds_cleanup(&self) -> bool {

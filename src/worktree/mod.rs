@@ -60,6 +60,12 @@ impl Worktree {
         }
     }
 
+    /// The repository is `top`, and `dir` lies in it.
+    pub fn within(top: &Path, dir: &Path) -> Result<Self> {
+        let open = |dir: &Path| fs::canonicalize(dir).with_context(|| format!("cannot open {}", dir.display()));
+        load::load(&open(top)?, &open(dir)?, false)
+    }
+
     /// The repository is `dir` and nothing else.
     pub fn exactly(dir: &Path) -> Result<Self> {
         let dir = fs::canonicalize(dir).with_context(|| format!("cannot open {}", dir.display()))?;

@@ -8,6 +8,7 @@ mod constraints;
 mod dashboard;
 mod effects;
 mod forges;
+mod gate;
 mod google;
 mod guides;
 mod helm;

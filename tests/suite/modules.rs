@@ -157,7 +157,7 @@ fn an_override_file_decides_the_version_and_is_rewritten_too() {
 #[test]
 fn a_root_on_an_unknown_version_is_never_called_current() {
     let project = Project::new(&[("main.tf", "provider \"helm\" {}\n")]);
-    assert_eq!(project.regrade("check --format json").exits(1).findings(), ["note regrade/versions-unknown main.tf:1"]);
+    assert_eq!(project.regrade("check --format json").exits(0).findings(), ["note regrade/versions-unknown main.tf:1"]);
     project.lock(".");
     assert_eq!(project.regrade("check").exits(0).stdout, "No findings in 1 module.\n");
 }

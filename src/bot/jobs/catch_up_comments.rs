@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use chrono::{SubsecRound, TimeDelta, Utc};
 
+use super::acknowledge::OLDEST_ANSWERED;
 use crate::bot::commands::only_commands;
 use crate::bot::repo::Repo;
 use crate::bot::unless_refused;
@@ -12,13 +13,15 @@ use crate::forge::{Forge, Hooks};
 use crate::store::Job;
 
 /// Nobody expects an older command to be run.
-const LOOK_BACK: TimeDelta = TimeDelta::days(1);
+const OLDEST_OBEYED: TimeDelta = TimeDelta::days(1);
+/// Raise it when a webhook is to bring more events, so that each is registered again.
+const EVENTS_VERSION: u32 = 2;
 
 pub struct Hook<'a> {
     hooks: &'a dyn Hooks,
     url: String,
     secret: &'a Secret,
-    /// Changes with the URL or the secret.
+    /// Changes with the URL, the secret or the events.
     pub key: String,
 }
 
@@ -27,14 +30,19 @@ pub async fn run(repo: &Repo<'_>) -> Result<Vec<Job>> {
     let registered = unless_refused(register_webhook(repo).await);
     if let Some(tracker) = repo.tracker
         && (stored.scanned_commit.is_none()
+            || stored.comments_read_at < stored.added_at
             || !stored.providers.is_empty()
             || !repo.store.module_calls(repo.id).await?.is_empty())
     {
-        let since = stored.added_at.trunc_subsecs(0).max(Utc::now() - LOOK_BACK);
-        let comments = tracker.comments_since(&repo.on_forge, since).await?.into_iter();
-        // An edited comment may no longer be its author's words.
-        let commands = comments.filter(|it| it.created_at >= since && !it.is_edited).filter_map(only_commands);
-        jobs.extend(commands.map(|comment| Job::Acknowledge { repository_id: repo.id, comment }));
+        let since = stored.comments_read_at.clamp(started - OLDEST_ANSWERED, started - OLDEST_OBEYED).trunc_subsecs(0);
+        let mut comments = tracker.comments_since(&repo.on_forge, since).await?;
+        comments.retain(|comment| comment.created_at >= since);
+        comments.sort_by_key(|comment| comment.created_at);
+        for comment in comments.into_iter().filter_map(only_commands) {
+            // An edited comment may no longer be its author's words.
+            let is_doubtful = comment.is_edited || comment.created_at < started - OLDEST_OBEYED;
+            jobs.push(Job::Acknowledge { repository_id: repo.id, comment, is_doubtful });
+        }
     }
     repo.store.record_comments_read(repo.id, started).await?;
     // Where the webhook cannot be had, commands depend on this job.
@@ -45,7 +53,7 @@ pub async fn run(repo: &Repo<'_>) -> Result<Vec<Job>> {
 pub fn wanted_hook<'a>(config: &Config, forge_name: &str, forge: &'a dyn Forge) -> Option<Hook<'a>> {
     let hooks = forge.hooks()?;
     let (url, secret) = (config.server.webhook_url(forge_name)?, hooks.secret()?);
-    let key = short_digest(format!("{url} {}", secret.expose()), 4);
+    let key = short_digest(format!("{url} {} {EVENTS_VERSION}", secret.expose()), 4);
     Some(Hook { hooks, url, secret, key })
 }
 

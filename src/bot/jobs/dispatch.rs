@@ -60,7 +60,7 @@ async fn run_here(bot: &Bot, job: Job, attempt: Attempt, fail_with: Option<Error
             Job::CatchUpComments { .. } => catch_up_comments::run(repo).await,
             Job::CheckForChanges { .. } => Box::pin(check_for_changes::run(repo)).await,
             Job::CancelMerges { .. } => cancel_merges::run(repo).await.map(|()| Vec::new()),
-            Job::Acknowledge { comment, .. } => acknowledge::run(repo, comment).await,
+            Job::Acknowledge { comment, is_doubtful, .. } => acknowledge::run(repo, comment, *is_doubtful).await,
             Job::RunCommands { comment, .. } => Box::pin(run_commands::run(bot, repo, comment, attempt)).await,
             Job::Withdraw { number, .. } => Box::pin(withdraw::run(repo, *number)).await,
             Job::UpdateVerdicts { .. } => batch.run(Box::pin(update_verdicts::run(repo, batch))).await.map(again),

@@ -29,13 +29,26 @@ pub async fn edit_comment_if_present(repo: &Repo<'_>, thread: Thread, topic: Top
     write(repo, thread, topic, text, false).await
 }
 
+pub async fn has_comment(repo: &Repo<'_>, thread: Thread, topic: Topic) -> Result<bool> {
+    Ok(find(repo, thread, &topic).await?.is_some())
+}
+
+/// A hidden first line by which regrade finds the comment again.
+fn marker(topic: &Topic) -> String {
+    format!("<!-- regrade: {topic} -->")
+}
+
+async fn find(repo: &Repo<'_>, thread: Thread, topic: &Topic) -> Result<Option<Comment>> {
+    let Some(tracker) = repo.tracker else { return Ok(None) };
+    let (marker, account) = (marker(topic), tracker.account().await?);
+    let is_it = |comment: &Comment| comment.author.login == account && comment.body.starts_with(&marker);
+    Ok(tracker.comments(&repo.on_forge, thread).await?.into_iter().find(is_it))
+}
+
 async fn write(repo: &Repo<'_>, thread: Thread, topic: Topic, text: &str, may_add: bool) -> Result<()> {
     let Some(tracker) = repo.tracker else { return Ok(()) };
-    // A hidden first line by which regrade finds the comment again.
-    let (marker, account) = (format!("<!-- regrade: {topic} -->"), tracker.account().await?);
-    let body = fit(&format!("{marker}\n{text}"), tracker.text_limit());
-    let is_it = |comment: &Comment| comment.author.login == account && comment.body.starts_with(&marker);
-    match tracker.comments(&repo.on_forge, thread).await?.into_iter().find(is_it) {
+    let body = fit(&format!("{}\n{text}", marker(&topic)), tracker.text_limit());
+    match find(repo, thread, &topic).await? {
         Some(comment) if is_same_text(&comment.body, &body) => Ok(()),
         Some(comment) => tracker.edit_comment(&repo.on_forge, &comment, &body).await,
         None if may_add => tracker.add_comment(&repo.on_forge, thread, &body).await,

@@ -15,7 +15,7 @@ mod status;
 pub use after_rewrite::run_after_rewrite;
 pub use branch_name::{BranchName, Purpose};
 pub use clone::{Checkout, DefaultBranch, RepoClone, own_branches};
-pub use comments::{Topic, add_or_edit_comment, edit_comment_if_present, pull_description, shortened};
+pub use comments::{Topic, add_or_edit_comment, edit_comment_if_present, has_comment, pull_description, shortened};
 pub use pause::{Paused, is_paused, while_unpaused};
 pub use proof_batch::{ProofBatch, Reuse, Yielded};
 pub use proving::{Code, config_key, grants, listed_workspaces, modules_of, outage, prove_by_grant, with_plans};

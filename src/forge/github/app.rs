@@ -18,7 +18,7 @@ use crate::forge::{Fault, Setup};
 
 const WRITES: [&str; 4] = ["contents", "issues", "pull_requests", "statuses"];
 /// Those about installations always arrive, and cannot be subscribed to.
-const EVENTS: [&str; 4] = ["issue_comment", "pull_request", "push", "repository"];
+const EVENTS: [&str; 5] = ["issue_comment", "issues", "pull_request", "push", "repository"];
 
 /// As GitHub gives it, and as it is kept: in a file that only the service's user can read.
 #[derive(Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, SecondsFormat, Utc};
 use serde_json::{Value, json};
 
-use super::api::{Api, Paging, segment};
+use super::api::{Api, Paging, is_refusal, segment};
 use super::{
     Account, Comment, DescriptionEvent, Issue, Label, PullRequest, PullWriter, Reaction, Repository, STATUS_NAME,
     Status, StatusState, Thread, Tracker, User,
@@ -144,10 +144,20 @@ impl<H: GitHubLike> Tracker for H {
         Ok(comments.into_iter().filter_map(wire::Comment::read).collect())
     }
 
+    async fn description(&self, repository: &Repository, thread: Thread) -> Result<Option<Comment>> {
+        Ok(self.api(repository)?.get::<wire::Issue>(&format!("issues/{}", thread.number()), &[]).await?.description())
+    }
+
     async fn comments_since(&self, repository: &Repository, since: DateTime<Utc>) -> Result<Vec<Comment>> {
-        let since = since.to_rfc3339_opts(SecondsFormat::Secs, true);
-        let comments: Vec<wire::Comment> = self.api(repository)?.list("issues/comments", &[("since", &since)]).await?;
-        Ok(comments.into_iter().filter_map(wire::Comment::read).collect())
+        let (api, since) = (self.api(repository)?, since.to_rfc3339_opts(SecondsFormat::Secs, true));
+        let threads: Vec<wire::Issue> = match api.list("issues", &[("state", "open"), ("since", &since)]).await {
+            // Issues may be switched off.
+            Err(error) if is_refusal(&error) => Vec::new(),
+            threads => threads?,
+        };
+        let comments: Vec<wire::Comment> = api.list("issues/comments", &[("since", &since)]).await?;
+        let descriptions = threads.into_iter().filter_map(wire::Issue::description);
+        Ok(descriptions.chain(comments.into_iter().filter_map(wire::Comment::read)).collect())
     }
 
     async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()> {
@@ -159,7 +169,10 @@ impl<H: GitHubLike> Tracker for H {
     }
 
     async fn react(&self, repository: &Repository, comment: &Comment, reaction: Reaction) -> Result<()> {
-        let route = format!("issues/comments/{}/reactions", comment.id);
+        let route = match comment.is_description() {
+            true => format!("issues/{}/reactions", comment.thread.number()),
+            false => format!("issues/comments/{}/reactions", comment.id),
+        };
         self.api(repository)?.post(&route, json!({ "content": reaction })).await
     }
 

@@ -91,6 +91,8 @@ pub struct Issue {
     pub state: String,
     pub user: Option<User>,
     pub pull_request: Option<IgnoredAny>,
+    created_at: DateTime<Utc>,
+    updated_at: DateTime<Utc>,
 }
 
 #[derive(Deserialize)]
@@ -113,6 +115,8 @@ struct Payload {
     comment: Option<Comment>,
     #[serde(default)]
     pull_request: Value,
+    #[serde(default)]
+    issue: Value,
     #[serde(default)]
     changes: Value,
     sender: Option<User>,
@@ -171,8 +175,22 @@ impl Comment {
     }
 }
 
+impl Issue {
+    pub fn description(self) -> Option<forge::Comment> {
+        let is_pull = self.pull_request.is_some();
+        let thread = if is_pull { Thread::Pull(PullNumber(self.number.0)) } else { Thread::Issue(self.number) };
+        Some(forge::Comment::description(thread, self.user?, self.body?, [self.created_at, self.updated_at]))
+    }
+}
+
+/// Of a thread that was opened just now. A pull request has the fields of an issue, but for the one that says so.
+fn first_description(thread: Value, is_pull: bool) -> Option<forge::Comment> {
+    let issue: Issue = serde_json::from_value(thread).ok()?;
+    Issue { pull_request: is_pull.then_some(IgnoredAny), ..issue }.description()
+}
+
 pub fn event(host: &Host, kind: &str, body: &[u8]) -> Result<Option<Event>, Refusal> {
-    if !["push", "pull_request", "issue_comment"].contains(&kind) {
+    if !["push", "pull_request", "issues", "issue_comment"].contains(&kind) {
         return Ok(None);
     }
     let payload: Payload = serde_json::from_slice(body)?;
@@ -182,9 +200,13 @@ pub fn event(host: &Host, kind: &str, body: &[u8]) -> Result<Option<Event>, Refu
     Ok(match (kind, payload.action.as_str()) {
         ("push", _) if payload.reference == Some(default) => Some(Event::Changed(repository)),
         ("pull_request", "closed" | "reopened") => Some(Event::Changed(repository)),
-        ("pull_request", "opened" | "synchronize" | "synchronized") => {
-            payload.number.map(|number| Event::Proposed(repository, number))
+        ("pull_request", "opened") => payload
+            .number
+            .map(|number| Event::Proposed(repository, number, first_description(payload.pull_request, true))),
+        ("pull_request", "synchronize" | "synchronized") => {
+            payload.number.map(|number| Event::Proposed(repository, number, None))
         }
+        ("issues", "opened") => first_description(payload.issue, false).map(|it| Event::Commented(repository, it)),
         ("pull_request", "edited") => {
             let texts = payload.changes["body"]["from"].as_str().zip(payload.pull_request["body"].as_str());
             let ticks = texts.map(|(before, after)| changed_boxes(before, after, payload.sender.as_ref()));

@@ -153,6 +153,7 @@ impl Hooks for GitLab {
         let body = json!({
             "url": url, field: secret.expose(),
             "push_events": true, "merge_requests_events": true, "note_events": true, "confidential_note_events": true,
+            "issues_events": true, "confidential_issues_events": true,
         });
         let hook: Value = api.write(Method::POST, "hooks", body).await?;
         // An older GitLab passes over the field, and every delivery would then be refused.

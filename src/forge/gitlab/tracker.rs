@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use super::wire::{self, DRAFT, MergeRequest};
 use super::{DEVELOPER, GitLab};
 use crate::finding::{cause, code};
-use crate::forge::api::segment;
+use crate::forge::api::{is_refusal, segment};
 use crate::forge::{
     Account, Activity, Comment, DescriptionEvent, Issue, Label, Proposal, PullRequest, PullWriter, Reaction,
     Repository, STATUS_NAME, Status, StatusState, Thread, Tracker, User,
 };
-use crate::id::{CommitSha, PullNumber, UserId};
+use crate::id::{CommitSha, IssueNumber, PullNumber, UserId};
 
 fn thread_path(thread: Thread) -> String {
     match thread {
@@ -24,6 +24,9 @@ fn thread_path(thread: Thread) -> String {
 }
 
 fn note_path(comment: &Comment) -> String {
+    if comment.is_description() {
+        return thread_path(comment.thread);
+    }
     format!("{}/notes/{}", thread_path(comment.thread), comment.id)
 }
 
@@ -195,12 +198,34 @@ impl Tracker for GitLab {
         Ok(notes.into_iter().filter_map(wire::Note::read).collect())
     }
 
+    async fn description(&self, repository: &Repository, thread: Thread) -> Result<Option<Comment>> {
+        Ok(self.project(repository).get::<wire::Described>(&thread_path(thread), &[]).await?.read(thread))
+    }
+
     /// `after` is a day, which is itself left out. `target_type=note` would leave out replies in threads.
     async fn comments_since(&self, repository: &Repository, since: DateTime<Utc>) -> Result<Vec<Comment>> {
         let after = (since - TimeDelta::days(2)).date_naive().to_string();
         let query = [("action", "commented"), ("after", &after), ("sort", "asc")];
         let events: Vec<wire::Event> = self.project(repository).list("events", &query).await?;
-        Ok(events.into_iter().filter_map(|event| event.note?.read()).collect())
+        let (since, mut all) = (since.to_rfc3339_opts(SecondsFormat::Secs, true), Vec::new());
+        let kinds: [(&str, fn(i64) -> Thread); 2] = [
+            ("issues", |iid| Thread::Issue(IssueNumber(iid))),
+            ("merge_requests", |iid| Thread::Pull(PullNumber(iid))),
+        ];
+        for (route, thread_of) in kinds {
+            let query = [("state", "opened"), ("created_after", &since)];
+            let threads: Vec<wire::Described> = match self.project(repository).list(route, &query).await {
+                // Issues may be switched off.
+                Err(error) if is_refusal(&error) => Vec::new(),
+                threads => threads?,
+            };
+            for described in threads {
+                let thread = thread_of(described.iid);
+                all.extend(described.read(thread));
+            }
+        }
+        all.extend(events.into_iter().filter_map(|event| event.note?.read()));
+        Ok(all)
     }
 
     async fn add_comment(&self, repository: &Repository, thread: Thread, body: &str) -> Result<()> {

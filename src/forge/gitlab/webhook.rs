@@ -39,6 +39,7 @@ struct Attributes {
     action: Option<String>,
     /// Only an update that has it brings new commits.
     oldrev: Option<String>,
+    description: Option<String>,
     note: String,
     system: bool,
 }
@@ -75,7 +76,7 @@ impl GitLab {
 
 pub fn read(host: &Host, headers: &HeaderMap, body: &[u8]) -> Result<Option<Delivery>, Refusal> {
     let kind = header(headers, "x-gitlab-event").trim_start_matches("Confidential ");
-    if !["Push Hook", "Merge Request Hook", "Note Hook"].contains(&kind) {
+    if !["Push Hook", "Merge Request Hook", "Issue Hook", "Note Hook"].contains(&kind) {
         return Ok(None);
     }
     // Not `X-Gitlab-Event-UUID`, which different deliveries can share.
@@ -93,9 +94,16 @@ fn event(host: &Host, kind: &str, payload: Payload) -> Option<Event> {
             Some(Event::Changed(repository))
         }
         ("Merge Request Hook", Some("close" | "reopen" | "merge")) => Some(Event::Changed(repository)),
-        ("Merge Request Hook", Some("open")) => Some(Event::Proposed(repository, attributes.iid)),
+        ("Merge Request Hook", Some("open")) => {
+            let description = description(Thread::Pull(attributes.iid), payload.user, attributes.description);
+            Some(Event::Proposed(repository, attributes.iid, description))
+        }
+        ("Issue Hook", Some("open")) => {
+            let thread = Thread::Issue(IssueNumber(attributes.iid.0));
+            Some(Event::Commented(repository, description(thread, payload.user, attributes.description)?))
+        }
         ("Merge Request Hook", Some("update")) if attributes.oldrev.is_some() => {
-            Some(Event::Proposed(repository, attributes.iid))
+            Some(Event::Proposed(repository, attributes.iid, None))
         }
         ("Merge Request Hook", Some("update")) => {
             let [before, after] = ["previous", "current"].map(|side| payload.changes["description"][side].as_str());
@@ -118,4 +126,8 @@ fn event(host: &Host, kind: &str, payload: Payload) -> Option<Event> {
         }
         _ => None,
     }
+}
+
+fn description(thread: Thread, author: Option<wire::User>, text: Option<String>) -> Option<Comment> {
+    Some(Comment::description(thread, author?.into(), text?, [Utc::now(); 2]))
 }

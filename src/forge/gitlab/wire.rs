@@ -72,6 +72,16 @@ pub struct Issue {
     pub state: String,
 }
 
+/// An issue or a merge request, as far as its description goes.
+#[derive(Deserialize)]
+pub struct Described {
+    pub iid: i64,
+    description: Option<String>,
+    author: Option<User>,
+    created_at: DateTime<Utc>,
+    updated_at: DateTime<Utc>,
+}
+
 /// An issue or a merge request, in a group's list.
 #[derive(Deserialize)]
 pub struct Changed {
@@ -121,6 +131,12 @@ impl From<MergeRequest> for PullRequest {
             labels: request.labels,
             created_at: request.created_at,
         }
+    }
+}
+
+impl Described {
+    pub fn read(self, thread: Thread) -> Option<Comment> {
+        Some(Comment::description(thread, self.author?.into(), self.description?, [self.created_at, self.updated_at]))
     }
 }
 

@@ -107,7 +107,13 @@ pub async fn outdated_modules(modules: &ModuleReader<'_>, worktree: &Worktree) -
     for module in worktree.codebase.modules_in(&worktree.scope) {
         for site in module.remote_sites() {
             let Some(current) = module.codebase.remote(&site.call()) else { continue };
-            let newest = modules.later_releases(&site.call(), current).await.pop();
+            let is_allowed = |release: &Version| {
+                let allows =
+                    |from| modules.restrictions.allows_module(&site.call(), from, release, &modules.upgrader.catalog);
+                current.version.as_ref().is_some_and(allows)
+            };
+            let later = modules.later_releases(&site.call(), current).await;
+            let newest = later.into_iter().rfind(|(release, _)| is_allowed(release));
             if let (Some((newest, _)), Some(version)) = (newest, &current.version) {
                 let (location, name) = (code(&current.location), code(site.name));
                 let message = format!("{location} {newest} is available; the module {name} is on {version}.");

@@ -30,8 +30,11 @@ pub async fn choose(
     place: &Place,
     task: &Task<'_>,
 ) -> Result<(Version, Option<Finding>)> {
-    let releases = upgrader.program_releases(product).await?;
-    let newest = releases.last().with_context(|| format!("no release of {product} is known"))?;
+    let is_allowed = |release: &Version| task.options.restrictions.allows_provider(&product.address(), release);
+    let mut releases = upgrader.program_releases(product).await?;
+    ensure!(!releases.is_empty(), "no release of {product} is known");
+    releases.retain(is_allowed);
+    let newest = releases.last().with_context(|| format!("the settings rule out each known release of {product}"))?;
     let Some(VersionChoice::Matching(prefix)) = task.targets().first().map(|target| &target.to) else {
         return Ok((newest.clone(), None));
     };
@@ -39,6 +42,7 @@ pub async fn choose(
         return Ok((release.clone(), None));
     }
     let version = &prefix.version;
+    ensure!(is_allowed(version), "the settings rule out {product} {version}");
     let oldest = releases.first().unwrap_or(newest);
     let first = Version::new(oldest.major, oldest.minor, 0);
     ensure!(*version >= first, "regrade upgrades {product} to {first} or later, and not to {version}");

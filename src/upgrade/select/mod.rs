@@ -42,7 +42,7 @@ pub fn providers(
         used.extend(through_remote_modules(root, task));
     }
     let (chosen, mut providers) = (chosen(worktree, &used, task)?, Vec::new());
-    for (&provider, &choice) in &chosen {
+    for (&provider, &choice) in chosen.iter().filter(|(provider, _)| !task.skips_provider(provider)) {
         let Some(leader) = used.iter().find(|other| companions_of(other, task).contains(provider)) else {
             providers.push((provider.clone(), choice.clone()));
             continue;

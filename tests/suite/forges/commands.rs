@@ -15,7 +15,22 @@ async fn only_a_writers_own_words_are_obeyed(forge: &impl TestForge) {
     let mut story = Story::new(forge, OBSERVING).await;
     let repository = story.create("infra", outdated()).await;
     let issue = forge.open_issue("infra").await;
+    // These come before regrade knows the repository.
+    let early = forge.comment("infra", issue, Who::Teammate, "/regrade rebase").await;
+    let early_issue = forge.open_with("infra", Who::Teammate, "", "Hello.\n\n/regrade upgrade aws").await;
     story.start().await;
+    assert_has(&story.reply_to(&repository, issue, early).await, "That is for regrade's own pull requests.");
+    assert_has(&repository.said(early_issue).await.concat(), "No module here uses a provider called `aws`");
+
+    repository.commit_on("mine", &[("README.md", "Mine.")]);
+    for (who, branch, answer) in [
+        (Who::Teammate, "", "| Comment |"),
+        (Who::Stranger, "", "only from people with"),
+        (Who::Owner, "mine", "| Comment |"),
+    ] {
+        let thread = forge.open_with("infra", who, branch, "A password: hunter1\n\n/regrade help").await;
+        assert_has(&eventually("an answer", async || repository.said(thread).await.pop()).await, answer);
+    }
 
     for _ in 0..2 {
         let id = forge.comment("infra", issue, Who::Stranger, "/regrade upgrade").await;
@@ -23,7 +38,7 @@ async fn only_a_writers_own_words_are_obeyed(forge: &impl TestForge) {
             .await;
         story.database.settle().await;
     }
-    let [refusal] = <[String; 1]>::try_from(repository.said(issue).await).unwrap();
+    let [_, refusal] = <[String; 2]>::try_from(repository.said(issue).await).unwrap();
     assert_has(&refusal, "only from people with write access");
 
     let quoted = "> /regrade upgrade\n\n```\n/regrade upgrade\n```\n\nA password: hunter2";
@@ -47,16 +62,23 @@ async fn only_a_writers_own_words_are_obeyed(forge: &impl TestForge) {
         assert_has(&answers, part);
     }
 
-    // With the webhook down, the sweep finds the one comment that was missed, and takes up none of the others.
+    // With the webhook down, the sweep finds the one comment that was missed, and obeys none of the others.
     story.inbound.lose_everything(true);
     let missed = forge.comment("infra", issue, Who::Teammate, "/regrade plan").await;
     story.inbound.passed(&["\"/regrade plan\""]).await;
     story.inbound.lose_everything(false);
     story.start().await;
     assert_has(&story.reply_to(&repository, issue, missed).await, "That is for pull requests.");
-    assert_eq!(repository.said(issue).await.len(), 6, "the refusal, the planted comment and four replies");
-    assert!(repository.pulls().await.is_empty());
+    let said = repository.said(issue).await;
+    assert_has(&said.concat(), &format!("reply to {edited} -->\nregrade saw this only now, and does not obey it"));
+    assert_eq!(said.len(), 8, "the refusal, the planted comment and six replies");
     assert!(!story.database.dump().await.contains("hunter"));
+
+    // A new database finds the replies, and does nothing twice.
+    story.database.execute("DELETE FROM repositories").await;
+    story.start().await;
+    assert_eq!(story.database.count("attempts WHERE job->>'kind' = 'obey'").await, 0);
+    assert_eq!((repository.said(issue).await, repository.open_branches().await), (said, vec!["mine".to_owned()]));
     story.end().await;
 }
 

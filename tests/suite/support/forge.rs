@@ -67,7 +67,11 @@ pub trait TestForge {
     async fn open_pull(&self, name: &str, branch: &str) -> Thread;
     /// From a stranger's fork, whose branch is a copy of the one of that name here.
     async fn open_pull_from_fork(&self, name: &str, branch: &str) -> Thread;
-    async fn open_issue(&self, name: &str) -> Thread;
+    async fn open_issue(&self, name: &str) -> Thread {
+        self.open_with(name, Who::Owner, "", "").await
+    }
+    /// A pull request with that description, or without a branch an issue.
+    async fn open_with(&self, name: &str, who: Who, branch: &str, description: &str) -> Thread;
     /// Sets its title, its description and its draft state, as a person does in a browser.
     async fn edit_pull(&self, name: &str, who: Who, pull: &Pull);
     async fn set_open(&self, name: &str, thread: Thread, is_open: bool);

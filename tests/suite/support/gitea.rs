@@ -190,8 +190,10 @@ impl TestForge for Gitea {
         as_pull(&self.when_ready(Who::Stranger, &path(name, "pulls"), pull).await).thread()
     }
 
-    async fn open_issue(&self, name: &str) -> Thread {
-        as_pull(&self.send(Method::POST, &path(name, "issues"), json!({ "title": "A question" })).await).thread()
+    async fn open_with(&self, name: &str, who: Who, branch: &str, description: &str) -> Thread {
+        let thread = json!({ "title": "A question", "body": description, "head": branch, "base": "main" });
+        as_pull(&self.when_ready(who, &path(name, if branch.is_empty() { "issues" } else { "pulls" }), thread).await)
+            .thread()
     }
 
     async fn edit_pull(&self, name: &str, who: Who, pull: &Pull) {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::bot::planning::{Layout, UpgradeRequest};
 use crate::bot::repo::{Checkout, Repo, RepoClone, Topic, add_or_edit_comment, edit_comment_if_present};
 use crate::bot::text::{findings_list, from_message};
-use crate::finding::{Finding, Outcome};
+use crate::finding::{Finding, Outcome, without};
 use crate::forge::{PullState, Thread};
 use crate::id::PullNumber;
 use crate::upgrade::Goal;
@@ -68,20 +68,4 @@ async fn outdated(repo: &Repo<'_>, layout: Layout<'_>, before: &Checkout, paths:
     }
     findings.retain(|finding| finding.outcome != Outcome::Note && upgrader.catalog.rule(&finding.rule).is_some());
     Ok(findings.into_iter().sorted().dedup().collect())
-}
-
-/// Lines move and files are renamed, and a message may quote what changed. The closest match is taken first.
-fn without(mut found: Vec<Finding>, mut known: Vec<Finding>) -> Vec<Finding> {
-    let likenesses: [fn(&Finding, &Finding) -> bool; 3] = [
-        |a, b| a.file == b.file && a.message == b.message,
-        |a, b| a.message == b.message,
-        |a, b| a.file == b.file && a.focus == b.focus,
-    ];
-    for is_like in likenesses {
-        found.retain(|finding| {
-            let twin = known.iter().position(|old| old.rule == finding.rule && is_like(old, finding));
-            twin.map(|index| known.swap_remove(index)).is_none()
-        });
-    }
-    found
 }

@@ -62,7 +62,7 @@ impl Installation {
             owner: owner.into(),
             is_suspended: false,
             permissions,
-            events: json!(["issue_comment", "pull_request", "push", "repository"]),
+            events: json!(["issue_comment", "issues", "pull_request", "push", "repository"]),
         }
     }
 }
@@ -269,6 +269,8 @@ impl GitHub {
                 update(world, item, &body);
                 (if known.is_some() { 200 } else { 201 }, self.issue(world, item), None)
             }
+            ("issues/get", Some(item)) => (200, self.issue(world, item), None),
+            ("reactions/create-for-issue", Some(_)) => (201, example("reaction"), None),
             ("issues/list-comments", Some(item)) => {
                 listed(request, world.notes_where(|note| note.item == item).map(|note| self.comment(world, note)))
             }
@@ -349,7 +351,8 @@ impl GitHub {
     fn issue(&self, world: &World, item: usize) -> Value {
         let (author, Pull { number, title, body, is_open, branch, .. }) =
             (world.items[item].author, &world.items[item].pull);
-        let fields = json!({ "number": number, "title": title, "body": body, "state": state(*is_open), "user": user(author, self.as_app) });
+        let fields = json!({ "number": number, "title": title, "body": body, "state": state(*is_open), "user": user(author, self.as_app),
+            "created_at": time(world.items[item].created_at), "updated_at": time(world.items[item].updated_at) });
         let mut issue = overlay(example("issue"), fields);
         issue
             .as_object_mut()
@@ -520,6 +523,7 @@ fn pull(world: &World, id: usize, base: Value) -> Value {
     let fields = json!({
         "number": number, "node_id": format!("PR_{id}"), "html_url": format!("https://github.invalid/pull/{number}"), "title": title,
         "body": body, "draft": is_draft, "state": state(*is_open), "merged_at": item.is_merged.then(|| time(Utc::now())),
+        "user": user(item.author, false), "updated_at": time(item.updated_at),
         "created_at": time(item.created_at), "labels": labels.collect::<Value>(), "requested_teams": [], "auto_merge": auto_merge,
         "head": side("head", branch, if item.is_from_fork { 999 } else { item.repository }), "base": side("base", "main", item.repository),
     });
@@ -592,6 +596,11 @@ impl Dialect for GitHub {
                 }
                 ("pull_request", world.items[*item].repository, fields)
             }
+            Event::Issue { item } => (
+                "issues",
+                world.items[*item].repository,
+                json!({ "action": "opened", "issue": self.issue(world, *item) }),
+            ),
             Event::Note { note, is_edit } => {
                 let (item, action) = (world.notes[*note].item, if *is_edit { "edited" } else { "created" });
                 (

@@ -96,14 +96,14 @@ impl GitLab {
         let matches = |item: &Value, name: &str| query(name).is_none_or(|wanted| item[name] == wanted);
         match (request.method.as_str(), parts) {
             ("GET", []) => ("", ok(project(world, id))),
-            (_, ["hooks", ..]) if self.bots_role < 40 => ("url token signing_token push_events merge_requests_events note_events confidential_note_events", refusal(403, "403 Forbidden")),
+            (_, ["hooks", ..]) if self.bots_role < 40 => ("url token signing_token push_events merge_requests_events note_events confidential_note_events issues_events confidential_issues_events", refusal(403, "403 Forbidden")),
             ("GET", ["hooks"]) => ("", listed(request, world.repositories[id].hooks.iter().map(shown_hook))),
             ("POST", ["hooks"]) => {
                 let mut hook = body;
                 hook["id"] = (world.deliveries + 1_000 * world.repositories[id].hooks.len()).into();
                 hook.as_object_mut().unwrap().retain(|name, _| self.can_sign || name != "signing_token");
                 world.repositories[id].hooks.push(hook.clone());
-                ("url token signing_token push_events merge_requests_events note_events confidential_note_events", created(shown_hook(&hook)))
+                ("url token signing_token push_events merge_requests_events note_events confidential_note_events issues_events confidential_issues_events", created(shown_hook(&hook)))
             }
             ("DELETE", ["hooks", hook]) => {
                 world.repositories[id].hooks.retain(|known| known["id"] != hook.parse::<usize>().unwrap());
@@ -114,8 +114,8 @@ impl GitLab {
                 Some(level) => ("", ok(json!({ "access_level": level }))),
                 None => ("", refusal(404, "404 Not found")),
             },
-            ("GET", ["merge_requests"]) => ("state source_branch", listed(request, of_kind(true).filter(|item| matches(item, "state") && matches(item, "source_branch")))),
-            ("GET", ["issues"]) => ("author_id", listed(request, of_kind(false).filter(|item| query("author_id").is_none_or(|author| item["author"]["id"] == author.parse::<i64>().unwrap())))),
+            ("GET", ["merge_requests"]) => ("state source_branch created_after", listed(request, of_kind(true).filter(|item| matches(item, "state") && matches(item, "source_branch")))),
+            ("GET", ["issues"]) => ("author_id state created_after", listed(request, of_kind(false).filter(|item| matches(item, "state") && query("author_id").is_none_or(|author| item["author"]["id"] == author.parse::<i64>().unwrap())))),
             ("POST", ["issues"]) if !world.repositories[id].has_issues => ("title description", refusal(403, "403 Forbidden")),
             ("POST", ["merge_requests"]) if world.has_open_pull(id, &text(&body["source_branch"])) => {
                 let message = json!({ "message": ["Another open merge request already exists for this source branch: !1"] });
@@ -180,6 +180,7 @@ fn in_thread(world: &mut World, item: usize, request: &Request, parts: &[&str]) 
             let notes = world.notes_where(|note| note.item == item).map(|id| note(world, id));
             ("sort", listed(request, system_notes(world, item).into_iter().chain(notes)))
         }
+        ("POST", ["award_emoji"]) => ("name", created(body)),
         ("POST", ["notes"]) => {
             let id = world.add_note(item, Who::Bot, text(&body["body"]).trim_end().to_owned());
             ("body", created(note(world, id)))
@@ -372,13 +373,19 @@ impl Dialect for GitLab {
                     PullChange::Reopened => "reopen",
                 });
                 attributes["oldrev"] = json!(matches!(change, PullChange::Pushed).then(|| "1".repeat(40)));
-                let mut body = json!({ "object_kind": "merge_request", "user": user(Who::Owner), "object_attributes": attributes });
+                let mut body = json!({ "object_kind": "merge_request", "user": user(world.items[*item].author), "object_attributes": attributes });
                 if let PullChange::Edited(version) = change {
                     let [old, new] = [version - 1, *version].map(|index| &world.items[*item].versions[index]);
                     body["changes"] = json!({ "description": { "previous": old.body, "current": new.body } });
                     body["user"] = user(new.editor);
                 }
                 ("Merge Request Hook", "merge_requests_events", world.items[*item].repository, body)
+            }
+            Event::Issue { item } => {
+                let (mut attributes, author) = (issuable(world, *item), world.items[*item].author);
+                attributes["action"] = "open".into();
+                let body = json!({ "object_kind": "issue", "user": user(author), "object_attributes": attributes });
+                ("Issue Hook", "issues_events", world.items[*item].repository, body)
             }
             Event::Note { note: id, is_edit } => {
                 let (note, action) = (&world.notes[*id], if *is_edit { "update" } else { "create" });

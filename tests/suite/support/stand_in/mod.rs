@@ -110,9 +110,23 @@ struct Note {
 }
 
 pub enum Event {
-    Push { repository: usize, branch: String, commit: String },
-    Pull { item: usize, change: PullChange },
-    Note { note: usize, is_edit: bool },
+    Push {
+        repository: usize,
+        branch: String,
+        commit: String,
+    },
+    Pull {
+        item: usize,
+        change: PullChange,
+    },
+    /// It was opened.
+    Issue {
+        item: usize,
+    },
+    Note {
+        note: usize,
+        is_edit: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -293,7 +307,12 @@ impl World {
         let others = if D::SHARES_NUMBERS { self.items_of(repository, !is_pull).count() } else { 0 };
         let pull =
             Pull { number: (self.items_of(repository, is_pull).count() + others + 1) as i64, is_open: true, ..pull };
-        self.events.extend(is_pull.then_some(Event::Pull { item: self.items.len(), change: PullChange::Opened }));
+        let item = self.items.len();
+        self.events.push(if is_pull {
+            Event::Pull { item, change: PullChange::Opened }
+        } else {
+            Event::Issue { item }
+        });
         let first = Some(Version { editor: author, body: pull.body.clone(), at: Utc::now() });
         self.items.push(Item {
             repository,
@@ -365,6 +384,7 @@ impl World {
         for event in std::mem::take(&mut self.events) {
             self.deliveries += 1;
             match event {
+                Event::Pull { change: PullChange::Opened, .. } | Event::Issue { .. } => {}
                 Event::Pull { item, .. } => self.items[item].updated_at = Utc::now(),
                 Event::Note { note, .. } => self.items[self.notes[note].item].updated_at = Utc::now(),
                 Event::Push { .. } => {}
@@ -424,8 +444,9 @@ impl<D: Dialect> TestForge for StandIn<D> {
         self.open(name, Who::Stranger, branch)
     }
 
-    async fn open_issue(&self, name: &str) -> Thread {
-        self.open(name, Who::Owner, "")
+    async fn open_with(&self, name: &str, who: Who, branch: &str, description: &str) -> Thread {
+        let (branch, body) = (branch.to_owned(), description.to_owned());
+        self.open_as(name, who, Pull { title: "A question".into(), branch, body, ..Pull::default() })
     }
 
     async fn edit_pull(&self, name: &str, who: Who, pull: &Pull) {
