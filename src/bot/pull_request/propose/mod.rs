@@ -104,7 +104,9 @@ pub async fn propose(
     }
     let (open, branch) = (base.open_pull(branch), Branch::of(clone, base, branch, &digest, trigger).await?);
     let fingerprint = key.finish();
-    Offer { repo, clone, batch, base, change, trigger, wording, title, fingerprint, findings, open, branch }.make().await
+    Offer { repo, clone, batch, base, change, trigger, wording, title, fingerprint, findings, open, branch }
+        .make()
+        .await
 }
 
 impl Offer<'_> {
