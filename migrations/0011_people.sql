@@ -48,6 +48,8 @@ ALTER TABLE heads DROP is_drafted;
 
 -- Whether regrade has yet to find out how it was closed, and to say what follows from that.
 ALTER TABLE pulls ADD is_newly_closed boolean NOT NULL DEFAULT false;
+-- Whether a person closed its pull request, and nobody has asked for that again.
+ALTER TABLE runs ADD is_declined boolean NOT NULL DEFAULT false;
 
 -- Commands may have been given before regrade found the repository.
 ALTER TABLE repositories ALTER swept_at SET DEFAULT '2000-01-01';

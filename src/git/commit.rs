@@ -110,7 +110,8 @@ impl Git {
     }
 }
 
-/// From the commit's text, since a shallow clone hides the parents of its oldest commits.
+/// From the commit's text, since a shallow clone hides the parents of its oldest commits. libgit2 goes on hiding them
+/// after the history has been fetched.
 pub(super) fn parents(commit: &git2::Commit) -> Vec<Oid> {
     let header = String::from_utf8_lossy(commit.raw_header_bytes());
     header.lines().filter_map(|line| line.strip_prefix("parent ")?.parse().ok()).collect()

@@ -4,7 +4,7 @@ use anyhow::Result;
 use git2::{Commit, Oid, Signature, Sort};
 
 use super::Git;
-use super::commit::MarkedCommit;
+use super::commit::{MarkedCommit, parents};
 
 /// What a branch has that its base lacks.
 pub struct BranchCommits {
@@ -114,14 +114,19 @@ impl Git {
         let mut plain = Vec::new();
         for id in commits.iter().copied() {
             let commit = repository.find_commit(id)?;
-            if commit.parent_count() <= 1 {
+            if parents(&commit).len() <= 1 {
                 plain.push((id, commit));
             } else if !self.is_plain_merge(&commit)? {
                 return Ok(Err(ReplayObstacle::Merge(id)));
             }
         }
         for (id, commit) in plain {
-            let mut index = repository.cherrypick_commit(&commit, &tip, 0, None)?;
+            let before = match self.only_parent(id)? {
+                Some(parent) => self.tree_of(parent)?,
+                None => repository.treebuilder(None)?.write()?,
+            };
+            let mut index =
+                repository.merge_trees(&repository.find_tree(before)?, &tip.tree()?, &commit.tree()?, None)?;
             if index.has_conflicts() && committers.is_bots(&commit) {
                 replayed.dropped.push(id);
                 continue;
@@ -132,8 +137,7 @@ impl Git {
             }
             let tree = repository.find_tree(index.write_tree_to(repository)?)?;
             // One that never changed a file was made for its message.
-            let was_empty = commit.parent(0).is_ok_and(|parent| parent.tree_id() == commit.tree_id());
-            if tree.id() == tip.tree_id() && !was_empty {
+            if tree.id() == tip.tree_id() && before != commit.tree_id() {
                 replayed.needless.push(id);
                 continue;
             }
@@ -153,7 +157,7 @@ impl Git {
 
     /// Whether it is a merge with just the files that git would give it by itself.
     fn is_plain_merge(&self, commit: &Commit) -> Result<bool> {
-        let [a, b] = commit.parent_ids().collect::<Vec<Oid>>()[..] else { return Ok(false) };
+        let [a, b] = parents(commit)[..] else { return Ok(false) };
         Ok(self.merged(a, b)? == Some(commit.tree_id()))
     }
 }

@@ -19,10 +19,10 @@ impl Store {
     pub async fn record_open_pulls(&self, repository_id: RepositoryId, open: &[PullRequest]) -> Result<()> {
         let sql = "WITH listed AS (SELECT * FROM unnest($2::text[], $3::bigint[], $4::timestamptz[]) AS t(branch, number, opened_at)),
                    unused AS (DELETE FROM pulls WHERE repository_id = $1 AND number IS NULL),
-                   closed AS (UPDATE pulls SET is_open = false
+                   closed AS (UPDATE pulls SET is_open = false, is_newly_closed = is_newly_closed OR is_open
                               WHERE repository_id = $1 AND number IS NOT NULL AND number <> ALL($3))
                    INSERT INTO pulls (repository_id, branch, number, opened_at) SELECT DISTINCT $1, * FROM listed
-                   ON CONFLICT (repository_id, number) DO UPDATE SET is_open = true";
+                   ON CONFLICT (repository_id, number) DO UPDATE SET is_open = true, is_newly_closed = false";
         let (branches, numbers, times): (Vec<_>, Vec<_>, Vec<_>) =
             open.iter().map(|pull| (pull.branch.as_str(), pull.number, pull.created_at)).collect();
         self.execute(bind!(sql, repository_id, branches, numbers, times)).await
@@ -66,8 +66,25 @@ impl Store {
         self.execute(bind!(sql, repository_id, branch, number)).await
     }
 
+    /// Those that were open when regrade last dealt with them.
+    pub async fn newly_closed_pulls(&self, repository_id: RepositoryId) -> Result<Vec<PullNumber>> {
+        let sql = "SELECT number FROM pulls WHERE repository_id = $1 AND is_newly_closed ORDER BY 1";
+        self.values(bind!(sql, repository_id)).await
+    }
+
+    pub async fn record_declined(
+        &self,
+        repository_id: RepositoryId,
+        number: PullNumber,
+        is_declined: bool,
+    ) -> Result<()> {
+        let sql = "UPDATE runs SET is_declined = $3 WHERE repository_id = $1 AND pull_number = $2 AND modules <> '{}'";
+        self.execute(bind!(sql, repository_id, number, is_declined)).await
+    }
+
+    /// regrade has closed it, or has dealt with its closing.
     pub async fn record_closed_pull(&self, repository_id: RepositoryId, number: PullNumber) -> Result<()> {
-        let sql = "UPDATE pulls SET is_open = false WHERE repository_id = $1 AND number = $2";
+        let sql = "UPDATE pulls SET is_open = false, is_newly_closed = false WHERE repository_id = $1 AND number = $2";
         self.execute(bind!(sql, repository_id, number)).await
     }
 }

@@ -227,6 +227,16 @@ impl Store {
         Ok(runs)
     }
 
+    /// The last that regrade proposed on each pull request that a person has closed.
+    pub async fn declined_runs(&self, repository_id: RepositoryId) -> Result<Vec<Run>> {
+        let sql = select_runs!(
+            "WHERE runs.id IN (SELECT DISTINCT ON (pull_number) id FROM runs WHERE repository_id = $1 AND is_declined
+                               ORDER BY pull_number, created_at DESC)
+             ORDER BY created_at DESC"
+        );
+        self.all(bind!(sql, repository_id)).await
+    }
+
     /// Of any commit of the pull request.
     pub async fn latest_run_on(&self, repository_id: RepositoryId, number: PullNumber) -> Result<Option<Run>> {
         let sql = select_runs!("WHERE repository_id = $1 AND pull_number = $2 ORDER BY created_at DESC LIMIT 1");
@@ -254,7 +264,7 @@ impl Store {
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17::jsonb)
              ON CONFLICT (repository_id, branch, base_commit, fingerprint) DO UPDATE
              SET title = $5, verdict = $6, is_draft = $7, description = $8, waiting = $13, manual = $14,
-                 review = $15, accepted = '{}', shown = $16, edit = $17::jsonb, head_commit = NULL, created_at = now()
+                 review = $15, accepted = '{}', is_declined = false, shown = $16, edit = $17::jsonb, head_commit = NULL, created_at = now()
              RETURNING id",
         )
         .bind(run.repository_id)

@@ -62,7 +62,7 @@ impl Store {
              DELETE FROM plans p WHERE reported_at < now() - interval '30 days'
                  AND NOT EXISTS (SELECT FROM runs r WHERE r.repository_id = p.repository_id AND head_commit = commit);
              DELETE FROM applies WHERE reported_at < now() - interval '30 days';
-             DELETE FROM pulls WHERE NOT is_open AND opened_at < now() - interval '1 hour'",
+             DELETE FROM pulls WHERE NOT is_open AND NOT is_newly_closed AND opened_at < now() - interval '1 hour'",
         )
         .execute(&self.pool)
         .await?;

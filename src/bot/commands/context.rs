@@ -157,7 +157,10 @@ impl CommandContext<'_> {
 
     /// Proposes again the change that the pull request is for.
     pub async fn propose_again(&self, trigger: Trigger) -> Result<String> {
-        let branch = &self.own_pull()?.branch;
+        let PullRequest { branch, number, .. } = self.own_pull()?;
+        if matches!(trigger, Trigger::Named | Trigger::Recreate(_)) {
+            self.repo.store.record_declined(self.repo.id, *number, false).await?;
+        }
         let mut due = plan(self.repo, self.base, &self.instructions()).await;
         match due.changes.iter().find(|change| change.branch == *branch) {
             Some(Change { waits_for: Some(reason), .. }) => decline(format!("The branch stays as it is: {reason}.")),

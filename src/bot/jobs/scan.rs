@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::applies::plan_with_applies;
 use crate::bot::dashboard;
 use crate::bot::planning::{Layout, scan_key};
-use crate::bot::pull_request::{Hold, Proposed, Trigger, obsolete, propose, withdraw_outdated};
+use crate::bot::pull_request::{Hold, Proposed, Trigger, closed, obsolete, propose, withdraw_outdated};
 use crate::bot::repo::{DefaultBranch, ProofBatch, Repo, RepoClone, Yielded, outage, settings_issue};
 use crate::codebase::Call;
 use crate::finding::{cause, code};
@@ -21,6 +21,7 @@ pub async fn run(repo: &Repo<'_>, batch: &ProofBatch) -> Result<()> {
     let Repo { store, stored, .. } = repo;
     let Some(clone) = &RepoClone::open(repo).await? else { return Ok(()) };
     let (open, commit) = (clone.own_open_pulls().await?, clone.branches.default_tip().into());
+    closed::answer_all(repo).await?;
     let known_inputs = scan_key::inputs(repo, &clone.branches, &stored.providers).await?;
     if scan_key::is_scanned(repo, known_inputs.clone(), &clone.branches).await? {
         return Ok(());

@@ -7,6 +7,7 @@ use chrono::Utc;
 use itertools::Itertools;
 use semver::Version;
 
+use super::declined::declined_in;
 use super::planner::Planner;
 use super::upgrades::Upgrades;
 use super::{Change, Layout, TrackedModule};
@@ -90,12 +91,17 @@ impl Planner<'_> {
         {
             return Ok(true);
         } else if !self.is_offered(branch) {
-            return self.is_declined(branch).await;
+            return Ok(declined_in(repo, self.base, change).await?.is_some());
         }
         // Its pull request is closed for the combined one, so that must be free to open.
         let may_open = !settings.observe && change.policy(settings).schedule.includes(Utc::now());
         let run = repo.store.latest_run(repo.id, branch).await?;
         let has_failed = run.is_some_and(|run| run.judged().grade.shows_a_fault());
+        if let Some(pull) = self.base.open_pull(branch)
+            && !repo.store.acceptances(repo.id, pull.number).await?.is_empty()
+        {
+            return Ok(true);
+        }
         Ok(!may_open || has_failed || repo.store.followed_head(repo.id, branch).await?.is_some())
     }
 

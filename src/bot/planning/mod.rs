@@ -4,9 +4,11 @@
 //! the `provider_bumps`, the `module_bumps` of remote `modules`, and the `rewrites` that move no version. `groups` sorts
 //! their roots into branches, `waiting` says what a later group waits for, and `combined` puts several upgrades on one
 //! branch. `scan_key` says whether any of that can have changed since the last scan.
+//! `declined` says what closed pull requests rule out.
 
 mod change;
 mod combined;
+pub mod declined;
 mod due;
 mod groups;
 mod layout;

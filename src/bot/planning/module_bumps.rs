@@ -7,6 +7,7 @@ use chrono::Utc;
 use itertools::Itertools;
 use semver::Version;
 
+use super::declined::declined_in;
 use super::groups::{Bumps, Group};
 use super::planner::Planner;
 use super::provider_bumps::along_with;
@@ -14,7 +15,6 @@ use super::targets::restrictions;
 use super::{Change, TrackedModule, UpgradeRequest};
 use crate::bot::repo::{BranchName, Purpose};
 use crate::codebase::{Module, Series};
-use crate::forge::PullState;
 use crate::store::RequestedChange;
 use crate::upgrade::{Dependency, Goal, Restrictions, Target, VersionChoice};
 
@@ -102,17 +102,11 @@ impl<'a> Planner<'a> {
         for change in self.due.changes.iter().filter(|change| change.provider.is_some()) {
             let mut moved = change.upgrade.moved_calls();
             moved.retain(|(call, _)| module.calls.contains(&call.site.call()));
-            if !moved.is_empty() && !self.is_declined(&change.branch).await? {
+            if !moved.is_empty() && declined_in(self.repo, self.base, change).await?.is_none() {
                 calls.extend(moved.iter().map(|(call, _)| call.key()));
             }
         }
         Ok(calls)
-    }
-
-    pub(super) async fn is_declined(&self, branch: &str) -> Result<bool> {
-        let (Some(tracker), None) = (self.repo.tracker, self.base.open_pull(branch)) else { return Ok(false) };
-        let pull = tracker.find_pull(&self.repo.on_forge, branch).await?;
-        Ok(pull.is_some_and(|pull| pull.state == PullState::Declined))
     }
 
     async fn module_bumps(

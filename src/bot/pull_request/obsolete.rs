@@ -3,12 +3,14 @@
 use anyhow::Result;
 use git2::Oid;
 
-use crate::bot::planning::DueChanges;
+use crate::bot::planning::declined::covers;
+use crate::bot::planning::{DueChanges, TrackedModule};
 use crate::bot::repo::{DefaultBranch, Repo, RepoClone, Topic, add_or_edit_comment, own_branches};
 use crate::bot::text::from_message;
 use crate::codebase::{Module, parent};
-use crate::finding::{Outcome, cause, code};
+use crate::finding::{Outcome, cause, code, code_list};
 use crate::forge::Thread;
+use crate::store::Release;
 
 const WHY: &str =
     "This is no longer due: the base has it already, a newer upgrade takes its place, or it is now left out.";
@@ -16,7 +18,13 @@ const WHY: &str =
 pub async fn close_all(repo: &Repo<'_>, clone: &RepoClone<'_>, base: &DefaultBranch, due: &DueChanges) -> Result<()> {
     let kept: Vec<&str> = due.changes.iter().map(|change| change.branch.as_str()).collect();
     repo.store.forget_waiting_runs(repo.id, &kept).await?;
-    for (branch, tip) in own_branches(&clone.branches) {
+    // Without its branch, a closed pull request cannot be reopened.
+    let mut declined = repo.store.declined_runs(repo.id).await?;
+    declined
+        .retain(|run| base.open_pull(&run.branch).is_none() && due.changes.iter().any(|change| covers(run, change)));
+    for (branch, tip) in
+        own_branches(&clone.branches).filter(|(name, _)| declined.iter().all(|run| run.branch != **name))
+    {
         if !kept.contains(&branch.as_str()) && !due.is_unsure_of(branch) {
             let why = match due.combined_with(branch) {
                 Some(whole) => {
@@ -70,7 +78,8 @@ async fn close(
         }
     }
     if let Some((tracker, pull)) = repo.tracker.zip(open) {
-        add_or_edit_comment(repo, Thread::Pull(pull.number), Topic::Notice, why).await?;
+        let text = format!("{why} {}", what_is_ignored(repo, branch).await?);
+        add_or_edit_comment(repo, Thread::Pull(pull.number), Topic::Notice, &text).await?;
         tracker.close_as_obsolete(&repo.on_forge, pull).await?;
         repo.store.record_closed_pull(repo.id, pull.number).await?;
         tracing::info!("{}: closed as obsolete", pull.url);
@@ -80,4 +89,18 @@ async fn close(
         tracing::warn!("{}", cause(&error));
     }
     Ok(())
+}
+
+async fn what_is_ignored(repo: &Repo<'_>, branch: &str) -> Result<String> {
+    let releases = repo.store.latest_run(repo.id, branch).await?.map(|run| run.edit.0.releases).unwrap_or_default();
+    let mut undoings = Vec::new();
+    for Release { key, version, .. } in &releases {
+        if repo.stored.instructions.ignored.iter().any(|(name, ignore)| name == key && ignore.covers(version)) {
+            undoings.push(format!("/regrade unignore {}", TrackedModule::name_in(key).unwrap_or(key)));
+        }
+    }
+    Ok(match undoings.is_empty() {
+        true => "Closing it ignores nothing: regrade opens a new one if it is due again.".to_owned(),
+        false => from_message(&format!("A comment has regrade ignore it. To undo that: {}.", code_list(undoings))),
+    })
 }

@@ -10,8 +10,10 @@ use crate::id::{CommentId, RunId, UserId};
 #[derive(strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Topic {
-    /// The one comment that regrade makes unasked on its own pull request.
+    /// What regrade has done with its branch unasked, or why it could not.
     Notice,
+    /// What follows from a person's closing it.
+    Closed,
     /// The verdict on a person's pull request.
     Plans,
     Review,

@@ -177,6 +177,7 @@ async fn what_is_closed_and_what_stays_so(forge: &impl TestForge) {
         (false, format!("{} (obsolete)", first.title), String::new())
     );
     assert_has(&repository.said(first.thread()).await.concat(), "no longer due");
+    assert_has(&repository.said(first.thread()).await.concat(), "Closing it ignores nothing");
 
     repository.clone.write(".regrade.toml", "");
     story.push(&repository).await;
@@ -187,6 +188,9 @@ async fn what_is_closed_and_what_stays_so(forge: &impl TestForge) {
     repository.clone.git(&format!("push --quiet origin :{BRANCH}"));
     repository.clone.write("main.tf", RELEASE.replace('2', "4"));
     story.push(&repository).await;
+    let said = repository.said(second.thread()).await.concat();
+    assert_has(&said, "does not propose this upgrade to `hashicorp/helm` 3.x again");
+    assert_has(&said, "To undo that, reopen this pull request, or comment `/regrade upgrade` on it.");
     let issue = forge.open_issue("infra").await;
     assert_has(&story.ask(&repository, issue, "/regrade upgrade").await, "was closed, and stays so");
     assert_eq!((repository.pulls().await.len(), repository.tip(BRANCH)), (2, String::new()));
@@ -212,5 +216,30 @@ async fn what_is_closed_and_what_stays_so(forge: &impl TestForge) {
     story.operator.use_dummy_mirror("hashicorp/helm", &["4.0.0"]);
     story.start().await;
     assert_eq!(repository.open_branches().await, ["regrade/helm-4"]);
+
+    // Closing minors skips those releases only, wherever they would go next.
+    story.operator.use_dummy_mirror("hashicorp/null", &["3.1.0", "3.2.0"]);
+    repository.clone.write(".regrade.toml", "majors = false");
+    repository.clone.write("null/main.tf", requiring("hashicorp/null", "3.1.0"));
+    story.push(&repository).await;
+    let close = async |story: &Story<'_, _>| {
+        let pull = repository.newest_pull().await;
+        forge.set_open("infra", pull.thread(), false).await;
+        let said = eventually("an answer", async || repository.said(pull.thread()).await.pop()).await;
+        story.database.settle().await;
+        assert!(repository.open_branches().await.is_empty() && !repository.tip(&pull.branch).is_empty());
+        (pull, said)
+    };
+    let (minors, said) = close(&story).await;
+    assert_has(&said, "skips `hashicorp/helm` 3.2.0, `hashicorp/null` 3.2.0 in these root modules");
+    assert_has(&story.ask(&repository, minors.thread(), "/regrade upgrade").await, "Opened [");
+    assert_eq!(repository.open_branches().await, [minors.branch]);
+    close(&story).await;
+    for release in ["3.2.1", "3.2.2"] {
+        story.operator.use_dummy_mirror("hashicorp/null", &[release]);
+        story.push(&repository).await;
+        assert_eq!(repository.open_branches().await, ["regrade/null-3"]);
+        assert_has(&close(&story).await.1, &format!("skips `hashicorp/null` {release} in"));
+    }
     story.end().await;
 }

@@ -50,7 +50,9 @@ impl Offer<'_> {
             return Ok(None);
         } else if is_new && settings.observe && !self.change.has_rollout(&repo.store.rollouts(repo.id).await?) {
             return Ok(Some(Hold::Observing));
-        } else if (is_new || self.branch.current.is_none()) && !self.change.policy(settings).schedule.includes(Utc::now()) {
+        } else if (is_new || self.branch.current.is_none())
+            && !self.change.policy(settings).schedule.includes(Utc::now())
+        {
             return Ok(Some(Hold::OutsideSchedule));
         } else if !is_new || repo.tracker.is_none() {
             return Ok(None);

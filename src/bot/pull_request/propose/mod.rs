@@ -14,6 +14,7 @@ use publish::Published;
 
 use super::tasks::edit_of;
 use crate::bot::job_log;
+use crate::bot::planning::declined::declined_in;
 use crate::bot::planning::{Change, Layout};
 use crate::bot::repo::{
     Code, DefaultBranch, Paused, ProofBatch, Repo, RepoClone, Reuse, config_key, modules_of, prove_by_grant, with_plans,
@@ -113,16 +114,18 @@ impl Offer<'_> {
     async fn make(&self) -> Result<Proposed> {
         let Self { repo, base, change: Change { branch, upgrade, .. }, .. } = *self;
         let latest = repo.store.latest_run(repo.id, branch).await?;
-        if let (Some(tracker), None) = (repo.tracker, self.open) {
-            match tracker.find_pull(&repo.on_forge, branch).await? {
-                _ if matches!(self.trigger, Trigger::Named | Trigger::Recreate(_)) => {}
-                Some(pull) if pull.state == PullState::Declined => return Ok(Proposed::Declined(pull)),
-                // It may have been merged a moment ago, after this job took its base.
-                Some(pull) if pull.state == PullState::Merged && self.branch.current.is_some() => {
-                    let tip = Branches::of(&repo.confirmed_remote().await?).await?.map(|now| now.default_tip());
-                    ensure!(tip == Some(base.commit), "the base moved meanwhile");
-                }
-                _ => {}
+        if let (Some(tracker), None) = (repo.tracker, self.open)
+            && !matches!(self.trigger, Trigger::Named | Trigger::Recreate(_))
+        {
+            if let Some(pull) = declined_in(repo, base, self.change).await? {
+                return Ok(Proposed::Declined(pull));
+            }
+            // It may have been merged a moment ago, after this job took its base.
+            if self.branch.current.is_some()
+                && tracker.find_pull(&repo.on_forge, branch).await?.is_some_and(|pull| pull.state == PullState::Merged)
+            {
+                let tip = Branches::of(&repo.confirmed_remote().await?).await?.map(|now| now.default_tip());
+                ensure!(tip == Some(base.commit), "the base moved meanwhile");
             }
         }
         if let Some(left) = self.left_to_people(latest.as_ref()).await? {
