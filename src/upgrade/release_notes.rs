@@ -57,7 +57,13 @@ impl Upgrader {
         }
         let address = provider.on(host);
         let releases = self.registry.releases(&address).await.unwrap_or_default();
-        let (chosen, has_others) = choose(releases.versions.into_iter(), from, &moved.to);
+        let mut known = releases.versions;
+        if !releases.is_complete && from.is_some_and(|from| Series::of(from) < Series::of(&moved.to)) {
+            // A mirror holds a few releases by chance, and seldom the first of a major, whose notes matter most.
+            known.extend(self.catalog.packs_for(provider).into_iter().map(|pack| pack.since.clone()));
+            known.retain(|release| Series::of(release).0 == *release);
+        }
+        let (chosen, has_others) = choose(known.into_iter(), from, &moved.to);
         // The public registries take a provider only from this repository, and from such tags. A mirror may hold
         // anybody's private provider under a public name, but hardly under HashiCorp's.
         let is_public = provider.host.is_none() && (releases.is_complete || provider.namespace == "hashicorp");

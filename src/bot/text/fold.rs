@@ -4,18 +4,22 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::parts::{CHANGES, NOTES, STEPS, TASKS};
+use super::parts::{CHANGES, NO_TASKS, NOTES, STEPS, TASKS};
 use crate::finding::counted;
 
 /// Blank lines count, and so does each fold.
 const MAX_LINES: usize = 25;
-/// Of a line, as it is read: without its markup, and without the addresses of its links.
-const MAX_CHARS: usize = 220;
+/// Of a line, as it is read: without its markup, and without the addresses of its links. A forge wraps it at about 100.
+const MAX_CHARS: usize = 280;
 /// A fold takes a line itself, so it is not made for a few words.
-const MAX_CHARS_BEFORE_FOLD: usize = 170;
+const MAX_CHARS_BEFORE_FOLD: usize = 200;
 
 /// The sections that start unfolded: each heading, what a line of it is called, and its share of the room.
 const UNFOLDED: [(&str, &str, usize); 3] = [(TASKS, "task", 2), (STEPS, "step", 1), (CHANGES, "change", 1)];
+
+/// How the verdicts start whose cause is in the proof. Once that is folded, the reader must be sent there.
+const FAULTS: [&str; 3] = ["**Not ready:", "**Do not merge", "**Valid, but"];
+const READ_THE_PROOF: &str = "Open the last fold below. It shows what the proof found.";
 
 struct Section<'a> {
     heading: &'a str,
@@ -28,6 +32,11 @@ struct Section<'a> {
 pub fn folded(description: &str, footer: &str) -> String {
     let (verdict, rest) = description.split_once('\n').unwrap_or((description, ""));
     let mut sections = sections_of(rest);
+    if FAULTS.iter().any(|start| verdict.starts_with(start))
+        && let Some(tasks) = sections.iter_mut().find(|section| section.lines == [NO_TASKS])
+    {
+        tasks.lines = vec![READ_THE_PROOF];
+    }
     share_room(&mut sections);
     let mut text = format!("{verdict}\n");
     for section in sections.iter().filter(|section| section.room > 0) {
@@ -65,9 +74,10 @@ fn share_room(sections: &mut [Section]) {
         section.room = usize::from(section.share() > 0);
         used += if section.room > 0 { 3 } else { 1 };
     }
+    let needs: Vec<usize> = sections.iter().map(Section::need).collect();
     for _ in 0..MAX_LINES {
-        for section in sections.iter_mut() {
-            let more = section.share().min(section.lines.len() - section.room).min(MAX_LINES.saturating_sub(used));
+        for (section, need) in sections.iter_mut().zip(&needs) {
+            let more = section.share().min(need - section.room).min(MAX_LINES.saturating_sub(used));
             section.room += more;
             used += more;
         }
@@ -84,9 +94,19 @@ impl Section<'_> {
         self.kind().map_or(0, |(_, share)| share)
     }
 
+    /// The room in which none of its lines is folded away, or else more than there is.
+    fn need(&self) -> usize {
+        self.lines.iter().take(MAX_LINES).map(|line| height(line)).sum()
+    }
+
     fn unfolded(&self) -> String {
         let mut text = if self.heading.is_empty() { "\n".to_owned() } else { format!("\n### {}\n", self.heading) };
-        let mut count = if self.room < self.lines.len() { self.room - 1 } else { self.room };
+        let (room, mut used) = (if self.room < self.need() { self.room - 1 } else { self.room }, 0);
+        let fits = |line: &&&str| {
+            used += height(line);
+            used <= room
+        };
+        let mut count = self.lines.iter().take_while(fits).count();
         // An indented line belongs to the one before it.
         while count > 0 && self.lines.get(count).is_some_and(|line| line.starts_with(' ')) {
             count -= 1;
@@ -102,6 +122,11 @@ impl Section<'_> {
         }
         text
     }
+}
+
+/// A forge shows the fold of a long line below it.
+fn height(line: &str) -> usize {
+    if with_end_folded(line) == line { 1 } else { 2 }
 }
 
 /// Markdown inside HTML is read only after a blank line.
@@ -181,7 +206,7 @@ mod tests {
 
     #[test]
     fn a_long_line_is_folded_after_a_sentence_outside_code_and_keeps_its_comment() {
-        let (start, end) = ("- [ ] `a.tf:1` It is gone.", format!("Set `a. b` [c. d](e){}", " word".repeat(50)));
+        let (start, end) = ("- [ ] `a.tf:1` It is gone.", format!("Set `a. b` [c. d](e){}", " word".repeat(60)));
         let shown = with_end_folded(&format!("{start} {end} <!-- task 1 -->"));
         assert_eq!(shown, format!("{start} <details><summary>More</summary>{end}</details> <!-- task 1 -->"));
     }

@@ -4,6 +4,7 @@ use super::markdown::from_message;
 use crate::finding::{Finding, code};
 
 pub const TASKS: &str = "What needs a person";
+pub const NO_TASKS: &str = "Nothing in the code.";
 pub const STEPS: &str = "When you roll it out";
 pub const CHANGES: &str = "What changed";
 pub const EDITS: &str = "Every edit";

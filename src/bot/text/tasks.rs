@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::markdown::from_message;
-use super::parts::{item, list};
+use super::parts::{NO_TASKS, item, list};
 use crate::finding::{Finding, Outcome, code};
 use crate::forge::checkbox;
 use crate::store::{Acceptance, OpenTask};
@@ -102,5 +102,5 @@ fn in_order<T>(mut tasks: Vec<&T>, finding: impl Fn(&T) -> &Finding) -> Vec<&T> 
 }
 
 fn or_nothing(tasks: String) -> String {
-    if tasks.is_empty() { "Nothing in the code.\n".to_owned() } else { tasks }
+    if tasks.is_empty() { format!("{NO_TASKS}\n") } else { tasks }
 }

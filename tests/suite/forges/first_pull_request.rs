@@ -87,6 +87,7 @@ async fn a_failed_proof_is_a_draft_until_it_passes(forge: &impl TestForge) {
     story.start().await;
     let (pull, tip) = (repository.only_pull().await, repository.tip(BRANCH));
     assert!(pull.is_draft && pull.body.starts_with("**Not ready: `validate` fails.**"), "{pull:?}");
+    assert_has(&pull.body, "### What needs a person\nOpen the last fold below.");
     assert_has(&pull.body, "other.tf:2: Invalid Configuration for Read-Only Attribute");
 
     repository.clone.write("other.tf", "");
