@@ -219,3 +219,22 @@ fn a_pack_can_say_that_valid_releases_go_wrong_on_a_providers_major() {
     let ran = project.upgrade("--provider random --rule-folder ../packs").exits(0);
     assert_has(&ran.message("regrade/outdated-module"), "goes wrong with it (Its ids change), so it moves to 2.0.0");
 }
+
+#[test]
+fn an_old_default_is_written_with_the_members_that_its_object_has_gained() {
+    let release = |members: &str, default: &str| {
+        format!(
+            "variable \"name\" {{\ntype = object({{ {members} }})\ndefault = {{ {default} }}\n}}\n\
+             resource \"random_pet\" \"this\" {{\nlength = var.name.words\n}}\n"
+        )
+    };
+    let (old, members) = (release("words = number", "words = 2"), "words = number, glue = string");
+    let (same, other) = (release(members, "words = 2, glue = \"-\""), release(members, "words = 3, glue = \"-\""));
+    let (project, _publisher) = publish(&[("1.0.0", &old), ("2.0.0", &same), ("3.0.0", &other)], &call("1.0.0", ""));
+    project.regrade("upgrade --module pets --to 2 --proof none").exits(0);
+    assert_eq!(project.read("main.tf"), call("2.0.0", ""));
+    project.regrade("upgrade --module pets --proof none").exits(0);
+    let written: String = project.read("main.tf").split_whitespace().collect();
+    assert_has(&written, "words=2");
+    assert_has(&written, "glue=\"-\"");
+}

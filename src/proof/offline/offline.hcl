@@ -137,7 +137,7 @@ same_value {
 }
 
 same_value {
-  of = ["aws_s3_bucket.id"]
+  of = ["aws_s3_bucket.id", "aws_s3_bucket_policy.id", "aws_s3_bucket_public_access_block.id"]
   as = "bucket"
 }
 

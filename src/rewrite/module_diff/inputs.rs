@@ -99,10 +99,20 @@ impl Update<'_, '_> {
         let (place, release) = (self.file.place(&self.call.span), pass.release.since);
         let subject = format!("{}: {}", address(self.call), code(name));
         let earlier = self.difference.old.inputs.get(was);
-        let (old_value, is_alike) = match earlier {
+        let (mut old_value, is_alike) = match earlier {
             Some(earlier) => (earlier.default_value(), self.difference.is_used_alike(was)),
             None => (self.former_constant(name), true),
         };
+        let is_object = |input: &Input| input.kind.is_some_and(|kind| kind.expr.is_call_to(&["object"]));
+        // An object must have the members that its type has gained.
+        if let (Some(Value::Object(old)), Some(Value::Object(new))) = (&mut old_value, input.default_value())
+            && is_object(input)
+            && !old.is_empty()
+        {
+            for (member, value) in new {
+                old.entry(member).or_insert(value);
+            }
+        }
         let change = match (&old_value, input.default) {
             (None, None) if earlier.is_some_and(|earlier| earlier.default.is_none()) => return,
             (None, None) => {
@@ -126,7 +136,6 @@ impl Update<'_, '_> {
         };
         let Some(mut old_value) = old_value else { return };
         // An object type fills `{}` with the defaults of its members.
-        let is_object = |input: &Input| input.kind.is_some_and(|kind| kind.expr.is_call_to(&["object"]));
         if is_empty(&old_value) && is_object(input) && !earlier.is_some_and(is_object) {
             old_value = Value::Null;
         }

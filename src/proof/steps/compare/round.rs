@@ -79,7 +79,7 @@ async fn plan_and_compare(
     let is_whole = old_errors.is_empty() && errors.is_empty();
     let mut side_plan = |side: usize, planned: Planned, errors: Vec<Diagnostic>, new_answers: NewAnswers| {
         let mut resources = remote::planned_resources(modules[side], &planned, is_whole);
-        if is_whole && !computed.is_empty() {
+        if !computed.is_empty() {
             resources.unknown = Some(computed.still_unknown(side, modules[side], &planned));
         }
         if side == BEFORE {

@@ -16,7 +16,7 @@ pub struct PlannedResources {
     pub always: BTreeSet<ResourceBlock>,
     /// Those that have any instance. `None` if the plan may have left some out.
     pub ever: Option<BTreeSet<ResourceBlock>>,
-    /// In a whole plan with stand-ins for computed values, the paths that are still unknown. They have no indexes.
+    /// In a plan with stand-ins for computed values, the paths that are still unknown. They have no indexes.
     pub unknown: Option<BTreeMap<ResourceBlock, BTreeSet<Vec<String>>>>,
 }
 
@@ -38,7 +38,7 @@ impl PlannedResources {
     pub fn may_be_unknown(&self, block: &ResourceBlock, path: &[&str]) -> bool {
         let Some(unknown) = &self.unknown else { return true };
         let overlaps = |other: &Vec<String>| other.iter().zip(path).all(|(one, other)| one == other);
-        unknown.get(block).is_some_and(|paths| paths.iter().any(overlaps))
+        unknown.get(block).map_or(self.ever.is_none(), |paths| paths.iter().any(overlaps))
     }
 
     /// Whether its first instance exists, if that is certain.

@@ -189,12 +189,14 @@ impl Inventor<'_> {
             (_, Some("object")) => {
                 let mut members = Map::new();
                 for (member, kind) in kind[1].as_object()? {
-                    if self.read.contains(member.as_str()) {
-                        members
-                            .insert(member.clone(), self.of_type(owner, &format!("{place}.{member}"), member, kind)?);
-                    }
+                    let value = self.of_type(owner, &format!("{place}.{member}"), member, kind);
+                    // A null in place of what the code reads would take it down another branch.
+                    members.insert(
+                        member.clone(),
+                        if self.read.contains(member.as_str()) { value? } else { value.unwrap_or_default() },
+                    );
                 }
-                return (!members.is_empty()).then(|| members.into());
+                return Some(members.into());
             }
             _ => return None,
         };
