@@ -7,6 +7,7 @@
 //! | `paths`, `defaults` | How a pack names arguments; what may be decided about a changed default |
 //! | `edit` | Collects edits and findings, and applies them |
 //! | `template` | Writes new code from old |
+//! | `simplify` | Shortens and lays out what the rules have written |
 //! | `references` | Finds a rule's blocks, and what reads them |
 //! | `operation` | The trait that every operation implements, and what it works with |
 //! | `ops` | One file for each operation, and the list of their keywords |
@@ -33,6 +34,7 @@ mod paths;
 mod references;
 mod rules;
 pub mod schema;
+mod simplify;
 mod template;
 
 pub use defaults::{Decision, Unset, decide, is_empty, text_of};

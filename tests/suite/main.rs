@@ -37,6 +37,7 @@ mod rules;
 mod sandbox;
 mod sarif;
 mod service;
+mod simplify;
 mod support;
 mod terragrunt;
 mod unreadable;

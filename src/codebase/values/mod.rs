@@ -1,13 +1,14 @@
 //! As much of an expression's value as the repository shows. Whatever is not certain is `Unknown`.
 //!
 //! `evaluator` walks an expression, `scope` gives it a module's names and functions, and `environments` finds the
-//! values of the variables. `nullness` tells whether a value can be null, and `called` evaluates a remote module under
-//! the inputs of one call.
+//! values of the variables. `nullness` tells whether a value can be null, and `required` where the module would then
+//! fail. `called` evaluates a remote module under the inputs of one call.
 
 mod called;
 mod environments;
 mod evaluator;
 mod nullness;
+mod required;
 mod scope;
 mod value;
 

@@ -1,6 +1,7 @@
 //! Two questions about null, of which neither is the other's negation: is it ruled out, and does the code show it?
 
 use super::environments::possible_values;
+use super::required::refuses_null;
 use super::scope::MAX_DEPTH;
 use super::value::Value;
 use crate::codebase::{File, Module};
@@ -80,6 +81,7 @@ fn names_a_value(module: Module, root: &str, steps: &[Step], depth: usize) -> bo
     let Some(name) = steps.last().and_then(Step::name) else { return false };
     match (root, steps.len()) {
         ("count" | "path" | "terraform", _) => true,
+        ("var", 1) if refuses_null(module, name) => true,
         ("var", 1) => module.blocks_named("variable", &[name]).any(|(_, block)| {
             block.body.value("nullable").is_some_and(|flag| matches!(flag.kind, ExprKind::Bool(false)))
         }),
@@ -93,8 +95,11 @@ fn names_a_value(module: Module, root: &str, steps: &[Step], depth: usize) -> bo
             let is_resource = !module.users_of_type("resource", root).is_empty();
             // Deeper inside a data source, such as a remote state, anything may be null.
             let names = steps.iter().filter_map(Step::attribute).count();
+            let is_random =
+                root.starts_with("random_") && ["b64_std", "b64_url", "dec", "hex", "result"].contains(&name);
             (is_resource || (root == "data" && names == 3))
-                && ["arn", "id", "identifier", "json", "name", "self_link"].contains(&name)
+                && (["arn", "id", "identifier", "json", "name", "self_link"].contains(&name)
+                    || (is_random && names == 2))
         }
     }
 }

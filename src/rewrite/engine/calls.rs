@@ -58,6 +58,7 @@ impl Rewrite {
             written_for: WrittenFor::Old,
         };
         let (rule, subject) = (RuleInfo { id: Builtin::ModuleDifference.id(), ..RuleInfo::default() }, &run.subject());
+        let original = self.codebase.clone();
         let (deployed, mut previous, mut all_judged) = (self.called(run, old), old, Judged::new());
         for hop in hops {
             run.release = hop.release;
@@ -88,6 +89,7 @@ impl Rewrite {
                 keep_addresses(pass, *call, [&deployed, &now], &between, &all_judged);
             }
         });
+        self.simplify_since(&original);
         drop_repeats(self.findings.entry(dir.to_owned()).or_default());
     }
 
@@ -138,6 +140,7 @@ impl Rewrite {
                 }
             }
         }
+        self.simplify_since(&before);
     }
 
     fn set_release(&mut self, dir: &str, name: &str, pack: &Pack) {

@@ -111,6 +111,7 @@ impl Rewrite {
         let indexes: Vec<RulesByType> = runs.iter().map(|run| RulesByType::new(&run.rules, &anywhere)).collect();
         let is_moving = |dir: &str| runs.iter().any(|run| run.provider_move.in_use.contains_key(dir));
         self.on_connected(is_moving, |group| {
+            let before = group.codebase.clone();
             let has_json = group.codebase.modules().any(|module| !module.outline.json.is_empty());
             let mut types = types_with_tests(&group.codebase);
             for (run, index) in runs.iter().zip(&indexes) {
@@ -127,6 +128,7 @@ impl Rewrite {
                     types = types_with_tests(&group.codebase);
                 }
             }
+            group.simplify_since(&before);
         });
         parallel::discard(whole);
     }

@@ -59,13 +59,15 @@ pub const NEEDED_TODAY: [&str; 4] = [
     "terraform/destroy-provisioners",
 ];
 
+const TEMPLATE_FILE: &str = "terraform/template-file";
+
 const CLEAN_UPS: [(&str, CleanUp); 9] = [
     ("terraform/interpolation-only", spellings::interpolation_only),
     ("terraform/quoted-types", spellings::quoted_types),
     ("terraform/collection-functions", spellings::collection_functions),
     ("terraform/quoted-references", quoted_references::unquote),
     ("terraform/dot-index", spellings::dot_index),
-    ("terraform/template-file", template_file::replace),
+    (TEMPLATE_FILE, template_file::replace),
     ("terraform/connection-host", connection_host::add),
     ("terraform/destroy-provisioners", destroy_provisioners::read_only_self),
     ("terraform/provider-version", providers::declare),
@@ -148,7 +150,12 @@ impl Rewrite {
     fn run_clean_up(&mut self, dirs: &BTreeSet<String>, rules: &[&Rule], input: &CleanUpInput) {
         let is_chosen = |id: &str| rules.iter().any(|rule| rule.id == id && rule.stage == Stage::Cleanup);
         for (id, clean_up) in CLEAN_UPS.into_iter().filter(|(id, _)| is_chosen(id)) {
+            let before = self.codebase.clone();
             self.run_on(dirs, id, |changes| clean_up(changes, input));
+            // The others only respell what people wrote.
+            if id == TEMPLATE_FILE {
+                self.simplify_since(&before);
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use crate::codebase::{
     Codebase, Constraint, File, Module, Value, file_name, join, parse_version, possible_values, relocate,
 };
 use crate::finding::{Builtin, Finding, Outcome, Place, code, folder};
-use crate::hcl::{Block, ExprKind, quoted};
+use crate::hcl::{Block, Document, ExprKind, quoted};
 use crate::rewrite::edit::Changes;
 use crate::rewrite::references::MAX_DEPTH;
 use crate::rewrite::template::{Declined, Instances};
@@ -152,7 +152,7 @@ impl<'a> Writer<'a, '_> {
         if is_run && calls.is_empty() {
             self.raise_required_version(module, Adoption::IMPORT_NEEDS);
             self.add(module, switch_variable(module));
-            self.add(module, import.block(&format!("var.{SWITCH} ? {} : {}", import.ids, import.none)));
+            self.add(module, import.block());
             return Vec::new();
         }
         let is_separator = |c: char| !c.is_alphanumeric() && c != '_' && c != '-';
@@ -242,7 +242,16 @@ impl<'a> Writer<'a, '_> {
 }
 
 impl Import {
-    fn block(&self, for_each: &str) -> String {
+    fn block(&self) -> String {
+        let document = Document::parse_expression(&self.ids).ok();
+        let for_each = match document.as_ref().and_then(|it| Some((it, &it.expression()?.kind))) {
+            // The test is that of the resource's `count`, so it does not fail where the switch is off.
+            Some((document, ExprKind::Conditional(parts))) => {
+                let [test, ids, none] = parts.each_ref().map(|part| document.source(&part.span));
+                format!("var.{SWITCH} && ({test}) ? {ids} : {none}")
+            }
+            _ => format!("var.{SWITCH} ? {} : {}", self.ids, self.none),
+        };
         let key = if self.is_repeated { "[each.key]" } else { "" };
         format!("import {{\nfor_each = {for_each}\n\nto = {}{key}\nid = each.value\n}}", self.address)
     }

@@ -186,6 +186,19 @@ fn redeclare(pass: &mut Pass, subject: &Subject, redirect: &Redirect, read: &Rea
     }
 }
 
+/// A string that takes the place of a whole interpolation needs no `${}` around it.
+fn within_string(document: &Document, span: &Span, text: &str) -> Option<(Span, String)> {
+    let string = Document::parse_expression(text).ok()?;
+    let content = text.strip_prefix('"')?.strip_suffix('"')?;
+    // A heredoc has no escapes.
+    let is_plain = matches!(string.expression()?.kind, ExprKind::Template(_))
+        && !content.contains(['\\', '~'])
+        && !content.starts_with('{')
+        && !content.ends_with(['$', '%']);
+    let is_bare = document.text[..span.start].ends_with("${") && document.text[span.end..].starts_with('}');
+    (is_plain && is_bare).then(|| (span.start - 2..span.end + 1, content.to_owned()))
+}
+
 impl Redirect {
     pub fn parse(fields: Fields, label: &str) -> Result<Self> {
         fields.allow(&["to", "stays_valid", "when", "shows_old", "except_in", "always_in"])?;
@@ -294,6 +307,9 @@ impl Redirect {
             _ => {
                 let span = read.expr.span.start..read.name.end;
                 let text = substitute(&self.to.0, "new", document.source(&(span.start..start)));
+                if let Some(edit) = within_string(document, &span, &text) {
+                    return Some(vec![edit]);
+                }
                 let is_alone = read.after.is_empty() && read.parents.is_empty();
                 return Some(vec![(span, if is_atom || is_alone { text } else { format!("({text})") })]);
             }

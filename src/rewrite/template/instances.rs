@@ -88,6 +88,9 @@ impl Instances {
     pub fn collected(&self, value: &str) -> String {
         match self {
             Self::One => format!("[{value}]"),
+            Self::Count(count) if let Some(test) = switch_of(count) => {
+                format!("{test} ? [{}] : []", rebind(value, "count", &[("index", "0")]))
+            }
             Self::Count(_) => {
                 let (head, [value]) = self.looped([value]);
                 format!("[{head} : {value}]")
@@ -98,6 +101,14 @@ impl Instances {
             }
         }
     }
+}
+
+/// The test of a count that is 1 where it holds, and otherwise 0.
+fn switch_of(count: &Term) -> Option<String> {
+    let document = Document::parse_expression(&count.text).ok()?;
+    let ExprKind::Conditional(parts) = &document.expression()?.kind else { return None };
+    let [test, yes, no] = parts.each_ref().map(|part| document.source(&part.span));
+    ((yes, no) == ("1", "0")).then(|| test.to_owned())
 }
 
 /// The condition may be an error where the count is zero, so that is tested first.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::codebase::File;
 use crate::finding::code;
-use crate::hcl::{Attribute, Block, Document, Expr, Item};
+use crate::hcl::{Attribute, Block, Document, Expr, Item, Span};
 use crate::rewrite::edit::delete;
 use crate::rewrite::operation::{Change, Fields, Names, Operation, Pass, address, with_all_comments};
 use crate::rewrite::paths::Path;
@@ -49,8 +49,8 @@ impl Operation for Spread {
         };
         let mut moved = String::new();
         if let Some(insertions) = copies(document, defaults, map) {
-            for (offset, lines) in insertions {
-                pass.edits(file).insert(offset, &lines.replace('\n', document.newline()));
+            for (span, lines) in insertions {
+                pass.edits(file).replace(span, lines.replace('\n', document.newline()));
                 moved += &lines;
             }
         } else {
@@ -70,19 +70,26 @@ impl Operation for Spread {
     }
 }
 
-/// For each entry, where its first line starts, and the defaults that it lacks. `None` unless all is written out.
-fn copies(document: &Document, defaults: &Attribute, map: &Expr) -> Option<Vec<(usize, String)>> {
+/// For each entry, the defaults that it lacks, and where they go. `None` unless all is written out.
+fn copies(document: &Document, defaults: &Attribute, map: &Expr) -> Option<Vec<(Span, String)>> {
     let (shared, mut insertions) = (as_block(&defaults.value, Vec::new())?, Vec::new());
-    for (_, entry) in map.as_object()? {
+    let entries = map.as_object()?;
+    for (_, entry) in entries {
         let own = as_block(entry, Vec::new())?;
-        let first = document.with_comments(&own.body.items.first()?.span()).start;
-        if document.line_of(first) == document.line_of(entry.span.start) {
-            return None;
-        }
         let text = |item: &Item| document.source(&document.with_comments(&item.span())).replace("\r\n", "\n");
         let lines = shared.body.items.iter().filter(|item| !own.body.has(item.name())).map(text).join("\n");
+        let line = document.line_of(entry.span.start);
+        let has_own_line = entries.len() == 1 || line != document.line_of(map.span.start);
+        if document.source(&entry.span) == "{}" && has_own_line {
+            insertions.push((entry.span.clone(), format!("{{\n{lines}\n}}")));
+            continue;
+        }
+        let first = document.with_comments(&own.body.items.first()?.span()).start;
+        if document.line_of(first) == line {
+            return None;
+        }
         if !lines.is_empty() {
-            insertions.push((document.line_start(first), format!("{lines}\n\n")));
+            insertions.push((document.line_start(first)..document.line_start(first), format!("{lines}\n\n")));
         }
     }
     let repeated: usize = insertions.iter().skip(1).map(|(_, lines)| lines.lines().count()).sum();
