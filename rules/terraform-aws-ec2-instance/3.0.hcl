@@ -102,3 +102,13 @@ rule "single-outputs" {
     stays_valid = true
   }
 }
+
+rule "cpu-credits" {
+  why    = "`cpu_credits` is no longer `standard` by default. A new T3 instance would have unlimited ones, which cost more."
+  effect = "disrupts"
+
+  pin "cpu_credits" {
+    value = "standard"
+    when  = !is_literal(old.instance_type) || contains(["t2", "t3", "t3a"], split(".", old.instance_type)[0])
+  }
+}

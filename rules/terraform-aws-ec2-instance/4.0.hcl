@@ -13,6 +13,7 @@ rule "default-image" {
 
   advise {
     unset       = "ami"
+    when        = coalesce(old.create, true)
     stays_valid = true
     remedy      = "Set `ami` to the image that the instance runs."
   }

@@ -94,12 +94,11 @@ rule "cpu-options" {
 
 rule "name-tag" {
   why    = "`name` now overrules a `Name` among the tags."
+  inside = ["tags", "instance_tags", "volume_tags"]
   effect = "changes_in_place"
 
   advise {
-    set         = ["tags", "instance_tags", "volume_tags"]
-    matching    = "Name"
-    when        = written(old.name)
+    set         = "Name"
     stays_valid = true
     remedy      = <<-EOT
       The tag `Name` gets the value of `name`. To keep it, give `name` that value, and `iam_role_name` the old one.

@@ -1,6 +1,6 @@
 # The objects inside the inputs of a service, whether that is a call or an entry of `services`. They are rewritten
 # before `6.0-service.hcl` moves them.
-module = "terraform-aws-modules/ecs/aws//{,modules/cluster,modules/service}"
+module = "terraform-aws-modules/ecs/aws//{,modules/cluster,modules/container-definition,modules/service}"
 name   = "terraform-aws-ecs"
 since  = "6.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-ecs/blob/master/docs/UPGRADE-6.0.md"
@@ -57,7 +57,9 @@ rule "container-keys" {
   why = <<-EOT
     A container's settings are now in camelCase, as in the ECS API. The old keys are ignored, with no error.
   EOT
+  # Of the calls, only one to `container-definition` has inputs of these names.
   inside = [
+    "",
     "container_definitions.*",
     "services.*.container_definitions.*",
     "container_definition_defaults",

@@ -31,7 +31,8 @@ rule "inline-policies" {
   advise {
     declared = true
     when = (
-      coalesce(old.create_role, true)
+      coalesce(old.create, true)
+      && coalesce(old.create_role, true)
       && !coalesce(old.create_layer, false)
       && coalesce(old.create_function, true)
     )

@@ -206,21 +206,6 @@ rule "instance-settings" {
   spread "instance_defaults" { into = "instances" }
 }
 
-rule "security-group-rules" {
-  effect  = "changes_access"
-  why     = "The security group's rules are of other resource types now, with one source each."
-  differs = "aws_security_group_rule.this"
-
-  gone {
-    paths  = "security_group_rules"
-    remedy = <<-EOT
-      Write an entry of `security_group_ingress_rules` or `security_group_egress_rules` for each source. Each
-      `aws_security_group_rule.this` would be destroyed: keep it with a `removed` block, and import the new
-      rules by their `sgr-` ids.
-    EOT
-  }
-}
-
 rule "security-group-name" {
   effect = "replaces"
   why    = <<-EOT

@@ -14,7 +14,11 @@ rule "managed-password" {
 
   # A replica has no password of its own, and would get the call's if this were false.
   pin "manage_master_user_password" {
-    value = old.replicate_source_db != null
+    value = (
+      !written(old.password) && is_literal(old.create_random_password) && !old.create_random_password
+      ? false
+      : old.replicate_source_db != null
+    )
     when  = !is_literal(old.replicate_source_db != null) || old.replicate_source_db == null
   }
 }

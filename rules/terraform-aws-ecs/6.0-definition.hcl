@@ -1,113 +1,8 @@
+# The defaults of a call to `container-definition`. Its keys are renamed before, in `6.0-containers.hcl`.
 module = "terraform-aws-modules/ecs/aws//modules/container-definition"
 name   = "terraform-aws-ecs"
 since  = "6.0.0"
 guide  = "https://github.com/terraform-aws-modules/terraform-aws-ecs/blob/master/docs/UPGRADE-6.0.md"
-
-rule "definition-keys" {
-  why     = "A container's settings are now in camelCase, as in the ECS API."
-  differs = ["var.environment"]
-
-  remove {
-    arguments  = ["command", "entrypoint", "firelens_configuration", "health_check", "repository_credentials"]
-    only_empty = true
-  }
-
-  rename "dependencies" {
-    to = "dependsOn"
-  }
-
-  rename "disable_networking" {
-    to = "disableNetworking"
-  }
-
-  rename "dns_search_domains" {
-    to = "dnsSearchDomains"
-  }
-
-  rename "dns_servers" {
-    to = "dnsServers"
-  }
-
-  rename "docker_labels" {
-    to = "dockerLabels"
-  }
-
-  rename "docker_security_options" {
-    to = "dockerSecurityOptions"
-  }
-
-  rename "environment_files" {
-    to = "environmentFiles"
-  }
-
-  rename "extra_hosts" {
-    to = "extraHosts"
-  }
-
-  rename "firelens_configuration" {
-    to = "firelensConfiguration"
-  }
-
-  rename "health_check" {
-    to = "healthCheck"
-  }
-
-  rename "linux_parameters" {
-    to = "linuxParameters"
-  }
-
-  rename "log_configuration" {
-    to = "logConfiguration"
-  }
-
-  rename "memory_reservation" {
-    to = "memoryReservation"
-  }
-
-  rename "mount_points" {
-    to = "mountPoints"
-  }
-
-  rename "port_mappings" {
-    to = "portMappings"
-  }
-
-  rename "pseudo_terminal" {
-    to = "pseudoTerminal"
-  }
-
-  rename "readonly_root_filesystem" {
-    to = "readonlyRootFilesystem"
-  }
-
-  rename "repository_credentials" {
-    to = "repositoryCredentials"
-  }
-
-  rename "resource_requirements" {
-    to = "resourceRequirements"
-  }
-
-  rename "start_timeout" {
-    to = "startTimeout"
-  }
-
-  rename "stop_timeout" {
-    to = "stopTimeout"
-  }
-
-  rename "system_controls" {
-    to = "systemControls"
-  }
-
-  rename "volumes_from" {
-    to = "volumesFrom"
-  }
-
-  rename "working_directory" {
-    to = "workingDirectory"
-  }
-}
 
 rule "definition-restarts" {
   why    = <<-EOT
@@ -176,4 +71,9 @@ rule "definition-log-group" {
       !written(old.cloudwatch_log_group_name)
     )
   }
+}
+
+rule "definition-environment" {
+  why     = "`environment` defaults to null in place of an empty list, with the same meaning."
+  differs = "var.environment"
 }
