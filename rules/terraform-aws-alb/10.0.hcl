@@ -258,3 +258,11 @@ rule "query-strings" {
     }
   }
 }
+
+rule "own-tags-10" {
+  why = <<-EOT
+    The module no longer adds the tag `terraform-aws-modules`, and gives each security group rule a `Name` tag. Your
+    other tags stay.
+  EOT
+  differs = ["*.*.*.terraform-aws-modules", "aws_vpc_security_group_{ingress,egress}_rule.this.*.Name"]
+}

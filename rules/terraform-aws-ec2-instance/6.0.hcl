@@ -222,3 +222,10 @@ rule "devices" {
 
   regroup "network_interface" {}
 }
+
+rule "more-tags" {
+  why     = <<-EOT
+    The volumes now get the call's `tags` too, and a Spot instance gets those of its request. No tag is taken away.
+  EOT
+  differs = ["aws_{instance,spot_instance_request}.*.volume_tags", "aws_ec2_tag.spot_instance"]
+}

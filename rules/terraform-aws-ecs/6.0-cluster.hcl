@@ -178,3 +178,8 @@ rule "autoscaling-provider" {
     reason    = "the call's `default_capacity_provider_strategy` now has what counted"
   }
 }
+
+rule "log-group-tag" {
+  why     = "The cluster's log group now has its own name as its `Name` tag. Nothing else about it changes."
+  differs = ["aws_cloudwatch_log_group.this.*.Name", "module.cluster.aws_cloudwatch_log_group.this.*.Name"]
+}

@@ -206,3 +206,8 @@ rule "security-group-rule-type" {
     reason    = "its input says the same"
   }
 }
+
+rule "track-latest" {
+  why     = "`track_latest` only says which revision Terraform reads. It is no part of the task definition."
+  differs = ["aws_ecs_task_definition.this.track_latest", "module.service.aws_ecs_task_definition.this.track_latest"]
+}

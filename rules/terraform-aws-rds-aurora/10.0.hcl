@@ -11,6 +11,9 @@ rule "write-only-password" {
     `master_password_wo_version`.
   EOT
 
+  # A plan does not show a write-only value.
+  differs = "aws_rds_cluster.this.master_password{,_wo_version}"
+
   remove {
     arguments = "master_password"
     only_if   = !written(old.master_password)
@@ -143,6 +146,9 @@ rule "monitoring-role" {
   effect = "replaces"
   why    = "The role for enhanced monitoring now has a default name, and no `managed_policy_arns`."
 
+  # It counts only when the role is destroyed.
+  differs = "aws_iam_role.rds_enhanced_monitoring.force_detach_policies"
+
   advise {
     unset = "iam_role_name"
     when = (
@@ -262,13 +268,18 @@ rule "empty-objects" {
 }
 
 rule "null-defaults-10" {
-  why     = "These inputs default to null now. A cluster keeps the windows that it has."
-  differs = ["var.preferred_{backup,maintenance}_window", "var.{cluster,instance}_timeouts"]
+  why = "These inputs default to null now. A cluster keeps the windows that it has."
+  differs = [
+    "var.preferred_{backup,maintenance}_window",
+    "var.{cluster,instance}_timeouts",
+    "aws_rds_cluster{,_instance}.this.preferred_{backup,maintenance}_window",
+  ]
 }
 
 rule "snapshot-tags" {
-  effect = "changes_in_place"
-  why    = "`copy_tags_to_snapshot` is now true by default."
+  effect  = "changes_in_place"
+  why     = "`copy_tags_to_snapshot` is now true by default. Only the cluster's counts, as an instance has no snapshots."
+  differs = "aws_rds_cluster_instance.this.copy_tags_to_snapshot"
 
   pin "copy_tags_to_snapshot" { value = false }
 }

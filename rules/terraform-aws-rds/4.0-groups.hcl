@@ -5,5 +5,5 @@ guide  = "https://github.com/terraform-aws-modules/terraform-aws-rds/blob/master
 
 rule "group-defaults" {
   why     = "An empty description and none both give the module's own. The timeout was the provider's default."
-  differs = ["var.{description,option_group_description,timeouts}"]
+  differs = ["var.{description,option_group_description,timeouts}", "aws_db_option_group.this.timeouts"]
 }

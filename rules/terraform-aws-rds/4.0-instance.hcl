@@ -45,5 +45,12 @@ rule "empty-defaults" {
   differs = [
     "var.{timeouts,option_group_timeouts,engine,major_engine_version,family,password}",
     "var.{db_subnet_group,parameter_group,option_group}_description",
+    "{,module.db_instance.}aws_db_instance.this.timeouts",
+    "module.db_option_group.aws_db_option_group.this.timeouts",
   ]
+}
+
+rule "monitoring-role-tag" {
+  why     = "A `Name` among your tags now overrules the one that the module gives the role for enhanced monitoring."
+  differs = "{,module.db_instance.}aws_iam_role.enhanced_monitoring.*.Name"
 }

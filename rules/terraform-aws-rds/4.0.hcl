@@ -53,6 +53,18 @@ rule "name-tag" {
   effect = "changes_in_place"
   why    = "The module no longer gives the database a `Name` tag."
 
+  rewrite {
+    takes = "db_instance_tags"
+
+    write {
+      db_instance_tags = (
+        written(old.identifier) && !shows(old.db_instance_tags, [], null)
+        ? merge(old.db_instance_tags, { Name = old.identifier })
+        : old.db_instance_tags
+      )
+    }
+  }
+
   pin "db_instance_tags" { value = { Name = old.identifier } }
 }
 

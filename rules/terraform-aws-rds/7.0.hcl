@@ -11,6 +11,9 @@ rule "write-only-password" {
     `password_wo_version`.
   EOT
 
+  # A plan does not show a write-only value.
+  differs = "{,module.db_instance.}aws_db_instance.this.password{,_wo_version}"
+
   remove {
     arguments = "password"
     only_if   = !written(old.password)

@@ -9,6 +9,13 @@ rule "separate-resources" {
     same setting again.
   EOT
 
+  # The bucket now only reads these back.
+  differs = [
+    "aws_s3_bucket.this.{acceleration_status,acl,cors_rule,grant,lifecycle_rule,logging,request_payer,versioning}",
+    "aws_s3_bucket.this.{object_lock,replication,server_side_encryption}_configuration",
+    "aws_s3_bucket.this.website",
+  ]
+
   import {
     to = "aws_s3_bucket_accelerate_configuration.this[0]"
     id = written(old.bucket) && !shows(old.bucket, null) ? old.bucket : self.s3_bucket_id
@@ -29,6 +36,18 @@ rule "separate-resources" {
       && coalesce(old.create_bucket, true)
       && old.acl != null
       && old.acl != "null"
+    )
+  }
+
+  import {
+    to = "aws_s3_bucket_acl.this[0]"
+    id = written(old.bucket) && !shows(old.bucket, null) ? old.bucket : self.s3_bucket_id
+    when = (
+      !written(old.count)
+      && !written(old.for_each)
+      && coalesce(old.create_bucket, true)
+      && !written(old.acl)
+      && length(old.grant) > 0
     )
   }
 

@@ -258,6 +258,20 @@ rule "private-route-tables" {
 
     when = written(old.database_subnets) || written(old.elasticache_subnets) || written(old.redshift_subnets)
   }
+
+  advise {
+    set         = "private_subnets"
+    stays_valid = true
+    remedy      = <<-EOT
+      Where the list is empty, `aws_route_table.private` and its routes would be destroyed. Add private subnets, or
+      give the other subnets route tables of their own, as with `create_database_subnet_route_table`.
+    EOT
+
+    when = (
+      shows(old.private_subnets, [])
+      && (written(old.database_subnets) || written(old.elasticache_subnets) || written(old.redshift_subnets))
+    )
+  }
 }
 
 rule "same-defaults" {
@@ -266,4 +280,47 @@ rule "same-defaults" {
     the one that the module used to set.
   EOT
   differs = ["var.cidr", "var.flow_log_file_format"]
+}
+
+rule "outpost-addresses" {
+  effect = "none"
+  why    = "The provider refuses the default of `map_customer_owned_ip_on_launch`, unless there is a pool of addresses."
+
+  pin "map_customer_owned_ip_on_launch" {
+    value = null
+    when  = written(old.outpost_subnets)
+  }
+}
+
+rule "default-resource-names" {
+  why     = "The `Name` tag of the default security group, network ACL and route table now ends in `-default`."
+  differs = "aws_default_{security_group.this,network_acl.this,route_table.default}.*.Name"
+}
+
+rule "spare-prefixes" {
+  effect = "disrupts"
+  why    = "There is now a subnet for each IPv6 prefix. One that has no IPv4 range makes the plan fail."
+
+  advise {
+    declared    = true
+    stays_valid = true
+    remedy      = "Shorten each list of IPv6 prefixes to the length of its list of subnets."
+
+    when = (
+      (is_literal(length(old.public_subnet_ipv6_prefixes) > length(old.public_subnets))
+      && length(old.public_subnet_ipv6_prefixes) > length(old.public_subnets))
+      || (is_literal(length(old.private_subnet_ipv6_prefixes) > length(old.private_subnets))
+      && length(old.private_subnet_ipv6_prefixes) > length(old.private_subnets))
+      || (is_literal(length(old.database_subnet_ipv6_prefixes) > length(old.database_subnets))
+      && length(old.database_subnet_ipv6_prefixes) > length(old.database_subnets))
+      || (is_literal(length(old.elasticache_subnet_ipv6_prefixes) > length(old.elasticache_subnets))
+      && length(old.elasticache_subnet_ipv6_prefixes) > length(old.elasticache_subnets))
+      || (is_literal(length(old.redshift_subnet_ipv6_prefixes) > length(old.redshift_subnets))
+      && length(old.redshift_subnet_ipv6_prefixes) > length(old.redshift_subnets))
+      || (is_literal(length(old.intra_subnet_ipv6_prefixes) > length(old.intra_subnets))
+      && length(old.intra_subnet_ipv6_prefixes) > length(old.intra_subnets))
+      || (is_literal(length(old.outpost_subnet_ipv6_prefixes) > length(old.outpost_subnets))
+      && length(old.outpost_subnet_ipv6_prefixes) > length(old.outpost_subnets))
+    )
+  }
 }
