@@ -260,7 +260,7 @@ rule "query-strings" {
 }
 
 rule "own-tags-10" {
-  why = <<-EOT
+  why     = <<-EOT
     The module no longer adds the tag `terraform-aws-modules`, and gives each security group rule a `Name` tag. Your
     other tags stay.
   EOT

@@ -184,7 +184,7 @@ rule "lifecycle-hook" {
       "initial_lifecycle_hook_{name,lifecycle_transition,default_result,heartbeat_timeout}",
       "initial_lifecycle_hook_{notification_metadata,notification_target_arn,role_arn}",
     ]
-    when = is_literal(old.create_asg_with_initial_lifecycle_hook) && old.create_asg_with_initial_lifecycle_hook
+    when   = is_literal(old.create_asg_with_initial_lifecycle_hook) && old.create_asg_with_initial_lifecycle_hook
     drops  = "create_asg_with_initial_lifecycle_hook"
     reason = "the list says the same"
 

@@ -104,7 +104,7 @@ rule "single-outputs" {
 }
 
 rule "cpu-credits" {
-  why    = "`cpu_credits` is no longer `standard` by default. A new T3 instance would have unlimited ones, which cost more."
+  why    = "`cpu_credits` is no longer `standard` by default. A new T3 instance would pay for its bursts."
   effect = "disrupts"
 
   pin "cpu_credits" {

@@ -17,5 +17,6 @@ rule "service-account-policy-map" {
     key = is_literal(item) ? basename(item) : key
   }
 
-  differs = ["var.role_path"]
+  # Each attachment is moved, or reported above.
+  differs = ["var.role_path", "aws_iam_role_policy_attachment.this"]
 }

@@ -13,3 +13,10 @@ rule "policy-description" {
 
   differs = ["var.path"]
 }
+
+rule "policy-outputs" {
+  why = "The outputs that repeated an input are gone."
+
+  redirect "description" { to_input = "description" }
+  redirect "path" { to_input = "path" }
+}

@@ -82,8 +82,9 @@ rule "security-group-rules" {
 
   regroup "security_group_rules" {
     is_map    = true
-    to        = coalesce(old.type, "ingress") == "ingress" ? "security_group_ingress_rules" : "security_group_egress_rules"
     otherwise = "Split it into `security_group_ingress_rules` and `security_group_egress_rules`."
+
+    to = coalesce(old.type, "ingress") == "ingress" ? "security_group_ingress_rules" : "security_group_egress_rules"
   }
 }
 

@@ -278,7 +278,7 @@ rule "null-defaults-10" {
 
 rule "snapshot-tags" {
   effect  = "changes_in_place"
-  why     = "`copy_tags_to_snapshot` is now true by default. Only the cluster's counts, as an instance has no snapshots."
+  why     = "`copy_tags_to_snapshot` is now true by default. An Aurora instance has no snapshots of its own."
   differs = "aws_rds_cluster_instance.this.copy_tags_to_snapshot"
 
   pin "copy_tags_to_snapshot" { value = false }

@@ -19,7 +19,7 @@ rule "managed-password" {
       ? false
       : old.replicate_source_db != null
     )
-    when  = !is_literal(old.replicate_source_db != null) || old.replicate_source_db == null
+    when = !is_literal(old.replicate_source_db != null) || old.replicate_source_db == null
   }
 }
 
