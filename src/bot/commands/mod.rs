@@ -57,12 +57,8 @@ pub fn action_for(line: &str, catalog: &Catalog) -> Action {
 
 /// A mistake is a message in which backticks mark code.
 pub fn parse(line: &str, catalog: &Catalog) -> Result<Action, String> {
-    let plain: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
-    let text = plain.get(2..).unwrap_or_default().join(" ");
-    // A reason is prose, and may have an apostrophe.
-    let has_reason = plain.get(1).is_some_and(|verb| verb.eq_ignore_ascii_case(accept::COMMAND.verb));
-    let words = if has_reason { Some(plain) } else { split(line) };
-    let words = words.ok_or("A quote is not closed. `/regrade help` lists the commands.")?;
+    let words = split(line).ok_or("A quote is not closed. `/regrade help` lists the commands.")?;
+    let text = line.split_whitespace().skip(2).collect::<Vec<_>>().join(" ");
     let verb = words.get(1).map_or("help".to_owned(), |verb| verb.to_lowercase());
     let arguments: Vec<&str> = words.iter().skip(2).map(String::as_str).collect();
     let meant = |verb: &str| code([&[PREFIX, verb], &arguments[..]].concat().join(" "));
@@ -80,6 +76,10 @@ pub fn parse(line: &str, catalog: &Catalog) -> Result<Action, String> {
 
 /// The line's words, without a full stop after any. `None` if a quote is not closed.
 pub fn split(line: &str) -> Option<Vec<String>> {
+    // A reason is prose, and may have an apostrophe.
+    if line.split_whitespace().nth(1).is_some_and(|verb| verb.eq_ignore_ascii_case(accept::COMMAND.verb)) {
+        return Some(line.split_whitespace().map(str::to_owned).collect());
+    }
     // Phones turn two hyphens into a dash, and curl the quotes.
     let mut words = shlex::split(&line.replace(['—', '–'], "--").replace(['“', '”', '`'], "\"").replace('\\', "/"))?;
     for word in &mut words {

@@ -168,8 +168,10 @@ async fn what_is_closed_and_what_stays_so(forge: &impl TestForge) {
     story.push(&repository).await;
     assert!(repository.only_pull().await.is_open, "code that does not parse has not been upgraded");
 
+    // A listed bot's commit does not keep it open.
+    story.add_commit(&repository, BRANCH, &[("README.md", "Generated.")]).await;
     repository.clone.git("checkout HEAD^ -- .");
-    repository.clone.write(".regrade.toml", "majors = false");
+    repository.clone.write(".regrade.toml", "majors = false\nbot_authors = [\"tester@regrade.invalid\"]");
     story.push(&repository).await;
     let closed = repository.only_pull().await;
     assert_eq!(
@@ -233,7 +235,9 @@ async fn what_is_closed_and_what_stays_so(forge: &impl TestForge) {
     let (minors, said) = close(&story).await;
     assert_has(&said, "skips `hashicorp/helm` 3.2.0, `hashicorp/null` 3.2.0 in these root modules");
     assert_has(&story.ask(&repository, minors.thread(), "/regrade upgrade").await, "Opened [");
-    assert_eq!(repository.open_branches().await, [minors.branch]);
+    forge.set_open("infra", close(&story).await.0.thread(), true).await;
+    story.push(&repository).await;
+    assert_eq!(repository.open_branches().await, [minors.branch], "reopening undoes it too");
     close(&story).await;
     for release in ["3.2.1", "3.2.2"] {
         story.operator.use_dummy_mirror("hashicorp/null", &[release]);

@@ -3,6 +3,7 @@
 use axum::http::StatusCode;
 
 use super::story::*;
+use crate::support::stand_in::gitlab::GitLab;
 use crate::support::*;
 
 on_every_forge!(
@@ -180,6 +181,27 @@ async fn a_required_status_blocks_nobody_else(forge: &impl TestForge) {
     forge.open_pull("infra", "mend").await;
     opened(&commit).await;
     assert!(passes("mend").await);
+    story.end().await;
+}
+
+#[tokio::test]
+async fn an_accepted_task_neither_passes_a_failed_proof_nor_merges() {
+    let forge = GitLab::start();
+    let mut story = Story::new(&forge, "").await;
+    let project = with_plans(outdated());
+    project.write("main.tf", RELEASE.replace("value", "vaule"));
+    project.write(".regrade.toml", "auto_merge = true");
+    let repository = story.create("infra", project).await;
+    story.configure(&format!("{}{UNPROVED}{}", forge.config(), repository.reporter()));
+    story.start().await;
+    let thread = repository.only_pull().await.thread();
+    story.report(&repository, BRANCH, "../lossy.json").await;
+    story.ask(&repository, thread, "/regrade accept all It is not used").await;
+    assert_shows(&story, &repository, "Do not merge as it is", "destroys").await;
+
+    story.report(&repository, BRANCH, "../same.json").await;
+    assert_shows(&story, &repository, "1 task accepted.", "ready").await;
+    assert!(!forge.is_set_to_merge("infra", thread).await);
     story.end().await;
 }
 
