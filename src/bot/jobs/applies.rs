@@ -8,6 +8,7 @@ use crate::bot::planning::{DueChanges, Layout, plan};
 use crate::bot::repo::{
     Code, DefaultBranch, ProofBatch, Repo, RepoClone, Reuse, grants, listed_workspaces, prove_by_grant, with_plans,
 };
+use crate::codebase::Module;
 use crate::finding::{code, folder};
 use crate::proof::{Grade, Level, ProofRequest, Prover};
 use crate::store::{Apply, Instructions};
@@ -100,8 +101,10 @@ async fn is_of_current_code(clone: &RepoClone<'_>, base: &DefaultBranch, apply: 
     if !clone.git.has(commit) {
         return Ok(false);
     }
-    let touched = Layout::of(base).roots_touched_by(&clone.git.changed_paths(commit, base.commit)?);
-    Ok(touched.iter().all(|root| root.dir != apply.module))
+    let changed = clone.git.changed_paths(commit, base.commit)?;
+    let mut pins = base.worktree.codebase.module(&apply.module).into_iter().flat_map(Module::version_files);
+    Ok(!pins.any(|pin| changed.iter().any(|path| path == pin))
+        && Layout::of(base).roots_touched_by(&changed).iter().all(|root| root.dir != apply.module))
 }
 
 /// Whether the root has a real plan with no changes in every workspace. That shows the apply of a `first` stage, which

@@ -1,6 +1,7 @@
 //! Sorts the roots of one upgrade into pull requests: by group and in their order, or by directory.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -13,7 +14,7 @@ use super::waiting::{EarlierRoot, Gate, forget_from, note};
 use super::{Change, UpgradeRequest};
 use crate::codebase::{Address, Module, Range, parent};
 use crate::config::Split;
-use crate::finding::{code, code_list};
+use crate::finding::{code, code_list, counted};
 use crate::store::RequestedChange;
 use crate::upgrade::Upgrade;
 
@@ -198,7 +199,7 @@ impl<'a> Planner<'a> {
             } else if soak.is_zero() {
                 format!("Then apply {name}: {roots}.")
             } else {
-                format!("After {}, apply {name}: {roots}.", humantime_serde::re::humantime::format_duration(soak))
+                format!("After {}, apply {name}: {roots}.", in_words(soak))
             });
         }
         steps
@@ -229,5 +230,14 @@ impl<'a> Planner<'a> {
             }
         }
         Ok(parts)
+    }
+}
+
+/// Such as "2 days" or "36 hours", rounded up.
+fn in_words(time: Duration) -> String {
+    match time.as_secs().div_ceil(60) {
+        minutes if minutes % (24 * 60) == 0 => counted((minutes / (24 * 60)) as usize, "day"),
+        minutes if minutes % 60 == 0 => counted((minutes / 60) as usize, "hour"),
+        minutes => counted(minutes as usize, "minute"),
     }
 }

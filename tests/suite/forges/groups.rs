@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::story::*;
+use crate::support::gitea::Gitea;
 use crate::support::*;
 
 on_every_forge!(prod_follows_what_dev_has_applied);
@@ -24,9 +25,10 @@ for_minors.reviewers = ["teammate"]
 "#;
 
 /// What `terraform show -json` gives where the state has a resource, and nothing changes.
-pub fn plan_without_changes() -> String {
+fn plan_without_changes() -> String {
     let resource = json!({ "address": "helm_release.web", "mode": "managed", "type": "helm_release", "name": "web" });
     let mut change = resource.clone();
+    change["provider_name"] = "registry.terraform.io/hashicorp/helm".into();
     change["change"] = json!({ "actions": ["no-op"], "before": {}, "after": {} });
     let values = json!({ "root_module": { "resources": [resource] } });
     let state = json!({ "values": values });
@@ -114,7 +116,7 @@ async fn prod_follows_what_dev_has_applied(forge: &impl TestForge) {
     for step in [
         "1. The groups `dev` and `prod` move together, since they share `modules/app`.",
         "2. Apply `dev` first: `envs/dev`.",
-        "3. After 2days, apply `prod`: `envs/prod`.",
+        "3. After 2 days, apply `prod`: `envs/prod`.",
     ] {
         assert_has(&together.body, step);
     }
@@ -129,5 +131,64 @@ async fn prod_follows_what_dev_has_applied(forge: &impl TestForge) {
     shared.clone.write(".regrade.toml", SETTINGS);
     story.push(&shared).await;
     assert_eq!(shared.open_branches().await, [prod], "the request has waited for it");
+    story.end().await;
+}
+
+#[tokio::test]
+async fn the_whole_life_of_an_upgrade_with_dev_prod_and_a_shared_module() {
+    let forge = Gitea::start().await;
+    let mut story = Story::new(&forge, "").await;
+    story.operator.use_dummy_mirror("hashicorp/helm", &["2.17.0", "3.1.2"]);
+    let settings = "[[group]]\nname = \"dev\"\npaths = [\"dev\"]\n\n\
+                    [[group]]\nname = \"prod\"\npaths = [\"prod\"]\nwait_for_apply = true\n";
+    let (caller, own) = (helm("2.17.0") + &calling("../../modules/app"), helm("2.17.0") + RELEASE);
+    let needs_a_person = "resource \"helm_release\" \"old\" {\n  set {\n    vaule = 1\n    name  = \"a\"\n  }\n}\n";
+    let files = [
+        ("modules/app/main.tf", RELEASE),
+        ("modules/app/old.tf", needs_a_person),
+        ("dev/app/main.tf", &caller),
+        ("prod/app/main.tf", &caller),
+        ("prod/ingress/main.tf", &own),
+        (".regrade.toml", settings),
+        ("../plan.json", &plan_without_changes()),
+    ];
+    let repository = story.create("infra", Project::new(&files)).await;
+    story.configure(&format!("{}{UNPROVED}{}", forge.config(), repository.reporter()));
+
+    // It is opened for the roots that must move together.
+    story.start().await;
+    let opened = repository.only_pull().await;
+    let (branch, thread) = (opened.branch.as_str(), opened.thread());
+    assert_eq!((branch, opened.is_draft), ("regrade/helm-3--dev-and-prod", true));
+    assert_has(&opened.body, "Apply `dev` first: `dev/app`.");
+    assert_has(&opened.body, "- [ ] `modules/app/old.tf:3`");
+
+    // A person commits, and the base moves under the upgrade.
+    story.add_commit(&repository, branch, &[("dev/app/notes.tf", "# Checked by hand.\n")]).await;
+    repository.clone.write("modules/app/main.tf", RELEASE.replace("value = 2", "value = 3"));
+    story.push(&repository).await;
+    assert_eq!(repository.at(branch, "rev-parse FETCH_HEAD~2"), repository.tip("main"));
+    assert_eq!(repository.read(branch, "dev/app/notes.tf"), "# Checked by hand.");
+
+    story.ask(&repository, thread, "/regrade accept modules/app/old.tf:3 It is removed next week").await;
+    let accepted = repository.only_pull().await;
+    assert_has(&accepted.body, "Accepted by `teammate`: It is removed next week");
+    assert_has(&accepted.body, "Then apply `prod`: `prod/app`.");
+    assert!(!accepted.is_draft && repository.statuses(branch).await.pop().unwrap().is_good);
+
+    forge.until_mergeable("infra", thread).await;
+    story.merge(&repository, thread).await;
+    let merged = repository.clone.read("modules/app/main.tf");
+    assert!(merged.contains("set = [") && merged.contains("value = 3"), "{merged}");
+    assert!(repository.open_branches().await.is_empty(), "merged is not applied");
+    assert_has(&story.service().page("/runs").await, "must apply it first");
+
+    story.report(&repository, "main", "../plan.json --module dev/app --applied").await;
+    assert_eq!(repository.open_branches().await, ["regrade/helm-3--prod"]);
+    let last = repository.newest_pull().await;
+    assert_eq!(repository.at(&last.branch, "diff --name-only main FETCH_HEAD"), "prod/ingress/main.tf");
+    story.merge(&repository, last.thread()).await;
+    assert!(repository.open_branches().await.is_empty());
+    assert_eq!(story.service().api("usages?state=current").await["total"], 3);
     story.end().await;
 }

@@ -107,15 +107,16 @@ async fn a_provider_that_fails_its_proof_is_split_off(forge: &impl TestForge) {
         std::fs::copy(program.path(), folder.join(format!("terraform-provider-{name}"))).unwrap();
     }
     story.operator.use_mirror(&story.operator.outside("mirror"));
-    let code = requiring_all(&[("acme/one", "1.0.0"), ("acme/random", "1.0.0"), ("acme/two", "1.0.0")])
+    let code = requiring_all(&[("acme/one", "1.0.0"), ("acme/random", "1.0.0")])
         + "resource \"random_string\" \"suffix\" {\n  length = 0\n}\n";
-    let repository = story.create("infra", Project::new(&[("app/main.tf", &code)])).await;
+    let other = requiring("acme/two", "1.0.0");
+    let repository = story.create("infra", Project::new(&[("app/main.tf", &code), ("other/main.tf", &other)])).await;
     story.start().await;
     let shown = async || repository.pulls().await.into_iter().map(|pull| (pull.branch, pull.title)).collect_vec();
-    let expected =
-        [(MINORS, "Upgrade one and two in app"), ("regrade/random-1", "Upgrade acme/random 1.0.0 → 1.1.0 in app")];
+    let expected = [(MINORS, "Upgrade one and two"), ("regrade/random-1", "Upgrade acme/random 1.0.0 → 1.1.0 in app")];
     assert_eq!(shown().await, expected.map(|(branch, title)| (branch.to_owned(), title.to_owned())));
-    assert_has(&repository.newest_pull().await.body, "| valid | invalid");
+    let pulls = repository.pulls().await;
+    assert!(pulls[0].body.starts_with("**Valid.") && pulls[1].body.contains("`validate` fails"), "{pulls:?}");
 
     let (before, tip) = (shown().await, repository.tip(MINORS));
     repository.clone.write("README.md", "It stays so.");

@@ -244,7 +244,7 @@ async fn the_schema_and_the_manual_have_exactly_the_keys_that_are_read() {
     let trial = Trial::of(&[], "").await;
     let tables = [
         ("", "/properties"),
-        ("[schedule]", "/properties/schedule/properties"),
+        ("[schedule]", "/definitions/schedule/properties"),
         ("[[group]]", "/properties/group/items/properties"),
         ("[for_minors]", "/definitions/overrides/properties"),
     ];
