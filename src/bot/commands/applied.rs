@@ -57,6 +57,9 @@ async fn run(cx: &CommandContext<'_>, group: Option<String>) -> Result<String> {
         meant.clear();
     } else if meant.is_empty() && prepared.is_empty() {
         return decline(match cx.module(None)? {
+            _ if run.is_some() && !settings.groups.is_empty() => {
+                "No later group is waiting for this to be applied. On an issue, the command covers all that is merged."
+            }
             Some(_) => "A module's stage needs no confirmation. Apply it before you merge the module's next upgrade.",
             None => "No upgrade here is waiting for that to be applied.",
         });
