@@ -188,6 +188,12 @@ pub fn code_list<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> St
     }
 }
 
+/// The words that agree in number with `names`, which [`code`] or [`code_list`] has written.
+pub fn agreeing<'a>(names: &str, one: &'a str, several: &'a str) -> &'a str {
+    // Nothing inside a name is a backtick.
+    if names.matches('`').count() > 2 { several } else { one }
+}
+
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -6,7 +6,11 @@ guide    = "https://registry.terraform.io/providers/hashicorp/aws/latest/docs/gu
 
 steps = [
   "Where the provider cannot look its account up, it now fails, unless it has `skip_requesting_account_id = true`.",
-  "A new `aws_route53_record` no longer overwrites a record of the same name, unless it has `allow_overwrite = true`.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  {
+    text    = "A new `aws_route53_record` no longer overwrites a record of the same name, unless it has `allow_overwrite = true`."
+    if_used = "aws_route53_record"
+  },
 ]
 
 rule "current-region" {

@@ -5,7 +5,10 @@ since     = "3.0.0"
 terraform = "0.12.0"
 guide     = "https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-3-upgrade"
 
-steps = "The provider now always reads `~/.aws/config`, and prefers it and a container's credentials to those of the EC2 instance. Check which identity your runners get."
+steps = [
+  "Check which identity your runners get. The provider now always reads `~/.aws/config`, and prefers it and a container's credentials to those of the EC2 instance.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+]
 
 rule "endpoints-3" {
   provider_block = true

@@ -4,7 +4,13 @@ provider = "hashicorp/aws"
 since    = "4.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-4-upgrade"
 
-steps = "From now on, deleting a setting such as `policy` or `lifecycle_rule` from an `aws_s3_bucket` leaves it on the bucket. The clean-up turns these into resources that can be destroyed."
+steps = [
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  {
+    text    = "From now on, deleting a setting such as `policy` or `lifecycle_rule` from an `aws_s3_bucket` leaves it on the bucket. The clean-up turns these into resources that can be destroyed."
+    if_used = "aws_s3_bucket.{acceleration_status,acl,cors_rule,grant,lifecycle_rule,logging,object_lock_configuration,policy,replication_configuration,request_payer,server_side_encryption_configuration,versioning,website}"
+  },
+]
 
 recommended "4.9.0" {
   why = "Earlier releases of version 4 refuse a bucket's inline settings, such as `acl` and `versioning`."

@@ -4,9 +4,12 @@ since    = "5.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-5-upgrade"
 
 steps = [
-  "Save the state (`terraform state pull`). Once version 5 has written it, version 4 may refuse it, so reverting this change is no way back.",
-  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, renamed arguments can look like replacements.",
-  "`aws_iam_policy_document` no longer writes an empty `Sid`. Policies stay as they are, but whatever stores or hashes that text changes once.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  {
+    text    = "`aws_iam_policy_document` no longer writes an empty `Sid`. Policies stay as they are, but whatever stores or hashes that text changes once."
+    if_used = "data.aws_iam_policy_document"
+  },
 ]
 
 rule "provider-arguments-5" {

@@ -66,7 +66,7 @@ rule "instance-cpu-options" {
 
 rule "instance-user-data" {
   resource = "aws_{instance,spot_instance_request}"
-  why      = "The state and plans held a hash of `user_data`, and now hold the text itself."
+  why      = "The state and plans held a hash of `user_data`, and now hold it in clear text."
   effect   = "none"
   differs  = "user_data"
 
@@ -75,6 +75,20 @@ rule "instance-user-data" {
     read        = "user_data"
     stays_valid = true
     remedy      = "Keep secrets out of it, and put Base64 in `user_data_base64`. Where the hash is needed, use `sha1`."
+  }
+}
+
+rule "instance-encoded-user-data" {
+  resource = "aws_instance"
+  why      = "`user_data` is now read back decoded. Where the code gives it in Base64, the plan changes it, which restarts or replaces the instance."
+  effect   = "disrupts"
+
+  advise {
+    set            = "user_data"
+    when           = calls(old.user_data, "base64encode", "base64gzip", "filebase64")
+    unless_ignored = "user_data"
+    stays_valid    = true
+    remedy         = "Give it the text without encoding it. If it is compressed, add `user_data` to `ignore_changes`."
   }
 }
 

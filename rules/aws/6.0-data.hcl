@@ -28,9 +28,11 @@ rule "replication-group-token" {
 
 rule "redshift-defaults" {
   resource = "aws_redshift_cluster"
-  why      = "A cluster was public by default, and now is not, which would cut clients off."
+  why      = <<-TEXT
+    A cluster was public by default, and now is not, which would cut clients off. The new default is safer, so
+    consider it in a change of its own.
+  TEXT
   effect   = "changes_access"
-  risk     = "The new default is safer, so consider it in a change of its own."
 
   pin "publicly_accessible" {
     value = true

@@ -4,8 +4,8 @@ since    = "6.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-6-upgrade"
 
 steps = [
-  "Save the state (`terraform state pull`). Once version 6 has written it, version 5 may refuse it, so reverting this change is no way back.",
-  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, nearly every resource seems to change, since each now has a `region`.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
 ]
 
 rule "unused-endpoints-6" {

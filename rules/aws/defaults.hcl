@@ -343,11 +343,26 @@ rule "user-data-in-place" {
   why      = "A change of the user data used to make a new instance. It now stops and starts the old one, which does not run the script again."
   effect   = "disrupts"
 
+  # Not where `user_data` may hold Base64: version 6 plans a change of that, which would then replace the instance.
+  pin "user_data_replace_on_change" {
+    value = true
+    when = (
+      (written(old.user_data_base64) && !written(old.user_data)) ||
+      (calls(old.user_data, "file", "templatefile") && !has_text(old.user_data, "b64", "base64")) ||
+      has_text(old.user_data, "#!", "#cloud-config", "<powershell>", "<script>")
+    )
+  }
+
   advise {
-    unset       = "user_data_replace_on_change"
-    when        = written(old.user_data) || written(old.user_data_base64)
-    stays_valid = true
-    remedy      = "To get a new instance as before, set it to true (4.7 or later)."
+    unset = "user_data_replace_on_change"
+    when = (
+      written(old.user_data) &&
+      (!calls(old.user_data, "file", "templatefile") || has_text(old.user_data, "b64", "base64")) &&
+      !has_text(old.user_data, "#!", "#cloud-config", "<powershell>", "<script>")
+    )
+    unless_ignored = "user_data"
+    stays_valid    = true
+    remedy         = "To get a new instance as before, set it to true (4.7 or later). First make sure that `user_data` is not Base64."
   }
 }
 

@@ -5,6 +5,7 @@ guide    = "https://registry.terraform.io/providers/hashicorp/azuread/latest/doc
 
 steps = [
   "Version 2 calls Microsoft Graph. If Terraform signs in as a service principal, first grant it the Microsoft Graph permissions that the guide lists, such as `Application.ReadWrite.All` and `Group.ReadWrite.All`.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
 ]
 
 rule "graph-switch" {

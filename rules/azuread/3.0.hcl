@@ -5,8 +5,12 @@ since    = "3.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/azuread/latest/docs/guides/3.0-upgrade-guide"
 
 steps = [
-  "The `id` of a group, a user or a service principal is no longer its object id. Check the plan for one that a remote module reads, and change the ids in any scripts that run `terraform import`.",
-  "Version 2 cannot read the state once version 3 has written it, so upgrade all that runs on this state at once.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  {
+    text    = "The `id` of a group, a user or a service principal is no longer its object id. Check the plan for one that a remote module reads, and change the ids in any scripts that run `terraform import`."
+    if_used = "*azuread_{group,user,service_principal}"
+  },
 ]
 
 recommended "3.0.2" {

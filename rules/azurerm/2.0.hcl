@@ -4,9 +4,10 @@ since    = "2.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/azurerm/2.99.0/docs/guides/2.0-upgrade-guide"
 
 steps = [
-  "Apply once with 1.44, so that the state has the arguments that replace the deprecated ones. Save it (`terraform state pull`).",
-  "Plan with a refresh, and stop if anything is replaced. A resource with no `tags` in the code now loses those that it has.",
-  "Creating a resource that exists in Azure now fails. Import it instead.",
+  "Apply once with 1.44, so that the state has the arguments that replace the deprecated ones.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  "Stop if the plan replaces anything. A resource with no `tags` in the code now loses those that it has, and creating one that exists in Azure now fails.",
 ]
 
 rule "features-block" {

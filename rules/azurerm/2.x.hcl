@@ -458,9 +458,5 @@ rule "connection-mode-2" {
   effect   = "replaces"
   adds     = "connection_mode"
 
-  advise {
-    unset       = "connection_mode"
-    stays_valid = true
-    remedy      = "If the plan replaces the connection, add it to `ignore_changes`."
-  }
+  ignore "connection_mode" {}
 }

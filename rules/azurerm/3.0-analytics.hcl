@@ -69,7 +69,12 @@ rule "data-factory-trigger" {
   resource = "azurerm_data_factory_trigger_schedule"
   why      = "A schedule was made stopped and then left as it was. It is now started unless the code says otherwise."
   effect   = "disrupts"
-  risk     = "If the trigger was started outside Terraform, this stops it. Set `activated` to what the state says."
+
+  ignore "activated" {
+    otherwise = <<-TEXT
+      If the trigger was started outside Terraform, the plan stops it. Set it to what the state says.
+    TEXT
+  }
 
   pin "activated" {
     value = false
@@ -83,10 +88,8 @@ rule "data-factory-identity" {
   TEXT
   effect   = "changes_access"
 
-  advise {
-    unset       = "identity"
-    stays_valid = true
-    remedy      = "If the factory has an identity, add an `identity` block for it."
+  ignore "identity" {
+    otherwise = "If the factory has an identity, add an `identity` block for it."
   }
 
   advise {

@@ -181,13 +181,9 @@ rule "aks-access-default" {
   TEXT
   effect   = "replaces"
 
-  advise {
-    unset       = "role_based_access_control_enabled"
-    when        = old.role_based_access_control == null
-    stays_valid = true
-    remedy      = <<-TEXT
-      Set `role_based_access_control_enabled` to what `az aks show --query enableRbac` prints, before any apply.
-    TEXT
+  ignore "role_based_access_control_enabled" {
+    when      = old.role_based_access_control == null
+    otherwise = "Set it to what `az aks show --query enableRbac` prints, before any apply."
   }
 }
 

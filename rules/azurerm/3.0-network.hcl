@@ -44,11 +44,6 @@ rule "public-ip-zones" {
     and now has no zones unless it lists them.
   TEXT
   effect   = "replaces"
-  risk     = <<-TEXT
-    Other zones than the deployed ones replace the resource, and its address is lost. What was made in a region
-    without zones, or by an early 2.x release, may have none. Compare with `az network public-ip show --query
-    zones`, or add `zones` to `ignore_changes`.
-  TEXT
 
   advise {
     set         = "zones"
@@ -60,6 +55,14 @@ rule "public-ip-zones" {
     TEXT
   }
 
+  ignore "zones" {
+    when      = !written(old.availability_zone) && old.sku == "Standard" && old.sku_tier != "Global"
+    otherwise = <<-TEXT
+      Other zones than the deployed ones replace the resource, and its address is lost. Compare with `az network
+      public-ip show --query zones`.
+    TEXT
+  }
+
   pin "zones" {
     value = ["1", "2", "3"]
     when  = old.availability_zone == null && old.sku == "Standard" && old.sku_tier != "Global"
@@ -67,6 +70,10 @@ rule "public-ip-zones" {
 
   rewrite {
     takes = ["availability_zone", "zones"]
+    risk  = <<-TEXT
+      Other zones than the deployed ones replace the resource, and its address is lost. Compare with `az network
+      public-ip show --query zones`.
+    TEXT
 
     write {
       zones = (
@@ -94,11 +101,6 @@ rule "public-ip-prefix-zones" {
     no zones unless it lists them.
   TEXT
   effect   = "replaces"
-  risk     = <<-TEXT
-    Other zones than the deployed ones replace the resource, and its address is lost. What was made in a region
-    without zones, or by an early 2.x release, may have none. Compare with `az network public-ip prefix show --query
-    zones`, or add `zones` to `ignore_changes`.
-  TEXT
 
   advise {
     set         = "zones"
@@ -110,6 +112,14 @@ rule "public-ip-prefix-zones" {
     TEXT
   }
 
+  ignore "zones" {
+    when      = !written(old.availability_zone)
+    otherwise = <<-TEXT
+      Other zones than the deployed ones replace the resource, and its address is lost. Compare with `az network
+      public-ip prefix show --query zones`.
+    TEXT
+  }
+
   pin "zones" {
     value = ["1", "2", "3"]
     when  = old.availability_zone == null
@@ -117,6 +127,10 @@ rule "public-ip-prefix-zones" {
 
   rewrite {
     takes = ["availability_zone", "zones"]
+    risk  = <<-TEXT
+      Other zones than the deployed ones replace the resource, and its address is lost. Compare with `az network
+      public-ip prefix show --query zones`.
+    TEXT
 
     write {
       zones = (
@@ -245,13 +259,16 @@ rule "firewall-sku" {
   resource = "azurerm_firewall"
   why      = "A firewall must name its SKU, which Azure used to choose."
   effect   = "none"
-  risk     = <<-TEXT
-    This is what Azure chose for a new firewall. If the tier was changed outside Terraform, use the one in the
-    state: another one replaces or downgrades the firewall.
-  TEXT
 
   fill "sku_name" {
     value = old.virtual_hub != null ? "AZFW_Hub" : "AZFW_VNet"
+  }
+
+  ignore "sku_tier" {
+    otherwise = <<-TEXT
+      If the tier was changed outside Terraform, use the one in the state: another one replaces or downgrades the
+      firewall.
+    TEXT
   }
 
   fill "sku_tier" {

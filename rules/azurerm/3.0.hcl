@@ -4,9 +4,13 @@ since    = "3.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/azurerm/3.117.1/docs/guides/3.0-upgrade-guide"
 
 steps = [
-  "Save the state (`terraform state pull`). Once version 3 has written it, version 2 cannot read it.",
-  "Plan with a refresh, and stop if anything is replaced. Zones and identities that the code does not name are now removed.",
-  "Destroying a resource group now fails while it holds resources that Terraform does not manage. To allow it, set `prevent_deletion_if_contains_resources = false` in the provider's `features.resource_group`.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  "Stop if the plan replaces anything. Zones and identities that the code does not name are now removed.",
+  {
+    text    = "Destroying a resource group now fails while it holds resources that Terraform does not manage. To allow it, set `prevent_deletion_if_contains_resources = false` in the provider's `features.resource_group`."
+    if_used = "azurerm_resource_group"
+  },
 ]
 
 rule "provider-settings-3" {

@@ -7,9 +7,10 @@ rule "provider-registration" {
   stage          = "cleanup"
   required_from  = "5.0.0"
   why            = "`resource_provider_registrations` has replaced `skip_provider_registration`."
-  steps          = <<-TEXT
-    Unset `ARM_SKIP_PROVIDER_REGISTRATION` wherever Terraform runs: the provider refuses it beside the new argument.
-  TEXT
+  steps = [
+    "Unset `ARM_SKIP_PROVIDER_REGISTRATION` wherever Terraform runs: the provider refuses it beside the new argument.",
+    "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  ]
 
   rewrite {
     takes = "skip_provider_registration"

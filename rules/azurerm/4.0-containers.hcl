@@ -129,11 +129,12 @@ rule "aks-node-upgrades-4" {
   effect   = "disrupts"
   adds     = ["node_os_upgrade_channel"]
 
-  advise {
-    unset       = "node_os_upgrade_channel"
-    when        = !written(old.node_os_channel_upgrade) && coalesce(old.automatic_channel_upgrade, "none") != "node-image"
-    stays_valid = true
-    remedy      = "Set it to what `az aks show --query autoUpgradeProfile.nodeOsUpgradeChannel` prints, or to `None` if that is empty."
+  ignore "node_os_upgrade_channel" {
+    when      = coalesce(old.automatic_upgrade_channel, "none") != "node-image"
+    otherwise = <<-TEXT
+      Set it to what `az aks show --query autoUpgradeProfile.nodeOsUpgradeChannel` prints, or to `None` if that is
+      empty.
+    TEXT
   }
 }
 

@@ -206,11 +206,7 @@ rule "cassandra-sku-4" {
   why      = "`sku_name` now defaults to `Standard_E16s_v5`. Before, Azure chose."
   effect   = "disrupts"
 
-  advise {
-    unset       = "sku_name"
-    stays_valid = true
-    remedy      = "Compare with the plan. If it changes this, set the value that is in the state."
-  }
+  ignore "sku_name" {}
 }
 
 rule "redis-flags-4" {
@@ -483,16 +479,19 @@ rule "learning-public-access-4" {
   resource = "azurerm_machine_learning_workspace"
   why      = "A workspace is now open to public networks by default. Version 3 created it closed."
   effect   = "changes_access"
-  risk     = <<-TEXT
-    Version 3 did not close a workspace again that was opened outside Terraform. Where the plan changes the setting,
-    write true instead.
-  TEXT
 
   remove {
     arguments = "public_access_behind_virtual_network_enabled"
     only_if   = !coalesce(old.public_access_behind_virtual_network_enabled, false)
     reason    = "it was switched off"
     otherwise = "Set `public_network_access_enabled` to the value that is in the state, and delete this."
+  }
+
+  ignore "public_network_access_enabled" {
+    otherwise = <<-TEXT
+      Version 3 did not close a workspace again that was opened outside Terraform. Where the plan changes the setting,
+      write true.
+    TEXT
   }
 
   pin "public_network_access_enabled" {
@@ -518,11 +517,8 @@ rule "learning-cluster-ssh-4" {
   TEXT
   effect   = "replaces"
 
-  advise {
-    unset       = "ssh_public_access_enabled"
-    when        = old.subnet_resource_id == null
-    stays_valid = true
-    remedy      = "Set it to the value that is in the state."
+  ignore "ssh_public_access_enabled" {
+    when = old.subnet_resource_id == null
   }
 }
 

@@ -4,12 +4,11 @@ since    = "4.0.0"
 
 rule "basic-sku-4" {
   resource = ["azurerm_public_ip", "azurerm_lb"]
-  why      = "`sku` now defaults to `Standard`, which would replace a Basic public IP or load balancer."
-  effect   = "replaces"
-  risk     = <<-TEXT
-    Azure has retired the Basic SKU: this keeps what exists, but a new workspace cannot create it. Plan the move to
-    Standard.
+  why      = <<-TEXT
+    `sku` now defaults to `Standard`, which would replace a Basic public IP or load balancer. Azure has retired Basic
+    and creates no new ones, so plan the move to Standard.
   TEXT
+  effect   = "replaces"
 
   pin "sku" {
     value = "Basic"
@@ -85,10 +84,14 @@ rule "subnet-policies-default-4" {
     off, so that security groups and routes no longer apply to the endpoints.
   TEXT
   effect   = "changes_access"
-  risk     = <<-TEXT
-    Version 3 did not put the setting back if it was changed outside Terraform. Where the plan changes it, write
-    `Disabled` instead.
-  TEXT
+
+  ignore "private_endpoint_network_policies" {
+    introduced = "3.18.0"
+    otherwise  = <<-TEXT
+      Version 3 did not put the setting back if it was changed outside Terraform. Where the plan changes it, write
+      `Disabled`.
+    TEXT
+  }
 
   pin "private_endpoint_network_policies" {
     value = "Enabled"

@@ -3,9 +3,12 @@ provider = "hashicorp/azurerm"
 since    = "4.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/azurerm/latest/docs/guides/4.0-upgrade-guide"
 steps = [
-  "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read a plan with refresh: only the refresh fills the renamed arguments.",
-  "Destroying a Log Analytics workspace now only soft-deletes it. For the old way, set `permanently_delete_on_destroy` under `features`.",
-  "After an apply, 3.x may refuse the state. To go back, restore the saved one.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  {
+    text    = "Destroying a Log Analytics workspace now only soft-deletes it. For the old way, set `permanently_delete_on_destroy` under `features`."
+    if_used = "azurerm_log_analytics_workspace"
+  },
 ]
 
 recommended "4.2.0" {

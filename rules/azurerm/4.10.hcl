@@ -9,7 +9,12 @@ rule "netapp-snapshot-directory" {
     created with it hidden.
   TEXT
   effect   = "changes_access"
-  risk     = "Earlier releases did not hide it again if it was shown outside Terraform. Where the plan changes it, write true instead."
+
+  ignore "snapshot_directory_visible" {
+    otherwise = <<-TEXT
+      Earlier releases did not hide it again if it was shown outside Terraform. Where the plan changes it, write true.
+    TEXT
+  }
 
   pin "snapshot_directory_visible" {
     value = false

@@ -7,11 +7,7 @@ rule "iot-tls" {
   why      = "`min_tls_version` now defaults to 1.2, and changing it replaces the hub."
   effect   = "replaces"
 
-  advise {
-    unset       = "min_tls_version"
-    stays_valid = true
-    remedy      = "If the state has 1.2, set that. Otherwise put `min_tls_version` into `ignore_changes`."
-  }
+  ignore "min_tls_version" {}
 }
 
 rule "federated-identity" {

@@ -137,11 +137,11 @@ rule "logic-app-access-default" {
   why      = "`public_network_access` now defaults to `Enabled`, where it kept what Azure had."
   effect   = "changes_access"
 
-  advise {
-    unset       = "public_network_access"
-    when        = !written(old.site_config.public_network_access_enabled) || shows(old.site_config.public_network_access_enabled, null)
-    stays_valid = true
-    remedy      = "Set it to `Enabled` or `Disabled`. An app that is reached only through a private endpoint needs `Disabled`."
+  ignore "public_network_access" {
+    when      = !written(old.site_config.public_network_access_enabled) || shows(old.site_config.public_network_access_enabled, null)
+    otherwise = <<-TEXT
+      Set it to `Enabled` or `Disabled`. An app that is reached only through a private endpoint needs `Disabled`.
+    TEXT
   }
 }
 
@@ -228,12 +228,17 @@ rule "managed-certificate-binding-id" {
 
 rule "bot-app-type" {
   resource = "azurerm_bot_{channels_registration,service_azure_bot,web_app}"
-  why      = "`microsoft_app_type` is now required. Azure made a bot without it `MultiTenant`."
-  effect   = "replaces"
-  risk     = <<-TEXT
-    Another type than the deployed one replaces the bot, and Azure no longer creates multi-tenant bots. An old or
-    imported bot may have another type, or none. Compare with the state, or add it to `ignore_changes`.
+  why      = <<-TEXT
+    `microsoft_app_type` is now required. Azure made a bot without it `MultiTenant`, a type that it no longer creates.
   TEXT
+  effect   = "replaces"
+
+  ignore "microsoft_app_type" {
+    otherwise = <<-TEXT
+      Another type than the deployed one replaces the bot. An old or imported bot may have another type, or none:
+      compare with the state.
+    TEXT
+  }
 
   fill "microsoft_app_type" {
     value = "MultiTenant"

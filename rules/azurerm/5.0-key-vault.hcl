@@ -6,10 +6,13 @@ rule "key-vault-rbac-5" {
   resource = "azurerm_key_vault"
   effect   = "changes_access"
   why      = "`rbac_authorization_enabled` is now required. A vault that was created without it uses access policies."
-  risk     = <<-TEXT
-    If someone has since switched the vault to roles outside Terraform, the plan switches it back, and locks their
-    holders out. Set `true` then.
-  TEXT
+
+  ignore "rbac_authorization_enabled" {
+    otherwise = <<-TEXT
+      If someone has switched the vault to roles outside Terraform, the plan switches it back, and locks their holders
+      out. Set `true` then.
+    TEXT
+  }
 
   fill "rbac_authorization_enabled" {
     value = false

@@ -4,8 +4,8 @@ since    = "5.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/azurerm/latest/docs/guides/5.0-upgrade-guide"
 steps = [
   "Unset `ARM_PROVIDER_ENHANCED_VALIDATION` wherever Terraform runs: the provider refuses to start with it. Locations are now checked in a plan only if `features.enhanced_validation` asks for it.",
-  "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read a plan with refresh: only the refresh fills the new arguments. Without it, the plan replaces what now names its parent by id.",
-  "After an apply, 4.x may refuse the state. To go back, restore the saved one.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
 ]
 
 recommended "5.1.0" {

@@ -139,15 +139,12 @@ rule "function-package-setting" {
   TEXT
   effect   = "disrupts"
 
-  advise {
-    declared = true
-    when = (
-      lookup(coalesce(old.app_settings, {}), "WEBSITE_RUN_FROM_PACKAGE", "") == "" &&
-      !written(old.site_config.application_stack.docker)
-    )
-    unless_ignored = "app_settings.WEBSITE_RUN_FROM_PACKAGE"
-    stays_valid    = true
-    remedy         = "If another tool deploys the code, put `app_settings[\"WEBSITE_RUN_FROM_PACKAGE\"]` into `ignore_changes`."
+  ignore "app_settings" {
+    key       = "WEBSITE_RUN_FROM_PACKAGE"
+    when      = !written(old.site_config.application_stack.docker)
+    otherwise = <<-TEXT
+      If another tool deploys the code, put `app_settings["WEBSITE_RUN_FROM_PACKAGE"]` into `ignore_changes`.
+    TEXT
   }
 }
 
@@ -171,11 +168,7 @@ rule "iot-central-template" {
   why      = "`template` now defaults to `iotc-pnp-preview@1.0.0`, and changing it replaces the application. Before, Azure chose."
   effect   = "replaces"
 
-  advise {
-    unset       = "template"
-    stays_valid = true
-    remedy      = "Set the template that is in the state."
-  }
+  ignore "template" {}
 }
 
 rule "basic-queue-lifetime" {

@@ -225,11 +225,7 @@ rule "hub-gateway-traffic" {
   effect   = "changes_access"
   adds     = "allow_non_virtual_wan_traffic"
 
-  advise {
-    unset       = "allow_non_virtual_wan_traffic"
-    stays_valid = true
-    remedy      = "If the plan changes it from true, set it to true."
-  }
+  ignore "allow_non_virtual_wan_traffic" {}
 }
 
 rule "sql-server-key" {
@@ -309,11 +305,7 @@ rule "image-replica-deletion" {
   effect   = "replaces"
   adds     = "deletion_of_replicated_locations_enabled"
 
-  advise {
-    unset       = "deletion_of_replicated_locations_enabled"
-    stays_valid = true
-    remedy      = "If the plan replaces the version, add it to `ignore_changes`."
-  }
+  ignore "deletion_of_replicated_locations_enabled" {}
 }
 
 rule "grafana-version" {
@@ -341,11 +333,8 @@ rule "express-route-traffic" {
   effect   = "changes_access"
   adds     = "{remote_vnet,virtual_wan}_traffic_enabled"
 
-  advise {
-    unset       = "{remote_vnet,virtual_wan}_traffic_enabled"
-    when        = lower(old.type) == "expressroute"
-    stays_valid = true
-    remedy      = "Set each to true that the plan changes from true."
+  ignore "{remote_vnet,virtual_wan}_traffic_enabled" {
+    when = lower(old.type) == "expressroute"
   }
 }
 
@@ -494,11 +483,7 @@ rule "monitor-link-access" {
   effect   = "changes_access"
   adds     = "{ingestion,query}_access_mode"
 
-  advise {
-    unset       = "{ingestion,query}_access_mode"
-    stays_valid = true
-    remedy      = "Set each to `PrivateOnly` that the plan changes from it."
-  }
+  ignore "{ingestion,query}_access_mode" {}
 }
 
 rule "inline-subnet-policies" {
@@ -560,11 +545,7 @@ rule "sql-express-assessment" {
   effect   = "disrupts"
   adds     = "express_vulnerability_assessment_enabled"
 
-  advise {
-    unset       = "express_vulnerability_assessment_enabled"
-    stays_valid = true
-    remedy      = "If the plan changes it from true, set it to true."
-  }
+  ignore "express_vulnerability_assessment_enabled" {}
 }
 
 rule "purview-event-hub" {
@@ -577,11 +558,7 @@ rule "purview-event-hub" {
   effect   = "disrupts"
   adds     = "managed_event_hub_enabled"
 
-  advise {
-    unset       = "managed_event_hub_enabled"
-    stays_valid = true
-    remedy      = "If the plan changes it from false, set it to false."
-  }
+  ignore "managed_event_hub_enabled" {}
 }
 
 rule "web-app-image-pull" {
@@ -611,11 +588,9 @@ rule "aks-pool-gpu-driver" {
   effect   = "replaces"
   adds     = "gpu_driver"
 
-  advise {
-    unset       = "gpu_driver"
-    when        = replace(lower(old.vm_size), "standard_n", "") != lower(old.vm_size)
-    stays_valid = true
-    remedy      = "For a size of the N series, set `gpu_driver = \"Install\"`, or add it to `ignore_changes`. Other sizes need nothing."
+  ignore "gpu_driver" {
+    when      = replace(lower(old.vm_size), "standard_n", "") != lower(old.vm_size)
+    otherwise = "For a size of the N series, set it to `Install`. Other sizes need nothing."
   }
 }
 
@@ -647,11 +622,7 @@ rule "notification-zones" {
   effect   = "replaces"
   adds     = "zone_redundancy_enabled"
 
-  advise {
-    unset       = "zone_redundancy_enabled"
-    stays_valid = true
-    remedy      = "If the plan changes it from true, set it to true."
-  }
+  ignore "zone_redundancy_enabled" {}
 }
 
 rule "container-app-scaling" {
@@ -664,11 +635,7 @@ rule "container-app-scaling" {
   effect   = "disrupts"
   adds     = "template.{cooldown_period,polling_interval}_in_seconds"
 
-  advise {
-    unset       = "template.{cooldown_period,polling_interval}_in_seconds"
-    stays_valid = true
-    remedy      = "If the plan changes them from 0, apply it when a restart does no harm, or add them to `ignore_changes`."
-  }
+  ignore "template.{cooldown_period,polling_interval}_in_seconds" {}
 }
 
 rule "kusto-script-level" {
@@ -695,9 +662,5 @@ rule "grafana-size" {
   effect   = "replaces"
   adds     = "sku_size"
 
-  advise {
-    unset       = "sku_size"
-    stays_valid = true
-    remedy      = "If the plan replaces the instance, add it to `ignore_changes`."
-  }
+  ignore "sku_size" {}
 }

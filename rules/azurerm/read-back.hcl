@@ -12,10 +12,8 @@ rule "aks-defender" {
   effect   = "disrupts"
   adds     = "microsoft_defender"
 
-  advise {
-    unset       = "microsoft_defender"
-    stays_valid = true
-    remedy      = "If the subscription has Defender for Containers, add `microsoft_defender` to `ignore_changes`."
+  ignore "microsoft_defender" {
+    otherwise = "If the subscription has Defender for Containers, write the block that the plan takes away."
   }
 }
 
@@ -28,11 +26,7 @@ rule "domain-configuration-type" {
   effect   = "replaces"
   adds     = "domain_configuration_type"
 
-  advise {
-    unset       = "domain_configuration_type"
-    stays_valid = true
-    remedy      = "Add it to `ignore_changes`."
-  }
+  ignore "domain_configuration_type" {}
 }
 
 rule "defender-extensions" {
@@ -68,12 +62,8 @@ rule "aks-drain-timeout" {
   effect   = "replaces"
   adds     = "default_node_pool.upgrade_settings.drain_timeout_in_minutes"
 
-  advise {
-    unset       = "default_node_pool.upgrade_settings.drain_timeout_in_minutes"
-    stays_valid = true
-    remedy      = <<-TEXT
-      Set the timeout that `az aks nodepool show --query upgradeSettings` prints, or add it to `ignore_changes`.
-    TEXT
+  ignore "default_node_pool.upgrade_settings.drain_timeout_in_minutes" {
+    otherwise = "Set the timeout that `az aks nodepool show --query upgradeSettings` prints."
   }
 }
 
@@ -88,12 +78,8 @@ rule "aks-pool-drain-timeout" {
   effect   = "replaces"
   adds     = "upgrade_settings.drain_timeout_in_minutes"
 
-  advise {
-    unset       = "upgrade_settings.drain_timeout_in_minutes"
-    stays_valid = true
-    remedy      = <<-TEXT
-      Set the timeout that `az aks nodepool show --query upgradeSettings` prints, or add it to `ignore_changes`.
-    TEXT
+  ignore "upgrade_settings.drain_timeout_in_minutes" {
+    otherwise = "Set the timeout that `az aks nodepool show --query upgradeSettings` prints."
   }
 }
 
@@ -151,11 +137,8 @@ rule "rotated-key-expiry-4" {
   TEXT
   effect   = "loses_data"
 
-  advise {
-    unset       = "expiration_date"
-    when        = old.rotation_policy.expire_after != null
-    stays_valid = true
-    remedy      = "Add `expiration_date` to `ignore_changes`."
+  ignore "expiration_date" {
+    when = old.rotation_policy.expire_after != null
   }
 }
 
@@ -169,14 +152,12 @@ rule "defender-subplan" {
   TEXT
   effect   = "replaces"
 
-  advise {
-    unset = "subplan"
+  ignore "subplan" {
     when = (
       old.tier == "Standard" &&
       contains(["Api", "Arm", "KeyVaults", "StorageAccounts", "VirtualMachines"], coalesce(old.resource_type, "VirtualMachines"))
     )
-    stays_valid = true
-    remedy      = "Set the `subPlan` that `az security pricing show` prints."
+    otherwise = "Set the `subPlan` that `az security pricing show` prints."
   }
 }
 
@@ -190,9 +171,5 @@ rule "synapse-endpoint-names" {
   effect   = "replaces"
   adds     = "fully_qualified_domain_names"
 
-  advise {
-    unset       = "fully_qualified_domain_names"
-    stays_valid = true
-    remedy      = "If the plan replaces the endpoint, add it to `ignore_changes`."
-  }
+  ignore "fully_qualified_domain_names" {}
 }

@@ -7,9 +7,9 @@ first_on = "1.20.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_2_upgrade"
 
 steps = [
-  "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read the plan.",
-  "To go back after only `init` or `plan`, revert this change and run `init -upgrade` again.",
-  "To go back after `refresh` or `apply`, also refresh under the old provider or restore the saved state, then import or delete whatever was created meanwhile.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  "To go back after `refresh` or `apply`, revert this change, refresh under the old provider or restore the saved state, and then import or delete whatever was created meanwhile.",
 ]
 
 recommended "2.5.0" {

@@ -6,7 +6,8 @@ terraform = "0.12.0"
 guide     = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_3_upgrade"
 
 steps = [
-  "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read the plan.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
   "Many blocks may no longer be empty. Where `terraform validate` says that one of several arguments must be given, set one to its default.",
 ]
 

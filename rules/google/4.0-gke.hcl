@@ -17,7 +17,13 @@ rule "shielded-nodes" {
   resource = "google_container_cluster"
   why      = "A cluster's `enable_shielded_nodes` now defaults to true, and switching it recreates every node. Version 3 created clusters with it off."
   effect   = "replaces"
-  risk     = "If Shielded Nodes were switched on outside Terraform, the plan shows a change: then set it to true."
+
+  ignore "enable_shielded_nodes" {
+    when      = old.enable_autopilot == null
+    otherwise = <<-TEXT
+      If Shielded Nodes were switched on outside Terraform, the plan shows a change: then set it to true.
+    TEXT
+  }
 
   pin "enable_shielded_nodes" {
     value = false

@@ -5,8 +5,12 @@ since    = "4.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_4_upgrade"
 
 steps = [
-  "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read the plan.",
-  "`credentials` in a provider block now wins over an access token in the environment. Check who runs the plan if you use both.",
+  {
+    text    = "Check who runs the plan: `credentials` in a provider block now wins over an access token in the environment."
+    if_used = "provider.*.credentials"
+  },
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
 ]
 
 rule "bucket-location" {
@@ -42,6 +46,7 @@ rule "iam-project" {
 
   fill "project" {
     from_provider = "project"
+    or_resource   = "google_service_account"
     or_data       = "google_client_config.project"
   }
 }

@@ -5,10 +5,20 @@ since    = "5.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_5_upgrade"
 
 steps = [
-  "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read the plan.",
-  "Resources with `labels` show one update that copies them to `terraform_labels`. Do not apply a plan that replaces a resource for this.",
-  "`labels` and `annotations` now hold and manage only the keys in the code; `effective_labels` and `effective_annotations` have all. A label with an empty value is no longer sent.",
-  "A data source now fails where what it looks up does not exist.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  {
+    text    = "Resources with `labels` show one update that copies them to `terraform_labels`. Do not apply a plan that replaces a resource for this."
+    if_used = "*.labels"
+  },
+  {
+    text    = "`labels` and `annotations` now hold and manage only the keys in the code; `effective_labels` and `effective_annotations` have all. A label with an empty value is no longer sent."
+    if_used = ["*.{labels,annotations}", "google_cloud_run_{service,domain_mapping}"]
+  },
+  {
+    text    = "A data source now fails where what it looks up does not exist."
+    if_used = "data.*"
+  },
 ]
 
 rule "provider-empty-strings" {

@@ -5,8 +5,12 @@ since    = "6.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_6_upgrade"
 
 steps = [
-  "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read the plan.",
-  "New resources get the label `goog-terraform-provisioned`; those that exist do not. `add_terraform_attribution_label = false` in the provider block turns that off.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+  {
+    text    = "New resources get the label `goog-terraform-provisioned`; those that exist do not. `add_terraform_attribution_label = false` in the provider block turns that off."
+    if_used = "google_*"
+  },
 ]
 
 rule "project-deletion" {

@@ -4,7 +4,10 @@ also     = "google-beta"
 since    = "7.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_7_upgrade"
 
-steps = "Save the state (`terraform state pull`), run `terraform init -upgrade`, and read the plan."
+steps = [
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+]
 
 rule "service-disable-on-destroy" {
   resource = "google_project_service"

@@ -4,10 +4,10 @@ also     = "google-beta"
 since    = "8.0.0"
 guide    = "https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_8_upgrade"
 
-steps = <<-EOT
-  Save the state (`terraform state pull`), run `terraform init -upgrade`, and read the plan. Version 7 cannot read the
-  secret versions and BigQuery transfers in a state that version 8 has written.
-EOT
+steps = [
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  "Run `terraform init -upgrade`, and read a plan with refresh. Without refresh, changed arguments can look like replacements.",
+]
 
 rule "classic-load-balancer" {
   resource = "google_compute_{backend_service,global_forwarding_rule}"

@@ -9,7 +9,15 @@ recommended "3.0.2" {
 }
 
 steps = [
-  "Save the state (`terraform state pull`) before the first apply. Helm 2 cannot read it afterwards, so reverting the change is no rollback.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  {
+    text    = "Expect the first plan to update each release in place. That makes a new revision with the same values, and runs the chart's upgrade hooks."
+    if_used = "helm_release"
+  },
+  {
+    text    = "Where `recreate_pods` is true, that update restarts the release's pods."
+    if_used = "helm_release.recreate_pods"
+  },
 ]
 
 rule "provider-settings" {

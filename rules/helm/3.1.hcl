@@ -4,7 +4,14 @@ since    = "3.1.0"
 guide    = "https://github.com/hashicorp/terraform-provider-helm/blob/v3.1.0/CHANGELOG.md"
 
 steps = [
-  "The first plan may set `upgrade_install` and `take_ownership` to false. Applying that makes a new revision of each release with the same values, and runs the chart's upgrade hooks.",
+  {
+    text    = "Expect the first plan to update each release in place. That makes a new revision with the same values, and runs the chart's upgrade hooks."
+    if_used = "helm_release"
+  },
+  {
+    text    = "Where `recreate_pods` is true, that update restarts the release's pods."
+    if_used = "helm_release.recreate_pods"
+  },
 ]
 
 rule "new-switches" {
@@ -16,12 +23,16 @@ rule "new-switches" {
 
 rule "recreated-pods" {
   resource = "helm_release"
-  why      = "The state lacks `upgrade_install` unless 2.15 to 2.17 wrote it. The update that sets its default is a `helm upgrade`, which with `recreate_pods` deletes the release's pods."
+  why      = <<-TEXT
+    The first apply after the upgrade fills in new arguments. That is a `helm upgrade`, which with `recreate_pods`
+    deletes the release's pods.
+  TEXT
   effect   = "disrupts"
 
+  # Where it is off unless a caller says otherwise, the step is enough.
   advise {
     set         = "recreate_pods"
-    when        = old.recreate_pods
+    when        = old.recreate_pods && (shows(old.recreate_pods, true) || !shows(old.recreate_pods, false, null))
     stays_valid = true
     remedy      = "If the plan updates the release, apply it when the pods may restart."
   }

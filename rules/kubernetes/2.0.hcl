@@ -7,9 +7,12 @@ guide     = "https://registry.terraform.io/providers/hashicorp/kubernetes/latest
 terraform = "0.12.0"
 
 steps = [
-  "Save the state (`terraform state pull`) before the first apply. Version 1 cannot read it afterwards.",
   "Wherever Terraform runs with `KUBECONFIG` or `KUBE_CONFIG`, set `KUBE_CONFIG_PATH` too. Version 2 ignores the first two, and `KUBE_LOAD_CONFIG_FILE`.",
-  "The first plan sets new `wait_*` arguments in place, which changes nothing in the cluster.",
+  "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
+  {
+    text    = "The first plan sets new `wait_*` arguments in place, which changes nothing in the cluster."
+    if_used = "kubernetes_{daemonset,deployment,ingress,job,service,stateful_set}"
+  },
 ]
 
 recommended "2.0.1" {

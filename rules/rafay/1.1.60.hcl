@@ -19,7 +19,7 @@ rule "node-group-maps" {
   on_manual = "edit_nothing"
   plan_env  = "TF_RAFAY_EKS_MIGRATE_TO_MAP=true"
   steps = [
-    "Save the state (`terraform state pull`).",
+    "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
     "Run `TF_RAFAY_EKS_MIGRATE_TO_MAP=true terraform apply -refresh-only` once in every workspace. It converts every EKS cluster in that state, so all must use maps, also those in remote modules.",
     "Run `terraform plan` without the variable. It should show no node group removed or added.",
   ]

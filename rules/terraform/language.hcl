@@ -98,7 +98,8 @@ rule "from-0-11" {
     division, octal numbers, booleans in strings, heredocs. Unlike with `terraform 0.12upgrade`, the values are kept.
   TEXT
   steps = [
-    "Apply everything that is pending under 0.11, and save the state (`terraform state pull`).",
+    "Apply everything that is pending under 0.11.",
+    "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
     "Take the state through each format: `init` and `apply` with Terraform 0.12.31, then with 0.13.7, then with today's. Each plan should be empty, except where `path.module` is stored, which is now relative.",
     "Check the values that come from outside the repository, such as `-var-file` and other modules' calls. To 0.11 an unquoted `true` was `\"1\"`, and a map was merged with the variable's default.",
   ]

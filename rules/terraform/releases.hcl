@@ -24,7 +24,7 @@ rule "version" {
   why   = "A version file or `required_version` holds the code to an earlier release of Terraform or OpenTofu."
   steps = [
     "Set the same release wherever else it is chosen, such as CI workflows, images, HCP Terraform workspaces, Atlantis and Terragrunt's `terraform_version_constraint`.",
-    "Save the state (`terraform state pull`) before the first apply with the new release. An earlier one may not read it afterwards.",
+    "Save the state (`terraform state pull`). The old version may not read it after an apply, so reverting this change is no way back.",
   ]
 }
 

@@ -4,7 +4,10 @@ since    = "4.0.0"
 guide    = "https://github.com/hashicorp/terraform-provider-tls/blob/v4.0.0/CHANGELOG.md"
 
 steps = [
-  "Read the plan for certificates that are replaced: a new authority is one that nobody trusts yet. Private keys stay.",
+  {
+    text    = "Read the plan for certificates that are replaced: a new authority is one that nobody trusts yet. Private keys stay."
+    if_used = "tls_{cert_request,locally_signed_cert,self_signed_cert}"
+  },
 ]
 
 recommended "4.0.4" {

@@ -5,7 +5,10 @@ guide    = "https://registry.terraform.io/providers/hashicorp/vault/latest/docs/
 steps = [
   "Do not pass `-refresh=false` to the first plan and apply. Secrets engines have new arguments that only a refresh fills in, and without them the plan replaces the mount, with all that is in it.",
   "Check your versions: the provider's makers support version 5 on Terraform 1.11 and later, and test it on recent Vault servers only.",
-  "`vault_kv_secret_v2` no longer reads a secret back, so a plan does not show or undo a change that was made outside Terraform.",
+  {
+    text    = "`vault_kv_secret_v2` no longer reads a secret back, so a plan does not show or undo a change that was made outside Terraform."
+    if_used = "vault_kv_secret_v2"
+  },
 ]
 
 recommended "5.2.1" {

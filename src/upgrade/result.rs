@@ -7,9 +7,9 @@ use itertools::Itertools;
 use semver::Version;
 use similar::TextDiff;
 
-use super::module_move::{ModuleMove, crossed_packs, moved_calls};
+use super::module_move::{ModuleMove, moved_calls};
 use super::proof_requests::Expected;
-use super::{DerivedEdit, Draft, Move, RemoteCall, Task, root_modules};
+use super::{DerivedEdit, Draft, Move, RemoteCall, Task, notes, root_modules};
 use crate::codebase::{Codebase, Module, relocate};
 use crate::finding::Finding;
 use crate::proof::{Proof, ProofRequest, Verdict};
@@ -58,14 +58,7 @@ impl Upgrade {
         if !options.is_preview {
             self.expected.record(&draft, catalog);
         }
-        let edits = draft.findings.values().flatten().filter(|finding| finding.is_edit());
-        let of_rules = edits.filter_map(|edit| catalog.rule(&edit.rule)).flat_map(|(_, rule)| &rule.steps);
-        let of_modules = crossed_packs(draft.original, &draft.code, catalog).into_iter().flat_map(|pack| &pack.steps);
-        for step in of_rules.chain(of_modules).chain(draft.bump.iter().flat_map(|bump| &bump.steps)) {
-            if !self.steps.contains(step) {
-                self.steps.push(step.clone());
-            }
-        }
+        notes::steps::add(&mut self.steps, &draft, catalog);
         relocate(draft.findings.values_mut().flatten(), draft.original, &self.before);
         for (module, findings) in draft.findings {
             self.findings.extend(findings.into_iter().map(|finding| (module.clone(), finding)));

@@ -181,13 +181,11 @@ fn an_app_with_an_allow_list_stays_shut_to_all_others() {
 }
 
 #[test]
-fn what_would_be_replaced_is_left_to_a_person() {
+fn what_would_be_replaced_is_ignored_or_left_to_a_person() {
     let kafka = "resource \"aws_msk_cluster\" \"a\" {\n  encryption_info {\n    encryption_in_transit {\n      in_cluster = true\n    }\n  }\n}\n";
     let resource = |kind: &str, lines: &str| format!("resource \"azurerm_{kind}\" \"a\" {{\n{lines}}}\n");
     let cases = [
         ("aws/broker-encryption", ">= 2.0", "6.46.0", kafka.to_owned()),
-        ("azurerm/iot-tls", "4.59.0", "4.74.0", resource("iothub", "")),
-        ("azurerm/learning-cluster-ssh-4", "3.62.1", "4.74.0", resource("machine_learning_compute_cluster", "")),
         (
             "azurerm/scale-set-extensions-4",
             "3.62.1",
@@ -204,6 +202,14 @@ fn what_would_be_replaced_is_left_to_a_person() {
     for (rule, from, to, code) in cases {
         let findings = upgraded(rule.split('/').next().unwrap(), from, to, &code).1.exits(1).findings();
         assert!(findings.iter().any(|finding| finding.starts_with(&format!("manual {rule} "))), "{rule}: {findings:?}");
+    }
+    let ignored = [
+        ("iothub", "4.59.0", "min_tls_version"),
+        ("machine_learning_compute_cluster", "3.62.1", "ssh_public_access_enabled"),
+    ];
+    for (kind, from, argument) in ignored {
+        let (project, _) = upgraded("azurerm", from, "4.74.0", &resource(kind, ""));
+        assert_has(&project.read("main.tf"), &format!("ignore_changes = [{argument}]"));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tests that run the `regrade` binary against real terraform, providers, git, Postgres and Gitea.
 //! `scripts/test` installs those. One binary holds them all, since each takes long to link.
 
+mod advice;
 mod bad_input;
 mod commands;
 mod compare;

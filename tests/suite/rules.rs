@@ -208,6 +208,7 @@ fn a_mistake_in_a_pack_is_named_with_its_line() {
         ("to_object", "to_map", "line 9: `key` is missing"),
         ("since    = \"2.0.0\"", "", "line 4: `since` is missing"),
         ("stage    = \"cleanup\"", "effect = \"bad\"", "line 4: `effect` is one of: none, changes_in_place"),
+        ("\nrule", "steps = [{ text = \"Plan.\" }]\nrule", "line 3: a step is a text, or an object with `text`"),
         ("\nrule", "harmless \"h\" {\nwhy = \"So.\"\nderived = \"size\"\n}\nrule", "line 3: `size` is not `TYPE.PATH`"),
         ("\nrule", "harmless \"h\" {\nwhy = \"So.\"\nchanged = { \"a.b\" = 1 }\n}\nrule", "`a.b` needs `[OLD, NEW]`"),
     ];

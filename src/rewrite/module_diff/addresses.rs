@@ -85,7 +85,11 @@ pub fn keep_addresses(
                 pass.add_after(file, call, &block);
             }
             pass.adoptions.push(Adoption::in_place(pass.module, place.clone(), Adoption::REMOTE_MOVE_NEEDS));
-            pass.rewrote(place, format!("{subject} has another address now, and is kept by a `moved` block."), None);
+            let change = match moves.len() {
+                1 => "has another address now, and is kept by a `moved` block",
+                _ => "have other addresses now, and are kept by `moved` blocks",
+            };
+            pass.rewrote(place, format!("{subject} {change}."), None);
         }
         Err(problem) => {
             let pairs = moves.iter().map(|(from, to)| format!("{} to {}", code(from), code(to))).join(", ");

@@ -49,7 +49,7 @@ impl<'a> Fields<'a> {
         Ok(label)
     }
 
-    fn string(self, expr: &Expr) -> Result<String> {
+    pub fn string(self, expr: &Expr) -> Result<String> {
         // A heredoc is prose that was wrapped to fit the file.
         if matches!(&expr.kind, ExprKind::Template(parts) if parts.is_empty()) {
             let words: Vec<&str> = self.document.source(&expr.span).split_whitespace().collect();

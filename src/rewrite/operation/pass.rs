@@ -8,7 +8,7 @@ use super::blocks::address;
 use super::imports::Adoption;
 use super::rule_info::{RuleInfo, Stage};
 use crate::codebase::{Address, File, Module, Range};
-use crate::finding::{Outcome, Place};
+use crate::finding::{Outcome, Place, agreeing};
 use crate::hcl::{Block, Edits, Expr, Span};
 use crate::rewrite::edit::Changes;
 use crate::rewrite::references::{Read, Reads, Relabels, Subject, reads};
@@ -166,7 +166,13 @@ impl<'a> Pass<'a> {
 
     /// Reports that `what`, in `owner`, is left to a person.
     pub fn decline(&mut self, place: Place, owner: &Block, what: &str, problem: &str, remedy: String) {
-        self.manual(place, format!("{}: {what} stays as it is, because {problem}.", address(owner)), remedy);
+        let stays = agreeing(what, "stays as it is", "stay as they are");
+        self.manual(place, format!("{}: {what} {stays}, because {problem}.", address(owner)), remedy);
+    }
+
+    /// A message that names only the code, followed by what the release changed.
+    pub fn explained(&self, message: &str) -> String {
+        format!("{message} {}", self.rule.why).trim_end().to_owned()
     }
 
     /// Adds the warning of the rule's `effect`. A harmful one turns a note into a `manual` finding.

@@ -6,6 +6,7 @@ use crate::rewrite::paths::Path;
 #[derive(Clone, Copy, Default)]
 pub struct RuleInfo<'a> {
     pub id: &'a str,
+    pub why: &'a str,
     pub stage: Stage,
     pub effect: Option<Effect>,
     pub risk: Option<&'a str>,

@@ -5,7 +5,7 @@ use globset::{Glob, GlobMatcher};
 use semver::Version;
 
 use crate::codebase::{File, Module, shows_null};
-use crate::finding::{Outcome, code, code_list};
+use crate::finding::{Outcome, Place, code, code_list};
 use crate::hcl::{Block, Expr, ExprKind, Item};
 use crate::rewrite::defaults::Ruling;
 use crate::rewrite::operation::{
@@ -117,7 +117,10 @@ impl Operation for Advise {
             }
             // It would take a value from outside the repository for the effect to come about.
             let is_unlikely = self.when.as_ref().is_some_and(|when| when.is_for_known_values(&scope, false));
-            let report = if is_unlikely { Pass::advise } else { Pass::warn };
+            let report = |pass: &mut Pass, place: Place, message: String| match is_unlikely {
+                true => pass.advise(place, outcome, pass.explained(&message), &self.remedy),
+                false => pass.warn(place, outcome, pass.explained(&message), &self.remedy),
+            };
             if self.declared {
                 let change = match pass.rule.stage {
                     _ if self.stays_valid => "now behaves differently",
@@ -126,7 +129,7 @@ impl Operation for Advise {
                     _ => "is of a type that is gone",
                 };
                 let message = format!("{} {change}.", address(block));
-                report(pass, file.place(&block.span), outcome, message, self.remedy.as_str());
+                report(pass, file.place(&block.span), message);
             }
             let set = match self.together {
                 false => &self.set[..],
@@ -136,14 +139,14 @@ impl Operation for Advise {
             for path in set {
                 for (_, item) in block.items_at(path).into_iter().filter(|(_, item)| self.concerns(item)) {
                     let message = format!("{} sets {}.", address(block), code(path.join(".")));
-                    report(pass, file.place(&item.span()), outcome, message, self.remedy.as_str());
+                    report(pass, file.place(&item.span()), message);
                 }
             }
             let unset = self.unset.iter().filter(|path| self.may_leave_unset(pass.module, file, block, path));
             let unset: Vec<String> = unset.map(|path| path.join(".")).collect();
             if !unset.is_empty() {
                 let message = format!("{} leaves {} unset.", address(block), code_list(unset));
-                report(pass, file.place(&block.span), outcome, message, self.remedy.as_str());
+                report(pass, file.place(&block.span), message);
             }
         }
         for path in &self.read {
@@ -154,13 +157,13 @@ impl Operation for Advise {
             for read in &found.reads {
                 if !read.is_declaration && (!self.by_position || depends_on_order(read)) {
                     let message = format!("{} reads {name}.", read.shown());
-                    pass.warn(read.place(), outcome, message, &self.remedy);
+                    pass.warn(read.place(), outcome, pass.explained(&message), &self.remedy);
                 }
             }
             for (file, expr) in found.escapes {
                 if self.stays_valid && pass.escapes.insert((file.path, expr.span.start)) {
                     let message = format!("{} is handed on whole, with {name}.", file.shown(&expr.span));
-                    pass.warn(file.place(&expr.span), outcome, message, &self.remedy);
+                    pass.warn(file.place(&expr.span), outcome, pass.explained(&message), &self.remedy);
                 }
             }
         }

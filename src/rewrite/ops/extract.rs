@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use crate::codebase::{File, Module};
-use crate::finding::{code, code_list};
+use crate::finding::{agreeing, code, code_list};
 use crate::hcl::{Attribute, Block, Body, Document, ExprKind, Item, Span, is_identifier};
 use crate::rewrite::operation::{
     Adoption, Change, Fields, Names, Operation, Pass, Phase, Properties, Taking, address, ensure_terraform,
@@ -110,9 +110,9 @@ impl Operation for Extract {
         }
         let (new, dropped) = (code_list(resources.iter().map(NewResource::address)), self.taking.dropped(owner));
         let change = if new.is_empty() {
-            "is deleted; leaving it out means the same".to_owned()
+            format!("{} out means the same", agreeing(&names, "is deleted; leaving it", "are deleted; leaving them"))
         } else {
-            format!("moves to {new}")
+            format!("{} to {new}", agreeing(&names, "moves", "move"))
         };
         let import_risk = resources.iter().any(|new| new.import.is_some()).then(|| Adoption::IMPORT_RISK.to_owned());
         let ids: String = resources.iter().filter_map(|new| new.import.as_deref()).collect();

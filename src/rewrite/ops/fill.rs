@@ -3,10 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, bail};
-use itertools::Itertools;
+use anyhow::{Result, bail};
 use semver::Version;
 
+use super::inherited::Inherited;
 use crate::codebase::{File, Module, shows_null};
 use crate::finding::{Outcome, code};
 use crate::hcl::{Attribute, Block, Document, Item, evaluate};
@@ -17,8 +17,8 @@ use crate::rewrite::operation::{
     is_left_to_other_part, other_parts,
 };
 use crate::rewrite::paths::{Path, path};
-use crate::rewrite::references::{Configuration, Subject, configurations};
-use crate::rewrite::template::{Declined, Formula, Precedence, Renderer, Scope, Template, Term, Usage};
+use crate::rewrite::references::Subject;
+use crate::rewrite::template::{Declined, Formula, Renderer, Scope, Template, Term, Usage};
 
 #[derive(Debug)]
 pub struct Fill {
@@ -36,23 +36,15 @@ pub struct Fill {
 enum Source {
     Value(Formula),
     Blocks(Template),
-    /// The provider block's argument, or else the output of a data source that needs no arguments.
-    Provider {
-        argument: String,
-        or_data: Option<(String, String)>,
-    },
+    Provider(Inherited),
 }
 
 pub fn parse(fields: Fields, label: &str, is_pin: bool) -> Result<Box<dyn Operation>> {
-    fields.allow(&["value", "write", "from_provider", "or_data", "introduced", "when", "otherwise"])?;
-    let or_data = fields.text("or_data")?.map(|text| {
-        let (kind, output) = text.split_once('.').with_context(|| fields.fault("`or_data` is `TYPE.OUTPUT`"))?;
-        anyhow::Ok((kind.to_owned(), output.to_owned()))
-    });
+    fields.allow(&["value", "write", "from_provider", "or_resource", "or_data", "introduced", "when", "otherwise"])?;
     let source = match (fields.formula("value"), fields.body.blocks_of("write").next(), fields.text("from_provider")?) {
         (Some(value), None, None) => Source::Value(value),
         (None, Some(write), None) => Source::Blocks(fields.template(write, &[])?),
-        (None, None, Some(argument)) => Source::Provider { argument, or_data: or_data.transpose()? },
+        (None, None, Some(argument)) => Source::Provider(Inherited::parse(fields, argument)?),
         _ => bail!(fields.fault("it takes one of `value`, `write` and `from_provider`")),
     };
     Ok(Box::new(Fill {
@@ -97,11 +89,15 @@ impl Operation for Fill {
             let remedy = self.otherwise.as_deref().unwrap_or("Set it to the value that is in the state.");
             let is_added = pass.rule.adds.contains(&self.path);
             let change = match self.is_pin {
+                // A module's input may be new, or may only be treated differently.
+                _ if owner.kind == "module" => "now needs a value here",
                 true if is_added => "is new",
                 true => "has another default now",
-                false => "is now required",
+                false if self.when.is_none() && !pass.is_clean_up() => "is now required",
+                false => "now needs a value here",
             };
-            let kept = if is_added { "keeps what exists as it is" } else { "the old version used" };
+            let is_new = is_added || owner.kind == "module";
+            let kept = if is_new { "keeps what exists as it is" } else { "the old version used" };
             match self.text(pass, &scope, existing) {
                 Ok(None) => {}
                 Ok(Some((text, _))) if self.is_pin && pass.written_for == WrittenFor::Unknown => {
@@ -118,8 +114,8 @@ impl Operation for Fill {
                         (None, _) if document.is_legacy() => append(changes, file, holder, &text),
                         (None, _) => append_argument(changes, file, holder, &text),
                     }
-                    let condition = if existing.is_some() { " where it is null" } else { "" };
-                    let message = format!("{subject} {change}, and gets the value that {kept}{condition}.");
+                    let condition = if existing.is_some() { ", where it is null," } else { "" };
+                    let message = format!("{subject} {change}, and gets{condition} the value that {kept}.");
                     let risks = pass.provide_for(&scope, &text);
                     pass.rewrote(place, message, risk.into_iter().chain(risks));
                 }
@@ -190,7 +186,7 @@ impl Fill {
         let usage = self.usage();
         let own_reads = if self.path.len() == 1 { &usage.reads[..] } else { &[] };
         let is_read = |name: &str| {
-            (name == "provider" && matches!(self.source, Source::Provider { .. }))
+            (name == "provider" && matches!(self.source, Source::Provider(_)))
                 || own_reads.iter().chain(&usage.top).any(|path| path.first().is_some_and(|first| first == name))
         };
         if other_parts(scope.module, scope.top).flat_map(|part| &part.body.items).any(|item| is_read(item.name())) {
@@ -216,21 +212,7 @@ impl Fill {
                 return Ok(Some((format!("{} = null", self.path.join(".")), None)));
             }
             Source::Value(formula) => (formula.value(&scope.assuming(&condition))?, None),
-            Source::Provider { argument, or_data } => match (from_provider(pass, scope.top, argument), or_data) {
-                (Some(text), _) => (Term::code(text, Precedence::Choice), None),
-                (None, Some((kind, output))) if !scope.file.document.is_legacy() => {
-                    let risk = format!(
-                        "It is read from the provider, through {}. A `depends_on` on the module would put that off until the apply, and so replace the resource; a plan shows it.",
-                        code(kind)
-                    );
-                    let data = scope.provider_data(kind, "provider");
-                    if let Some(block) = &data.missing {
-                        pass.add_once(scope.file, scope.top, &data.address, block);
-                    }
-                    (Term::code(format!("{}.{output}", data.address), Precedence::Atom), Some(risk))
-                }
-                _ => return Err(format!("the code does not show the provider's {}", code(argument))),
-            },
+            Source::Provider(inherited) => inherited.value(pass, scope)?,
         };
         let value = if self.is_pin { value } else { value.unguarded() }.only_where(condition);
         if value.is_null() {
@@ -245,18 +227,6 @@ impl Fill {
     }
 }
 
-/// Another module's expression would mean something else here, so from a caller only a literal is taken.
-fn from_provider(pass: &Pass, owner: &Block, argument: &str) -> Option<String> {
-    let values = configurations(pass.module, &Configuration::of(owner)?)?.into_iter().map(|found| {
-        let (module, file, provider) = found?;
-        let value = provider.body.value(argument).filter(|value| {
-            value.as_text().is_some() || (module.dir == pass.module.dir && !shows_null(module, file, value))
-        })?;
-        Some(file.source(&value.span).to_owned())
-    });
-    values.collect::<Option<Vec<String>>>()?.into_iter().all_equal_value().ok()
-}
-
 /// A constant is the rule's statement of the old default. Anything computed needs `keeps`.
 fn pinned(fill: &Fill) -> Option<Pin> {
     let value = match &fill.source {
@@ -264,7 +234,7 @@ fn pinned(fill: &Fill) -> Option<Pin> {
         Source::Blocks(template) => {
             template.parsed(|pack, write| constant_block(pack, write.body.blocks().next()?)).ok()??
         }
-        Source::Provider { .. } => return None,
+        Source::Provider(_) => return None,
     };
     let when = fill.when.as_ref().map(|when| when.0.clone());
     let planned_when = when.as_ref().and_then(|when| as_reading(when, fill.path.split_last()?.1));

@@ -1,10 +1,11 @@
 //! Adds an argument that the code leaves unset to `ignore_changes`, so that each resource keeps the value that it has.
 
 use anyhow::Result;
+use semver::Version;
 
 use crate::codebase::{File, Module, is_override, shows_null};
 use crate::finding::{Outcome, code};
-use crate::hcl::{Block, Expr, Item};
+use crate::hcl::{Block, Expr, ExprKind, Item, quoted};
 use crate::rewrite::defaults::Ruling;
 use crate::rewrite::edit::settings::append;
 use crate::rewrite::operation::{
@@ -18,13 +19,23 @@ use crate::rewrite::template::{Certainty, Declined, Formula, Scope};
 #[derive(Debug)]
 struct Ignore {
     path: Path,
+    /// Narrows it to this key of a map.
+    key: Option<String>,
     when: Option<Formula>,
+    /// The first release that left the value to the service.
+    introduced: Option<Version>,
     otherwise: Option<String>,
 }
 
 pub fn parse(fields: Fields, label: &str) -> Result<Box<dyn Operation>> {
-    fields.allow(&["when", "otherwise"])?;
-    Ok(Box::new(Ignore { path: path(label), when: fields.formula("when"), otherwise: fields.text("otherwise")? }))
+    fields.allow(&["key", "when", "introduced", "otherwise"])?;
+    Ok(Box::new(Ignore {
+        path: path(label),
+        key: fields.text("key")?,
+        when: fields.formula("when"),
+        introduced: fields.version("introduced")?,
+        otherwise: fields.text("otherwise")?,
+    }))
 }
 
 impl Operation for Ignore {
@@ -35,21 +46,24 @@ impl Operation for Ignore {
     }
 
     fn expected_changes(&self) -> Vec<(Path, Change)> {
-        vec![(self.path.clone(), Change::Ignored)]
+        vec![(self.path_with_key(), Change::Ignored)]
     }
 
     fn edit(&self, pass: &mut Pass, _: &Subject, file: File, owner: &Block) {
-        if pass.is_new_code() || !self.is_needed(pass.module, file, owner) {
+        let is_too_old = self.introduced.as_ref().is_some_and(|first| pass.in_use.is_below(first));
+        if pass.is_new_code() || is_too_old || !self.is_needed(pass.module, file, owner) {
             return;
         }
-        let (place, entry) = (file.place(&owner.span), self.path.join("[0]."));
-        let change = format!("{}: {} has another default now", address(owner), code(self.path.join(".")));
+        let key = self.key.as_ref().map(|key| format!("[{}]", quoted(key))).unwrap_or_default();
+        let (place, entry) = (file.place(&owner.span), self.path.join("[0].") + &key);
+        let subject = format!("{}: {}", address(owner), code(self.path.join(".") + &key));
+        let change = format!("{subject} no longer stays as it is where it is unset");
         let remedy = self.otherwise.as_deref().unwrap_or("Set it to the value that is in the state.");
         match (self.list(pass.module, file, owner), pass.written_for == WrittenFor::Unknown) {
             (Ok(list), false) => {
                 add_entry(pass, file, owner, list, &entry);
                 let message = format!(
-                    "{change}. It joins `ignore_changes`, so what exists keeps its value. Take it out again if you set one."
+                    "{subject} joins `ignore_changes`, so what exists keeps its value. Take it out again to change that."
                 );
                 pass.rewrote(place, message, None);
             }
@@ -58,13 +72,20 @@ impl Operation for Ignore {
                 change,
                 &format!("Add {} to `ignore_changes` to keep what is deployed.", code(entry)),
             ),
-            (Err(problem), false) => pass.warn(place, Outcome::Manual, format!("{change}, and {problem}."), remedy),
-            (Err(problem), true) => pass.unsure(place, format!("{change}, and {problem}"), remedy),
+            (Err(problem), false) => {
+                let message = format!("{subject} cannot join `ignore_changes`, because {problem}.");
+                pass.warn(place, Outcome::Manual, pass.explained(&message), remedy)
+            }
+            (Err(_), true) => pass.unsure(place, change, remedy),
         }
     }
 
     fn properties(&self) -> Properties<'_> {
-        Properties { phase: Phase::OwnPass { adds_types: false, updates_references: false }, ..Properties::default() }
+        Properties {
+            phase: Phase::OwnPass { adds_types: false, updates_references: false },
+            introduced: self.introduced.as_ref(),
+            ..Properties::default()
+        }
     }
 
     fn fault_with(&self, subjects: &[Subject]) -> Option<&'static str> {
@@ -73,24 +94,32 @@ impl Operation for Ignore {
     }
 
     fn may_apply_to(&self, block: &Block) -> bool {
-        has_item(block, &self.path[0]) == (self.path.len() > 1)
+        self.key.is_some() || has_item(block, &self.path[0]) == (self.path.len() > 1)
     }
 
     fn rulings_on_defaults(&self) -> Vec<(Path, Ruling)> {
-        vec![(self.path.clone(), Ruling::Ignored)]
+        vec![(self.path_with_key(), Ruling::Ignored)]
     }
 }
 
 impl Ignore {
+    fn path_with_key(&self) -> Path {
+        self.path.iter().chain(&self.key).cloned().collect()
+    }
+
     /// Whether the new default may reach a resource that exists.
     fn is_needed(&self, module: Module, file: File, owner: &Block) -> bool {
         let [within @ .., name] = &self.path[..] else { return false };
         let scope = Scope::new(module, file, owner, owner);
-        if ignores_changes(owner, &self.path)
+        if ignores_changes(owner, &self.path_with_key())
             || is_left_to_other_part(module, file, owner, &self.path)
             || self.when.as_ref().is_some_and(|when| when.certainty(&scope) == Certainty::Fails)
         {
             return false;
+        }
+        if let Some(key) = &self.key {
+            let lacks_it = |item: &Item| item.as_attribute().is_some_and(|it| has_key(&it.value, key) != Some(true));
+            return owner.descend(within).iter().any(|holder| holder.body.items_named(name).all(lacks_it));
         }
         let may_be_null = |item: &Item| item.as_attribute().is_some_and(|it| shows_null(module, file, &it.value));
         owner.descend(within).iter().any(|holder| holder.body.items_named(name).all(may_be_null))
@@ -106,8 +135,13 @@ impl Ignore {
             return Err("an override file has a say in it".to_owned());
         }
         // An entry would also hide the values that it is given.
-        if owner.items_at(&self.path).iter().any(|(_, item)| !item.is_null()) {
-            return Err("it is null only for some values".to_owned());
+        for (_, item) in owner.items_at(&self.path) {
+            match (&self.key, item.as_attribute()) {
+                _ if item.is_null() => {}
+                (Some(key), Some(map)) if has_key(&map.value, key) == Some(false) => {}
+                (Some(_), _) => return Err("the code does not show whether it is set".to_owned()),
+                (None, _) => return Err("it is null only for some values".to_owned()),
+            }
         }
         if (1..self.path.len()).any(|length| owner.descend(&self.path[..length]).len() > 1) {
             return Err("there is more than one such block".to_owned());
@@ -118,6 +152,16 @@ impl Ignore {
         }
         Ok(list)
     }
+}
+
+/// `None` where the code does not show it.
+fn has_key(map: &Expr, key: &str) -> Option<bool> {
+    let answers: Vec<Option<bool>> = match &map.kind {
+        ExprKind::Object(members) => members.iter().map(|(name, _)| Some(name.as_text()? == key)).collect(),
+        ExprKind::Call(name, maps) if name == "merge" => maps.iter().map(|map| has_key(map, key)).collect(),
+        _ => return None,
+    };
+    if answers.contains(&Some(true)) { Some(true) } else { (!answers.contains(&None)).then_some(false) }
 }
 
 fn add_entry(pass: &mut Pass, file: File, owner: &Block, list: Option<&Expr>, entry: &str) {

@@ -1,7 +1,7 @@
 //! The operations that a rule can have, each in a file that is named for its keyword.
 //!
-//! Two files hold no operation: `old_value` serves `remove` and `gone`, and `side_by_side` serves `rename`, `nest` and
-//! `rewrite`.
+//! Three files hold no operation: `inherited` serves `fill`, `old_value` serves `remove` and `gone`, and `side_by_side`
+//! serves `rename`, `nest` and `rewrite`.
 
 pub mod advise;
 mod r#become;
@@ -12,6 +12,7 @@ mod extract;
 pub mod fill;
 pub mod freeze_order;
 mod ignore;
+mod inherited;
 mod nest;
 mod number_keys;
 mod old_value;

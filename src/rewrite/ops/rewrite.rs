@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::side_by_side::join_successors;
 use crate::codebase::{File, Module};
-use crate::finding::{code, code_list};
+use crate::finding::{agreeing, code, code_list};
 use crate::hcl::{Block, Document, Item, Span};
 use crate::rewrite::edit::settings::append;
 use crate::rewrite::operation::{
@@ -24,6 +24,8 @@ pub struct RewriteItems {
     adds: bool,
     /// Outputs that change along with it, so that nothing may read them.
     pub unread: Vec<Path>,
+    /// Unlike the rule's, it leaves out the rule's other operations.
+    risk: Option<String>,
     template: Template,
     /// The top of the template: each name, and whether it is a block.
     written: Vec<(String, bool)>,
@@ -57,7 +59,8 @@ impl Operation for RewriteItems {
             match (if is_plainly_old { WrittenFor::Old } else { pass.written_for }, planned) {
                 (WrittenFor::New, _) => {}
                 (WrittenFor::Unknown, _) => {
-                    pass.unsure(place, format!("{shown}: {names} now means something else"), &remedy)
+                    let means = agreeing(&names, "means", "mean");
+                    pass.unsure(place, format!("{shown}: {names} now {means} something else"), &remedy)
                 }
                 (WrittenFor::Old, Ok(planned)) => {
                     let risks = planned.write(pass);
@@ -113,7 +116,7 @@ pub struct Planned<'a> {
 
 impl RewriteItems {
     pub fn parse(fields: Fields, within: &str) -> Result<Self> {
-        fields.allow(&[&Taking::KEYS[..], &["when", "adds", "unread", "write"]].concat())?;
+        fields.allow(&[&Taking::KEYS[..], &["when", "adds", "unread", "risk", "write"]].concat())?;
         let write = fields.body.blocks_of("write").next().with_context(|| fields.missing("write"))?;
         let own = write.body.items.iter().filter(|item| !item.name().starts_with('_'));
         let mut written: Vec<(String, bool)> =
@@ -125,6 +128,7 @@ impl RewriteItems {
             when: fields.formula("when"),
             adds: fields.flag("adds")?,
             unread: fields.paths("unread")?,
+            risk: fields.text("risk")?,
             template: fields.template(write, &[])?,
             written,
         })
@@ -203,10 +207,14 @@ impl RewriteItems {
         names.dedup();
         let (old, dropped) = (self.taking.names(holder), self.taking.dropped(holder));
         let message = match code_list(names) {
-            new if new.is_empty() => format!("{old} is deleted; leaving it out now means the same.{dropped}"),
-            new if new == old => format!("{old} gets its new form.{dropped}"),
+            new if new.is_empty() => {
+                let deleted = agreeing(&old, "is deleted; leaving it", "are deleted; leaving them");
+                format!("{old} {deleted} out now means the same.{dropped}")
+            }
+            new if new == old => format!("{old} {} new form.{dropped}", agreeing(&old, "gets its", "get their")),
             new => format!("what was {old} is now {new}.{dropped}"),
         };
+        let risk = risk.into_iter().chain(self.risk.clone()).reduce(|all, one| all + " " + &one);
         let mut planned = Planned { scope: scope.clone(), taken, text: String::new(), message, risk };
         planned.text = with_all_comments(scope.file.document, &planned.extents(scope.file.document), &text);
         Ok(planned)

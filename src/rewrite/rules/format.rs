@@ -11,6 +11,7 @@ use super::harmless::{Harmless, read_harmless};
 use super::index::{Entry, outside};
 use super::pack::{Details, NeededFrom, OnManual, Pack, Rule};
 use super::program_change::{self, read_program_change};
+use super::step::read_steps;
 use crate::codebase::{Address, Product, Range, Source, parse_version};
 use crate::finding::code;
 use crate::hcl::{Block, Document, Expr, Item};
@@ -118,7 +119,7 @@ fn read_top(pack: Fields) -> Result<PackFile> {
             guide: pack.text("guide")?,
             terraform: pack.version("terraform")?,
             recommended: recommended.transpose()?,
-            steps: pack.texts("steps")?,
+            steps: read_steps(pack, module.is_some())?,
             also: pack.texts("also")?,
             first_on: pack.version("first_on")?,
             facts: read_facts(pack)?,

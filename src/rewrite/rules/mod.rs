@@ -1,4 +1,5 @@
-//! Rule packs. `pack` is what one says, `format`, `harmless` and `program_change` read it, and `catalog` holds them all.
+//! Rule packs. `pack` is what one says, `format`, `harmless`, `step` and `program_change` read it, and
+//! `catalog` holds them all.
 
 mod catalog;
 pub mod examples;
@@ -9,6 +10,7 @@ mod harmless;
 mod index;
 mod pack;
 mod program_change;
+mod step;
 
 pub use catalog::{Catalog, PackFiles};
 pub use facts::{Facts, Overlap};

@@ -7,6 +7,7 @@ use semver::Version;
 
 use super::facts::Facts;
 use super::program_change::ProgramChange;
+use super::step::Step;
 use crate::codebase::{Address, Source};
 use crate::hcl::Block;
 use crate::rewrite::defaults::{Decision, Ruling};
@@ -39,7 +40,7 @@ pub struct Pack {
     /// The first release after `since` without known serious faults, and what those were.
     pub recommended: Option<(Version, String)>,
     /// What people must do around the merge, in order.
-    pub steps: Vec<String>,
+    pub steps: Vec<Step>,
     pub rules: Vec<Rule>,
     /// Only in the pack for the language.
     pub facts: Facts,
@@ -212,8 +213,8 @@ impl Rule {
     }
 
     pub fn info(&self) -> RuleInfo<'_> {
-        let Details { effect, risk, adds, redirected, .. } = &**self.details;
-        RuleInfo { id: &self.id, stage: self.stage, effect: *effect, risk: risk.as_deref(), adds, redirected }
+        let Details { why, effect, risk, adds, redirected, .. } = &**self.details;
+        RuleInfo { id: &self.id, why, stage: self.stage, effect: *effect, risk: risk.as_deref(), adds, redirected }
     }
 
     pub fn operations_of<T: Operation>(&self) -> impl Iterator<Item = &T> {

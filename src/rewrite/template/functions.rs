@@ -9,9 +9,9 @@ use super::scope::{Declined, Reference, Scope};
 use super::term::{Precedence, Term};
 use super::trace::End;
 use super::value_text::{is_one_of, literal, may_be};
-use crate::codebase::{shows_empty, shows_null};
+use crate::codebase::{File, shows_empty, shows_null};
 use crate::finding::code;
-use crate::hcl::{Document, Expr, Item, Step};
+use crate::hcl::{Document, Expr, ExprKind, Item, Step};
 use crate::rewrite::paths::alternatives;
 
 impl Scope<'_> {
@@ -31,6 +31,22 @@ impl Scope<'_> {
             ("shows", [path, values @ ..]) => {
                 let shows = |item: &&Item| matches!(item, Item::Attribute(it) if self.shows(&it.value, values));
                 Term::constant(items(path)?.iter().any(shows))
+            }
+            ("calls" | "has_text", [path, wanted @ ..]) => {
+                let wanted: Vec<&str> = wanted.iter().filter_map(Expr::as_text).collect();
+                let mut values = items(path)?.into_iter().filter_map(|item| Some(&item.as_attribute()?.value));
+                Term::constant(values.any(|value| {
+                    let (file, value) = self.through_local(value);
+                    let text = match &value.kind {
+                        _ if name == "calls" => return value.is_call_to(&wanted),
+                        ExprKind::Text(_) | ExprKind::Template(_) => Some(value),
+                        ExprKind::Call(_, arguments) if value.is_call_to(&["file", "templatefile"]) => {
+                            arguments.first()
+                        }
+                        _ => None,
+                    };
+                    text.is_some_and(|text| wanted.iter().any(|part| file.source(&text.span).contains(part)))
+                }))
             }
             ("sibling", [value, from, to]) if let Some((from, to)) = from.as_text().zip(to.as_text()) => {
                 self.sibling(self.evaluate(pack, value)?, from, to)?
@@ -66,6 +82,15 @@ impl Scope<'_> {
             ("length", [list]) if let Some(items) = self.evaluate(pack, list)?.items() => Term::constant(items.len()),
             _ => return Ok(None),
         }))
+    }
+
+    /// The value of the local that `expr` names, or else `expr` itself.
+    fn through_local<'e>(&'e self, expr: &'e Expr) -> (File<'e>, &'e Expr) {
+        match (&expr.kind, expr.as_reference()) {
+            (ExprKind::Wrapped(inner), _) => self.through_local(inner),
+            (_, Some(("local", [name]))) if let Some(found) = name.name().and_then(|it| self.module.local(it)) => found,
+            _ => (self.file, expr),
+        }
     }
 
     fn has_import_block(&self) -> bool {

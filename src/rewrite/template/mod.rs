@@ -27,6 +27,7 @@ mod value_text;
 
 use std::sync::{Arc, OnceLock};
 
+pub use dependencies::is_read_in_time;
 pub use instances::Instances;
 pub use iterator::{Loop, mentions, over};
 pub use render::{Renderer, block};

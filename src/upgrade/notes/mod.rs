@@ -1,5 +1,8 @@
-//! Stage 5: what people should know beyond the edits, about versions and about code that is left `unedited`.
+//! Stage 5: what people should know beyond the edits, about versions, a module's `callers`, code that is left
+//! `unedited`, and the `steps` of the rollout.
 
+mod callers;
+pub mod steps;
 mod unedited;
 
 use std::collections::BTreeSet;
@@ -29,6 +32,7 @@ pub fn on_provider(
         draft.report(tree.root.dir, unedited::left_unedited(tree, selection, target, effects, task));
         draft.report(tree.root.dir, no_rules(tree, selection, target, effects));
     }
+    draft.report_all(callers::raised_floors(draft, moving, provider));
     let moving: BTreeSet<&str> = moving.iter().map(|tree| tree.root.dir).collect();
     for tree in selection.in_scope().filter(|tree| !moving.contains(tree.root.dir)) {
         // A Terragrunt unit may have nothing to edit but the constraint that it generates.

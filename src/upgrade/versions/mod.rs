@@ -15,6 +15,7 @@ pub use constraints::keep_below;
 pub use module_needs::{providers_behind, settle};
 use modules::Blocked;
 
+use super::notes::steps;
 use super::{Draft, Effects, ModuleReader, ModuleTree, Move, Selection, TargetRelease, Task, first_uncovered};
 use crate::rewrite::Pack;
 use crate::rewrite::schema::guide_to;
@@ -48,8 +49,7 @@ pub fn prepared(selection: &Selection, target: &TargetRelease, trees: &[&ModuleT
 
 pub fn bumped(selection: &Selection, target: &TargetRelease, trees: &[&ModuleTree], effects: &Effects) -> Option<Move> {
     let before = |tree: &ModuleTree| tree.version_before(effects.first_refusing(tree), target.releases);
-    let crossed = selection.packs.iter().filter(|pack| trees.iter().any(|tree| effects.crosses(tree, pack)));
-    let steps = crossed.flat_map(|pack| pack.steps.clone()).collect();
+    let steps = steps::of_packs(selection, trees, effects);
     let bump = move_of(selection, target, trees, before);
     let uncovered =
         trees.iter().filter_map(|tree| first_uncovered(tree, &selection.packs, target)).min().map(|series| {
