@@ -96,12 +96,11 @@ async fn a_persons_commit_is_never_lost(forge: &impl TestForge) {
     // "Update branch" adds a merge, and a bot follows. A person amends the second of its commits.
     repository.clone.write(".regrade.toml", "replay_commits = false\nbot_authors = [\"Docs@acme.invalid\"]");
     story.push(&repository).await;
-    on_branch(&["merge --quiet --no-edit main"]);
-    let author = "commit --quiet --amend --no-edit --author=Docs<docs@acme.invalid>";
-    repository.commit_on(BRANCH, &[("README.md", "Generated.")]);
-    on_branch(&[&format!("-c user.email=docs@acme.invalid {author}")]);
-    repository.commit_on(BRANCH, &[("GUIDE.md", "Generated, and mended.")]);
-    let amended = on_branch(&[author]);
+    repository.clone.write("README.md", "Generated.");
+    repository.clone.write("GUIDE.md", "Generated, and mended.");
+    let commit = "commit --quiet -m Change --author=Docs<docs@acme.invalid>";
+    let by_bot = format!("-c user.email=docs@acme.invalid {commit}");
+    let amended = on_branch(&["merge --quiet --no-edit main", "add README.md", &by_bot, "add GUIDE.md", commit]);
     story.inbound.passed(&[&amended, "\"action\""]).await;
     story.database.settle().await;
     repository.clone.write("README.md", "Ours.");

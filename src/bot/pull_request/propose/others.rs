@@ -100,7 +100,9 @@ impl Offer<'_> {
                 self.wait(Hold::BranchTaken, None).await?;
             }
             return Ok(Some(Proposed::EditedByOthers(Hold::BranchTaken.reason().to_owned() + ".")));
-        } else if !is_known {
+        }
+        // Without regrade's commit, only the run tells whether the branch is out of date.
+        if !is_known || !branch.is_taken {
             self.say_why_not(why).await?;
         }
         Ok(Some(Proposed::EditedByOthers(why.to_owned())))
