@@ -615,3 +615,8 @@ rule "listener-outputs" {
     to = [for name, listener in new.listeners : listener.id if substr(name, 0, 6) == "https-"]
   }
 }
+
+rule "own-tag-9" {
+  why     = "The module now gives its resources the tag `terraform-aws-modules`."
+  differs = "*.*.*.terraform-aws-modules"
+}

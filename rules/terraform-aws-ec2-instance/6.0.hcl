@@ -177,6 +177,9 @@ rule "volume-imports" {
   EOT
   inside = "ebs_block_device.*"
 
+  # The instance now only reads them back.
+  differs = "aws_{instance,spot_instance_request}.*.ebs_block_device"
+
   import {
     to        = "aws_ebs_volume.this[\"${old.device_name}\"]"
     id        = one([for device in self.ebs_block_device : device.volume_id if device.device_name == old.device_name])

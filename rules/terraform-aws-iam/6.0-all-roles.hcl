@@ -42,8 +42,8 @@ rule "role-inputs" {
     reason    = "it is now always on, and counts only when the role is destroyed"
   }
 
-  # The provider's defaults are the same as the module's old ones.
-  differs = ["var.max_session_duration"]
+  # The provider's default duration is the same as the module's old one.
+  differs = ["var.max_session_duration", "aws_iam_role.this.force_detach_policies"]
 }
 
 rule "self-assume" {

@@ -27,3 +27,14 @@ rule "read-only-policy" {
     value = [old]
   }
 }
+
+rule "batch-reads" {
+  why    = "The policy now also allows the `BatchGet*` actions of each service."
+  effect = "changes_access"
+
+  advise {
+    set         = "allowed_services"
+    stays_valid = true
+    remedy      = "If that is too much, deny them in one of the `source_inline_policy_documents`."
+  }
+}

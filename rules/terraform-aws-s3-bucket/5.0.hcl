@@ -8,3 +8,9 @@ rule "region-output" {
   why     = "`s3_bucket_region` reads the attribute that has the bucket's region in aws 6."
   differs = "output.s3_bucket_region"
 }
+
+rule "keep-access-block" {
+  since   = "5.6.0"
+  why     = "The public access block now stays until the bucket is gone. That counts only when it is destroyed."
+  differs = "aws_s3_bucket_public_access_block.this.skip_destroy"
+}
