@@ -68,7 +68,7 @@ pub fn spelled(value: &Value) -> Value {
     }
 }
 
-/// In an access policy, a list has no order, and a list of one is that one.
+/// In an access policy, a list has no order, a list of one is that one, and a statement's name has no effect.
 fn as_policy(value: Value) -> Value {
     match value {
         Value::Array(items) => {
@@ -78,7 +78,8 @@ fn as_policy(value: Value) -> Value {
             if items.len() == 1 { items.remove(0) } else { items.into() }
         }
         Value::Object(members) => {
-            members.into_iter().filter(|(_, it)| !is_empty(it)).map(|(key, it)| (key, as_policy(it))).collect()
+            let members = members.into_iter().filter(|(key, it)| !is_empty(it) && key != "Sid");
+            members.map(|(key, it)| (key, as_policy(it))).collect()
         }
         scalar => scalar,
     }
