@@ -1,0 +1,15 @@
+module = [
+  "terraform-google-modules/kubernetes-engine/google",
+  "terraform-google-modules/kubernetes-engine/google//modules/{private,beta-private,beta-public,safer}-cluster{,-update-variant}",
+  "terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-{private,public}-cluster",
+]
+
+name  = "terraform-google-kubernetes-engine"
+since = "10.0.0"
+guide = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/docs/upgrading_to_v10.0.md"
+
+rule "networking-mode" {
+  why = "A beta cluster now states that it is VPC-native, which it was already."
+
+  differs = "{,module.gke.}google_container_cluster.primary.networking_mode"
+}

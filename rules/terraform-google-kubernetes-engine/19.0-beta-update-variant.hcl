@@ -1,0 +1,15 @@
+module = "terraform-google-modules/kubernetes-engine/google//modules/{beta-private,beta-public,safer}-cluster-update-variant"
+name   = "terraform-google-kubernetes-engine"
+since  = "19.0.0"
+guide  = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/docs/upgrading_to_v19.0.md"
+
+rule "keepers-19" {
+  why    = "The `keepers` of the random name of each node pool now include `spot`."
+  effect = "replaces"
+
+  advise {
+    declared    = true
+    stays_valid = true
+    remedy      = "Before the apply, pull the state, give each `random_id.name` the `keepers` that the plan shows, raise the serial, and push it. Otherwise every node pool gets a new name, and is replaced."
+  }
+}

@@ -1,0 +1,5 @@
+module   = "terraform-google-modules/kubernetes-engine/google//modules/hub"
+name     = "terraform-google-kubernetes-engine"
+since    = "21.0.0"
+guide    = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/docs/upgrading_to_v21.0.md"
+moves_to = "modules/hub-legacy"

@@ -1,0 +1,4 @@
+module = "terraform-google-modules/kubernetes-engine/google//modules/{workload-identity,auth,services,binary-authorization}"
+name   = "terraform-google-kubernetes-engine"
+since  = "21.0.0"
+guide  = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/docs/upgrading_to_v21.0.md"

@@ -1,0 +1,20 @@
+module = [
+  "terraform-google-modules/kubernetes-engine/google",
+  "terraform-google-modules/kubernetes-engine/google//modules/private-cluster{,-update-variant}",
+]
+
+name  = "terraform-google-kubernetes-engine"
+since = "22.0.0"
+guide = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/CHANGELOG.md"
+
+rule "spot" {
+  why    = "The module ignored `spot` in a node pool, and now applies it."
+  effect = "replaces"
+
+  advise {
+    set         = "node_pools"
+    matching    = "spot"
+    stays_valid = true
+    remedy      = "Delete `spot` from each pool that does not have that setting in the state. Otherwise the pool is replaced."
+  }
+}

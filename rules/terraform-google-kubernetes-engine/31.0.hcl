@@ -1,0 +1,30 @@
+module = [
+  "terraform-google-modules/kubernetes-engine/google",
+  "terraform-google-modules/kubernetes-engine/google//modules/{private,beta-private,beta-public,safer}-cluster{,-update-variant}",
+  "terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-{private,public}-cluster",
+]
+
+name  = "terraform-google-kubernetes-engine"
+since = "31.0.0"
+guide = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/docs/upgrading_to_v31.0.md"
+
+steps = "The module now sets more of what it left to GKE, to GKE's defaults. If you changed such a setting outside Terraform, the plan takes that back, so set its input first."
+
+rule "first-pool-31" {
+  why = "The cluster's own default pool gets more settings. The module ignores changes to it, so they concern only new clusters."
+
+  differs = "{,module.gke.}google_container_cluster.primary.node_pool"
+}
+
+rule "defaults-31" {
+  why = "The module now sets the image, the upgrades and the shielding of auto-provisioned nodes, as GKE does by default."
+
+  differs = "{,module.gke.}google_container_cluster.primary.cluster_autoscaling.auto_provisioning_defaults.{upgrade_settings,shielded_instance_config}"
+}
+
+rule "node-roles-back" {
+  since = "31.1.0"
+  why   = "The nodes' service account may write metrics and resource metadata again."
+
+  differs = "{,module.gke.}google_project_iam_member.cluster_service_account-{metric_writer,resourceMetadata-writer}"
+}

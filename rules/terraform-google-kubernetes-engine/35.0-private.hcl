@@ -1,0 +1,14 @@
+module = "terraform-google-modules/kubernetes-engine/google//modules/{,beta-}private-cluster{,-update-variant}"
+name   = "terraform-google-kubernetes-engine"
+since  = "35.0.0"
+guide  = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/docs/upgrading_to_v35.0.md"
+
+rule "control-plane-range" {
+  why    = "`master_ipv4_cidr_block` no longer defaults to `10.0.0.0/28`."
+  effect = "changes_access"
+
+  pin "master_ipv4_cidr_block" {
+    value = "10.0.0.0/28"
+    when  = !(is_literal(old.enable_private_nodes) && !old.enable_private_nodes) && !written(old.private_endpoint_subnetwork)
+  }
+}

@@ -1,0 +1,4 @@
+module = "terraform-google-modules/kubernetes-engine/google//modules/{workload-identity,auth,services,binary-authorization,fleet-membership,fleet-app-operator-permissions}"
+name   = "terraform-google-kubernetes-engine"
+since  = "38.0.0"
+guide  = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/docs/upgrading_to_v38.0.md"

@@ -1,0 +1,15 @@
+module = [
+  "terraform-google-modules/kubernetes-engine/google",
+  "terraform-google-modules/kubernetes-engine/google//modules/{private,beta-private,beta-public}-cluster{,-update-variant}",
+  "terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-{private,public}-cluster",
+]
+
+name  = "terraform-google-kubernetes-engine"
+since = "40.0.0"
+guide = "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/blob/main/CHANGELOG.md"
+
+rule "additional-ranges" {
+  why = "`additional_pod_ranges_config` is now `additional_ip_ranges_config`."
+
+  rename "additional_pod_ranges_config" { to = "additional_ip_ranges_config" }
+}

@@ -1,0 +1,4 @@
+module = "terraform-google-modules/network/google"
+name   = "terraform-google-network"
+since  = "7.0.0"
+guide  = "https://github.com/terraform-google-modules/terraform-google-network/blob/main/CHANGELOG.md"

@@ -1,0 +1,5 @@
+module   = "terraform-google-modules/project-factory/google//modules/shared_vpc"
+name     = "terraform-google-project-factory"
+since    = "10.0.0"
+guide    = "https://github.com/terraform-google-modules/terraform-google-project-factory/blob/main/docs/upgrading_to_project_factory_v10.0.md"
+moves_to = "modules/svpc_service_project"

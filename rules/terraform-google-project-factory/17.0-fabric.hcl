@@ -1,0 +1,12 @@
+module = "terraform-google-modules/project-factory/google//modules/fabric-project"
+name   = "terraform-google-project-factory"
+since  = "17.0.0"
+guide  = "https://github.com/terraform-google-modules/terraform-google-project-factory/blob/main/docs/upgrading_to_project_factory_v17.0.md"
+
+steps = "To delete or replace the project from now on, first apply `deletion_policy = \"DELETE\"`."
+
+rule "fabric-deletion-policy" {
+  why = "The project is now protected from deletion by default, as in version 6 of the provider."
+
+  differs = "google_project.project.deletion_policy"
+}
