@@ -25,13 +25,25 @@ fn a_modules_pack_moves_its_callers_in_a_branch_of_their_own() {
             "module \"a\" {{\n  source  = \"{source}\"\n  version = \"{version}\"\n\n  {input} = \"x\"\n}}\n\noutput \"o\" {{\n  value = module.a.{output}\n}}\n"
         )
     };
+    let test = |output: &str| {
+        format!(
+            "override_module {{\n  target  = module.a\n  outputs = {{ {output} = \"x\" }}\n}}\n\n\
+             run \"a\" {{\n  assert {{\n    condition     = module.a.{output} == \"x\"\n    error_message = \"No.\"\n  }}\n}}\n"
+        )
+    };
+    let readme = |version: &str| {
+        format!("## Modules\n\n| Name | Source | Version |\n|--|--|--|\n| a | {source} | {version} |\n")
+    };
     project.write("main.tf", caller("1.0.0", "name", "label"));
+    project.write("a.tftest.hcl", test("label"));
+    project.write("README.md", readme("1.0.0"));
     project.commit();
     configure(&project, "[proof]\nlevel = \"none\"\n[upgrade]\nrule_folders = [\"../packs\"]");
     project.regrade("serve --config ../config.toml --repo . --once").exits(0);
 
     let upgraded = project.regrade("upgrade --proof validate --format json --rule-folder ../packs").exits(0).json();
     assert_eq!(project.read("main.tf"), caller("2.0.0", "title", "heading"));
+    assert_eq!((project.read("a.tftest.hcl"), project.read("README.md")), (test("heading"), readme("2.0.0")));
     assert_eq!((&upgraded["proofs"][0]["level"], &upgraded["proofs"][0]["passed"]), (&"validate".into(), &true.into()));
     assert_eq!(project.git("diff regrade/module-library-2"), "");
 }

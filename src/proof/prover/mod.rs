@@ -1,7 +1,8 @@
 //! Runs the steps over the roots, side by side, and each only if its result is not in the cache.
-//! `prepare` readies one root and gives its cache key.
+//! `prepare` readies one root and gives its cache key, and `tested_modules` says whose tests are run.
 
 mod prepare;
+mod tested_modules;
 
 use std::cell::Cell;
 
@@ -12,8 +13,7 @@ use self::prepare::with_releases;
 use super::steps::compare::{Compared, compare};
 use super::workdir::{Hashes, Root, SchemaSource, Workdir};
 use super::{
-    AFTER, BEFORE, DEFAULT_WORKSPACE, Diagnostic, Entry, Level, Proof, ProofCache, ProofRequest, Sides, Stop,
-    StopReason, Workspace, steps,
+    AFTER, BEFORE, Diagnostic, Entry, Level, Proof, ProofCache, ProofRequest, Sides, Stop, StopReason, Workspace, steps,
 };
 use crate::cache::Key;
 use crate::codebase::Codebase;
@@ -75,39 +75,6 @@ impl Prover<'_> {
     pub async fn compare(&self, proofs: &mut [Proof], sides: Sides<'_>, requests: &[ProofRequest]) -> Result<()> {
         self.compare_values(proofs, sides, requests).await?;
         self.run_tests(proofs, sides, requests).await
-    }
-
-    /// A module's tests run in its own folder, on the versions of the root that calls it. Roots that agree share a run.
-    async fn run_tests(&self, proofs: &mut [Proof], sides: Sides<'_>, requests: &[ProofRequest]) -> Result<()> {
-        let mut tasks: Vec<(ProofRequest, Vec<usize>)> = Vec::new();
-        for (index, (proof, request)) in proofs.iter().zip(requests).enumerate() {
-            let Some(root) = sides[AFTER].1.module(&request.module) else { continue };
-            if proof.asked < Level::Compare || !proof.is_valid() || request.was_0_11 {
-                continue;
-            }
-            for module in root.tree().into_iter().filter(|module| !steps::runs_of(*module).is_empty()) {
-                if module.outline.unit.is_some() || (module.dir != root.dir && module.is_proved_alone()) {
-                    continue;
-                }
-                let (module, before, after) = (module.dir.to_owned(), request.before.clone(), request.after.clone());
-                let is_same = |it: &ProofRequest| (&it.module, &it.before, &it.after) == (&module, &before, &after);
-                match tasks.iter_mut().find(|(other, _)| is_same(other)) {
-                    Some((_, roots)) => roots.push(index),
-                    None => {
-                        tasks.push((ProofRequest { module, before, after, ..ProofRequest::default() }, vec![index]))
-                    }
-                }
-            }
-        }
-        let blank = |request: &ProofRequest| Proof::unproved(&request.module, DEFAULT_WORKSPACE, self.level);
-        let results = self.each_root(Step::Test, sides, tasks.iter().map(|(it, _)| (it, blank(it))).collect()).await?;
-        for ((_, roots), result) in tasks.iter().zip(results) {
-            for index in roots {
-                proofs[*index].tests.extend(result.tests.clone());
-                proofs[*index].stops.extend(result.stops.clone());
-            }
-        }
-        Ok(())
     }
 
     /// A plan on the existing state says more, so only what got none is compared.

@@ -171,7 +171,7 @@ pub fn as_diagnostics(error: anyhow::Error) -> Vec<Diagnostic> {
 }
 
 pub fn has_provider_block(module: Module, name: &str, alias: Option<&str>) -> bool {
-    module.blocks("provider").any(|(_, block)| block.labels == [name] && block.body.text("alias") == alias)
+    module.declared("provider").any(|(_, block)| block.labels == [name] && block.body.text("alias") == alias)
 }
 
 /// A module that expects provider configurations from a caller cannot be validated without them.

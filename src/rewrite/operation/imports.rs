@@ -10,7 +10,7 @@ use crate::codebase::{
 };
 use crate::finding::{Builtin, Finding, Outcome, Place, code, folder};
 use crate::hcl::{Block, Document, ExprKind, quoted};
-use crate::rewrite::edit::Changes;
+use crate::rewrite::edit::{Changes, settings};
 use crate::rewrite::references::MAX_DEPTH;
 use crate::rewrite::template::{Declined, Instances};
 
@@ -153,6 +153,7 @@ impl<'a> Writer<'a, '_> {
             self.raise_required_version(module, Adoption::IMPORT_NEEDS);
             self.add(module, switch_variable(module));
             self.add(module, import.block());
+            self.switch_off_in_tests(module);
             return Vec::new();
         }
         let is_separator = |c: char| !c.is_alphanumeric() && c != '_' && c != '-';
@@ -200,6 +201,28 @@ impl<'a> Writer<'a, '_> {
             }
         }
         gaps
+    }
+
+    /// A test starts from an empty state, and a mocked provider refuses to import.
+    fn switch_off_in_tests(&mut self, module: Module<'a>) {
+        for (file, _) in module.tests().filter(|(file, _)| !file.document.text.contains(SWITCH)) {
+            let (body, line) = (&file.document.body, format!("{SWITCH} = false"));
+            let Some(first) = body.blocks_of("run").next() else { continue };
+            let is_run = body.blocks_of("run").any(|run| module.is_run_by(file, run));
+            if !is_run || !self.added.insert((module.dir, file.path.to_owned())) {
+                continue;
+            }
+            let changes = self.changes_of(module);
+            match body.blocks_of("variables").next() {
+                Some(variables) => settings::append(changes, file, variables, &line),
+                None => {
+                    let block = format!("variables {{\n{line}\n}}\n\n").replace('\n', file.document.newline());
+                    changes.edits(file).insert(file.document.with_comments(&first.span).start, &block);
+                }
+            }
+            changes
+                .rewrote(file.place(&first.span), format!("A test has nothing to import, so it gets {}.", code(line)));
+        }
     }
 
     fn raise_required_version(&mut self, module: Module<'a>, needs: Needs) {

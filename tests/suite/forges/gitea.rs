@@ -58,7 +58,7 @@ async fn a_module_with_tests_a_readme_and_conventional_commits_gets_a_pull_reque
     }
     let forge = Gitea::start().await;
     let mut story = Story::new(&forge, "").await;
-    let repository = story.create("web", project).await;
+    let repository = story.create("infra", project).await;
     story.start().await;
 
     let pull = repository.only_pull().await;

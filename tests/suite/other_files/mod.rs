@@ -112,3 +112,17 @@ fn a_test_that_breaks_fails_the_proof_and_one_that_never_passed_shows_nothing() 
     project.write("app/tests/unit/b.tftest.hcl", run("mended", "random_string.a.length == 4"));
     assert_eq!(upgrade().exits(0).json()["verdict"]["grade"], "same_values");
 }
+
+#[test]
+fn a_root_in_json_is_compared_without_its_backend_and_its_credentials() {
+    let json = r#"{
+  "terraform": {"backend": {"s3": {"bucket": "a"}}, "required_providers": {"helm": {"version": "~> 2.17"}}},
+  "provider": {"helm": {"kubernetes": {"config_path": "missing"}}},
+  "resource": {"helm_release": {"a": {"name": "a", "chart": "remote", "repository": "oci://charts.invalid",
+    "set": {"name": "replicas", "value": "2"}}}}
+}"#;
+    let project = Project::new(&[("main.tf.json", json)]);
+    let result = project.regrade("upgrade --format json").json();
+    assert_has(&project.read("main.tf.json"), r#""set": [{"name": "replicas", "value": "2"}]"#);
+    assert_eq!(result["verdict"]["grade"], "same_values", "{result:#}");
+}

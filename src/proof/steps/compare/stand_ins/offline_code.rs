@@ -9,7 +9,7 @@ use super::super::code::uses;
 use super::block_copies::BlockCopies;
 use super::computed::Computed;
 use super::data_sources::{Answer, Answers, VARIANTS, needs_stand_in};
-use crate::codebase::{File, Module, join};
+use crate::codebase::{File, Module, is_json, join, parse_json};
 use crate::hcl::{Block, Document, Edits, Expr, Span, quoted, without_directives};
 use crate::proof::AFTER;
 use crate::proof::offline::Offline;
@@ -46,14 +46,15 @@ pub fn offline_code(
         }
         let mut added = copies.resources(side, module.dir, &edits) + &instance_keys(module, offline, &edits);
         added += &computed.declarations(module)?;
-        for file in module.files() {
-            let edits = edits.entry(file.path).or_default();
-            for block in file.document.body.blocks() {
+        for file in module.files().chain(module.json_files()) {
+            let (edits, is_json) = (edits.entry(file.path).or_default(), is_json(file.path));
+            // The readers of a data source in JSON get no stand-in.
+            for block in file.document.body.blocks().filter(|block| !is_json || !needs_stand_in(block, offline)) {
                 overrides.extend(take_offline(file, block, edits, offline, is_root));
             }
             if !edits.is_empty() {
                 let text = edits.take(file.document, &(0..file.document.text.len()));
-                code.push((file.path.to_owned(), Document::parse(text)?));
+                code.push((file.path.to_owned(), if is_json { parse_json(text) } else { Document::parse(text) }?));
             }
         }
         if is_root {
@@ -133,16 +134,20 @@ fn instance_keys(module: Module, offline: &Offline, edits: &BTreeMap<&str, Edits
 
 /// Deletes what needs an account, and returns what an override file must add.
 fn take_offline(file: File, block: &Block, edits: &mut Edits, offline: &Offline, is_root: bool) -> Option<String> {
-    let mut delete = |span: &Span| replace(file, edits, span, "", "");
+    // JSON would be left with a comma too many, and takes null for no block too.
+    let mut delete = |span: &Span, value: &Span| match is_json(file.path) {
+        true => replace(file, edits, value, "null", ""),
+        false => replace(file, edits, span, "", ""),
+    };
     let lines = match block.kind.as_str() {
         "import" | "check" => {
-            delete(&block.span);
+            delete(&block.span, &block.braces);
             return None;
         }
         "terraform" => {
             let is_for_state = |nested: &&Block| ["backend", "cloud", "encryption"].contains(&nested.kind.as_str());
             for nested in block.body.blocks().filter(is_for_state) {
-                delete(&nested.span);
+                delete(&nested.span, &nested.braces);
             }
             return None;
         }
@@ -154,7 +159,7 @@ fn take_offline(file: File, block: &Block, edits: &mut Edits, offline: &Offline,
         kind => {
             let substitute = offline.substitute(kind, block.labels.first()?)?;
             for item in block.body.items.iter().filter(|item| substitute.removes(item.name())) {
-                delete(&item.span());
+                delete(&item.span(), &item.as_attribute().map_or(item.span(), |it| it.value.span.clone()));
             }
             substitute.lines
         }
