@@ -53,7 +53,7 @@ pub use source::{Package, Source, tagged};
 pub use types::{Field, Fields, Type};
 pub use values::{
     Called, Evaluator, Value, certain_inputs, decode, default_of, environment_count, is_never_null, possible_values,
-    shows_empty, shows_null,
+    shows_empty, shows_null, type_constraint, without_optional,
 };
 pub use version::{MODERN, Range, Series, next_patch, parse_version};
 

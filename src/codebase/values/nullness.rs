@@ -3,6 +3,7 @@
 use super::environments::possible_values;
 use super::required::refuses_null;
 use super::scope::MAX_DEPTH;
+use super::type_constraint::type_constraint;
 use super::value::Value;
 use crate::codebase::{File, Module};
 use crate::hcl::{Expr, ExprKind, Step};
@@ -71,10 +72,19 @@ fn never_null(module: Module, file: File, expr: &Expr, depth: usize) -> bool {
         ExprKind::Variable(_) | ExprKind::Traversal(..) => {
             let is_set = |value: &Value| value.constant().is_some_and(|it| !it.is_null());
             expr.as_reference().is_some_and(|(root, steps)| names_a_value(module, root, steps, depth))
+                || type_constraint(module, file, expr).is_some_and(has_default)
                 || possible_values(module, file, expr).iter().all(is_set)
         }
         _ => true,
     }
+}
+
+/// Terraform puts the default of an `optional` member in the place of null.
+fn has_default(constraint: &Expr) -> bool {
+    let is_value = |default: &&Expr| {
+        !default.is_null() && !default.has_operator() && !matches!(default.kind, ExprKind::Wrapped(_))
+    };
+    constraint.is_call_to(&["optional"]) && constraint.children().get(1).is_some_and(is_value)
 }
 
 fn names_a_value(module: Module, root: &str, steps: &[Step], depth: usize) -> bool {

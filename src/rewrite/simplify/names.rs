@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::codebase::{File, Module, Type, is_never_null};
-use crate::hcl::{Document, Expr, ExprKind, Step};
+use crate::codebase::{File, Module, Type, is_never_null, type_constraint, without_optional};
+use crate::hcl::{Document, Expr, ExprKind};
 
 #[derive(Clone, Default)]
 pub struct Declared {
@@ -29,24 +29,10 @@ impl<'a> Names<'a> {
         let look_up = || {
             let document = Document::parse_expression(text).ok()?;
             let (file, expr) = (File { path: self.path, document: &document }, document.expression()?);
-            let kind = self.constraint(expr).map(kind_of).unwrap_or_default();
+            let kind = type_constraint(self.module, file, expr).map(without_optional).map(kind_of).unwrap_or_default();
             Some(Declared { kind, is_never_null: is_never_null(self.module, file, expr) })
         };
         self.looked_up.borrow_mut().entry(text.to_owned()).or_insert_with(|| look_up().unwrap_or_default()).clone()
-    }
-
-    /// The type constraint of a variable, or of a member of one.
-    fn constraint(&self, expr: &Expr) -> Option<&'a Expr> {
-        let Some(("var", [name, members @ ..])) = expr.as_reference() else { return None };
-        let declarations = self.module.blocks_named("variable", &[name.name()?]);
-        let mut constraint = declarations.filter_map(|(_, block)| block.body.value("type")).last()?;
-        for member in members.iter().map(Step::attribute) {
-            constraint = constraint.only_argument(&["object"])?.member(member?)?;
-            if constraint.is_call_to(&["optional"]) {
-                constraint = constraint.children().first()?;
-            }
-        }
-        Some(constraint)
     }
 }
 
