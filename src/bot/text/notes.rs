@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::markdown::fit;
@@ -68,7 +69,12 @@ fn notes_in<'a>(shown: &'a str, written: &'a [String]) -> Vec<Note<'a>> {
         let rest = shown.split_once(FOOTER).map_or("", |(_, rest)| rest);
         return tidied(vec![Note { task: None, lines: rest.lines().map(str::to_owned).collect() }]);
     };
-    let known: BTreeSet<&str> = written.iter().flat_map(|text| text.lines()).map(str::trim_end).map(key).collect();
+    // A line of regrade's may have been moved, or be from another of its texts. One copy more is a person's.
+    let (counts, mut known) = (keys.iter().copied().counts(), BTreeSet::new());
+    for text in written {
+        let own = text.lines().map(str::trim_end).map(key).counts();
+        known.extend(own.into_iter().filter(|(key, count)| counts.get(key) <= Some(count)).map(|(key, _)| key));
+    }
     let (mut notes, mut task) = (Vec::new(), None);
     for op in diff {
         let (old, mut added) = (&own[op.old_range()], Vec::new());
