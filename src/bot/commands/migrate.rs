@@ -61,7 +61,7 @@ async fn add_commit(cx: &CommandContext<'_>, pull: &PullRequest, rule: Option<&s
     let mut findings = upgrade.findings_in(&upgrade.after);
     let title = rule.map_or("Rewrite the code for its provider versions".to_owned(), |name| format!("Apply {name}"));
     let wording = clone.wording(parent.settings).await?;
-    let message = wording.commit_message(&wording.title_in(&title, None, &findings), &findings, catalog);
+    let message = wording.commit_message(&wording.title_in(&title, None, &findings), &[], &findings, catalog);
     let message = with_trailer(&message, trailer.trim_start());
     let layout = Layout::at(&needs.head, parent.settings);
     let mut edit = tasks::edit_of(repo.upgrader, upgrade, &findings, layout, &needs.before.worktree.codebase).await?;

@@ -82,10 +82,14 @@ impl Wording {
         template.replace("{lowercase_summary}", &(first.to_lowercase() + rest))
     }
 
-    pub fn commit_message(&self, title: &str, findings: &[Finding], catalog: &Catalog) -> String {
+    /// `members` are the summaries of the upgrades that it combines, for whose versions a title has no room.
+    pub fn commit_message(&self, title: &str, members: &[&str], findings: &[Finding], catalog: &Catalog) -> String {
         let applied = findings.iter().filter(|finding| finding.is_edit()).map(|it| &it.rule).sorted().dedup();
         let reasons = applied.filter_map(|id| catalog.rule(id)).map(|(_, rule)| &rule.why).unique();
         let mut paragraphs: Vec<String> = reasons.map(|why| wrapped(why)).collect();
+        if members.len() > 1 {
+            paragraphs.insert(0, members.iter().map(|summary| wrapped(&format!("- {summary}"))).join("\n"));
+        }
         if let Some(finding) = breaking(findings) {
             // A name from the repository must not mention anybody, close an issue or skip the CI.
             let is_inert = !finding.message.contains(['@', '#', '!', '[']);

@@ -170,6 +170,37 @@ async fn a_group_has_its_own_schedule_and_goes_on_by_itself_when_a_soak_ends() {
 }
 
 #[tokio::test]
+async fn a_modules_minor_goes_with_the_providers_and_an_outage_takes_nothing_out() {
+    let publisher = Publisher::start();
+    for version in ["1.0.0", "1.1.0"] {
+        publisher.dummy_provider("acme/one", version, &[&platform()]);
+        publisher.module("acme/pets/random", version, &[("main.tf", "output \"name\" {\n  value = 1\n}\n")]);
+    }
+    let call = "module \"pets\" {\n  source  = \"acme/pets/random\"\n  version = \"1.0.0\"\n}\n";
+    let code = requiring("acme/one", "1.0.0") + call;
+    let trial = Trial::of(&[("dev/main.tf", &code), ("prod/main.tf", &code)], "").await;
+    trial.project.configure_terraform(&publisher.hosts());
+    let groups = "[[group]]\nname = \"dev\"\npaths = [\"dev\"]";
+    assert_eq!(trial.with(groups), ["minors--dev to pets: dev"]);
+    let commit = trial.project.git("show regrade/minors--dev");
+    assert_has(&commit, "- Upgrade acme/one 1.0.0 → 1.1.0\n    - Upgrade the module pets 1.0.0 → 1.1.0");
+    assert_eq!(commit.matches("\"1.1.0\"").count(), 2, "{commit}");
+
+    let fail_listings = |times: usize| {
+        publisher.fail("acme/one/versions", axum::http::StatusCode::NOT_FOUND, times);
+        std::fs::remove_dir_all(trial.project.outside("data/cache")).unwrap();
+    };
+    fail_listings(usize::MAX);
+    trial.with(groups);
+    assert_eq!(trial.project.git("show regrade/minors--dev"), commit);
+    assert_eq!(trial.database.count("runs WHERE waiting = 'the releases of `acme/one` cannot be listed'").await, 1);
+
+    fail_listings(0);
+    trial.project.git("merge --quiet --no-edit regrade/minors--dev");
+    assert_eq!(trial.with(groups), ["minors--rest to pets: prod"]);
+}
+
+#[tokio::test]
 async fn fixtures_and_vendored_folders_are_skipped_but_never_broken() {
     let (old, calls) =
         (root("2.17.0"), |source: &str| format!("{}provider \"helm\" {{}}\n{}", helm("2.17.0"), calling(source)));

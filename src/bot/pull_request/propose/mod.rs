@@ -216,7 +216,8 @@ impl Offer<'_> {
 
     fn new_commit(&self) -> Result<NewCommit> {
         let Self { repo, clone, base, change: change @ Change { branch, upgrade, .. }, .. } = *self;
-        let message = self.wording.commit_message(&self.title, &self.findings, &repo.upgrader.catalog);
+        let members = Vec::from_iter(self.change.members.iter().map(|member| member.subject.as_str()));
+        let message = self.wording.commit_message(&self.title, &members, &self.findings, &repo.upgrader.catalog);
         Ok(clone.prepare_commit(base.commit, upgrade, message)?.marked(branch, &self.wording.digest(change.digest())))
     }
 
