@@ -43,7 +43,7 @@ output "{output}" {{
 fn a_module_with_no_pack_keeps_its_state_across_two_majors() {
     let spare = |count: u8| {
         format!(
-            "variable \"spare_length\" {{\ndefault = {count}\n}}\nvariable \"has_spare\" {{\ndefault = false\n}}\n\
+            "variable \"spare_length\" {{\ndefault = {count}\n}}\nvariable \"has_spare\" {{\ndefault = \"false\"\n}}\n\
              resource \"random_string\" \"spare\" {{\ncount = var.has_spare ? 1 : 0\nlength = var.spare_length\n}}\n"
         )
     };

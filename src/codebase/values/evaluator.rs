@@ -34,6 +34,9 @@ pub trait Evaluator {
             ExprKind::Traversal(base, steps) => self.follow(self.value(base), steps),
             ExprKind::Conditional(parts) => match self.value(&parts[0]) {
                 Value::Bool(holds) => self.value(&parts[if holds { 1 } else { 2 }]),
+                Value::Text(text) if let Ok(holds) = text.parse::<bool>() => {
+                    self.value(&parts[if holds { 1 } else { 2 }])
+                }
                 _ => self.either(&parts[1], &parts[2]),
             },
             _ => self.compute(expr).unwrap_or(Value::Unknown),
