@@ -2,6 +2,7 @@
 ALTER TABLE proofs
     ADD asked text,
     ADD failure text,
+    ADD tests jsonb NOT NULL DEFAULT '[]',
     ADD stops jsonb NOT NULL DEFAULT '[]';
 UPDATE proofs SET asked = 'plan', stops = jsonb_build_array(jsonb_build_object('reason', 'awaits_plan', 'detail', "limit"))
 WHERE level = 'none' AND "limit" = 'no plan of this commit has been made or reported';

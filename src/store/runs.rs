@@ -291,10 +291,10 @@ impl Store {
         bind!(sql, run.repository_id, &run.proposal.branch, id).execute(&mut *transaction).await?;
         bind!("DELETE FROM proofs WHERE run_id = $1", id).execute(&mut *transaction).await?;
         let sql = r#"INSERT INTO proofs (run_id, module, workspace, level, passed, tool, valid_before, "limit", errors, plan_summary, comparison,
-                                         asked, failure, stops)
+                                         asked, failure, stops, tests)
                      SELECT $1, p.* FROM jsonb_to_recordset($2)
                      AS p(module text, workspace text, level text, passed boolean, tool text, valid_before boolean, "limit" text,
-                          errors jsonb, plan jsonb, comparison jsonb, asked text, failure text, stops jsonb)"#;
+                          errors jsonb, plan jsonb, comparison jsonb, asked text, failure text, stops jsonb, tests jsonb)"#;
         bind!(sql, id, Json(run.proofs)).execute(&mut *transaction).await?;
         transaction.commit().await?;
         Ok(id)

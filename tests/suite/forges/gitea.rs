@@ -73,5 +73,10 @@ async fn a_module_with_tests_a_readme_and_conventional_commits_gets_a_pull_reque
     assert_eq!(reviewer.read("tests/main.tftest.hcl"), test("{ revision = 7 }", "metadata"));
     assert_has(&reviewer.terraform("init").stdout, "hashicorp/helm v3.1.2");
     assert_has(&reviewer.terraform("test").stdout, "1 passed, 0 failed");
+
+    story.add_commit(&repository, BRANCH, &[("tests/main.tftest.hcl", &test("{ revision = 8 }", "metadata"))]).await;
+    let pull = repository.only_pull().await;
+    assert_has(pull.body.lines().next().unwrap(), "Not ready: the test `installs` in `tests/main.tftest.hcl` passed");
+    assert!(pull.is_draft && !repository.statuses(BRANCH).await.pop().unwrap().is_good, "{}", pull.body);
     story.end().await;
 }
