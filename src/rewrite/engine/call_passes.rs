@@ -42,7 +42,7 @@ impl<'a> CallRun<'a> {
     }
 
     /// Those for a behaviour that the release in use already had.
-    fn operations<'r>(self, rule: &'r Rule) -> Vec<&'r dyn Operation> {
+    fn operations(self, rule: &Rule) -> Vec<&dyn Operation> {
         let is_due =
             |it: &&dyn Operation| self.from.zip(it.properties().introduced).is_none_or(|(from, first)| from >= first);
         rule.operations.iter().map(AsRef::as_ref).filter(is_due).collect()
