@@ -220,14 +220,3 @@ rule "instance-profile" {
   redirect "iam_instance_profile_id" { to = new.instance_profile_id }
   redirect "iam_instance_profile_name" { to = new.instance_profile_name }
 }
-
-rule "trust-statement-id" {
-  why    = "A statement of the trust policy now has its key as its `Sid`."
-  effect = "changes_in_place"
-
-  advise {
-    set         = "trust_policy_permissions"
-    stays_valid = true
-    remedy      = "Expect the plan to update `assume_role_policy`. The `Sid` has no effect on who may assume the role."
-  }
-}
