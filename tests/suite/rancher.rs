@@ -148,7 +148,7 @@ fn no_order_is_frozen_where_the_real_keys_may_come_from_elsewhere() {
         &[("envs/prod.tfvars", pools)],
         &[("tf/prod/prod.tfvars", pools), ("tf/prod/backend.tf", "")],
         &[("live/terragrunt.hcl", &format!("inputs = {{\n{pools}}}\n"))],
-        &[("tf/override.tf.json", "{}")],
+        &[("tf/override.tf.json", r#"{ "//": { "metadata": {} } }"#)],
         &[("tf/terraform.tfvars", "pools = {}\n")],
     ];
     for files in elsewhere {
@@ -156,4 +156,8 @@ fn no_order_is_frozen_where_the_real_keys_may_come_from_elsewhere() {
     }
     let another_roots = [("other/terraform.tfvars", pools), ("other/main.tf", "variable \"pools\" {}\n")];
     assert_eq!(outcome(&another_roots).unwrap(), "review");
+
+    let overridden = r#"{ "variable": { "pools": { "default": { "batch": {}, "control": {} } } } }"#;
+    let project = Project::new(&[("tf/main.tf", &code), ("tf/override.tf.json", overridden)]);
+    assert_has(&project.upgrade("--rule rancher2").message("rancher2/stable-pool-order"), "`batch, control`");
 }

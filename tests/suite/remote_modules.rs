@@ -51,7 +51,9 @@ fn a_module_with_no_release_that_works_lowers_the_target_and_is_named() {
     project.commit();
     configure(&project, "[proof]\nlevel = \"none\"");
     project.regrade("serve --config ../config.toml --repo . --once").exits(0);
-    assert_eq!(project.git("branch --list regrade/* --format=%(refname:lstrip=3)"), "module-app-3\nwidget-1");
+    assert_eq!(project.git("branch --list regrade/* --format=%(refname:lstrip=3)"), "minors");
+    assert_has(&project.git("show regrade/minors:app.tf"), "3.1.0");
+    assert_has(&project.git("show regrade/minors:.terraform.lock.hcl"), "1.5.0");
     let lower = project.upgrade("").exits(0);
     assert_eq!(lower.json()["upgrades"][0]["to"], "1.5.0");
     assert_has(&lower.message("regrade/outdated-module"), blocked);
@@ -116,7 +118,7 @@ fn a_modules_branches_follow_the_settings_as_a_providers_do() {
         project.git("branch --list regrade/* --format=%(refname:lstrip=3)").replace('\n', " ")
     };
     assert_eq!(branches(""), "module-app-4 widget-2");
-    assert_eq!(branches("majors = false"), "module-app-3 widget-1");
+    assert_eq!(branches("majors = false\ncombine_minors = false"), "module-app-3 widget-1");
     let only_modules = |settings: &str| branches(&format!("skip_providers = [\"widget\"]\n{settings}"));
     assert_eq!(only_modules("minors = false\nmodule_ceilings = { app = \"3\" }"), "");
     assert_eq!(only_modules("min_release_age = \"1 day\""), "");
