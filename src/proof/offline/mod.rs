@@ -113,7 +113,11 @@ impl Offline {
     }
 
     pub fn pattern_for(&self, owner: &str, name: &str) -> &str {
-        self.values.get(self.rank_of(owner, name)).map_or("", |(_, pattern)| pattern)
+        self.pattern_at(self.rank_of(owner, name))
+    }
+
+    fn pattern_at(&self, rank: usize) -> &str {
+        self.values.get(rank).map_or("", |(_, pattern)| pattern)
     }
 
     /// A string that no other `number` gives, nor [`Self::text_for`]. Nothing for a pattern that cannot hold a number.
@@ -132,7 +136,7 @@ impl Offline {
             receivers.push(receiver);
         }
         let serial = (earlier * LIST_LENGTH + position) % 99;
-        let text = self.pattern_for(owner, name).replace('~', AZURE_GROUP);
+        let text = self.pattern_at(rank).replace('~', AZURE_GROUP);
         let text = text.replace("##", &format!("{:02}", serial + 1)).replace('#', &(serial + 1).to_string());
         text.replace('^', ["a", "b", "c", "d", "e", "f"][serial % 6])
     }

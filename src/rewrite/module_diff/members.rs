@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::release::Judged;
 use super::renames::Difference;
 use super::shape::{Code, ResourceNames};
-use crate::codebase::{File, Module, default_of};
+use crate::codebase::{File, Module, default_of, without_optional};
 use crate::finding::code;
 use crate::hcl::{Block, Expr, ExprKind, Step};
 use crate::rewrite::operation::{Pass, address};
@@ -171,13 +171,6 @@ fn names_read(module: Module<'_>) -> BTreeSet<&str> {
         }
     }
     names
-}
-
-fn without_optional(kind: &Expr) -> &Expr {
-    match &kind.kind {
-        ExprKind::Call(name, arguments) if name == "optional" => arguments.first().unwrap_or(kind),
-        _ => kind,
-    }
 }
 
 fn form_of_type(kind: &Expr) -> Option<Form> {

@@ -11,7 +11,7 @@ use super::super::stand_ins::Computed;
 use super::super::value::{UNKNOWN, is_empty, pending_spelling, text_of};
 use super::instance::Planned;
 use super::remote::block_of;
-use super::side::SidePlan;
+use super::side::{SidePlan, body_of};
 use crate::codebase::Module;
 use crate::codebase::schema::Body;
 use crate::hcl::Step;
@@ -63,7 +63,7 @@ impl ComputedValues {
         let mut sides = [Computed::default(), Computed::default()];
         for (side, plan) in plans.into_iter().enumerate() {
             for (address, instance) in &plan.planned {
-                let schema = schemas[side].values().find_map(|schema| schema.of("resource", &instance.kind));
+                let schema = body_of(&schemas[side], "resource", &instance.kind);
                 let Some((module, schema)) = plan.module(instance).zip(schema) else { continue };
                 let place = destinations.get(address).filter(|_| side == 0).unwrap_or(address);
                 let values = &plan.marked(instance, plan.parts(instance)).values;

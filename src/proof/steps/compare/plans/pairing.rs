@@ -14,8 +14,8 @@ use super::instance::Instance;
 use super::lifecycle::in_remote_resource;
 use super::moves::Moves;
 use super::remote::{allowed, drop_empty_timeouts, remove_at};
-use super::side::{Marked, SidePlan, block_name};
-use crate::codebase::{File, Module, schema::Body};
+use super::side::{Marked, SidePlan, block_name, body_of};
+use crate::codebase::{File, Module};
 use crate::finding::printable;
 use crate::hcl::Block;
 use crate::proof::workdir::ByProvider;
@@ -299,9 +299,4 @@ impl<'a> PlanPair<'a> {
             }
         }
     }
-}
-
-fn body_of<'s>(schemas: &'s ByProvider, block_kind: &str, name: &str) -> Option<&'s Body> {
-    let mut candidates = schemas.iter().filter(|(provider, _)| block_kind != "provider" || provider.name == name);
-    candidates.find_map(|(_, schema)| schema.of(block_kind, name))
 }

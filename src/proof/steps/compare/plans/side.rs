@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 use super::super::code::{Config, Origins, mark_pending};
 use super::super::value::text_of;
 use super::instance::{Instance, Planned};
-use crate::codebase::{File, Module};
+use crate::codebase::{File, Module, schema::Body};
 use crate::finding::printable;
 use crate::hcl::{Block, Expr, ExprKind, Step};
 use crate::proof::Diagnostic;
+use crate::proof::workdir::ByProvider;
 
 pub struct SidePlan<'a> {
     pub root: Module<'a>,
@@ -25,6 +26,11 @@ pub struct Marked<'a> {
     pub values: Value,
     pub sensitive: Value,
     pub code: Config<'a>,
+}
+
+pub fn body_of<'s>(schemas: &'s ByProvider, block_kind: &str, name: &str) -> Option<&'s Body> {
+    let mut candidates = schemas.iter().filter(|(provider, _)| block_kind != "provider" || provider.name == name);
+    candidates.find_map(|(_, schema)| schema.of(block_kind, name))
 }
 
 /// Such as "aws_vpc.main in modules/network".
